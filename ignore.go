@@ -1,0 +1,382 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+)
+
+// A patternSet is a list of gitignore patterns. Git is its specification.
+// Patterns without wildcards are looked up, so thousands of them cost little.
+type patternSet struct {
+	all          []*pattern // by line; nil where a line can match nothing
+	names, paths map[string][]*pattern
+	globs        []*pattern
+}
+
+type pattern struct {
+	line                       int
+	negated, dirOnly, anchored bool
+	parts                      [][]atom // one for each path component; nil is "**"
+	longest, tail              string   // literal text that any match holds, and ends in
+	literal                    bool
+	used                       atomic.Bool
+}
+
+// An atom matches any run of bytes, one byte of a set, or one given byte.
+type atom struct {
+	star bool
+	char byte
+	set  *[256]bool
+}
+
+// userPatterns compiles patterns that a person typed, where ./docs means /docs.
+func userPatterns(lines ...string) *patternSet {
+	lines = slices.Clone(lines)
+	for i, line := range lines {
+		if strings.HasPrefix(line, "./") || strings.HasPrefix(line, "!./") {
+			lines[i] = strings.Replace(line, "./", "/", 1)
+		}
+	}
+	return compilePatterns(lines)
+}
+
+func compilePatterns(lines []string) *patternSet {
+	s := &patternSet{names: map[string][]*pattern{}, paths: map[string][]*pattern{}}
+	for i, line := range lines {
+		p, text := parsePattern(line, i)
+		s.all = append(s.all, p)
+		switch {
+		case p == nil:
+		case !p.literal:
+			s.globs = append(s.globs, p)
+		case p.anchored:
+			s.paths[text] = append(s.paths[text], p)
+		default:
+			s.names[text] = append(s.names[text], p)
+		}
+	}
+	return s
+}
+
+// parsePattern returns a line's pattern and its text without escapes. Blank
+// lines, comments and malformed patterns give nil: in git they match nothing.
+func parsePattern(line string, number int) (*pattern, string) {
+	trimmed := strings.TrimRight(line, " ")
+	if slashes := len(trimmed) - len(strings.TrimRight(trimmed, `\`)); slashes%2 == 1 && trimmed != line {
+		trimmed += " "
+	}
+	if trimmed == "" || trimmed[0] == '#' {
+		return nil, ""
+	}
+	p := &pattern{line: number, literal: true, parts: [][]atom{{}}}
+	line, p.negated = strings.CutPrefix(trimmed, "!")
+	line, p.dirOnly = strings.CutSuffix(line, "/")
+	p.anchored = strings.Contains(line, "/")
+	var text strings.Builder
+	run := 0 // where the latest literal text starts
+	for line = strings.TrimPrefix(line, "/"); line != ""; {
+		a, size := parseAtom(line)
+		if size == 0 {
+			return nil, ""
+		}
+		line = line[size:]
+		text.WriteByte(a.char)
+		if last := len(p.parts) - 1; a.char != '/' {
+			p.parts[last] = append(p.parts[last], a)
+		} else {
+			p.parts, run = append(p.parts, []atom{}), text.Len()
+		}
+		if a.star || a.set != nil {
+			p.literal, run = false, text.Len()
+		}
+		if p.tail = text.String()[run:]; len(p.tail) > len(p.longest) {
+			p.longest = p.tail
+		}
+	}
+	for i, part := range p.parts {
+		if len(part) >= 2 && !slices.ContainsFunc(part, func(a atom) bool { return !a.star }) {
+			p.parts[i] = nil
+		}
+	}
+	if p.parts[len(p.parts)-1] == nil { // x/** is what is inside x, not x itself
+		p.parts = append(p.parts, []atom{{star: true}})
+	}
+	return p, text.String()
+}
+
+// parseAtom returns the atom that s starts with and its size, 0 if malformed.
+func parseAtom(s string) (atom, int) {
+	switch s[0] {
+	case '*':
+		return atom{star: true}, 1
+	case '?':
+		a, _ := parseClass("[!/]")
+		return a, 1
+	case '[':
+		return parseClass(s)
+	case '\\':
+		if len(s) == 1 {
+			return atom{}, 0
+		}
+		return atom{char: s[1]}, 2
+	}
+	return atom{char: s[0]}, 1
+}
+
+// posixClasses gives each class as pairs of first and last byte.
+var posixClasses = map[string]string{
+	"alnum": "09AZaz", "alpha": "AZaz", "blank": "  \t\t", "cntrl": "\x00\x1f\x7f\x7f",
+	"digit": "09", "graph": "!~", "lower": "az", "print": " ~",
+	"punct": "!/:@[`{~", "space": "  \t\n\r\r", "upper": "AZ", "xdigit": "09AFaf",
+}
+
+func parseClass(s string) (atom, int) {
+	set, start := new([256]bool), 1
+	negated := strings.HasPrefix(s, "[!") || strings.HasPrefix(s, "[^")
+	if negated {
+		start++
+		for c := range set {
+			set[c] = true
+		}
+	}
+	add := func(low, high byte) {
+		for c := int(low); c <= int(high); c++ {
+			set[c] = !negated
+		}
+	}
+	var low byte // the last single member, which may start a range
+	for i := start; i < len(s); i++ {
+		if s[i] == ']' && i > start {
+			return atom{set: set}, i + 1
+		}
+		if strings.HasPrefix(s[i:], "[:") {
+			inner, _, _ := strings.Cut(s[i+2:], "]")
+			if name, ok := strings.CutSuffix(inner, ":"); ok {
+				if posixClasses[name] == "" {
+					break
+				}
+				for pair := range slices.Chunk([]byte(posixClasses[name]), 2) {
+					add(pair[0], pair[1])
+				}
+				i, low = i+len(inner)+2, 0
+				continue
+			}
+		}
+		isRange := s[i] == '-' && low != 0 && i+1 < len(s) && s[i+1] != ']'
+		if isRange {
+			i++
+		}
+		if s[i] == '\\' && i+1 < len(s) {
+			i++
+		}
+		if isRange {
+			add(low, s[i])
+			low = 0
+		} else {
+			add(s[i], s[i])
+			low = s[i]
+		}
+	}
+	return atom{}, 0
+}
+
+// wildcard matches a pattern against a subject: bytes within a name, or names
+// within a path. It only ever retries the latest star, which is enough, and
+// keeps the time within the product of the two lengths.
+func wildcard[P, S any](pat []P, subject []S, isStar func(P) bool, fits func(P, S) bool) bool {
+	p, s, star, retry := 0, 0, -1, 0
+	for s < len(subject) {
+		switch {
+		case p < len(pat) && isStar(pat[p]):
+			star, retry, p = p, s, p+1
+		case p < len(pat) && fits(pat[p], subject[s]):
+			p, s = p+1, s+1
+		case star >= 0:
+			retry++
+			p, s = star+1, retry
+		default:
+			return false
+		}
+	}
+	return !slices.ContainsFunc(pat[p:], func(rest P) bool { return !isStar(rest) })
+}
+
+func matchName(part []atom, name string) bool {
+	return wildcard(part, []byte(name), func(a atom) bool { return a.star },
+		func(a atom, c byte) bool { return a.set == nil && a.char == c || a.set != nil && a.set[c] })
+}
+
+func matchPath(parts [][]atom, path string) bool {
+	return wildcard(parts, strings.Split(path, "/"), func(part []atom) bool { return part == nil }, matchName)
+}
+
+// last returns the last pattern that matches path itself, or nil.
+func (s *patternSet) last(path string, isDir bool) (last *pattern) {
+	path = strings.TrimPrefix(path, "/")
+	name := path[strings.LastIndexByte(path, '/')+1:]
+	consider := func(patterns ...*pattern) {
+		for _, p := range patterns {
+			if isDir || !p.dirOnly {
+				p.used.Store(true)
+				if last == nil || p.line > last.line {
+					last = p
+				}
+			}
+		}
+	}
+	consider(s.names[name]...)
+	consider(s.paths[path]...)
+	for _, p := range s.globs {
+		subject := name
+		if p.anchored {
+			subject = path
+		}
+		if strings.HasSuffix(name, p.tail) && strings.Contains(subject, p.longest) && matchPath(p.parts, subject) {
+			consider(p)
+		}
+	}
+	return last
+}
+
+func (s *patternSet) matches(path string, isDir bool) bool {
+	p := s.last(path, isDir)
+	return p != nil && !p.negated
+}
+
+// covers reports whether the patterns match path or a directory above it.
+func (s *patternSet) covers(path string, isDir bool) bool {
+	for i := 1; i < len(path); i++ {
+		if path[i] == '/' && !strings.HasSuffix("/"+path[:i], "/..") && s.matches(path[:i], true) {
+			return true
+		}
+	}
+	return s.matches(path, isDir)
+}
+
+// leadsInto reports whether an anchored pattern spells a way through dir.
+func (p *pattern) leadsInto(dir string) bool {
+	for n := 1; p != nil && n < len(p.parts); n++ {
+		if matchPath(p.parts[:n], strings.TrimPrefix(dir, "/")) {
+			return true
+		}
+	}
+	return false
+}
+
+const maxSmallFile = 4 << 20
+
+var errTooBig = errors.New("over the limit of 4 MiB for an ignore, pattern or configuration file")
+
+// readSmallFile reads a file that is needed whole. It looks before it opens,
+// because opening a pipe would block.
+func readSmallFile(name string) ([]byte, error) {
+	info, err := os.Stat(name)
+	switch {
+	case err != nil:
+		return nil, cause(err)
+	case !info.Mode().IsRegular():
+		return nil, errors.New("not a regular file")
+	case info.Size() > maxSmallFile:
+		return nil, errTooBig
+	}
+	data, err := os.ReadFile(name)
+	return data, cause(err)
+}
+
+// patternLines splits a pattern file as git does, which ends a line at a NUL.
+func patternLines(data []byte) []string {
+	lines := strings.Split(string(bytes.TrimPrefix(data, []byte("\uFEFF"))), "\n")
+	for i, line := range lines {
+		lines[i], _, _ = strings.Cut(strings.TrimSuffix(line, "\r"), "\x00")
+	}
+	return lines
+}
+
+// gitRules is the chain of ignore files in force in a directory, nearest first.
+type gitRules struct {
+	patterns *patternSet
+	base     int // how much of a path lies above the file's directory
+	outer    *gitRules
+}
+
+// ignores takes a path from the top of the outermost repository.
+func (g *gitRules) ignores(path string, isDir bool) bool {
+	for ; g != nil; g = g.outer {
+		if p := g.patterns.last(path[g.base:], isDir); p != nil {
+			return !p.negated
+		}
+	}
+	return false
+}
+
+// enter returns the rules in force inside dir, where has tells what it holds.
+// As in git, an ignore file that is a link or cannot be read has no effect.
+func (g *gitRules) enter(dir string, base int, has func(name string) bool) (*gitRules, error) {
+	var files []string
+	if has(".git") {
+		gitDir := pointer(dir, ".git", "gitdir: ", dir+"/.git")
+		g, files = nil, append(files, pointer(gitDir, "commondir", "", gitDir)+"/info/exclude")
+	}
+	if has(".gitignore") {
+		name := strings.TrimSuffix(dir, "/") + "/.gitignore"
+		if info, err := os.Lstat(name); err == nil && info.Mode().IsRegular() {
+			files = append(files, name)
+		}
+	}
+	for _, name := range files {
+		data, err := readSmallFile(name)
+		if err == errTooBig {
+			return nil, fmt.Errorf("%s: %w", escape(name), err)
+		}
+		g = &gitRules{compilePatterns(patternLines(data)), base, g}
+	}
+	return g, nil
+}
+
+// pointer follows one of the files that link a worktree to its repository.
+func pointer(dir, file, prefix, fallback string) string {
+	data, err := readSmallFile(dir + "/" + file)
+	to, ok := strings.CutPrefix(strings.TrimSpace(string(data)), prefix)
+	switch {
+	case err != nil || !ok:
+		return fallback
+	case filepath.IsAbs(to):
+		return to
+	}
+	return dir + "/" + to
+}
+
+// rulesAbove returns the rules that the directories above dir impose on it, and
+// the way from the repository's top to dir: empty, or ending in a slash.
+func rulesAbove(dir string) (g *gitRules, way string, err error) {
+	for at := repositoryTop(dir); at != dir && err == nil; {
+		g, err = g.enter(at, len(way), func(name string) bool { return exists(filepath.Join(at, name)) })
+		next, _, _ := strings.Cut(strings.TrimPrefix(filepath.ToSlash(dir[len(at):]), "/"), "/")
+		at, way = filepath.Join(at, next), way+next+"/"
+	}
+	return g, way, err
+}
+
+// repositoryTop returns the nearest directory from the absolute dir upward
+// that holds a .git, or else dir.
+func repositoryTop(dir string) string {
+	for at := dir; ; at = filepath.Dir(at) {
+		if exists(filepath.Join(at, ".git")) {
+			return at
+		}
+		if at == filepath.Dir(at) {
+			return dir
+		}
+	}
+}
+
+func exists(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil
+}
