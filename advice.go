@@ -1,0 +1,187 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"path"
+	"slices"
+	"strings"
+)
+
+// readFirstTiers sizes the reading list by the number of files in the tree.
+var readFirstTiers = []readingSize{{150, 4, 3800}, {500, 5, 3800}, {5000, 8, 6500}, {math.MaxInt, 8, 7000}}
+
+type readingSize struct {
+	below, files int
+	chars        int64
+}
+
+// describe completes a plan whose cuts are made: what went where, what to read,
+// and what could go wrong. r is the report on what is kept.
+func (p *planner) describe(ctx context.Context, r *Report, worthReading []*file) error {
+	dropped := only(r.entries, func(e *Entry) bool { return e.origin != nil })
+	for _, g := range groupBy(dropped, func(e *Entry) string { return e.group(p.o.Depth) }) {
+		p.LeftOut = append(p.LeftOut, place{g.Path, g.Files, g.Tokens})
+	}
+	p.Exclude = []string{}
+	for _, pattern := range ignorePatterns(r.entries) {
+		p.Exclude = append(p.Exclude, escapeInvalid(pattern))
+	}
+	p.measureShares(r, worthReading)
+	if r.Summary = "kept: " + r.Summary; len(p.Steps) == 0 && r.Verdict == WithinBudget {
+		r.Summary += "; no reduction needed"
+	} else {
+		r.Summary += fmt.Sprintf("; left out: %d files, %d tokens", len(dropped), p.SavedTokens)
+	}
+	p.listRisks(r, worthReading)
+	if p.need != nil {
+		if err := p.listReading(ctx); err != nil {
+			return err
+		}
+	}
+	if r.Verdict == OverBudget {
+		return p.listOversized(ctx)
+	}
+	return nil
+}
+
+func (p *planner) measureShares(r *Report, worthReading []*file) {
+	var whole, shares []string
+	for i, t := range slices.Backward(tiers) {
+		inTier := func(f *file) bool { return f.tier == i }
+		kept, all := sum(only(p.kept, inTier)), sum(only(worthReading, inTier))
+		share := strings.Replace(percent(kept, all), "100%", "99%", 1) + " of the " + t.what
+		if kept == all && all > 0 {
+			whole = append(whole, t.what)
+		} else if kept > 0 {
+			shares = append(shares, share)
+		}
+		if t.kind == 0 && kept < all && p.need == nil && r.Verdict == WithinBudget {
+			p.lead = "Only " + share + ` is kept: add --need "words", or plan a subdirectory.`
+		}
+	}
+	if whole != nil {
+		shares = slices.Insert(shares, 0, "all of the "+strings.Join(whole, ", "))
+	}
+	p.shares = strings.Join(shares, "; ")
+}
+
+func (p *planner) listRisks(r *Report, worthReading []*file) {
+	risk := func(names []string, format string) {
+		if len(names) > 0 {
+			p.Risks = append(p.Risks, fmt.Sprintf(format, some(names, 6)))
+		}
+	}
+	paths := func(entries []*Entry, match func(*Entry) bool) (names []string) {
+		for _, e := range only(entries, match) {
+			names = append(names, escape(e.Path))
+		}
+		return names
+	}
+	if p.lead != "" {
+		p.Risks = append(p.Risks, p.lead)
+	}
+	risk(paths(r.entries, func(e *Entry) bool { return e.kinds&kindSecret != 0 && e.origin != nil }), "Likely secrets are left out: %s.")
+	risk(paths(r.entries, func(e *Entry) bool { return e.kinds&kindSecret != 0 && e.Skipped == "" }), "Likely secrets are KEPT, as you named them: %s.")
+	risk(paths(r.entries, func(e *Entry) bool { return e.err != nil }), "Unreadable, so left out unmeasured: %s.")
+	risk(paths(r.entries, func(e *Entry) bool { return e.largeText }), "Over --max-bytes, so left out unmeasured: %s.")
+	if p.need != nil {
+		var best []*Entry
+		for _, f := range first(worthReading, 4) {
+			if f.score > 0 {
+				best = append(best, f.Entry)
+			}
+		}
+		risk(paths(best, func(e *Entry) bool { return e.origin != nil }), "Among the best matches, but too big for the room left: %s.")
+		p.Risks = append(p.Risks, "A file that matters but uses other words than the need is missed.")
+	}
+	if r.Verdict == WithinBudget && r.Counts.TotalTokens > p.aim {
+		p.Risks = append(p.Risks, "What has to stay takes over 95% of the budget, which leaves little room for error.")
+	}
+	basis := "of the o200k_base tokenizer"
+	if p.o.Estimator != EstimatorApprox {
+		basis = "by " + p.o.Estimator + "/4, which follows no tokenizer and often runs under o200k_base"
+	}
+	p.Risks = append(p.Risks, fmt.Sprintf("Figures are estimates %s, at --scale %v. Others run higher: for Claude, try 1.2 to 1.55.", basis, p.o.Scale))
+}
+
+// detailOf reads a file again for its figures line by line, which the scan
+// gathers only for targets.
+func (p *planner) detailOf(ctx context.Context, f *file) (*detail, error) {
+	if f.detail != nil {
+		return f.detail, nil
+	}
+	o, _ := Options{Paths: []string{f.disk()}, survey: p.o.survey}.complete()
+	entries, _, err := scan(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	if len(entries) != 1 || entries[0].Skipped != "" || !entries[0].from.isFile {
+		return nil, fmt.Errorf("%s changed while it was being planned", escape(f.Path))
+	}
+	return entries[0].tap.(*profile).detail, nil
+}
+
+func (p *planner) listReading(ctx context.Context) error {
+	size := find(readFirstTiers, func(s readingSize) bool { return p.BeforeFiles < s.below })
+	for _, f := range p.kept {
+		if len(p.ReadFirst) == size.files || f.score == 0 {
+			break
+		}
+		d, err := p.detailOf(ctx, f)
+		if err != nil {
+			return err
+		}
+		if lines, ok := p.need.bestRange(d.index, size.chars, p.o.estimator()); ok {
+			lines.Path = escape(f.Path)
+			p.ReadFirst = append(p.ReadFirst, lines)
+		}
+	}
+	return nil
+}
+
+// listOversized gives the shape of each kept file that alone is over the aim,
+// or of the largest few if it is only their sum that does not fit.
+func (p *planner) listOversized(ctx context.Context) error {
+	slices.SortFunc(p.kept, func(a, b *file) int { return rank(a.Tokens, b.Tokens, a.Path, b.Path) })
+	files := only(p.kept, func(f *file) bool { return f.Tokens > p.aim })
+	if files == nil {
+		files = first(p.kept, 3)
+	}
+	for _, f := range files {
+		d, err := p.detailOf(ctx, f)
+		if err != nil {
+			return err
+		}
+		shape := oversized{escape(f.Path), contentOf(f), f.Tokens, d.count, float64(1000*d.repeats/max(d.count, 1)) / 1000,
+			d.est.round(d.est.cost(&d.unique)), append([]lineRange{}, d.ranges...), "Read it a range at a time."}
+		if shape.Kind == "prose" || shape.Kind == "log" {
+			shape.Advice = "Read it a range at a time, or have a model summarize each range; no saving is claimed for that."
+		}
+		if d.overlong > 0 {
+			shape.Advice += fmt.Sprintf(" The ranges lack %s too long to fit alone.", plural(d.overlong, "line"))
+		}
+		p.Oversized = append(p.Oversized, shape)
+	}
+	return nil
+}
+
+// contentOf names what a file holds. Only prose and logs survive a summary, so
+// it goes by the extension: a directory of docs holds code too.
+func contentOf(f *file) string {
+	ext := strings.ToLower(path.Ext(f.Path))
+	switch byName := kindsByName(path.Base(f.Path), false, kindDocs|kindData); {
+	case ext == ".log" || ext == ".out":
+		return "log"
+	case byName&kindDocs != 0:
+		return "prose"
+	case byName&kindData != 0:
+		return "data"
+	case slices.Contains([]string{".json", ".yaml", ".yml", ".toml", ".xml", ".ini", ".cfg", ".conf", ".lock"}, ext):
+		return "configuration"
+	case f.from.isStdin:
+		return "text"
+	}
+	return "code"
+}

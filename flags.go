@@ -1,0 +1,348 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A request is what a command line or a tool call asks for.
+type request struct {
+	Options
+	command       command
+	reply         string // help or the version, which need no work
+	json, strict  bool
+	typedExcludes map[string]string // what was typed, by the pattern it became
+	again         string            // the arguments that would repeat this scan
+
+	need *need
+	keep []string
+	emit string
+
+	user             bool
+	phase, mcpConfig string
+	connect          []string
+	timeout          time.Duration
+
+	maxChars int
+}
+
+// An option is a flag. Its set function runs once the paths are known, and
+// returns an error that reads on from the flag and its value.
+type option struct {
+	name, value, commands, help string
+	set                         func(r *request, value string) error
+}
+
+const (
+	scans   = "budget plan"
+	reports = "budget plan session"
+)
+
+var options = []option{
+	{"budget", "N", reports, "tokens to fit in, as 128000, 128k or 1.5m (default: $CONTEXTBUDGET_BUDGET, else 200k)", count(func(r *request) *int64 { return &r.Budget })},
+	{"json", "", reports, "print the report as JSON", on(func(r *request) *bool { return &r.json })},
+	{"estimator", "NAME", reports, "chars, bytes or approx-o200k, the closest (default: chars; for plan, approx-o200k)", setEstimator},
+	{"scale", "F", reports, "multiply each estimate by 0.1 to 10; try 1.2 for Claude", setScale},
+	{"strict", "", reports, "exit 2 if the total is incomplete or nothing was counted", on(func(r *request) *bool { return &r.strict })},
+
+	{"need", "WORDS", "plan", "keep the files that bear on a task, and say which to read first", setNeed},
+	{"keep", "PATTERN", "plan", "never leave these out (repeatable)", func(r *request, v string) error {
+		r.keep = append(r.keep, r.asPattern(v))
+		return nil
+	}},
+	{"emit", "FORM", "plan", "print only the kept paths (files) or patterns for the rest (ignore)", setEmit},
+	{"limit", "PATTERN=N", "budget", "a budget of its own for what matches (repeatable)", addLimit},
+
+	{"gitignore", "", scans, "leave out what git ignores", on(func(r *request) *bool { return &r.Gitignore })},
+	{"exclude", "PATTERN", scans, "leave out what matches, in gitignore syntax (repeatable)", addExclude},
+	{"exclude-from", "FILE", scans, "read such patterns from a file (repeatable)", addExcludesFrom},
+	{"exclude-generated", "", scans, "leave out lock files, bundles and generated code", on(func(r *request) *bool { return &r.ExcludeGenerated })},
+	{"exclude-vendor", "", scans, "leave out third-party code and virtual environments", on(func(r *request) *bool { return &r.ExcludeVendor })},
+	{"no-default-skips", "", scans, "enter node_modules, dist, coverage, .next and vendor", on(func(r *request) *bool { return &r.NoDefaultSkips })},
+	{"max-bytes", "N", scans, "skip larger files (default: 1048576)", count(func(r *request) *int64 { return &r.MaxBytes })},
+	{"depth", "N", scans, "group directories N levels down (default: 1)", count(func(r *request) *int { return &r.Depth })},
+	{"top", "N", scans, "rows in each ranking (default: 5, or 10 in JSON)", count(func(r *request) *int { return &r.Top })},
+	{"list", "", scans, "list every entry, with the reason if it was left out", on(func(r *request) *bool { return &r.List })},
+
+	{"user", "", "session", "also read the home directory, and above the repository", on(func(r *request) *bool { return &r.user })},
+	{"command", "NAME", "session", "add what a slash command loads: its agent and skills", text(func(r *request) *string { return &r.phase })},
+	{"connect", "NAMES", "session", "RUN these MCP servers (a,b or all) to list their tools", addConnect},
+	{"timeout", "TIME", "session", "how long each server may take (default: 20s)", setTimeout},
+	{"mcp-config", "FILE", "session", "take the MCP servers from this file instead", text(func(r *request) *string { return &r.mcpConfig })},
+
+	{"max-chars", "N", "mcp", "lower the ceiling on a reply (4000 or more)", setMaxChars},
+}
+
+func commandNamed(name string) command {
+	return find(commands, func(c command) bool { return c.name == name })
+}
+func optionNamed(name string) option {
+	return find(options, func(o option) bool { return o.name == name })
+}
+
+// find returns the first row that matches, or the zero row.
+func find[T any](rows []T, match func(T) bool) (found T) {
+	if i := slices.IndexFunc(rows, match); i >= 0 {
+		return rows[i]
+	}
+	return found
+}
+
+// parseArgs returns a request even with an error, so that the hint can name
+// the command.
+func parseArgs(args []string) (*request, error) {
+	r := &request{}
+	if len(args) == 0 {
+		return r, errors.New("no command given: use budget, plan, session or mcp")
+	}
+	switch r.command = commandNamed(args[0]); {
+	case slices.Contains([]string{"version", "--version", "-v"}, args[0]):
+		r.reply = version + "\n"
+	case slices.Contains([]string{"help", "--help", "-h"}, args[0]):
+		if len(args) > 1 {
+			return parseArgs([]string{args[1], "--help"})
+		}
+		r.reply = overview()
+	case r.command.name == "":
+		return r, fmt.Errorf("unknown command %q: use budget, plan, session or mcp", args[0])
+	default:
+		return r, r.parseFlags(args[1:])
+	}
+	return r, nil
+}
+
+func (r *request) parseFlags(args []string) error {
+	type setting struct {
+		option
+		typed string
+	}
+	var settings []setting
+	for len(args) > 0 {
+		arg := args[0]
+		args = args[1:]
+		name, value, hasValue := strings.Cut(arg, "=")
+		switch o := optionNamed(strings.TrimPrefix(name, "--")); {
+		case arg == "--":
+			r.Paths, args = append(r.Paths, args...), nil
+		case arg == "-" || !strings.HasPrefix(arg, "-"):
+			r.Paths = append(r.Paths, arg)
+		case arg == "-h" || arg == "--help":
+			r.reply = r.command.help()
+			return nil
+		case o.name == "":
+			return fmt.Errorf("unknown flag %s", name)
+		case !strings.Contains(o.commands, r.command.name):
+			return fmt.Errorf("unknown flag %s for %s: it goes with %s", name, r.command.name, some(strings.Fields(o.commands), 3))
+		case o.value == "" && hasValue:
+			return fmt.Errorf("%s takes no value", name)
+		case o.value == "" || hasValue:
+			settings = append(settings, setting{o, value})
+		case len(args) == 0:
+			return fmt.Errorf("%s needs a value: %s", name, o.value)
+		default:
+			settings, args = append(settings, setting{o, args[0]}), args[1:]
+		}
+	}
+	for _, s := range settings {
+		if err := s.set(r, s.typed); err != nil {
+			return fmt.Errorf("--%s %q %w", s.name, s.typed, err)
+		}
+		if s.commands != "budget" && s.name != "list" {
+			if r.again += " --" + s.name; s.value != "" {
+				r.again += " " + shellWords(s.typed)
+			}
+		}
+	}
+	r.again = cmp.Or(shellWords(r.Paths...), ".") + r.again
+	switch {
+	case r.command.args == "" && len(r.Paths) > 0:
+		return fmt.Errorf("%s takes no path", r.command.name)
+	case r.command.args == "[path]" && len(r.Paths) > 1:
+		return fmt.Errorf("%s takes one path", r.command.name)
+	case r.emit != "" && (r.json || r.List):
+		return errors.New("--emit prints only paths or patterns, so it cannot go with --json or --list")
+	}
+	return nil
+}
+
+func on(field func(*request) *bool) func(*request, string) error {
+	return func(r *request, _ string) error {
+		*field(r) = true
+		return nil
+	}
+}
+
+func text(field func(*request) *string) func(*request, string) error {
+	return func(r *request, v string) error {
+		if *field(r) = v; v == "" {
+			return errors.New("is empty")
+		}
+		return nil
+	}
+}
+
+func count[N int | int64](field func(*request) *N) func(*request, string) error {
+	return func(r *request, v string) error {
+		n, err := parseCount(v)
+		*field(r) = N(n)
+		return err
+	}
+}
+
+var countSyntax = lazyRegexp(`^(\d+|[1-9]\d{0,2}(?:(?:,\d{3})+|(?:_\d{3})+))(?:\.(\d+))?([kKmM]?)$`)
+
+// parseCount reads a positive whole number as people write it. It refuses what
+// could mean two things: 200.000 and 1,500k differ a thousandfold by country.
+func parseCount(s string) (int64, error) {
+	m := countSyntax().FindStringSubmatch(strings.TrimSpace(s))
+	if m == nil {
+		return 0, errors.New("is not a positive number such as 5, 200,000, 128k or 1.5m")
+	}
+	whole, fraction, zeros := m[1], m[2], map[string]int{"k": 3, "m": 6}[strings.ToLower(m[3])]
+	if len(fraction) > zeros || zeros > 0 && strings.Contains(whole, ",") {
+		return 0, errors.New("is ambiguous or not whole: write it like 200000 or 1.5m")
+	}
+	digits := strings.NewReplacer(",", "", "_", "").Replace(whole) + fraction + strings.Repeat("0", zeros-len(fraction))
+	switch n, err := strconv.ParseInt(digits, 10, 64); {
+	case err != nil:
+		return 0, errors.New("is too large")
+	case n == 0:
+		return 0, errors.New("is not a positive number")
+	default:
+		return n, nil
+	}
+}
+
+func setEstimator(r *request, v string) error {
+	r.Estimator = v
+	if _, err := (Options{Estimator: v}).complete(); err != nil || v == "" {
+		return errors.New("is unknown: use chars, bytes or approx-o200k")
+	}
+	return nil
+}
+
+func setScale(r *request, v string) error {
+	r.Scale, _ = strconv.ParseFloat(strings.TrimSpace(v), 64)
+	if _, err := (Options{Scale: r.Scale}).complete(); err != nil || r.Scale == 0 {
+		return errors.New("is not a number from 0.1 to 10")
+	}
+	return nil
+}
+
+func setNeed(r *request, v string) (err error) {
+	r.need, err = newNeed(v)
+	return err
+}
+
+func setEmit(r *request, v string) error {
+	if r.emit = v; v != "files" && v != "ignore" {
+		return errors.New("is unknown: use files or ignore")
+	}
+	return nil
+}
+
+func setTimeout(r *request, v string) (err error) {
+	if _, err := strconv.ParseFloat(v, 64); err == nil {
+		v += "s"
+	}
+	if r.timeout, err = time.ParseDuration(v); err != nil || r.timeout <= 0 {
+		return errors.New("is not a time such as 20s or 2m")
+	}
+	return nil
+}
+
+func setMaxChars(r *request, v string) error {
+	n, err := parseCount(v)
+	if r.maxChars = int(min(n, 1<<30)); err == nil && n < 4000 {
+		return errors.New("is too low: a report needs 4000")
+	}
+	return err
+}
+
+func addConnect(r *request, v string) error {
+	for name := range strings.SplitSeq(v, ",") {
+		r.connect = append(r.connect, strings.TrimSpace(name))
+	}
+	return nil
+}
+
+func addLimit(r *request, v string) error {
+	i := strings.LastIndexByte(v, '=')
+	if i <= 0 {
+		return errors.New("is not PATTERN=N, such as docs/=50k")
+	}
+	n, err := parseCount(v[i+1:])
+	if err != nil {
+		return fmt.Errorf("has a limit that %w", err)
+	}
+	r.Limits = append(r.Limits, Limit{Pattern: r.asPattern(v[:i]), BudgetTokens: n})
+	return nil
+}
+
+func addExclude(r *request, v string) error {
+	if r.typedExcludes == nil {
+		r.typedExcludes = map[string]string{}
+	}
+	pattern := r.asPattern(v)
+	r.Exclude, r.typedExcludes[pattern] = append(r.Exclude, pattern), shellWords(v)
+	return nil
+}
+
+func addExcludesFrom(r *request, name string) error {
+	content, err := readText(name)
+	if err != nil {
+		return fmt.Errorf("cannot be read: %w", err)
+	}
+	r.Exclude = append(r.Exclude, patternLines([]byte(content))...)
+	return nil
+}
+
+// readText reads a small text file, however an editor saved it.
+func readText(name string) (string, error) {
+	data, err := readSmallFile(name)
+	var d decoder
+	decoded := d.decode(data, true)
+	if err == nil && notText(data, decoded, d.order != nil) != "" {
+		err = errors.New("not text in UTF-8, or in UTF-16 with a byte order mark")
+	}
+	return string(decoded), err
+}
+
+var reportEscape = lazyRegexp(`\\\\|\\x[0-9a-fA-F]{2}`)
+
+// asPattern turns an argument into a gitignore pattern. A path copied from a
+// report means that entry, whatever brackets, stars or escapes are in it.
+func (r *request) asPattern(arg string) string {
+	unescape := func(s, backslash string) string {
+		return reportEscape().ReplaceAllStringFunc(s, func(code string) string {
+			if b, err := strconv.ParseUint(code[2:], 16, 8); err == nil {
+				return string([]byte{byte(b)})
+			}
+			return backslash
+		})
+	}
+	for _, sign := range []string{"", "!"} {
+		if name, ok := strings.CutPrefix(unescape(arg, `\`), sign); ok && r.isEntry(name) {
+			return sign + quotePattern(name)
+		}
+	}
+	return unescape(arg, `\\`)
+}
+
+// isEntry reports whether something exists under the name that a report gives it.
+func (r *request) isEntry(name string) bool {
+	switch {
+	case name == "":
+		return false
+	case len(r.Paths) == 1:
+		return exists(r.Paths[0]+"/"+name) || path.Clean("/"+name) == "/"+filepath.Base(r.Paths[0])
+	}
+	return exists("./"+name) || len(r.Paths) > 1 && exists(name)
+}

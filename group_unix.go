@@ -1,0 +1,17 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// ownGroup lets signalGroup reach the processes that a launcher such as npx starts.
+func ownGroup(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
+
+func signalGroup(leader *os.Process, sig syscall.Signal) {
+	syscall.Kill(-leader.Pid, sig)
+	leader.Signal(sig) // in case it has left its group
+}

@@ -1,0 +1,18 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+)
+
+func ownGroup(*exec.Cmd) {}
+
+// signalGroup ends the process tree. Windows has no gentler signal to send.
+func signalGroup(leader *os.Process, _ syscall.Signal) {
+	if leader.Signal(syscall.Signal(0)) != os.ErrProcessDone {
+		exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader.Pid)).Run()
+		leader.Kill()
+	}
+}

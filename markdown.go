@@ -1,0 +1,156 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// frontmatter holds each top-level key's value as written. Real files are often
+// not valid YAML, so it is read key by key, and a bad value harms no other.
+type frontmatter map[string]string
+
+var (
+	keyLine     = lazyRegexp(`^["']?([A-Za-z_][\w-]*)["']?[ \t]*:(.*)$`)
+	blockScalar = lazyRegexp(`^([|>])[-+\d]*[ \t]*(?:#.*)?(?:\n|$)`)
+	quoted      = lazyRegexp(`(?s)^(?:"((?:[^"\\]|\\.)*)"|'((?:[^']|'')*)')\s*(?:#.*)?$`)
+	lineBreak   = lazyRegexp(`[ \t]*\n\s*`)
+	comment     = lazyRegexp(`(?m)(^|[ \t])#.*$`)
+)
+
+// splitFrontmatter returns no keys and all of the text if it has no closed block.
+func splitFrontmatter(text string) (frontmatter, string) {
+	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	isFence := func(line string) bool { return strings.TrimRight(line, " \t") == "---" }
+	end := slices.IndexFunc(lines[1:], isFence) + 1
+	if !isFence(lines[0]) || end == 0 {
+		return nil, strings.Join(lines, "\n")
+	}
+	values, key := map[string][]string{}, ""
+	for _, line := range lines[1:end] {
+		if m := keyLine().FindStringSubmatch(line); m != nil {
+			key, values[m[1]] = m[1], []string{m[2]}
+		} else if key != "" && !strings.HasPrefix(line, "#") {
+			values[key] = append(values[key], line)
+		}
+	}
+	meta := frontmatter{}
+	for key, value := range values {
+		meta[key] = strings.TrimSpace(strings.Join(value, "\n"))
+	}
+	return meta, strings.Join(lines[end+1:], "\n")
+}
+
+// text returns a value as a string, in whichever of YAML's styles it is.
+func (f frontmatter) text(key string) string {
+	raw := f[key]
+	if m := blockScalar().FindStringSubmatch(raw); m != nil && m[1] == ">" {
+		return unfold(raw[len(m[0]):])
+	} else if m != nil {
+		block := strings.TrimLeft(raw[len(m[0]):], "\n")
+		indent := block[:len(block)-len(strings.TrimLeft(block, " "))]
+		return strings.TrimSpace(strings.ReplaceAll(block, "\n"+indent, "\n"))
+	}
+	m := quoted().FindStringSubmatch(raw)
+	if m == nil {
+		return unfold(comment().ReplaceAllString(raw, ""))
+	}
+	if unquoted, err := strconv.Unquote(`"` + strings.ReplaceAll(unfold(m[1]), "\n", `\n`) + `"`); err == nil && m[1] != "" {
+		return unquoted
+	}
+	return unfold(m[1] + strings.ReplaceAll(m[2], "''", "'"))
+}
+
+// unfold joins lines with a space, and paragraphs with a newline.
+func unfold(s string) string {
+	return lineBreak().ReplaceAllStringFunc(strings.TrimSpace(s), func(gap string) string {
+		return cmp.Or(strings.Repeat("\n", strings.Count(gap, "\n")-1), " ")
+	})
+}
+
+// list returns a value that may be a block list, a flow list or "a, b".
+func (f frontmatter) list(key string) (items []string) {
+	separates := func(r rune) bool { return strings.ContainsRune(",[]\n", r) }
+	for _, item := range strings.FieldsFunc(comment().ReplaceAllString(f[key], ""), separates) {
+		if item = strings.Trim(strings.TrimPrefix(strings.TrimSpace(item), "- "), " \t\"'"); item != "" && item != "null" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func (f frontmatter) isTrue(key string) bool {
+	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(f.text(key)))
+}
+
+var fenceLine = lazyRegexp("^[ \t>]*(?:[-*+] +|\\d+[.)] +)?(```+[^`]*$|~~~+)")
+
+// readMarkdown returns a text as the agent loads it, without block comments, and
+// those of its lines that are not fenced code.
+func readMarkdown(text string) (loaded string, prose []string) {
+	var out strings.Builder
+	tail := len(text) - strings.LastIndex(text, "-->") // a comment that opens within it never closes
+	for fence := ""; text != ""; {
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(text, " "), "<!--"); ok && fence == "" && len(rest) >= tail {
+			_, after, _ := strings.Cut(rest, "-->")
+			text = strings.TrimPrefix(strings.TrimLeft(after, " \t\r"), "\n")
+			continue
+		}
+		line, rest, _ := strings.Cut(text, "\n")
+		out.WriteString(text[:len(text)-len(rest)])
+		text = rest
+		switch m := fenceLine().FindStringSubmatch(line); {
+		case fence != "" && m != nil && strings.HasPrefix(m[1], fence) && strings.Trim(line, " \t\r>"+fence) == "":
+			fence = ""
+		case fence == "" && m != nil:
+			fence = m[1][:len(m[1])-len(strings.TrimLeft(m[1], m[1][:1]))]
+		case fence == "":
+			prose = append(prose, line)
+		}
+	}
+	return out.String(), prose
+}
+
+var (
+	codeSpan   = lazyRegexp("``.*?``|`[^`]*`")
+	importMark = lazyRegexp(`(?:^|[\s(\[*_"'])@((?:\\ |\S)+)`)
+)
+
+// imports returns what follows each @ that is neither in code nor in an address.
+func imports(prose []string) (names []string) {
+	for _, line := range only(prose, func(line string) bool { return strings.Contains(line, "@") }) {
+		for _, m := range importMark().FindAllStringSubmatch(codeSpan().ReplaceAllString(line, " "), -1) {
+			name, _, _ := strings.Cut(strings.ReplaceAll(m[1], `\ `, " "), "#")
+			names = append(names, strings.TrimRight(name, `.,;:!?)]*_"'`))
+		}
+	}
+	return names
+}
+
+var (
+	headingLine = lazyRegexp(`^(#+)\s+(.*?)[\s:#]*$`)
+	bulletLine  = lazyRegexp(`^\s*(?:[-*+]|\d+[.)])\s+(.*)`)
+	skillFile   = lazyRegexp(`[\w./~-]*\w\.md\b`)
+	skillName   = lazyRegexp("^[`*]*([a-z\\d][\\w/:-]*\\w)[`*]*(?:\\s*$|\\s*[(:—–]|\\s+-)")
+)
+
+// listedSkills returns the files or names in the bullets under a skills heading.
+func listedSkills(body string) (refs []string) {
+	_, prose := readMarkdown(body)
+	level := 0 // of the heading that we are under
+	for _, line := range prose {
+		if h := headingLine().FindStringSubmatch(line); h != nil && (level == 0 || len(h[1]) <= level) {
+			if level = 0; slices.Contains(skillHeadings, strings.ToLower(h[2])) {
+				level = len(h[1])
+			}
+		} else if b := bulletLine().FindStringSubmatch(line); b != nil && level > 0 {
+			if m := skillName().FindStringSubmatch(b[1]); m != nil {
+				refs = append(refs, m[1])
+			} else if file := skillFile().FindString(strings.ReplaceAll(b[1], "${CLAUDE_PLUGIN_ROOT}/", "")); file != "" {
+				refs = append(refs, file)
+			}
+		}
+	}
+	return refs
+}

@@ -1,0 +1,320 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+	"time"
+	"unicode/utf8"
+)
+
+// The stateless revision has no handshake, and wants more in every result.
+const statelessRevision = "2026-07-28"
+
+var revisions = []string{statelessRevision, "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
+
+const (
+	maxLine     = 4 << 20
+	maxScans    = 4
+	callTimeout = 50 * time.Second // hosts give up at 60
+)
+
+// A message is a JSON-RPC request, notification or response. Unused fields are
+// left out, because clients hang or disconnect on a null.
+type message struct {
+	JSONRPC string          `json:"jsonrpc"`
+	ID      json.RawMessage `json:"id,omitempty"`
+	Method  string          `json:"method,omitempty"`
+	Params  json.RawMessage `json:"params,omitempty"`
+	Result  json.RawMessage `json:"result,omitempty"`
+	Error   *rpcError       `json:"error,omitempty"`
+}
+
+type rpcError struct {
+	Code    int    `json:"code"`
+	Message string `json:"message"`
+	Data    struct {
+		Supported []string `json:"supported"`
+		Requested string   `json:"requested"`
+	} `json:"data,omitzero"`
+}
+
+const (
+	codeParse    = -32700
+	codeRequest  = -32600
+	codeMethod   = -32601
+	codeParams   = -32602
+	codeRevision = -32022
+)
+
+// params and result hold the fields of every method, on either side.
+type params struct {
+	ProtocolVersion string          `json:"protocolVersion,omitempty"`
+	Capabilities    json.RawMessage `json:"capabilities,omitempty"`
+	ClientInfo      *program        `json:"clientInfo,omitempty"`
+	Name            string          `json:"name,omitempty"`
+	Arguments       json.RawMessage `json:"arguments,omitempty"`
+	Cursor          *string         `json:"cursor,omitempty"`
+	RequestID       json.RawMessage `json:"requestId,omitempty"`
+	Meta            meta            `json:"_meta,omitzero"`
+}
+
+type result struct {
+	ProtocolVersion   string            `json:"protocolVersion,omitempty"`
+	SupportedVersions []string          `json:"supportedVersions,omitempty"`
+	Capabilities      *capabilities     `json:"capabilities,omitempty"`
+	ServerInfo        *program          `json:"serverInfo,omitempty"`
+	Instructions      string            `json:"instructions,omitempty"`
+	Tools             []json.RawMessage `json:"tools,omitempty"`
+	NextCursor        *string           `json:"nextCursor,omitempty"`
+	Content           []content         `json:"content,omitempty"`
+	IsError           bool              `json:"isError,omitempty"`
+	ResultType        string            `json:"resultType,omitempty"`
+	TTL               float64           `json:"ttlMs,omitempty"`
+	CacheScope        string            `json:"cacheScope,omitempty"`
+	Meta              meta              `json:"_meta,omitzero"`
+}
+
+type meta struct {
+	ProtocolVersion    *string   `json:"io.modelcontextprotocol/protocolVersion,omitempty"`
+	ClientCapabilities *struct{} `json:"io.modelcontextprotocol/clientCapabilities,omitempty"`
+	ServerInfo         *program  `json:"io.modelcontextprotocol/serverInfo,omitempty"`
+}
+
+type capabilities struct {
+	Tools *struct{} `json:"tools"`
+}
+
+type program struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+}
+
+type content struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// A server holds nothing of a call but the means to cancel it while it runs.
+type server struct {
+	defaults request
+	timeout  time.Duration
+	scans    chan struct{}
+	pending  sync.WaitGroup
+
+	mu      sync.Mutex
+	out     io.Writer
+	err     error // the first failed write
+	running map[string]*context.CancelFunc
+}
+
+func newServer(defaults *request, out io.Writer) *server {
+	return &server{defaults: *defaults, timeout: callTimeout, scans: make(chan struct{}, maxScans), out: out, running: map[string]*context.CancelFunc{}}
+}
+
+// serve answers lines until the input ends, and then the calls already read.
+func (s *server) serve(in io.Reader) (err error) {
+	for r := bufio.NewReader(in); err == nil; {
+		var line []byte
+		line, err = readLine(r, maxLine)
+		if len(line) > maxLine {
+			err = errors.Join(err, s.send(failure(nil, codeRequest, "the line is over the limit of 4 MiB")))
+		} else if len(bytes.TrimSpace(line)) > 0 {
+			err = errors.Join(err, s.handle(line))
+		}
+	}
+	if s.pending.Wait(); s.err != nil {
+		return fmt.Errorf("cannot write a reply: %w", cause(s.err))
+	} else if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return fmt.Errorf("cannot read a request: %w", cause(err))
+}
+
+// readLine returns a line without its end. Of one that is longer than limit it
+// keeps only enough to show that.
+func readLine(r *bufio.Reader, limit int) (line []byte, err error) {
+	for more := true; more && err == nil; {
+		var piece []byte
+		if piece, more, err = r.ReadLine(); len(line) <= limit {
+			line = append(line, piece...)
+		}
+	}
+	return line, err
+}
+
+// unbatch returns the messages on a line, and whether they came in an array.
+func unbatch(line []byte) (messages []json.RawMessage, isBatch bool) {
+	if json.Unmarshal(line, &messages) == nil && len(messages) > 0 {
+		return messages, true
+	}
+	return []json.RawMessage{line}, false
+}
+
+// handle starts a line's messages in order, so that a cancellation always finds
+// the call before it, and replies once all of them are done.
+func (s *server) handle(line []byte) error {
+	if !json.Valid(line) {
+		return s.send(failure(nil, codeParse, "the line is not JSON"))
+	}
+	messages, isBatch := unbatch(line)
+	replies := make([]*message, len(messages))
+	var calls sync.WaitGroup
+	slow := false
+	for i, raw := range messages {
+		var call func() *message
+		if replies[i], call = s.start(raw); call != nil {
+			slow = true
+			calls.Go(func() { replies[i] = call() })
+		}
+	}
+	finish := func() error {
+		calls.Wait()
+		switch replies := only(replies, func(m *message) bool { return m != nil }); {
+		case replies == nil:
+			return nil
+		case isBatch:
+			return s.send(replies)
+		default:
+			return s.send(replies[0])
+		}
+	}
+	if !slow {
+		return finish()
+	}
+	s.pending.Go(func() { finish() }) // send keeps the error for serve
+	return nil
+}
+
+func (s *server) send(reply any) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.err == nil {
+		_, s.err = s.out.Write(encode(reply, ""))
+	}
+	return s.err
+}
+
+func failure(id json.RawMessage, code int, format string, args ...any) *message {
+	return &message{JSONRPC: "2.0", ID: id, Error: &rpcError{Code: code, Message: shorten(fmt.Sprintf(format, args...), 300)}}
+}
+
+var idSyntax = lazyRegexp(`^(".*"|-?\d+)$`)
+
+// start returns the reply to a message, or a call that will give it, or neither.
+func (s *server) start(raw []byte) (reply *message, call func() *message) {
+	var m message
+	var p params
+	malformed := json.Unmarshal(raw, &m) != nil || m.JSONRPC != "2.0" || m.Method == ""
+	badParams := m.Params != nil && json.Unmarshal(m.Params, &p) != nil
+	switch {
+	case m.Method == "" && (m.Result != nil || m.Error != nil):
+		return nil, nil
+	case m.Method != "" && m.ID == nil:
+		if m.Method == "notifications/cancelled" {
+			s.cancel(p.RequestID)
+		}
+		return nil, nil
+	case !idSyntax().Match(m.ID) || !utf8.Valid(m.ID):
+		return failure(nil, codeRequest, "not a request with a string or integer id"), nil
+	case malformed:
+		return failure(m.ID, codeRequest, `not a request: it needs "jsonrpc":"2.0" and a method`), nil
+	case badParams:
+		return failure(m.ID, codeParams, "params is not an object of the right shape"), nil
+	}
+	return s.answer(m, p)
+}
+
+// answer chooses the era from the request alone.
+func (s *server) answer(m message, p params) (reply *message, call func() *message) {
+	asked := p.Meta.ProtocolVersion
+	if m.Method == "initialize" {
+		asked = nil
+	}
+	stateless := asked != nil && *asked == statelessRevision
+	respond := func(r result) *message {
+		if stateless || m.Method == "server/discover" {
+			r.ResultType, r.Meta.ServerInfo = "complete", &program{toolName, version}
+			if r.Tools != nil || r.SupportedVersions != nil {
+				r.TTL, r.CacheScope = float64(time.Hour.Milliseconds()), "public"
+			}
+		}
+		return &message{JSONRPC: "2.0", ID: m.ID, Result: encode(r, "")}
+	}
+	about := result{Capabilities: &capabilities{&struct{}{}}, Instructions: toolInstructions}
+	switch {
+	case asked != nil && !slices.Contains(revisions, *asked):
+		reply = failure(m.ID, codeRevision, "unsupported protocol version")
+		reply.Error.Data.Supported, reply.Error.Data.Requested = revisions, *asked
+		return reply, nil
+	case stateless && p.Meta.ClientCapabilities == nil:
+		return failure(m.ID, codeParams, "_meta lacks io.modelcontextprotocol/clientCapabilities"), nil
+	case m.Method == "initialize":
+		about.ServerInfo, about.ProtocolVersion = &program{toolName, version}, revisions[max(slices.Index(revisions, p.ProtocolVersion), 1)]
+		return respond(about), nil
+	case m.Method == "server/discover":
+		about.SupportedVersions = revisions
+		return respond(about), nil
+	case m.Method == "ping":
+		return respond(result{}), nil
+	case m.Method == "tools/list" && p.Cursor != nil:
+		return failure(m.ID, codeParams, "unknown cursor: there is only one page"), nil
+	case m.Method == "tools/list":
+		return respond(result{Tools: []json.RawMessage{toolDefinition()}}), nil
+	case m.Method == "tools/call" && p.Name != "budget_path":
+		return failure(m.ID, codeParams, "unknown tool %q: the only one is budget_path", p.Name), nil
+	case m.Method == "tools/call":
+		return nil, s.register(m.ID, p.Arguments, respond)
+	}
+	return failure(m.ID, codeMethod, "unknown method %q", m.Method), nil
+}
+
+// register makes a call cancellable, and returns the function that runs it.
+// The deadline counts from now, as the host's does, and not from its turn.
+func (s *server) register(id, arguments json.RawMessage, respond func(result) *message) func() *message {
+	late := fmt.Errorf("no result within %v: call it with a narrower path", s.timeout)
+	ctx, cancel := context.WithTimeoutCause(context.Background(), s.timeout, late)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.running[string(id)] = &cancel
+	return func() *message {
+		defer cancel()
+		text, err := s.callInTurn(ctx, arguments)
+		if err != nil {
+			text = "budget_path failed: " + shorten(err.Error(), 2000) // some hosts do not show isError
+		}
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.running[string(id)] == &cancel {
+			delete(s.running, string(id))
+		}
+		if ctx.Err() == context.Canceled {
+			return nil
+		}
+		return respond(result{Content: []content{{"text", text}}, IsError: err != nil})
+	}
+}
+
+func (s *server) callInTurn(ctx context.Context, arguments json.RawMessage) (string, error) {
+	select {
+	case s.scans <- struct{}{}:
+		defer func() { <-s.scans }()
+		return budgetPath(ctx, s.defaults, arguments)
+	case <-ctx.Done():
+		return "", context.Cause(ctx)
+	}
+}
+
+func (s *server) cancel(id json.RawMessage) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if cancel := s.running[string(id)]; cancel != nil {
+		(*cancel)()
+	}
+}

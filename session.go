@@ -1,0 +1,324 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Claude Code's rules, as documented for version 2.1.
+const (
+	maxImportHops   = 4
+	maxDescription  = 1536 // characters of one skill's description
+	maxSkillListing = 8000 // characters for all skills and commands
+)
+
+var (
+	instructionFiles = []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"}
+	fallbackFiles    = []string{"AGENTS.md", ".claude/AGENTS.md"} // if there is none of those
+	skillHeadings    = []string{"skills required", "skills to load", "skills used", "skills"}
+)
+
+const unseen = "the system prompt and built-in tools cannot be seen from files"
+
+// A session is what an agent holds before the first prompt.
+type session struct {
+	Schema      string       `json:"schema"`
+	Agent       string       `json:"agent"`
+	StartTokens int64        `json:"startTokens"`
+	PhaseTokens int64        `json:"phaseTokens"`
+	Items       []item       `json:"items"`
+	Servers     []*mcpServer `json:"servers"`
+}
+
+type item struct {
+	Kind   string `json:"kind"`
+	Name   string `json:"name"`
+	Path   string `json:"path"`
+	When   string `json:"when"`
+	Chars  int64  `json:"chars"`
+	Tokens int64  `json:"tokens"`
+}
+
+// A loader reads what the agent would, and never more than it is allowed to.
+type loader struct {
+	session
+	Options
+	user       bool
+	dir, root  string // the working directory and the repository, as real paths
+	home       string // with --user
+	settings   settings
+	hops       map[string]int // by real path: the shortest way to each loaded file
+	components []*component
+	entries    map[string]*Entry
+	gaps       map[string]string // why something was not measured, by its name
+	err        error             // a limit that was passed
+}
+
+func answerSession(ctx context.Context, req *request) (*document, error) {
+	o, err := req.Options.complete()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := os.ReadDir(o.Paths[0]); err != nil {
+		return nil, fmt.Errorf("cannot read %s as a project directory: %w", cmp.Or(escape(o.Paths[0]), `""`), cause(err))
+	}
+	l := &loader{Options: o, user: req.user, dir: realPath(o.Paths[0]), hops: map[string]int{}, entries: map[string]*Entry{}, gaps: map[string]string{}}
+	l.session = session{Schema: "contextbudget.session.v1", Agent: "claude-code", Items: []item{}, Servers: []*mcpServer{}}
+	l.root = repositoryTop(l.dir)
+	if home, err := os.UserHomeDir(); l.user && err != nil {
+		return nil, fmt.Errorf("--user: %w", err)
+	} else if l.user {
+		l.home = realPath(home)
+	}
+	configDirs := l.configDirs()
+	l.readSettings(configDirs)
+	l.loadInstructions(configDirs)
+	plugins := l.activePlugins()
+	l.loadListings(configDirs, plugins)
+	if req.phase != "" {
+		err = l.loadPhase(req.phase)
+	}
+	if err = cmp.Or(l.err, err); err == nil {
+		err = l.loadServers(ctx, req, plugins)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &document{Report: l.report(), Session: &l.session}, nil
+}
+
+func (l *loader) report() *Report {
+	r := newReport(l.Options, slices.SortedFunc(maps.Values(l.entries), func(a, b *Entry) int { return strings.Compare(a.Path, b.Path) }))
+	for _, name := range slices.Sorted(maps.Keys(l.gaps)) {
+		r.add(Finding{Rule: "not-measured", Severity: "medium", File: escape(name), Message: escapeInvalid(l.gaps[name]), gap: true})
+	}
+	if r.checkPass(l.Options); len(l.gaps) > 0 {
+		r.Summary += fmt.Sprintf("; the total is incomplete (%d not measured)", len(l.gaps))
+	}
+	r.Summary += "; " + unseen
+	return r
+}
+
+// measure prices a text as an entry.
+func (l *loader) measure(text string) *Entry {
+	e, m := &Entry{from: &target{}}, &meter{modelled: true}
+	m.write([]byte(text), len(text))
+	l.price(e, m)
+	return e
+}
+
+// count adds a text to the total. A file that is both listed and used is one entry.
+func (l *loader) count(path, text string, total *int64) *Entry {
+	e := l.measure(text)
+	*total += e.Tokens
+	if same := l.entries[path]; same != nil {
+		same.Bytes, same.Chars, same.Tokens, same.likely = same.Bytes+e.Bytes, same.Chars+e.Chars, same.Tokens+e.Tokens, same.likely+e.likely
+	} else {
+		e.Path, l.entries[path] = path, e
+	}
+	return e
+}
+
+func (l *loader) addItem(kind, name, file, when, text string) {
+	total := &l.StartTokens
+	if when == "phase" {
+		total = &l.PhaseTokens
+	}
+	e := l.count(l.show(file), text, total)
+	l.Items = append(l.Items, item{kind, escape(name), escape(l.show(file)), when, e.Chars, e.Tokens})
+}
+
+func (l *loader) notMeasured(name, format string, args ...any) {
+	l.gaps[name] = cmp.Or(l.gaps[name], fmt.Sprintf(format, args...))
+}
+
+func within(dir, name string) bool {
+	rel, err := filepath.Rel(dir, name)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+// show names a file from the target, or from the home directory if it is there.
+func (l *loader) show(name string) string {
+	from, prefix := l.dir, ""
+	if !within(l.root, name) && within(l.home, name) {
+		from, prefix = l.home, "~/"
+	}
+	if rel, err := filepath.Rel(from, name); err == nil {
+		name = prefix + rel
+	}
+	return filepath.ToSlash(name)
+}
+
+// locate returns the real path of something that may be read, or "". Every read
+// goes through it. Absence is normal; any other obstacle is a finding.
+func (l *loader) locate(name string) string {
+	allowed := func(name string) bool { return l.user || within(l.root, name) }
+	if !allowed(name) {
+		l.notMeasured(l.show(name), "is outside the repository; --user reads it")
+		return ""
+	}
+	if _, err := os.Lstat(name); err != nil {
+		if errors.Is(err, fs.ErrPermission) {
+			l.notMeasured(l.show(name), "cannot be read: %v", cause(err))
+		}
+		return ""
+	}
+	real, err := filepath.EvalSymlinks(name)
+	if err != nil || !allowed(real) {
+		l.notMeasured(l.show(name), "is a link that is broken, or leaves the repository without --user")
+		return ""
+	}
+	return real
+}
+
+// read returns a text file and its real path, which is "" if it was not read.
+func (l *loader) read(name string) (text, real string) {
+	if real = l.locate(name); real == "" {
+		return "", ""
+	}
+	text, err := readText(real)
+	if err == errTooBig && strings.HasSuffix(name, ".json") {
+		l.err = fmt.Errorf("%s: %w", escape(l.show(name)), err)
+	}
+	if err != nil {
+		l.notMeasured(l.show(name), "cannot be read: %v", err)
+		return "", ""
+	}
+	return text, real
+}
+
+// list returns the paths in a directory, or none if name is not one.
+func (l *loader) list(name string) (paths []string) {
+	if l.locate(name) == "" {
+		return nil
+	}
+	listing, err := os.ReadDir(name)
+	if err != nil && isDir(name) {
+		l.notMeasured(l.show(name), "cannot be read: %v", cause(err))
+	}
+	for _, d := range listing {
+		paths = append(paths, filepath.Join(name, d.Name()))
+	}
+	return paths
+}
+
+func isDir(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
+}
+
+// markdownIn returns the .md files at or below name, following links, but
+// entering no directory twice.
+func (l *loader) markdownIn(name string, entered map[string]bool) (files []string) {
+	if strings.HasSuffix(name, ".md") && !isDir(name) {
+		return []string{name}
+	}
+	if real := l.locate(name); real != "" && !entered[real] {
+		entered[real] = true
+		for _, inside := range l.list(name) {
+			files = append(files, l.markdownIn(inside, entered)...)
+		}
+	}
+	return files
+}
+
+// chain returns the directories from top down to the working directory.
+func (l *loader) chain(top string) []string {
+	dirs := []string{l.dir}
+	for dirs[0] != top && dirs[0] != filepath.Dir(dirs[0]) {
+		dirs = slices.Insert(dirs, 0, filepath.Dir(dirs[0]))
+	}
+	return dirs
+}
+
+// configDirs returns the .claude directories, the user's first.
+func (l *loader) configDirs() (found []string) {
+	dirs := l.chain(l.root)
+	if l.user && !slices.Contains(dirs, l.home) {
+		dirs = slices.Insert(dirs, 0, l.home)
+	}
+	for _, dir := range dirs {
+		if dir = filepath.Join(dir, ".claude"); l.locate(dir) != "" {
+			found = append(found, dir)
+		}
+	}
+	return found
+}
+
+func (l *loader) loadInstructions(configDirs []string) {
+	top, personal := l.root, filepath.Join(l.home, ".claude", "CLAUDE.md")
+	if l.user {
+		top = ""
+		l.loadInstruction("instructions", personal, 0)
+	}
+	onChain := func(names []string) (files []string) {
+		for _, dir := range l.chain(top) {
+			for _, name := range names {
+				if file := filepath.Join(dir, name); file != personal && exists(file) {
+					files = append(files, file)
+				}
+			}
+		}
+		return files
+	}
+	files := onChain(instructionFiles)
+	if files == nil {
+		files = onChain(fallbackFiles)
+	}
+	for _, file := range files {
+		l.loadInstruction("instructions", file, 0)
+	}
+	for _, dir := range configDirs {
+		for _, file := range l.markdownIn(filepath.Join(dir, "rules"), map[string]bool{}) {
+			l.loadInstruction("rule", file, 0)
+		}
+	}
+}
+
+// loadInstruction counts a file once, and follows its imports. It follows them
+// again if it meets the file sooner, as they then have hops to spare.
+func (l *loader) loadInstruction(kind, file string, hops int) {
+	if l.settings.excludes.covers(filepath.ToSlash(file), false) {
+		return
+	}
+	before, seen := l.hops[l.locate(file)]
+	if seen && before <= hops {
+		return
+	}
+	text, real := l.read(file)
+	if real == "" {
+		return
+	}
+	if kind == "rule" {
+		if meta, _ := splitFrontmatter(text); meta.list("paths") != nil {
+			return
+		}
+	}
+	loaded, prose := readMarkdown(text)
+	if l.hops[real] = hops; !seen {
+		l.addItem(kind, filepath.Base(file), file, "start", loaded)
+	}
+	for _, name := range imports(prose) {
+		imported := filepath.Join(filepath.Dir(real), name)
+		if strings.HasPrefix(name, "~/") {
+			imported = filepath.Join(l.home, name[2:])
+		} else if filepath.IsAbs(name) {
+			imported = filepath.Clean(name)
+		}
+		switch {
+		case hops == maxImportHops:
+		case !l.user && !within(l.root, imported):
+			l.notMeasured(name, "is imported by %s from outside the repository; --user reads it", l.show(file))
+		case !isDir(imported):
+			l.loadInstruction("import", imported, hops+1)
+		}
+	}
+}

@@ -1,0 +1,235 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	pageWidth = 80
+	pageRows  = 5 // of each list, so that a report stays on one screen
+)
+
+// A page is text for people. Every line goes through visible, so no name can
+// move the cursor or forge a line of the report.
+type page struct{ bytes.Buffer }
+
+func (p *page) line(format string, args ...any) {
+	p.WriteString(visible(fmt.Sprintf(format, args...)) + "\n")
+}
+
+func (p *page) heading(title string) {
+	p.WriteByte('\n')
+	p.line("%s", title)
+}
+
+// wrap writes a paragraph after a label, and indents its further lines as far.
+func (p *page) wrap(label, format string, args ...any) {
+	line, indent := label, strings.Repeat(" ", utf8.RuneCountInString(label))
+	for i, word := range strings.Split(visible(fmt.Sprintf(format, args...)), " ") {
+		if i > 0 && utf8.RuneCountInString(line+word) >= pageWidth {
+			p.line("%s", line)
+			line = indent
+		} else if i > 0 {
+			line += " "
+		}
+		line += word
+	}
+	p.line("%s", line)
+}
+
+// row writes figures and then a name, shortened to fit the line. With the name
+// last, columns line up whatever the width of its characters.
+func (p *page) row(figures, name string) {
+	p.line("%s%s", figures, shorten(visible(name), pageWidth-utf8.RuneCountInString(figures)))
+}
+
+// ranking writes the first rows of a list of all, with their shares of total.
+func (p *page) ranking(title string, rows []Group, all int, total int64) {
+	if len(rows) > 0 {
+		p.line("%s", title)
+	}
+	for _, g := range rows {
+		eighths := int(80 * g.Tokens / max(total, 1))
+		bar := strings.Repeat("█", eighths/8) + string([]rune(" ▏▎▍▌▋▊▉")[eighths%8])
+		p.row(fmt.Sprintf("%12s %4s %-11s", commas(g.Tokens), percent(g.Tokens, total), bar), g.Path)
+	}
+	p.more(29, all-len(rows))
+}
+
+func (p *page) more(indent, n int) {
+	if n > 0 {
+		p.line("%*sand %s more", indent, "", commas(n))
+	}
+}
+
+// verdict writes the answer, which every report starts with.
+func (p *page) verdict(r *Report, what string) {
+	c := r.Counts
+	p.line("Verdict: %s", r.Verdict)
+	p.wrap("", "%s of %s tokens (%s) %s, estimated as %s", commas(c.TotalTokens), commas(c.BudgetTokens),
+		percent(c.TotalTokens, c.BudgetTokens), what, estimatorName(r.Estimator))
+}
+
+func estimatorName(e *Estimator) string {
+	e = cmp.Or(e, &Estimator{EstimatorChars, 1})
+	name := e.Name
+	if name != EstimatorApprox {
+		name += "/4"
+	}
+	if e.Scale != 1 {
+		name += fmt.Sprintf(" × %v", e.Scale)
+	}
+	return name
+}
+
+func (p *page) budget(req *request, doc *document) {
+	c, n := doc.Counts, cmp.Or(req.Top, pageRows)
+	p.verdict(doc.Report, "in "+plural(c.Files, "file"))
+	p.notCounted("", c.Skipped)
+	if doc.List != nil {
+		p.list(doc.List)
+	} else if c.Files > 0 {
+		p.line("")
+		if len(doc.groups) > 1 {
+			p.ranking("Directories", first(doc.groups, n), len(doc.groups), c.TotalTokens)
+		}
+		p.ranking("Largest files", first(c.Top, n), c.Files, c.TotalTokens)
+		var shares []string
+		for _, g := range c.Extensions {
+			shares = append(shares, shorten(g.Path, 20)+" "+percent(g.Tokens, c.TotalTokens))
+		}
+		p.wrap("Extensions: ", "%s", some(shares, n))
+	}
+	if len(doc.Limits) > 0 {
+		p.heading("Limits")
+	}
+	for _, l := range doc.Limits {
+		p.row(fmt.Sprintf("%12s of %-9s %6s  ", commas(l.Tokens), commas(l.BudgetTokens), percent(l.Tokens, l.BudgetTokens)), l.Pattern)
+	}
+	p.findings(doc.Findings)
+	if c.RemainingTokens < 0 {
+		p.heading("To see what to leave out: contextbudget plan " + shorten(req.again, 3*pageWidth))
+	}
+}
+
+var skipNouns = []struct{ reason, noun string }{
+	{skipDefaultDir, "skipped directory"}, {skipExcluded, "excluded entry"}, {skipIgnored, "ignored entry"},
+	{skipGenerated, "generated entry"}, {skipVendor, "vendored entry"}, {skipSymlink, "link"},
+	{skipSpecial, "special file"}, {skipUnreadable, "unreadable entry"}, {skipLarge, "large file"},
+	{skipEncoding, "UTF-16 or UTF-32 file"}, {skipBinary, "binary file"},
+}
+
+func (p *page) notCounted(indent string, skipped map[string]int) {
+	var parts []string
+	for _, s := range skipNouns {
+		if skipped[s.reason] > 0 {
+			parts = append(parts, plural(skipped[s.reason], s.noun))
+		}
+	}
+	if parts != nil {
+		p.wrap(indent+"Not counted: ", "%s", strings.Join(parts, ", "))
+	}
+}
+
+// findings gives each rule one paragraph, so that no rule crowds out another.
+func (p *page) findings(all []Finding) {
+	if len(all) > 0 {
+		p.heading("Findings")
+	}
+	for rest := worstFirst(all); len(rest) > 0; {
+		f, others := rest[0], []string{}
+		for _, other := range rest[1:] {
+			if other.Rule == f.Rule {
+				others = append(others, shorten(other.File, 30))
+			}
+		}
+		message := fmt.Sprintf("%s  %s: %s", f.Rule, shorten(f.File, 48), f.Message)
+		if len(others) > 0 {
+			message += "; also " + some(others, 2)
+		}
+		p.wrap(fmt.Sprintf("  %-7s", f.Severity), "%s", message)
+		rest = slices.DeleteFunc(rest, func(other Finding) bool { return other.Rule == f.Rule })
+	}
+}
+
+func worstFirst(findings []Finding) []Finding {
+	severity := func(f Finding) int { return slices.Index([]string{"high", "medium", "low", "info"}, f.Severity) }
+	return slices.SortedStableFunc(slices.Values(findings), func(a, b Finding) int {
+		return cmp.Or(severity(a)-severity(b), cmp.Compare(b.tokens, a.tokens))
+	})
+}
+
+func (p *page) list(l *List) {
+	const columns = "%12s %12s %12s  %s"
+	p.heading(fmt.Sprintf(columns, "tokens", "files", "bytes", "directory"))
+	for _, g := range l.Groups {
+		p.line(columns, commas(g.Tokens), commas(g.Files), commas(g.Bytes), g.Path)
+	}
+	p.heading(fmt.Sprintf(columns, "tokens", "chars", "bytes", "entry"))
+	for _, e := range l.Entries {
+		if e.Skipped == "" {
+			p.line(columns, commas(e.Tokens), commas(e.Chars), commas(e.Bytes), escape(e.Path))
+			continue
+		}
+		p.line(columns, e.Skipped, "-", commas(e.Bytes), escape(e.Path))
+		if o := e.origin; o != nil {
+			p.line("%14s%s; %s; sha256 %s", "", o.Step, plural(o.Lines, "line"), o.SHA256)
+		}
+	}
+}
+
+// visible escapes what a terminal would obey instead of showing.
+func visible(s string) string {
+	return escapeRunes(s, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) })
+}
+
+// shorten cuts the middle out of a name that is longer than width.
+func shorten(s string, width int) string {
+	if r := []rune(s); len(r) > width {
+		return string(r[:width/3]) + "…" + string(r[len(r)-(width-width/3-1):])
+	}
+	return s
+}
+
+// some lists the first n names, and says how many more there are.
+func some(names []string, n int) string {
+	var shown []string
+	for _, name := range first(names, n) {
+		shown = append(shown, shorten(name, 60))
+	}
+	if len(names) > n {
+		shown = append(shown, commas(len(names)-n)+" more")
+	}
+	if last := len(shown) - 1; last > 0 {
+		return strings.Join(shown[:last], ", ") + " and " + shown[last]
+	}
+	return strings.Join(shown, "")
+}
+
+func plural(n int, noun string) string {
+	if stem, ok := strings.CutSuffix(noun, "y"); ok && n != 1 {
+		noun = stem + "ies"
+	} else if n != 1 {
+		noun += "s"
+	}
+	return commas(n) + " " + noun
+}
+
+var plainWord = lazyRegexp(`^[\w@%+=:,./-]+$`)
+
+// shellWords quotes arguments so that a shell would read them back.
+func shellWords(words ...string) string {
+	words = slices.Clone(words)
+	for i, word := range words {
+		if !plainWord().MatchString(word) {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
