@@ -1,0 +1,158 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/sebdah/goldie/v2"
+)
+
+// programs are what a scenario can run, besides those on the machine.
+var programs = map[string]func(){"contextbudget": main, "fake-server": fakeServer}
+
+func TestMain(m *testing.M) { testscript.Main(m, programs) }
+
+// TestScripts runs the scenarios. docs/development.md describes their commands.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:                 filepath.Join("testdata", "script"),
+		RequireExplicitExec: true,
+		UpdateScripts:       flag.Lookup("update").Value.String() == "true", // goldie's flag
+		Setup: func(env *testscript.Env) error {
+			env.Values["t"] = env.T()
+			env.Setenv("GORACE", "atexit_sleep_ms=0")
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": statusCmd, "golden": goldenCmd, "put": putCmd},
+	})
+}
+
+// status CODE PROGRAM ARG... runs a program and wants exactly that exit status.
+func statusCmd(ts *testscript.TestScript, _ bool, args []string) {
+	got := 0
+	if err, exit := ts.Exec(args[1], args[2:]...), (*exec.ExitError)(nil); errors.As(err, &exit) {
+		got = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(got) != args[0] {
+		ts.Fatalf("exit status %d, want %s", got, args[0])
+	}
+}
+
+// golden NAME compares the last stdout with testdata/golden/NAME.
+func goldenCmd(ts *testscript.TestScript, _ bool, args []string) {
+	t := ts.Value("t").(testing.TB)
+	goldie.New(t, goldie.WithFixtureDir(filepath.Join("testdata", "golden")), goldie.WithNameSuffix("")).Assert(t, args[0], []byte(ts.ReadFile("stdout")))
+}
+
+// put NAME [TEXT COUNT]... writes each text so many times; a last count of one
+// can be left out. Names and texts take Go's escapes. A name with %d is followed
+// by the number of such files, and %d in their texts is then filled in too.
+func putCmd(ts *testscript.TestScript, _ bool, args []string) {
+	unquote := func(s string) string {
+		s, err := strconv.Unquote(`"` + strings.ReplaceAll(s, `"`, `\"`) + `"`)
+		ts.Check(err)
+		return s
+	}
+	number := func(s string) int {
+		n, err := strconv.Atoi(s)
+		ts.Check(err)
+		return n
+	}
+	name, files, args := unquote(args[0]), 1, args[1:]
+	if strings.Contains(name, "%d") {
+		files, args = number(args[0]), args[1:]
+	}
+	var content string
+	for args = append(args, "1"); len(args) >= 2; args = args[2:] {
+		content += strings.Repeat(unquote(args[0]), number(args[1]))
+	}
+	for i := range files {
+		fill := strings.NewReplacer("%d", strconv.Itoa(i)).Replace
+		ts.Check(writeFile(ts.MkAbs(fill(name)), fill(content)))
+	}
+}
+
+func writeFile(name, content string) error {
+	return errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(content), 0o666))
+}
+
+// tree writes files into a new directory.
+func tree(t testing.TB, files map[string]string) string {
+	t.Helper()
+	dir := t.TempDir()
+	for name, content := range files {
+		must(t, writeFile(filepath.Join(dir, name), content))
+	}
+	return dir
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// answer runs a command in this process.
+func answer(t testing.TB, args ...string) *document {
+	t.Helper()
+	req, err := parseArgs(args)
+	must(t, err)
+	doc, err := req.command.answer(t.Context(), req)
+	must(t, err)
+	return doc
+}
+
+// counted returns the paths of the files in a report's total.
+func counted(r *Report) (paths []string) {
+	for _, e := range only(r.entries, func(e *Entry) bool { return e.Skipped == "" }) {
+		paths = append(paths, e.Path)
+	}
+	return paths
+}
+
+func TestParseCount(t *testing.T) {
+	for text, want := range map[string]int64{
+		"128000": 128000, "128k": 128000, "128K": 128000, "1m": 1e6, "1.5M": 1.5e6, "200,000": 200000, "200_000": 200000,
+		" 50k\t": 50000, "0.5k": 500, "1.001k": 1001, "1,000,000": 1e6, "9223372036854775807": 1<<63 - 1,
+		"": 0, "0": 0, "0k": 0, "-5": 0, "1,5m": 0, "1,500k": 0, "200.000": 0, "1.5": 0, "1.0001k": 0, "20,00": 0, "1e6": 0,
+		"0x10": 0, "5kb": 0, "k": 0, "1 000": 0, "1,000_000": 0, "9223372036854775808": 0, "9999999999999999m": 0,
+	} {
+		if got, err := parseCount(text); got != want || (err == nil) != (want > 0) {
+			t.Errorf("parseCount(%q) = %d, %v; want %d", text, got, err, want)
+		}
+	}
+}
+
+func TestProgress(t *testing.T) {
+	const line = "\rcontextbudget: measuring, 1,234 entries so far"
+	for after, want := range map[time.Duration]string{
+		999 * time.Millisecond:  "",
+		1300 * time.Millisecond: line + line + fmt.Sprintf("\r%*s\r", len(line), ""),
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var terminal bytes.Buffer
+			var met atomic.Int64
+			met.Store(1234)
+			stop := showProgress(&terminal, &met)
+			time.Sleep(after)
+			if stop(); terminal.String() != want {
+				t.Errorf("after %v: wrote %q, want %q", after, &terminal, want)
+			}
+		})
+	}
+}

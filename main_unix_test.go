@@ -1,0 +1,61 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+func init() {
+	// into closed|FILE ARG... runs the command with that as its standard output.
+	programs["into"] = func() {
+		r, w, _ := os.Pipe()
+		if r.Close(); os.Args[1] != "closed" {
+			w, _ = os.OpenFile(os.Args[1], os.O_WRONLY, 0)
+		}
+		cmd := exec.Command("contextbudget", os.Args[2:]...)
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, w, os.Stderr
+		cmd.Run()
+		os.Exit(cmd.ProcessState.ExitCode())
+	}
+	// unprivileged ARG... runs the command as a user whom permissions stop.
+	programs["unprivileged"] = func() {
+		self := os.Geteuid()
+		if self == 0 {
+			syscall.Seteuid(65534)
+		}
+		code := run(os.Args[1:])
+		syscall.Seteuid(self) // coverage data is written on exit
+		os.Exit(code)
+	}
+	// await FILE waits until a fake server has written its process ids there.
+	programs["await"] = func() {
+		eventually(func() bool { ids, _ := os.ReadFile(os.Args[1]); return len(ids) > 0 })
+	}
+	// ended FILE succeeds once none of the processes listed there is running.
+	programs["ended"] = func() {
+		ids, _ := os.ReadFile(os.Args[1])
+		for _, id := range strings.Fields(string(ids)) {
+			pid, _ := strconv.Atoi(id)
+			eventually(func() bool {
+				stat, _ := os.ReadFile("/proc/" + id + "/stat") // a container may leave zombies
+				return syscall.Kill(pid, 0) != nil || strings.Contains(string(stat), ") Z ")
+			})
+			fmt.Println("ended")
+		}
+	}
+}
+
+func eventually(done func() bool) {
+	for tries := 0; !done(); tries++ {
+		if time.Sleep(10 * time.Millisecond); tries == 2000 {
+			os.Exit(1)
+		}
+	}
+}
