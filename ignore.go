@@ -224,9 +224,7 @@ func (s *patternSet) last(path string, isDir bool) (last *pattern) {
 		for _, p := range patterns {
 			if isDir || !p.dirOnly {
 				p.used.Store(true)
-				if last == nil || p.line > last.line {
-					last = p
-				}
+				last = later(last, p)
 			}
 		}
 	}
@@ -242,6 +240,13 @@ func (s *patternSet) last(path string, isDir bool) (last *pattern) {
 		}
 	}
 	return last
+}
+
+func later(a, b *pattern) *pattern {
+	if a == nil || b != nil && b.line > a.line {
+		return b
+	}
+	return a
 }
 
 func (s *patternSet) matches(path string, isDir bool) bool {

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -80,14 +79,20 @@ var kindPatterns = sync.OnceValue(func() (sets []*patternSet) {
 
 // kindsByName returns those of the wanted kinds that a path's own name gives it.
 func kindsByName(path string, isDir bool, wanted kind) (kinds kind) {
+	if wanted&^kindIgnored == 0 {
+		return 0
+	}
+	lower := strings.ToLower(path)
 	for i, row := range kindTable {
 		if wanted&row.kind == 0 {
 			continue
 		}
-		for _, spelling := range slices.Compact([]string{path, strings.ToLower(path)}) {
-			if p := kindPatterns()[i].last(spelling, isDir); p != nil && !p.negated && p.dirOnly == isDir {
-				kinds |= row.kind
-			}
+		p := kindPatterns()[i].last(lower, isDir)
+		if path != lower {
+			p = later(p, kindPatterns()[i].last(path, isDir))
+		}
+		if p != nil && !p.negated && p.dirOnly == isDir {
+			kinds |= row.kind
 		}
 	}
 	return kinds

@@ -132,7 +132,7 @@ var (
 	headingLine = lazyRegexp(`^(#+)\s+(.*?)[\s:#]*$`)
 	bulletLine  = lazyRegexp(`^\s*(?:[-*+]|\d+[.)])\s+(.*)`)
 	skillFile   = lazyRegexp(`[\w./~-]*\w\.md\b`)
-	skillName   = lazyRegexp("^[`*]*([a-z\\d][\\w/:-]*\\w)[`*]*(?:\\s*$|\\s*[(:—–]|\\s+-)")
+	skillName   = lazyRegexp("^[`*]*([a-z\\d](?:[\\w/:-]*\\w)?)[`*]*(?:\\s*$|\\s*[(:—–]|\\s+-)")
 )
 
 // listedSkills returns the files or names in the bullets under a skills heading.

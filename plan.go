@@ -268,15 +268,19 @@ func (p *planner) filter() {
 		}))
 		return
 	}
-	// Room is given out from the top tier down, which is the same as cutting from
-	// the bottom up, except that a gap left by a big file does not go to waste.
-	gone, cutting := make([][]*file, len(tiers)), false
+	// Room is given out from the top tier down, and ends with the first tier that
+	// is cut. The exception is a cut of files that could never have fitted: it
+	// gains nothing from the tiers below, so they share a gap worth filling.
+	gone, open := make([][]*file, len(tiers)), room >= 0
 	for i := len(tiers) - 1; i >= 0; i-- {
 		files := p.loose(func(f *file) bool { return f.tier == i })
-		if gone[i] = files; room >= 0 && (!cutting || room > p.o.Budget/10) {
-			gone[i] = trim(files, sum(files)-room, p.o.Budget/20)
+		if gone[i] = files; !open {
+			continue
 		}
-		room, cutting = room-sum(files)+sum(gone[i]), cutting || len(gone[i]) > 0
+		gone[i] = trim(files, sum(files)-room, p.o.Budget/20)
+		couldFit := slices.ContainsFunc(gone[i], func(f *file) bool { return f.Tokens <= room })
+		room -= sum(files) - sum(gone[i])
+		open = gone[i] == nil || !couldFit && room > p.o.Budget/10
 	}
 	for i, t := range tiers {
 		if len(gone[i]) < len(only(p.kept, func(f *file) bool { return f.tier == i })) {

@@ -28,8 +28,12 @@ const maxTerms = 64 // so that a set of terms fits a uint64
 
 const stopWords = " a an and are as at be by can do does for from has have how i if in into is it its not of on or should so that the this to was we what when where which why with "
 
-// endings are what may follow a stem. A need's words lose the first that fits.
-var endings = []string{"ing", "ies", "ed", "es", "s", "e", "y", "er", "ers", "ied", "ion", "ions", ""}
+// A need's word loses the first of the inflections that fits, and its stem then
+// matches with any of the endings.
+var (
+	inflections = strings.Fields("ing ies ie ed es s e y")
+	endings     = append([]string{"", "er", "ers", "ied", "ion", "ions"}, inflections...)
+)
 
 func newNeed(typed string) (*need, error) {
 	n := &need{typed: typed}
@@ -39,7 +43,7 @@ func newNeed(typed string) (*need, error) {
 		words = telling
 	}
 	for _, word := range words {
-		for _, ending := range endings[:7] {
+		for _, ending := range inflections {
 			if stem, ok := strings.CutSuffix(word, ending); ok && len(stem) >= 4 && !strings.HasSuffix(word, "ss") {
 				word = stem
 				break

@@ -1,0 +1,226 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf16"
+)
+
+func toolCall(id any, arguments string) string {
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%v,"method":"tools/call","params":{"name":"budget_path","arguments":%s}}`+"\n", id, arguments)
+}
+
+// callTool is the scenarios' "call ARGUMENTS [FLAG...]". It prints the text of
+// the one reply, and its length on stderr, and exits 1 if it is an error.
+func callTool() {
+	cmd := exec.Command("contextbudget", append([]string{"mcp"}, os.Args[2:]...)...)
+	cmd.Stdin = strings.NewReader(toolCall(1, os.Args[1]))
+	out, err := cmd.Output()
+	var reply struct{ Result result }
+	if err != nil || json.Unmarshal(out, &reply) != nil || len(reply.Result.Content) != 1 {
+		fmt.Fprintf(os.Stderr, "%v: %s", err, out)
+		os.Exit(2)
+	}
+	fmt.Println(reply.Result.Content[0].Text)
+	fmt.Fprintln(os.Stderr, utf16Length(reply.Result.Content[0].Text), "characters")
+	if reply.Result.IsError {
+		os.Exit(1)
+	}
+}
+
+func utf16Length(s string) int { return len(utf16.Encode([]rune(s))) }
+
+func TestToolDefinitionIsCheap(t *testing.T) {
+	if def := toolDefinition(); !json.Valid(def) || len(def) > 1400 {
+		t.Errorf("%d characters, want valid JSON of at most 1400: %s", len(def), def)
+	}
+}
+
+func TestRegistryEntryHasOurVersion(t *testing.T) {
+	data, err := os.ReadFile("server.json")
+	must(t, err)
+	var entry struct {
+		Name, Version string
+		Packages      []struct{ Identifier string }
+	}
+	must(t, json.Unmarshal(data, &entry))
+	if entry.Name != "com.example/contextbudget" || entry.Version != version || !strings.HasSuffix(entry.Packages[0].Identifier, ":"+version) {
+		t.Errorf("server.json has %+v, want version %s", entry, version)
+	}
+}
+
+// TestBusyServer fills every turn, so that calls wait for as long as it likes.
+func TestBusyServer(t *testing.T) {
+	in, send := io.Pipe()
+	replies, out := io.Pipe()
+	s := newServer(&request{}, out)
+	for range maxScans {
+		s.scans <- struct{}{}
+	}
+	go func() { out.CloseWithError(s.serve(in)) }()
+	arguments := fmt.Sprintf(`{"path":%q}`, t.TempDir())
+	go io.WriteString(send, toolCall(1, arguments)+toolCall(`"1"`, arguments)+
+		`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`+"\n"+`{"jsonrpc":"2.0","id":2,"method":"ping"}`+"\n")
+	dec := json.NewDecoder(replies)
+	var m message
+	if must(t, dec.Decode(&m)); string(m.ID) != "2" {
+		t.Fatalf("the first reply is to %s, want the ping's", m.ID)
+	}
+	send.Close()
+	<-s.scans
+	if must(t, dec.Decode(&m)); string(m.ID) != `"1"` || !bytes.Contains(m.Result, []byte(WithinBudget)) {
+		t.Errorf("after the end of input got %s for %s, want the waiting call's report", m.Result, m.ID)
+	}
+	if err := dec.Decode(&m); err != io.EOF {
+		t.Errorf("got a reply to %s (%v), want none for the cancelled call", m.ID, err)
+	}
+}
+
+func TestDeadline(t *testing.T) {
+	var out bytes.Buffer
+	s := newServer(&request{}, &out)
+	s.timeout = -time.Second
+	must(t, s.serve(strings.NewReader(strings.Repeat(toolCall(1, `{"path":"."}`), 20))))
+	if n := strings.Count(out.String(), `a narrower path"}],"isError":true`); n != 20 {
+		t.Errorf("%d of 20 calls asked for a narrower path: %s", n, &out)
+	}
+}
+
+func TestManyCallsAtOnce(t *testing.T) {
+	var in, out bytes.Buffer
+	arguments := fmt.Sprintf(`{"path":%q}`, tree(t, map[string]string{"a": "text"}))
+	for id := range 2000 {
+		in.WriteString(toolCall(id, arguments))
+	}
+	must(t, newServer(&request{}, &out).serve(&in))
+	answered := map[string]bool{}
+	for line := range bytes.Lines(out.Bytes()) {
+		var m message
+		if must(t, json.Unmarshal(line, &m)); answered[string(m.ID)] || !bytes.Contains(m.Result, []byte(WithinBudget)) {
+			t.Fatalf("a repeated or failed reply: %s", line)
+		}
+		answered[string(m.ID)] = true
+	}
+	if len(answered) != 2000 {
+		t.Errorf("%d calls were answered, want 2000", len(answered))
+	}
+}
+
+func TestCeilingTiers(t *testing.T) {
+	for _, c := range []struct{ files, lowered, want int }{
+		{0, 0, 13000}, {149, 0, 13000}, {150, 0, 18000}, {499, 0, 18000}, {500, 0, 24000}, {1e6, 0, 24000},
+		{0, 15000, 13000}, {150, 15000, 15000}, {500, 15000, 15000}, {500, 99999, 24000},
+	} {
+		if got := ceiling(&document{Report: &Report{Counts: Counts{Files: c.files}}}, c.lowered); got != c.want {
+			t.Errorf("%d files, --max-chars %d: ceiling %d, want %d", c.files, c.lowered, got, c.want)
+		}
+	}
+}
+
+func TestReplyKeepsItsCeiling(t *testing.T) {
+	for seed := range uint64(12) {
+		rng := rand.New(rand.NewPCG(seed, 3))
+		name := func() string {
+			return fmt.Sprint(rng.IntN(50), strings.Repeat([]string{"n", "é", "🌲"}[rng.IntN(3)], rng.IntN(1+int(seed%3)*14)))
+		}
+		files := map[string]string{"README": strings.Repeat("word\n", 900)}
+		for range rng.IntN(600) {
+			files[name()+"/"+name()+"/"+[]string{"", "dist/"}[rng.IntN(2)]+name()+"."+name()] = strings.Repeat("word ", rng.IntN(90))
+		}
+		path := tree(t, files) + strings.Repeat("/.", int(seed%2)*400)
+		for _, rest := range []string{`"budget":500,"depth":3`, `"budget":99,"keep":["README"],"plan":true`, `"need":"` + strings.Repeat("word ", 2000) + `"`} {
+			arguments := json.RawMessage(fmt.Sprintf(`{"path":%q,%s}`, path, rest))
+			type reply struct {
+				Counts  struct{ Files, TotalTokens, Findings int }
+				Plan    struct{ Exclude []string }
+				Omitted omitted
+			}
+			var replies [2]reply
+			for i, most := range []int{24000, 4000} {
+				text, err := budgetPath(t.Context(), request{maxChars: most}, arguments)
+				must(t, err)
+				if must(t, json.Unmarshal([]byte(text), &replies[i])); utf16Length(text) > most {
+					t.Errorf("seed %d, %.40s: %d characters, over %d", seed, rest, utf16Length(text), most)
+				}
+				if shown := strings.Count(text, `"rule"`); shown+replies[i].Omitted.Findings != replies[i].Counts.Findings {
+					t.Errorf("seed %d, %.40s: %d findings shown, but %+v", seed, rest, shown, replies[i])
+				}
+			}
+			a, b := replies[0], replies[1]
+			if a.Counts != b.Counts || len(a.Plan.Exclude)+a.Omitted.Exclude != len(b.Plan.Exclude)+b.Omitted.Exclude || len(b.Plan.Exclude)*b.Omitted.Exclude != 0 {
+				t.Errorf("seed %d, %.40s: the ceiling changed the totals or split the patterns: %+v, %+v", seed, rest, a, b)
+			}
+		}
+	}
+}
+
+func TestCutKeepsTheWorstFindings(t *testing.T) {
+	doc := document{Report: &Report{Findings: []Finding{
+		{File: "a", Severity: "info"}, {File: "b", Severity: "low"}, {File: "c", Severity: "high", tokens: 1}, {File: "d", Severity: "high", tokens: 2},
+	}}}
+	for rows, want := range []string{"", "d", "cd", "bcd", "abcd"} {
+		got := ""
+		for _, f := range (cut{rows: rows}).apply(doc, "").Findings {
+			got += f.File
+		}
+		if got != want {
+			t.Errorf("%d rows: kept %q, want %q", rows, got, want)
+		}
+	}
+}
+
+func FuzzServer(f *testing.F) {
+	f.Add(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":7}}`)
+	f.Add(`[{"jsonrpc":"2.0","id":"a","method":"ping"},1,{"method":"x"}]` + "\n" + toolCall(1, `{"path":"."}`))
+	f.Add(toolCall(1, `null`) + `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`)
+	f.Add("{\"jsonrpc\":\"2.0\",\"id\":\"\xff\",\"method\":\"tools/list\"}\n\r\n{")
+	f.Fuzz(func(t *testing.T, input string) {
+		var out bytes.Buffer
+		s := newServer(&request{}, &out)
+		s.timeout, s.scans = time.Millisecond, nil // no turn ever comes, so no path is scanned
+		must(t, s.serve(strings.NewReader(input)))
+		// The keys are matched in any case, as encoding/json does in the server.
+		type loose struct{ JSONRPC, ID, Method, Result, Error json.RawMessage }
+		messagesIn := func(text string) (all []loose) {
+			for line := range strings.Lines(text) {
+				raws := []json.RawMessage{json.RawMessage(line)}
+				json.Unmarshal([]byte(line), &raws)
+				for _, raw := range raws {
+					var m loose
+					json.Unmarshal(raw, &m)
+					all = append(all, m)
+				}
+			}
+			return all
+		}
+		owed, allowed := map[string]int{}, map[string]int{}
+		for _, m := range messagesIn(input) {
+			allowed[string(m.ID)]++
+			if len(m.Method) > 2 && m.Method[0] == '"' && idSyntax().Match(m.ID) && string(m.ID) == escapeInvalid(string(m.ID)) {
+				owed[string(m.ID)]++
+			}
+		}
+		for _, m := range messagesIn(out.String()) {
+			if string(m.JSONRPC) != `"2.0"` || (m.Result == nil) == (m.Error == nil) || string(m.ID) == "null" {
+				t.Fatalf("not JSON-RPC: %s", &out)
+			}
+			owed[string(m.ID)]--
+			if allowed[string(m.ID)]--; m.ID != nil && allowed[string(m.ID)] < 0 {
+				t.Fatalf("too many replies to %s: %s", m.ID, &out)
+			}
+		}
+		for id, n := range owed {
+			if n > 0 && !strings.Contains(input, "cancelled") {
+				t.Fatalf("no reply to %s: %s", id, &out)
+			}
+		}
+	})
+}
