@@ -34,12 +34,12 @@ func (p *planner) describe(ctx context.Context, r *Report, worthReading []*file)
 	} else {
 		r.Summary += fmt.Sprintf("; left out: %d files, %d tokens", len(dropped), p.SavedTokens)
 	}
-	p.listRisks(r, worthReading)
 	if p.need != nil {
-		if err := p.listReading(ctx); err != nil {
+		if err := p.listReading(ctx, worthReading); err != nil {
 			return err
 		}
 	}
+	p.listRisks(r)
 	if r.Verdict == OverBudget {
 		return p.listOversized(ctx)
 	}
@@ -59,6 +59,7 @@ func (p *planner) measureShares(r *Report, worthReading []*file) {
 		}
 		if t.kind == 0 && kept < all && p.need == nil && r.Verdict == WithinBudget {
 			p.lead = "Only " + share + ` is kept: add --need "words", or plan a subdirectory.`
+			p.Risks = append(p.Risks, p.lead)
 		}
 	}
 	if whole != nil {
@@ -67,7 +68,7 @@ func (p *planner) measureShares(r *Report, worthReading []*file) {
 	p.shares = strings.Join(shares, "; ")
 }
 
-func (p *planner) listRisks(r *Report, worthReading []*file) {
+func (p *planner) listRisks(r *Report) {
 	risk := func(names []string, format string) {
 		if len(names) > 0 {
 			p.Risks = append(p.Risks, fmt.Sprintf(format, some(names, 6)))
@@ -79,23 +80,10 @@ func (p *planner) listRisks(r *Report, worthReading []*file) {
 		}
 		return names
 	}
-	if p.lead != "" {
-		p.Risks = append(p.Risks, p.lead)
-	}
 	risk(paths(r.entries, func(e *Entry) bool { return e.kinds&kindSecret != 0 && e.origin != nil }), "Likely secrets are left out: %s.")
 	risk(paths(r.entries, func(e *Entry) bool { return e.kinds&kindSecret != 0 && e.Skipped == "" }), "Likely secrets are KEPT, as you named them: %s.")
 	risk(paths(r.entries, func(e *Entry) bool { return e.err != nil }), "Unreadable, so left out unmeasured: %s.")
 	risk(paths(r.entries, func(e *Entry) bool { return e.largeText }), "Over --max-bytes, so left out unmeasured: %s.")
-	if p.need != nil {
-		var best []*Entry
-		for _, f := range first(worthReading, 4) {
-			if f.score > 0 {
-				best = append(best, f.Entry)
-			}
-		}
-		risk(paths(best, func(e *Entry) bool { return e.origin != nil }), "Among the best matches, but too big for the room left: %s.")
-		p.Risks = append(p.Risks, "A file that matters but uses other words than the need is missed.")
-	}
 	if r.Verdict == WithinBudget && r.Counts.TotalTokens > p.aim {
 		p.Risks = append(p.Risks, "What has to stay takes over 95% of the budget, which leaves little room for error.")
 	}
@@ -123,21 +111,30 @@ func (p *planner) detailOf(ctx context.Context, f *file) (*detail, error) {
 	return entries[0].tap.(*profile).detail, nil
 }
 
-func (p *planner) listReading(ctx context.Context) error {
+// listReading names the best lines of the best kept files. One of the very best
+// that did not fit is a risk, but its best lines still would.
+func (p *planner) listReading(ctx context.Context, byRelevance []*file) error {
 	size := find(readFirstTiers, func(s readingSize) bool { return p.BeforeFiles < s.below })
-	for _, f := range p.kept {
-		if len(p.ReadFirst) == size.files || f.score == 0 {
-			break
+	var tooBig []string
+	for i, f := range byRelevance {
+		if len(p.ReadFirst) == size.files || f.score == 0 || f.Skipped != "" && i >= 3 {
+			continue
 		}
 		d, err := p.detailOf(ctx, f)
 		if err != nil {
 			return err
 		}
-		if lines, ok := p.need.bestRange(d.index, size.chars, p.o.estimator()); ok {
-			lines.Path = escape(f.Path)
+		lines, ok := p.need.bestRange(d.index, size.chars, p.o.estimator())
+		if lines.Path = escape(f.Path); ok && f.Skipped == "" {
 			p.ReadFirst = append(p.ReadFirst, lines)
+		} else if ok {
+			tooBig = append(tooBig, lines.String())
 		}
 	}
+	if tooBig != nil {
+		p.Risks = append(p.Risks, "Among the best matches, but too big to keep whole: "+strings.Join(tooBig, ", ")+".")
+	}
+	p.Risks = append(p.Risks, "A file that matters but uses other words than the need is missed.")
 	return nil
 }
 

@@ -111,9 +111,16 @@ func (s *mcpServer) parse() error {
 	return nil
 }
 
-// credential finds the places in a command line where people put secrets.
-var credential = lazyRegexp(`(?i)((?:token|secret|password|passwd|key|auth)[\w-]*(?:=|: ?)(?:bearer |basic )?|bearer |basic |` +
-	`-(?:token|secret|password|passwd|key|apikey|auth) |(?:-e|--env) \w+=|(?:-H|--header) '?[\w-]+: ?(?:bearer |basic |token )?)[\w.~+/=@%!#^*-]+|(://[^/:@ ]*:)[^/@ $]+(@)`)
+// credential finds where people put a secret in a command line. It stops at any
+// shell syntax, so that masking hides no command.
+var credential = lazyRegexp(`(?i)(` + strings.Join([]string{
+	`(?:token|secret|passw(?:or)?d|key|auth)[\w-]*(?:=|: ?)(?:bearer |basic |token )?`,
+	`-(?:token|secret|passw(?:or)?d|(?:api)?key|auth) `,
+	`\s(?:-e|--env) \w+=`,
+	`\s(?:-H|--header) '?[\w-]+: ?(?:bearer |basic |token )?`,
+	`\bbearer `,
+	`[\s='](?:sk|gh[opsu]|github_pat|glpat|xox[abp])[-_]`,
+}, "|") + `)[\w.~+/=@%!#^*-]+|(://[^/:@ ]*:)[^/@ $]+(@)`)
 
 // String shows the command unexpanded, and of its environment only the names.
 func (c launch) String() string {

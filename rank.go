@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"math/bits"
 	"path"
@@ -184,6 +185,10 @@ type lineRange struct {
 	StartLine int    `json:"startLine"`
 	EndLine   int    `json:"endLine"`
 	Tokens    int64  `json:"tokens"`
+}
+
+func (r lineRange) String() string {
+	return strings.TrimPrefix(fmt.Sprintf("%s:%d-%d", r.Path, r.StartLine, r.EndLine), ":")
 }
 
 // bestRange returns the lines, of at most maxChars, that hold the most and the

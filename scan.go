@@ -381,9 +381,9 @@ func (s *scanner) visit(buf []byte, e *Entry, d fs.DirEntry, rules *gitRules) {
 func (s *scanner) read(buf []byte, e *Entry) {
 	count := func(read readFunc) error { return s.count(buf, e, read) }
 	if e.from.isStdin {
-		e.err = count(s.Stdin.Read)
+		e.err = cause(count(s.Stdin.Read))
 	} else {
-		e.err = cause(withFile(e.disk(), count))
+		e.err = withFile(e.disk(), count)
 	}
 	if e.err != nil {
 		e.Skipped = skipUnreadable
@@ -439,18 +439,16 @@ func (s *scanner) count(buf []byte, e *Entry, read readFunc) error {
 	return err
 }
 
-// A readFunc reads like an io.Reader, but may also end by reading nothing.
+// A readFunc is the Read method of an io.Reader.
 type readFunc func([]byte) (int, error)
 
 // fill reads until buf is full or the input ends.
 func (read readFunc) fill(buf []byte) (chunk []byte, last bool, err error) {
 	for size := 0; size < len(buf); {
 		n, err := read(buf[size:])
-		size += max(n, 0)
-		switch {
-		case err == io.EOF || err == nil && n == 0:
+		if size += max(n, 0); err == io.EOF {
 			return buf[:size], true, nil
-		case err != nil && err != syscall.EINTR:
+		} else if err != nil && err != syscall.EINTR {
 			return nil, true, err
 		}
 	}
@@ -461,17 +459,20 @@ func (read readFunc) fill(buf []byte) (chunk []byte, last bool, err error) {
 // than reading a small file takes. With O_NONBLOCK, a file that has been
 // replaced by a pipe since it was listed cannot block.
 func withFile(name string, use func(readFunc) error) error {
-	for {
-		fd, err := syscall.Open(name, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
-		if err == syscall.EINTR {
-			continue
-		} else if err != nil {
-			return err
-		}
-		err = use(func(p []byte) (int, error) { return syscall.Read(fd, p) })
-		syscall.Close(fd)
+	fd, err := syscall.Open(name, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
+	if err == syscall.EINTR {
+		return withFile(name, use)
+	} else if err != nil {
 		return err
 	}
+	defer syscall.Close(fd)
+	return use(func(p []byte) (int, error) {
+		n, err := syscall.Read(fd, p)
+		if n == 0 && err == nil {
+			err = io.EOF
+		}
+		return n, err
+	})
 }
 
 func (e *Entry) flatten(entries []*Entry) []*Entry {

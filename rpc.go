@@ -1,0 +1,112 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+)
+
+// The stateless revision has no handshake, and wants more in every result.
+const statelessRevision = "2026-07-28"
+
+var revisions = []string{statelessRevision, "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
+
+// A message is a JSON-RPC request, notification or response. Unused fields are
+// left out, because clients hang or disconnect on a null.
+type message struct {
+	JSONRPC string          `json:"jsonrpc"`
+	ID      json.RawMessage `json:"id,omitempty"`
+	Method  string          `json:"method,omitempty"`
+	Params  json.RawMessage `json:"params,omitempty"`
+	Result  json.RawMessage `json:"result,omitempty"`
+	Error   *rpcError       `json:"error,omitempty"`
+}
+
+type rpcError struct {
+	Code    int    `json:"code"`
+	Message string `json:"message"`
+	Data    struct {
+		Supported []string `json:"supported"`
+		Requested string   `json:"requested"`
+	} `json:"data,omitzero"`
+}
+
+const (
+	codeParse    = -32700
+	codeRequest  = -32600
+	codeMethod   = -32601
+	codeParams   = -32602
+	codeRevision = -32022
+)
+
+// params and result hold the fields of every method, on either side.
+type params struct {
+	ProtocolVersion string          `json:"protocolVersion,omitempty"`
+	Capabilities    json.RawMessage `json:"capabilities,omitempty"`
+	ClientInfo      *program        `json:"clientInfo,omitempty"`
+	Name            string          `json:"name,omitempty"`
+	Arguments       json.RawMessage `json:"arguments,omitempty"`
+	Cursor          *string         `json:"cursor,omitempty"`
+	RequestID       json.RawMessage `json:"requestId,omitempty"`
+	Meta            meta            `json:"_meta,omitzero"`
+}
+
+type result struct {
+	ProtocolVersion   string            `json:"protocolVersion,omitempty"`
+	SupportedVersions []string          `json:"supportedVersions,omitempty"`
+	Capabilities      *capabilities     `json:"capabilities,omitempty"`
+	ServerInfo        *program          `json:"serverInfo,omitempty"`
+	Instructions      string            `json:"instructions,omitempty"`
+	Tools             []json.RawMessage `json:"tools,omitempty"`
+	NextCursor        *string           `json:"nextCursor,omitempty"`
+	Content           []content         `json:"content,omitempty"`
+	IsError           bool              `json:"isError,omitempty"`
+	ResultType        string            `json:"resultType,omitempty"`
+	TTL               float64           `json:"ttlMs,omitempty"`
+	CacheScope        string            `json:"cacheScope,omitempty"`
+	Meta              meta              `json:"_meta,omitzero"`
+}
+
+type meta struct {
+	ProtocolVersion    *string   `json:"io.modelcontextprotocol/protocolVersion,omitempty"`
+	ClientCapabilities *struct{} `json:"io.modelcontextprotocol/clientCapabilities,omitempty"`
+	ServerInfo         *program  `json:"io.modelcontextprotocol/serverInfo,omitempty"`
+}
+
+type capabilities struct {
+	Tools *struct{} `json:"tools"`
+}
+
+type program struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+}
+
+type content struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// readLine returns a line without its end. Of one that is longer than limit it
+// keeps only enough to show that.
+func readLine(r *bufio.Reader, limit int) (line []byte, err error) {
+	for more := true; more && err == nil; {
+		var piece []byte
+		if piece, more, err = r.ReadLine(); len(line) <= limit {
+			line = append(line, piece...)
+		}
+	}
+	return line, err
+}
+
+// unbatch returns the messages on a line, and whether they came in an array.
+func unbatch(line []byte) (messages []json.RawMessage, isBatch bool) {
+	if json.Unmarshal(line, &messages) == nil && len(messages) > 0 {
+		return messages, true
+	}
+	return []json.RawMessage{line}, false
+}
+
+func failure(id json.RawMessage, code int, format string, args ...any) *message {
+	return &message{JSONRPC: "2.0", ID: id, Error: &rpcError{Code: code, Message: shorten(fmt.Sprintf(format, args...), 300)}}
+}
