@@ -9,6 +9,9 @@ import (
 	"strings"
 )
 
+// framing is about how many tokens a packer spends on naming a file.
+const framing = 20
+
 // readFirstTiers sizes the reading list by the number of files in the tree.
 var readFirstTiers = []readingSize{{150, 4, 3800}, {500, 5, 3800}, {5000, 8, 6500}, {math.MaxInt, 8, 7000}}
 
@@ -69,29 +72,37 @@ func (p *planner) measureShares(r *Report, worthReading []*file) {
 }
 
 func (p *planner) listRisks(r *Report) {
-	risk := func(names []string, format string) {
-		if len(names) > 0 {
-			p.Risks = append(p.Risks, fmt.Sprintf(format, some(names, 6)))
+	for _, risk := range []struct {
+		what    string
+		applies func(*Entry) bool
+	}{
+		{"Likely secrets are left out", func(e *Entry) bool { return e.kinds&kindSecret != 0 && e.origin != nil }},
+		{"Likely secrets are KEPT, as you named them", func(e *Entry) bool { return e.kinds&kindSecret != 0 && e.Skipped == "" }},
+		{"Unreadable, so left out unmeasured", func(e *Entry) bool { return e.err != nil }},
+		{"Over --max-bytes, so left out unmeasured", func(e *Entry) bool { return e.largeText }},
+	} {
+		if names := namesOf(only(r.entries, risk.applies)); names != nil {
+			p.Risks = append(p.Risks, risk.what+": "+some(names, 6)+".")
 		}
 	}
-	paths := func(entries []*Entry, match func(*Entry) bool) (names []string) {
-		for _, e := range only(entries, match) {
-			names = append(names, escape(e.Path))
-		}
-		return names
-	}
-	risk(paths(r.entries, func(e *Entry) bool { return e.kinds&kindSecret != 0 && e.origin != nil }), "Likely secrets are left out: %s.")
-	risk(paths(r.entries, func(e *Entry) bool { return e.kinds&kindSecret != 0 && e.Skipped == "" }), "Likely secrets are KEPT, as you named them: %s.")
-	risk(paths(r.entries, func(e *Entry) bool { return e.err != nil }), "Unreadable, so left out unmeasured: %s.")
-	risk(paths(r.entries, func(e *Entry) bool { return e.largeText }), "Over --max-bytes, so left out unmeasured: %s.")
-	if r.Verdict == WithinBudget && r.Counts.TotalTokens > p.aim {
-		p.Risks = append(p.Risks, "What has to stay takes over 95% of the budget, which leaves little room for error.")
+	if c := r.Counts; r.Verdict == WithinBudget && (c.TotalTokens > p.aim || c.RemainingTokens < framing*int64(c.Files)) {
+		p.snug = fmt.Sprintf("Only %s tokens are spare, and a packer adds about %d for each of %s: lower --budget to make room.",
+			commas(c.RemainingTokens), framing, plural(c.Files, "file"))
+		p.Risks = append(p.Risks, p.snug)
 	}
 	basis := "of the o200k_base tokenizer"
 	if p.o.Estimator != EstimatorApprox {
 		basis = "by " + p.o.Estimator + "/4, which follows no tokenizer and often runs under o200k_base"
 	}
-	p.Risks = append(p.Risks, fmt.Sprintf("Figures are estimates %s, at --scale %v. Others run higher: for Claude, try 1.2 to 1.55.", basis, p.o.Scale))
+	p.Risks = append(p.Risks, fmt.Sprintf("Figures are estimates %s, at --scale %v. Others run higher: for Claude, try 1.2 to 1.55.",
+		basis, p.o.Scale))
+}
+
+func namesOf(entries []*Entry) (names []string) {
+	for _, e := range entries {
+		names = append(names, escape(e.Path))
+	}
+	return names
 }
 
 // detailOf reads a file again for its figures line by line, which the scan
@@ -151,8 +162,13 @@ func (p *planner) listOversized(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		shape := oversized{escape(f.Path), contentOf(f), f.Tokens, d.count, float64(1000*d.repeats/max(d.count, 1)) / 1000,
-			d.est.round(d.est.cost(&d.unique)), append([]lineRange{}, d.ranges...), "Read it a range at a time."}
+		shape := oversized{
+			Path: escape(f.Path), Kind: contentOf(f), Tokens: f.Tokens, Lines: d.count,
+			RepeatedShare:        float64(1000*d.repeats/max(d.count, 1)) / 1000,
+			TokensWithoutRepeats: d.est.round(d.est.cost(&d.unique)),
+			Ranges:               append([]lineRange{}, d.ranges...),
+			Advice:               "Read it a range at a time.",
+		}
 		if shape.Kind == "prose" || shape.Kind == "log" {
 			shape.Advice = "Read it a range at a time, or have a model summarize each range; no saving is claimed for that."
 		}

@@ -92,7 +92,8 @@ func (l *loader) readSettings(configDirs []string) {
 	for _, dir := range configDirs {
 		for _, name := range []string{"settings.json", "settings.local.json"} {
 			l.readConfig(filepath.Join(dir, name), &l.settings)
-			excludes, disabled = append(excludes, l.settings.ClaudeMdExcludes...), append(disabled, l.settings.DisabledMcpjsonServers...)
+			excludes = append(excludes, l.settings.ClaudeMdExcludes...)
+			disabled = append(disabled, l.settings.DisabledMcpjsonServers...)
 		}
 	}
 	l.settings.excludes, l.settings.DisabledMcpjsonServers = compilePatterns(excludes), disabled

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -46,11 +47,14 @@ const (
 )
 
 var options = []option{
-	{"budget", "N", reports, "tokens to fit in, as 128000, 128k or 1.5m (default: $CONTEXTBUDGET_BUDGET, else 200k)", count(func(r *request) *int64 { return &r.Budget })},
-	{"json", "", reports, "print the report as JSON", on(func(r *request) *bool { return &r.json })},
+	{"budget", "N", reports, "tokens to fit in, as 128000, 128k or 1.5m (default: $CONTEXTBUDGET_BUDGET, else 200k)",
+		count(func(r *request) *int64 { return &r.Budget })},
+	{"json", "", reports, "print the report as JSON",
+		on(func(r *request) *bool { return &r.json })},
 	{"estimator", "NAME", reports, "chars, bytes or approx-o200k, the closest (default: chars; for plan, approx-o200k)", setEstimator},
 	{"scale", "F", reports, "multiply each estimate by 0.1 to 10; try 1.2 for Claude", setScale},
-	{"strict", "", reports, "exit 2 if the total is incomplete or nothing was counted", on(func(r *request) *bool { return &r.strict })},
+	{"strict", "", reports, "exit 2 if the total is incomplete or nothing was counted",
+		on(func(r *request) *bool { return &r.strict })},
 
 	{"need", "WORDS", "plan", "keep the files that bear on a task, and say which to read first", setNeed},
 	{"keep", "PATTERN", "plan", "never leave these out (repeatable)", func(r *request, v string) error {
@@ -60,22 +64,33 @@ var options = []option{
 	{"emit", "FORM", "plan", "print only the kept paths (files) or patterns for the rest (ignore)", setEmit},
 	{"limit", "PATTERN=N", "budget", "a budget of its own for what matches (repeatable)", addLimit},
 
-	{"gitignore", "", scans, "leave out what git ignores", on(func(r *request) *bool { return &r.Gitignore })},
+	{"gitignore", "", scans, "leave out what git ignores",
+		on(func(r *request) *bool { return &r.Gitignore })},
 	{"exclude", "PATTERN", scans, "leave out what matches, in gitignore syntax (repeatable)", addExclude},
 	{"exclude-from", "FILE", scans, "read such patterns from a file (repeatable)", addExcludesFrom},
-	{"exclude-generated", "", scans, "leave out lock files, bundles and generated code", on(func(r *request) *bool { return &r.ExcludeGenerated })},
-	{"exclude-vendor", "", scans, "leave out third-party code and virtual environments", on(func(r *request) *bool { return &r.ExcludeVendor })},
-	{"no-default-skips", "", scans, "enter node_modules, dist, coverage, .next and vendor", on(func(r *request) *bool { return &r.NoDefaultSkips })},
-	{"max-bytes", "N", scans, "skip larger files (default: 1048576)", count(func(r *request) *int64 { return &r.MaxBytes })},
-	{"depth", "N", scans, "group directories N levels down (default: 1)", count(func(r *request) *int { return &r.Depth })},
-	{"top", "N", scans, "rows in each ranking (default: 5, or 10 in JSON)", count(func(r *request) *int { return &r.Top })},
-	{"list", "", scans, "list every entry, with the reason if it was left out", on(func(r *request) *bool { return &r.List })},
+	{"exclude-generated", "", scans, "leave out lock files, bundles and generated code",
+		on(func(r *request) *bool { return &r.ExcludeGenerated })},
+	{"exclude-vendor", "", scans, "leave out third-party code and virtual environments",
+		on(func(r *request) *bool { return &r.ExcludeVendor })},
+	{"no-default-skips", "", scans, "enter node_modules, dist, coverage, .next and vendor",
+		on(func(r *request) *bool { return &r.NoDefaultSkips })},
+	{"max-bytes", "N", scans, "skip larger files (default: 1048576)",
+		count(func(r *request) *int64 { return &r.MaxBytes })},
+	{"depth", "N", scans, "group directories N levels down (default: 1)",
+		count(func(r *request) *int { return &r.Depth })},
+	{"top", "N", scans, "rows in each ranking (default: 5, or 10 in JSON)",
+		count(func(r *request) *int { return &r.Top })},
+	{"list", "", scans, "list every entry, with the reason if it was left out",
+		on(func(r *request) *bool { return &r.List })},
 
-	{"user", "", "session", "also read the home directory, and above the repository", on(func(r *request) *bool { return &r.user })},
-	{"command", "NAME", "session", "add what a slash command loads: its agent and skills", text(func(r *request) *string { return &r.phase })},
+	{"user", "", "session", "also read the home directory, and above the repository",
+		on(func(r *request) *bool { return &r.user })},
+	{"command", "NAME", "session", "add what a slash command loads: its agent and skills",
+		text(func(r *request) *string { return &r.phase })},
 	{"connect", "NAMES", "session", "RUN these MCP servers (a,b or all) to list their tools", addConnect},
 	{"timeout", "TIME", "session", "how long each server may take (default: 20s)", setTimeout},
-	{"mcp-config", "FILE", "session", "take the MCP servers from this file instead", text(func(r *request) *string { return &r.mcpConfig })},
+	{"mcp-config", "FILE", "session", "take the MCP servers from this file instead",
+		text(func(r *request) *string { return &r.mcpConfig })},
 
 	{"max-chars", "N", "mcp", "lower the ceiling on a reply (4000 or more)", setMaxChars},
 }
@@ -106,10 +121,10 @@ func parseArgs(args []string) (*request, error) {
 	case slices.Contains([]string{"version", "--version", "-v"}, args[0]):
 		r.reply = version + "\n"
 	case slices.Contains([]string{"help", "--help", "-h"}, args[0]):
-		if len(args) > 1 {
+		r.reply = overview()
+		if len(args) > 1 && args[1] != "help" && !strings.HasPrefix(args[1], "-") {
 			return parseArgs([]string{args[1], "--help"})
 		}
-		r.reply = overview()
 	case r.command.name == "":
 		return r, fmt.Errorf("unknown command %q: use budget, plan, session or mcp", args[0])
 	default:
@@ -311,6 +326,9 @@ func readText(name string) (string, error) {
 	decoded := d.decode(data, true)
 	if err == nil && notText(data, decoded, d.order != nil) != "" {
 		err = errors.New("not text in UTF-8, or in UTF-16 with a byte order mark")
+	}
+	if !bytes.Contains(decoded, []byte("\n")) {
+		decoded = bytes.ReplaceAll(decoded, []byte("\r"), []byte("\n"))
 	}
 	return string(decoded), err
 }

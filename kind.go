@@ -124,8 +124,10 @@ func looksGenerated(name string, text []byte) bool {
 	head := text[:min(len(text), headSize)]
 	switch strings.ToLower(path.Ext(name)) {
 	case ".js", ".mjs", ".cjs", ".css":
+		// Long lines alone could be data; minified code is also dense with braces.
 		code := text[:min(len(text), 8*headSize)]
-		if len(code) >= headSize && bytes.Count(code, []byte("\n")) < len(code)/500 && bytes.Count(code, []byte("}")) > len(code)/500 {
+		few := len(code) / 500
+		if len(code) >= headSize && bytes.Count(code, []byte("\n")) < few && bytes.Count(code, []byte("}")) > few {
 			return true
 		}
 	case ".md", ".mdx", ".markdown": // where # starts a heading, not a comment

@@ -73,7 +73,7 @@ func main() {
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
 	// These pages are never touched. They only put off the first collections,
 	// which would find little to free.
-	ballast := make([]byte, 16<<20)
+	ballast := make([]byte, 24<<20)
 	code := run(os.Args[1:])
 	runtime.KeepAlive(ballast)
 	os.Exit(code)
@@ -125,9 +125,12 @@ func deliver(req *request, doc *document) int {
 	var err error
 	switch {
 	case req.emit != "" && doc.Verdict == OverBudget:
-		warn("nothing emitted: no plan fits, as %s tokens would have to stay; run without --emit to see why", commas(doc.Counts.TotalTokens))
+		warn("nothing emitted: no plan fits, as %s tokens would have to stay; run without --emit to see why",
+			commas(doc.Counts.TotalTokens))
 	case req.emit != "":
-		out, err = emit(req.emit, doc.entries)
+		if out, err = emit(req.emit, doc.entries); err == nil && doc.Plan.snug != "" {
+			warn("%s", doc.Plan.snug)
+		}
 	case req.json:
 		out = encode(doc, "  ")
 	default:

@@ -42,7 +42,10 @@ type server struct {
 }
 
 func newServer(defaults *request, out io.Writer) *server {
-	return &server{defaults: *defaults, timeout: callTimeout, scans: make(chan struct{}, maxScans), out: out, running: map[string]*context.CancelFunc{}}
+	return &server{
+		defaults: *defaults, timeout: callTimeout, out: out,
+		scans: make(chan struct{}, maxScans), running: map[string]*context.CancelFunc{},
+	}
 }
 
 // serve answers lines until the input ends, and then the calls already read.
@@ -159,7 +162,10 @@ func (s *server) answer(m message, p params) (reply *message, call func() *messa
 	case stateless && p.Meta.ClientCapabilities == nil:
 		return failure(m.ID, codeParams, "_meta lacks io.modelcontextprotocol/clientCapabilities"), nil
 	case m.Method == "initialize":
-		about.ServerInfo, about.ProtocolVersion = &program{toolName, version}, revisions[max(slices.Index(revisions, p.ProtocolVersion), 1)]
+		about.ServerInfo, about.ProtocolVersion = &program{toolName, version}, legacyRevisions[0]
+		if slices.Contains(legacyRevisions, p.ProtocolVersion) {
+			about.ProtocolVersion = p.ProtocolVersion
+		}
 		return respond(about), nil
 	case m.Method == "server/discover":
 		about.SupportedVersions = revisions
@@ -222,7 +228,8 @@ func (s *server) cancel(id json.RawMessage) {
 	}
 }
 
-const toolInstructions = "Call budget_path before reading a large file or directory, to learn what it costs in tokens and what to leave out."
+const toolInstructions = "Call budget_path before reading a large file or directory, " +
+	"to learn what it costs in tokens and what to leave out."
 
 // toolArguments are the properties of budget_path. Each but path and plan is the
 // flag of the same name. Hosts load the definition whole, so words are few.
@@ -245,8 +252,10 @@ func toolDefinition() json.RawMessage {
 		properties = append(properties, fmt.Sprintf(`%q:{"type":%s,"description":%q}`, a.name, a.schema, a.about))
 	}
 	return json.RawMessage(`{"name":"budget_path",` +
-		`"description":"Estimate what a file or directory costs in context tokens before reading it: whether it fits a budget, where the tokens go, what to leave out. Returns JSON, never file contents.",` +
-		`"inputSchema":{"type":"object","properties":{` + strings.Join(properties, ",") + `},"required":["path"],"additionalProperties":false},` +
+		`"description":"Estimate what a file or directory costs in context tokens before reading it: ` +
+		`whether it fits a budget, where the tokens go, what to leave out. Returns JSON, never file contents.",` +
+		`"inputSchema":{"type":"object","properties":{` + strings.Join(properties, ",") +
+		`},"required":["path"],"additionalProperties":false},` +
 		`"annotations":{"readOnlyHint":true,"idempotentHint":true,"openWorldHint":false}}`)
 }
 

@@ -29,6 +29,7 @@ type plan struct {
 	before *Report
 	aim    int64  // the most tokens to keep
 	lead   string // what the reader must know first, if anything
+	snug   string // the risk that a packer's framing will not fit, if there is one
 	shares string // how much of each tier is kept
 }
 
@@ -132,8 +133,9 @@ func answerPlan(ctx context.Context, req *request) (*document, error) {
 	}
 	before := newReport(o, entries)
 	p := &planner{o: o, need: req.need, plan: &plan{
-		Schema: "contextbudget.plan.v1", BeforeVerdict: before.Verdict, BeforeFiles: before.Counts.Files, BeforeTokens: before.Counts.TotalTokens,
-		Steps: []step{}, ReadFirst: []lineRange{}, LeftOut: []place{}, Oversized: []oversized{}, before: before, aim: aim,
+		Schema: "contextbudget.plan.v1", before: before, aim: aim,
+		BeforeVerdict: before.Verdict, BeforeFiles: before.Counts.Files, BeforeTokens: before.Counts.TotalTokens,
+		Steps: []step{}, ReadFirst: []lineRange{}, LeftOut: []place{}, Oversized: []oversized{},
 	}}
 	if before.Verdict == WithinBudget {
 		p.aim = o.Budget
@@ -171,7 +173,8 @@ func (p *planner) pin(entries []*Entry, keep []string) error {
 		if matches == nil {
 			return fmt.Errorf("the keep pattern %q matches nothing in %s", pattern, p.before.Target)
 		} else if !slices.ContainsFunc(matches, func(e *Entry) bool { return e.Skipped == "" }) {
-			return fmt.Errorf("the keep pattern %q matches no counted file: %s is skipped as %s", pattern, escape(matches[0].Path), matches[0].Skipped)
+			return fmt.Errorf("the keep pattern %q matches no counted file: %s is skipped as %s",
+				pattern, escape(matches[0].Path), matches[0].Skipped)
 		}
 	}
 	return nil
@@ -184,17 +187,19 @@ func (p *planner) climb() ([]*file, error) {
 	p.drop("prevent", "likely secrets", p.loose(func(f *file) bool { return f.kinds&kindSecret != 0 }))
 	for _, w := range waste {
 		// If that is all there is, it is what the user came to read.
-		gone := p.loose(func(f *file) bool {
-			return f.kinds&w.kind != 0 && (f.kinds&kindGuide == 0 || strings.Contains(f.below(), "/"))
-		})
-		if mustCut() && sum(gone) < sum(p.kept) {
-			p.drop("prevent", w.what, gone)
+		remains := func(f *file) bool { return f.Tokens > 0 && (f.pinned || f.kinds&w.kind == 0) }
+		if mustCut() && slices.ContainsFunc(p.kept, remains) {
+			p.drop("prevent", w.what, p.loose(func(f *file) bool {
+				isRootGuide := f.kinds&kindGuide != 0 && !strings.Contains(f.below(), "/")
+				return f.kinds&w.kind != 0 && !isRootGuide
+			}))
 		}
 	}
 	if p.need != nil {
 		p.Need = p.need.typed
 		if p.need.score(p.kept); !slices.ContainsFunc(p.kept, func(f *file) bool { return f.score > 0 }) {
-			return nil, fmt.Errorf("the need %q matches no file worth reading in %s: use words from the code", shorten(p.Need, 200), p.before.Target)
+			return nil, fmt.Errorf("the need %q matches no file in %s, ignored, generated and vendored ones aside: use words from the code",
+				shorten(p.Need, 200), p.before.Target)
 		}
 	}
 	slices.SortStableFunc(p.kept, byValue)
@@ -302,7 +307,8 @@ func trim(files []*file, excess, slack int64) []*file {
 	for _, f := range gone {
 		picked[f] = true
 	}
-	least := slices.MinFunc(only(files, func(f *file) bool { return !picked[f] }), func(a, b *file) int { return cmp.Compare(a.Tokens, b.Tokens) })
+	rest := only(files, func(f *file) bool { return !picked[f] })
+	least := slices.MinFunc(rest, func(a, b *file) int { return cmp.Compare(a.Tokens, b.Tokens) })
 	return append(trim(only(files, func(f *file) bool { return f != least }), excess-least.Tokens, slack), least)
 }
 

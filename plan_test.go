@@ -133,7 +133,7 @@ func TestScatteredTestsAreNamedByDirectory(t *testing.T) {
 		files[fmt.Sprintf("pkg/p%d/a.go", i)], files[fmt.Sprintf("pkg/p%d/a_test.go", i)] = fmt.Sprintf("%4d", i), fmt.Sprintf("%400d", i)
 	}
 	doc := answer(t, "plan", tree(t, files), "--estimator", "chars", "--budget", "70")
-	if got := doc.Plan.Steps[0].places(doc.entries); !slices.Equal(got, []string{"in pkg/"}) {
+	if got, scattered := doc.Plan.Steps[0].places(doc.entries); !scattered || !slices.Equal(got, []string{"pkg/"}) {
 		t.Errorf("%q", got)
 	}
 }

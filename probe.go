@@ -25,6 +25,7 @@ const (
 	maxProbes = 4 // at a time
 	maxOutput = 16 << 20
 	maxPages  = 200
+	patience  = 20 * time.Second
 	grace     = 300 * time.Millisecond // for a server to end, before the next signal
 )
 
@@ -85,7 +86,7 @@ func (l *loader) loadServers(ctx context.Context, req *request, plugins []*plugi
 		if s.err = fmt.Errorf("not started; --connect would run: %s", s.launch); slices.Contains(chosen, s) {
 			turns <- struct{}{}
 			probes.Go(func() {
-				s.listing, s.err = probe(ctx, cmp.Or(req.timeout, 20*time.Second), func() *exec.Cmd { return s.command(l.dir, l.root) })
+				s.listing, s.err = probe(ctx, cmp.Or(req.timeout, patience), func() *exec.Cmd { return s.command(l.dir, l.root) })
 				<-turns
 			})
 		}
@@ -291,10 +292,12 @@ func (c *client) discover() (result, error) {
 
 func (c *client) handshake() (result, error) {
 	c.meta = meta{}
-	about, err := c.call("initialize", params{ProtocolVersion: revisions[1], Capabilities: json.RawMessage("{}"), ClientInfo: &program{toolName, version}})
+	about, err := c.call("initialize", params{
+		ProtocolVersion: legacyRevisions[0], Capabilities: json.RawMessage("{}"), ClientInfo: &program{toolName, version},
+	})
 	if err != nil {
 		return about, err
-	} else if !slices.Contains(revisions[1:], about.ProtocolVersion) {
+	} else if !slices.Contains(legacyRevisions, about.ProtocolVersion) {
 		return about, refusal("it speaks no known revision of MCP")
 	}
 	return about, c.send(message{Method: "notifications/initialized"})

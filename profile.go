@@ -97,7 +97,8 @@ func (p *profile) writeLines(text []byte) {
 		d.addIfNew(l)
 		if before := d.whole; p.need != nil {
 			d.whole.write(l, len(l))
-			d.index = append(d.index, line{d.whole.chars - before.chars, d.est.cost(&d.whole) - d.est.cost(&before), p.need.search(l, p.matches)})
+			cost := d.est.cost(&d.whole) - d.est.cost(&before)
+			d.index = append(d.index, line{d.whole.chars - before.chars, cost, p.need.search(l, p.matches)})
 		}
 	}
 }

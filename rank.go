@@ -27,7 +27,8 @@ type term struct {
 
 const maxTerms = 64 // so that a set of terms fits a uint64
 
-const stopWords = " a an and are as at be by can do does for from has have how i if in into is it its not of on or should so that the this to was we what when where which why with "
+const stopWords = " a an and are as at be by can do does for from has have how i if in into is it its " +
+	"not of on or should so that the this to was we what when where which why with "
 
 // A need's word loses the first of the inflections that fits, and its stem then
 // matches with any of the endings.
@@ -51,7 +52,8 @@ func newNeed(typed string) (*need, error) {
 			}
 		}
 		stem := []rune(word)
-		if len(word) < 2 || len(n.terms) == maxTerms || slices.ContainsFunc(n.terms, func(t term) bool { return slices.Equal(t.stem, stem) }) {
+		known := slices.ContainsFunc(n.terms, func(t term) bool { return slices.Equal(t.stem, stem) })
+		if len(word) < 2 || known || len(n.terms) == maxTerms {
 			continue
 		}
 		n.terms = append(n.terms, term{stem: stem})

@@ -123,7 +123,8 @@ func Measure(ctx context.Context, o Options) (*Report, error) {
 
 // newReport totals the entries, ranks them and gives each its findings.
 func newReport(o Options, entries []*Entry) *Report {
-	r := &Report{Tool: toolName, Version: version, Target: escape(strings.Join(o.Paths, " ")), Findings: []Finding{}, entries: entries}
+	r := &Report{Tool: toolName, Version: version, Findings: []Finding{}, entries: entries}
+	r.Target = escape(strings.Join(o.Paths, " "))
 	c := &r.Counts
 	c.Skipped, c.Findings = map[string]int{}, map[string]int{}
 	counted := make([]*Entry, 0, len(entries))
@@ -134,7 +135,9 @@ func newReport(o Options, entries []*Entry) *Report {
 			continue
 		}
 		counted = append(counted, e)
-		c.TotalTokens, c.TotalChars, c.TotalBytes = c.TotalTokens+e.Tokens, c.TotalChars+e.Chars, c.TotalBytes+e.Bytes
+		c.TotalTokens += e.Tokens
+		c.TotalChars += e.Chars
+		c.TotalBytes += e.Bytes
 	}
 	c.Files, c.BudgetTokens, c.RemainingTokens = len(counted), o.Budget, o.Budget-c.TotalTokens
 	var rankings sync.WaitGroup
@@ -145,7 +148,8 @@ func newReport(o Options, entries []*Entry) *Report {
 	if r.Verdict = WithinBudget; c.RemainingTokens < 0 {
 		r.Verdict = OverBudget
 	}
-	r.Summary = fmt.Sprintf("%d files, %d estimated tokens against a budget of %d tokens: %s", c.Files, c.TotalTokens, o.Budget, r.Verdict)
+	r.Summary = fmt.Sprintf("%d files, %d estimated tokens against a budget of %d tokens: %s",
+		c.Files, c.TotalTokens, o.Budget, r.Verdict)
 	if est := o.estimator(); est != (Estimator{EstimatorChars, 1}) {
 		r.Estimator = &est
 	}
@@ -174,7 +178,8 @@ func (r *Report) inspect(o Options, e *Entry) {
 	case e.Skipped == skipUnreadable:
 		f = Finding{Rule: "skipped-unreadable", Severity: "medium", Message: "not counted: " + e.err.Error(), gap: true}
 	case e.Skipped == skipEncoding:
-		f = Finding{Rule: "skipped-encoding", Severity: "low", Message: "not counted: looks like UTF-32, or UTF-16 without a byte order mark"}
+		f = Finding{Rule: "skipped-encoding", Severity: "low",
+			Message: "not counted: looks like UTF-32, or UTF-16 without a byte order mark"}
 	default:
 		return
 	}
@@ -209,7 +214,8 @@ func (r *Report) applyLimit(l Limit) error {
 		r.Verdict = OverBudget
 		r.Summary = strings.Replace(r.Summary, WithinBudget, OverBudget, 1) +
 			fmt.Sprintf("; %s has %d tokens, over its limit of %d", l.Pattern, l.Tokens, l.BudgetTokens)
-		r.add(Finding{Rule: "over-limit", Severity: "high", File: l.Pattern, Message: "is over its limit by " + commas(l.Tokens-l.BudgetTokens),
+		r.add(Finding{Rule: "over-limit", Severity: "high", File: l.Pattern,
+			Message:  "is over its limit by " + commas(l.Tokens-l.BudgetTokens),
 			Evidence: fmt.Sprintf("%d tokens, limit %d", l.Tokens, l.BudgetTokens), tokens: l.Tokens})
 	}
 	return nil
@@ -267,7 +273,8 @@ func groupBy(entries []*Entry, key func(*Entry) string) []Group {
 		name := key(e)
 		i, ok := index[name]
 		if !ok {
-			i, index[name], groups = len(groups), len(groups), append(groups, Group{Path: name})
+			i, index[name] = len(groups), len(groups)
+			groups = append(groups, Group{Path: name})
 		}
 		g := &groups[i]
 		g.Files, g.Bytes, g.Tokens = g.Files+1, g.Bytes+e.Bytes, g.Tokens+e.Tokens

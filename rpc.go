@@ -9,7 +9,10 @@ import (
 // The stateless revision has no handshake, and wants more in every result.
 const statelessRevision = "2026-07-28"
 
-var revisions = []string{statelessRevision, "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
+var (
+	legacyRevisions = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
+	revisions       = append([]string{statelessRevision}, legacyRevisions...)
+)
 
 // A message is a JSON-RPC request, notification or response. Unused fields are
 // left out, because clients hang or disconnect on a null.

@@ -160,12 +160,17 @@ func scan(ctx context.Context, o Options) (entries []*Entry, unmatched []string,
 	s := &scanner{Options: o, excludes: userPatterns(o.Exclude...), targets: map[string]bool{}}
 	s.ctx, s.fail = context.WithCancelCause(ctx)
 	defer s.fail(nil)
-	for k, on := range map[kind]bool{kindIgnored: o.Gitignore, kindGenerated: o.ExcludeGenerated, kindVendor: o.ExcludeVendor} {
-		if on {
-			s.dropped |= k
-		}
+	if o.Gitignore {
+		s.dropped |= kindIgnored
 	}
-	if s.wanted = s.dropped; o.survey != nil {
+	if o.ExcludeGenerated {
+		s.dropped |= kindGenerated
+	}
+	if o.ExcludeVendor {
+		s.dropped |= kindVendor
+	}
+	s.wanted = s.dropped
+	if o.survey != nil {
 		s.wanted = ^kind(0)
 	}
 	var roots []*Entry
@@ -179,10 +184,13 @@ func scan(ctx context.Context, o Options) (entries []*Entry, unmatched []string,
 		}
 	}
 	s.run(roots)
-	entries = make([]*Entry, 0, len(roots)+int(min(s.met.Load(), 1<<20)))
+	if s.ctx.Err() != nil {
+		return nil, nil, context.Cause(s.ctx)
+	}
+	entries = make([]*Entry, 0, len(roots)+int(s.met.Load()))
 	for _, root := range roots {
 		if root.err != nil {
-			s.fail(fmt.Errorf("cannot read %s: %w", escape(root.disk()), root.err))
+			return nil, nil, fmt.Errorf("cannot read %s: %w", escape(root.disk()), root.err)
 		}
 		entries = root.flatten(entries)
 	}
@@ -191,7 +199,7 @@ func scan(ctx context.Context, o Options) (entries []*Entry, unmatched []string,
 			unmatched = append(unmatched, o.Exclude[i])
 		}
 	}
-	return entries, unmatched, context.Cause(s.ctx)
+	return entries, unmatched, nil
 }
 
 // resolve turns a path as typed into the entry at which its scan starts.
@@ -207,15 +215,17 @@ func (s *scanner) resolve(name string) (*Entry, error) {
 	if t.isFile && !info.Mode().IsRegular() {
 		return nil, errors.New("not a regular file or directory")
 	}
+	var size int64
 	if t.disk = name; t.isFile {
 		t.disk, base = filepath.Split(name)
+		size = info.Size()
 	} else if !os.IsPathSeparator(name[len(name)-1]) {
 		t.disk += "/"
 	}
 	if len(s.Paths) > 1 {
 		t.shown = dirPrefix(t.disk)
 	}
-	return &Entry{Path: t.shown + base, from: t, isDir: info.IsDir()}, nil
+	return &Entry{Path: t.shown + base, Bytes: size, from: t, isDir: info.IsDir()}, nil
 }
 
 // dirPrefix cleans a directory's name into what stands before its entries.
@@ -310,7 +320,9 @@ func (s *scanner) walk(buf []byte, dir *Entry, rules *gitRules) {
 		return
 	}
 	has := func(name string) bool {
-		_, found := slices.BinarySearchFunc(listing, name, func(d fs.DirEntry, name string) int { return strings.Compare(d.Name(), name) })
+		_, found := slices.BinarySearchFunc(listing, name, func(d fs.DirEntry, name string) int {
+			return strings.Compare(d.Name(), name)
+		})
 		return found
 	}
 	for marker, k := range kindMarkers {

@@ -70,7 +70,8 @@ func answerSession(ctx context.Context, req *request) (*document, error) {
 	if _, err := os.ReadDir(o.Paths[0]); err != nil {
 		return nil, fmt.Errorf("cannot read %s as a project directory: %w", cmp.Or(escape(o.Paths[0]), `""`), cause(err))
 	}
-	l := &loader{Options: o, user: req.user, dir: realPath(o.Paths[0]), hops: map[string]int{}, entries: map[string]*Entry{}, gaps: map[string]string{}}
+	l := &loader{Options: o, user: req.user, dir: realPath(o.Paths[0])}
+	l.hops, l.entries, l.gaps = map[string]int{}, map[string]*Entry{}, map[string]string{}
 	l.session = session{Schema: "contextbudget.session.v1", Agent: "claude-code", Items: []item{}, Servers: []*mcpServer{}}
 	l.root = repositoryTop(l.dir)
 	if home, err := os.UserHomeDir(); l.user && err != nil {
@@ -96,7 +97,8 @@ func answerSession(ctx context.Context, req *request) (*document, error) {
 }
 
 func (l *loader) report() *Report {
-	r := newReport(l.Options, slices.SortedFunc(maps.Values(l.entries), func(a, b *Entry) int { return strings.Compare(a.Path, b.Path) }))
+	byPath := func(a, b *Entry) int { return strings.Compare(a.Path, b.Path) }
+	r := newReport(l.Options, slices.SortedFunc(maps.Values(l.entries), byPath))
 	for _, name := range slices.Sorted(maps.Keys(l.gaps)) {
 		r.add(Finding{Rule: "not-measured", Severity: "medium", File: escape(name), Message: escapeInvalid(l.gaps[name]), gap: true})
 	}
@@ -119,8 +121,10 @@ func (l *loader) measure(text string) *Entry {
 func (l *loader) count(path, text string, total *int64) *Entry {
 	e := l.measure(text)
 	*total += e.Tokens
+	l.met.Add(1)
 	if same := l.entries[path]; same != nil {
-		same.Bytes, same.Chars, same.Tokens, same.likely = same.Bytes+e.Bytes, same.Chars+e.Chars, same.Tokens+e.Tokens, same.likely+e.likely
+		same.Bytes, same.Chars = same.Bytes+e.Bytes, same.Chars+e.Chars
+		same.Tokens, same.likely = same.Tokens+e.Tokens, same.likely+e.likely
 	} else {
 		e.Path, l.entries[path] = path, e
 	}

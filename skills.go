@@ -163,7 +163,7 @@ func (l *loader) loadPhase(name string) error {
 			if last = l.resolve(from, kind, ref, known); last != nil {
 				use(last)
 			} else {
-				l.notMeasured(ref, "is a %s of %s, but has no file that can be read", strings.Replace(kind, "agent", "subagent", 1), l.show(from.file))
+				l.notMeasured(ref, "%s names this %s, which has no file that can be read", l.show(from.file), kind)
 			}
 		}
 		return last
@@ -224,10 +224,10 @@ func (l *loader) findCommand(typed string, known []*component) (*component, erro
 // resolve finds the agent or skill that a component names, looking first among
 // the files of its own plugin or .claude directory.
 func (l *loader) resolve(from *component, kind, ref string, known []*component) *component {
-	home := from.owner.dir
-	files := []string{filepath.Join(home, kind+"s", ref, "SKILL.md"), filepath.Join(home, kind+"s", ref+".md"), filepath.Join(home, ref, "SKILL.md")}
+	home, usual := from.owner.dir, filepath.Join(from.owner.dir, kind+"s", ref)
+	files := []string{filepath.Join(usual, "SKILL.md"), usual + ".md", filepath.Join(home, ref, "SKILL.md")}
 	if strings.HasSuffix(ref, ".md") {
-		files = []string{filepath.Join(home, ref), filepath.Join(filepath.Dir(from.file), ref), filepath.Join(home, kind+"s", ref), filepath.Join(l.root, ref)}
+		files = []string{filepath.Join(home, ref), filepath.Join(from.file, "..", ref), usual, filepath.Join(l.root, ref)}
 	}
 	if file := find(files, func(file string) bool { return (l.user || within(l.root, file)) && exists(file) }); file != "" {
 		name := filepath.Base(strings.TrimSuffix(strings.TrimSuffix(file, ".md"), string(filepath.Separator)+"SKILL"))

@@ -110,7 +110,8 @@ func (p *page) budget(req *request, doc *document) {
 		p.heading("Limits")
 	}
 	for _, l := range doc.Limits {
-		p.row(fmt.Sprintf("%12s of %-9s %6s  ", commas(l.Tokens), commas(l.BudgetTokens), percent(l.Tokens, l.BudgetTokens)), l.Pattern)
+		p.row(fmt.Sprintf("%12s of %-9s %6s  ",
+			commas(l.Tokens), commas(l.BudgetTokens), percent(l.Tokens, l.BudgetTokens)), l.Pattern)
 	}
 	p.findings(doc.Findings)
 	if c.RemainingTokens < 0 {
@@ -206,14 +207,16 @@ func (p *page) plan(req *request, doc *document) {
 	if len(pl.Steps) == 0 {
 		p.line("  None: all that was counted is kept.")
 	} else {
-		last := pl.Steps[len(pl.Steps)-1]
-		p.wrap("  ", "If the work reaches %s, which went last, fetch it: --list gives each left-out file's lines and SHA-256.", strings.TrimPrefix(some(last.places(doc.entries), 1), "in "))
+		last, _ := pl.Steps[len(pl.Steps)-1].places(doc.entries)
+		p.wrap("  ", "If the work reaches %s, which went last, fetch it: "+
+			"--list gives each left-out file's lines and SHA-256.", some(last, 1))
 	}
 	p.line("Expected benefit")
 	if c.RemainingTokens < 0 {
 		p.wrap("  ", "%s tokens saved, and still %s too many.", commas(pl.SavedTokens), commas(-c.RemainingTokens))
 	} else {
-		p.wrap("  ", "%s tokens saved (%s), %s to spare. --emit files lists what stays.", commas(pl.SavedTokens), percent(pl.SavedTokens, pl.BeforeTokens), commas(c.RemainingTokens))
+		p.wrap("  ", "%s tokens saved (%s), %s to spare. To pack it: --emit files.",
+			commas(pl.SavedTokens), percent(pl.SavedTokens, pl.BeforeTokens), commas(c.RemainingTokens))
 	}
 	p.line("Integrity risk")
 	for _, risk := range only(pl.Risks, func(risk string) bool { return risk != pl.lead }) {
@@ -228,7 +231,8 @@ func (p *page) plan(req *request, doc *document) {
 func (p *page) sources(doc *document, rows int) {
 	before := doc.Plan.before
 	p.line("Sources")
-	p.wrap("  ", "%s tokens in %s, %s of the budget.", commas(before.Counts.TotalTokens), plural(before.Counts.Files, "file"), percent(before.Counts.TotalTokens, before.Counts.BudgetTokens))
+	p.wrap("  ", "%s tokens in %s, %s of the budget.",
+		commas(before.Counts.TotalTokens), plural(before.Counts.Files, "file"), percent(before.Counts.TotalTokens, before.Counts.BudgetTokens))
 	p.notCounted("  ", before.Counts.Skipped)
 	if len(before.groups) < 2 {
 		return
@@ -258,7 +262,11 @@ func (p *page) reduction(doc *document) {
 		p.line("  Aims at 95%% (%s), leaving room for estimation error and file framing.", commas(doc.Plan.aim))
 	}
 	for _, s := range doc.Plan.Steps {
-		figures, places := fmt.Sprintf("%12s  %s: ", commas(s.Tokens), s.What), s.places(doc.entries)
+		figures := fmt.Sprintf("%12s  %s: ", commas(s.Tokens), s.What)
+		places, scattered := s.places(doc.entries)
+		if scattered {
+			figures += "in "
+		}
 		n := 3
 		for n > 1 && len(figures+some(places, n)) > pageWidth {
 			n--
@@ -270,8 +278,10 @@ func (p *page) reduction(doc *document) {
 		for _, r := range f.Ranges {
 			ranges = append(ranges, r.String())
 		}
-		p.wrap("  ", "Too big, and has to stay: %s (%s, %s tokens). %.0f%% of its %s are repeats; without them it is %s tokens. Ranges that fit: %s. %s",
-			shorten(f.Path, 60), f.Kind, commas(f.Tokens), 100*f.RepeatedShare, plural(f.Lines, "line"), commas(f.TokensWithoutRepeats), cmp.Or(some(ranges, 6), "none"), f.Advice)
+		p.wrap("  ", "Too big, and has to stay: %s (%s, %s tokens). %.0f%% of its %s are repeats; "+
+			"without them it is %s tokens. Ranges that fit: %s. %s",
+			shorten(f.Path, 60), f.Kind, commas(f.Tokens), 100*f.RepeatedShare, plural(f.Lines, "line"),
+			commas(f.TokensWithoutRepeats), cmp.Or(some(ranges, 6), "none"), f.Advice)
 	}
 	p.more(2, len(doc.Plan.Oversized)-3)
 }
@@ -279,17 +289,15 @@ func (p *page) reduction(doc *document) {
 // places names what a step dropped, largest first. A directory stands for its
 // files if they were the last in it. Files that lie scattered, as tests do
 // beside their source, are named by the directories that they are in.
-func (s step) places(entries []*Entry) (names []string) {
+func (s step) places(entries []*Entry) (names []string, scattered bool) {
 	mine := func(e *Entry) bool { return e.origin != nil && e.origin.order == s.order }
-	places, prefix := folded(only(entries, func(e *Entry) bool { return e.Skipped == "" || e.origin != nil && e.origin.order >= s.order }), mine), ""
-	if tier := slices.IndexFunc(tiers, func(t tier) bool { return strings.HasPrefix(s.What, t.what) }); len(places) > 50 && tier >= 0 {
-		places, prefix = folded(only(entries, func(e *Entry) bool { return mine(e) || e.Skipped == "" && tierOf(e) == tier }), mine), "in "
+	present := func(e *Entry) bool { return e.Skipped == "" || e.origin != nil && e.origin.order >= s.order }
+	places := folded(only(entries, present), mine)
+	tier := slices.IndexFunc(tiers, func(t tier) bool { return strings.HasPrefix(s.What, t.what) })
+	if scattered = len(places) > 50 && tier >= 0; scattered {
+		places = folded(only(entries, func(e *Entry) bool { return present(e) && tierOf(e) == tier }), mine)
 	}
-	for _, e := range largest(places, len(places)) {
-		names = append(names, escape(e.Path))
-	}
-	names[0] = prefix + names[0]
-	return names
+	return namesOf(largest(places, len(places))), scattered
 }
 
 func (p *page) evidence(doc *document) {
@@ -372,7 +380,8 @@ func (p *page) servers(all []*mcpServer) {
 	p.line("%9s  MCP servers: %s", commas(full), note)
 	slices.SortStableFunc(measured, func(a, b *mcpServer) int { return cmp.Compare(b.Tokens, a.Tokens) })
 	for _, s := range first(measured, 2*pageRows) {
-		p.line("%19s  %s: %s (%s deferred)", commas(s.Tokens), shorten(s.Name, 30), plural(s.Tools, "tool"), commas(s.DeferredTokens))
+		p.line("%19s  %s: %s (%s deferred)",
+			commas(s.Tokens), shorten(s.Name, 30), plural(s.Tools, "tool"), commas(s.DeferredTokens))
 	}
 	p.more(21, len(measured)-2*pageRows)
 }

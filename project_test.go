@@ -1,0 +1,162 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// shell runs a script, which may end in a verdict's status, and returns its output.
+func shell(t *testing.T, dir, script string) string {
+	t.Helper()
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("needs a shell")
+	}
+	var stderr strings.Builder
+	cmd := exec.Command("sh", "-c", script)
+	cmd.Dir, cmd.Stderr, cmd.Env = dir, &stderr, append(os.Environ(), "CONTEXTBUDGET_BUDGET=", "GOWORK=off")
+	out, err := cmd.Output()
+	if err != nil && (stderr.Len() > 0 || cmd.ProcessState.ExitCode() != exitOver) {
+		t.Fatalf("%s: %v\n%s", script, err, &stderr)
+	}
+	return string(out)
+}
+
+func readAll(t *testing.T, pattern string) (text string) {
+	names, err := filepath.Glob(pattern)
+	must(t, err)
+	for _, name := range only(names, func(name string) bool { return !strings.HasSuffix(name, "_test.go") }) {
+		data, err := os.ReadFile(name)
+		must(t, err)
+		text += string(data)
+	}
+	return text
+}
+
+// readmeBlock returns the README's fenced block that holds the given words.
+func readmeBlock(t *testing.T, words string) string {
+	for _, m := range regexp.MustCompile("(?s)```\\w+\n(.*?)```").FindAllStringSubmatch(readAll(t, "README.md"), -1) {
+		if strings.Contains(m[1], words) {
+			return m[1]
+		}
+	}
+	t.Fatalf("the README has no block with %q", words)
+	return ""
+}
+
+func TestOnlyTheStandardLibraryAndNoNetwork(t *testing.T) {
+	for _, system := range []string{"linux", "darwin", "windows"} {
+		packages := shell(t, ".", "GOOS="+system+" go list -deps -f '{{.Standard}} {{.ImportPath}}' ./...")
+		for line := range strings.Lines(packages) {
+			if strings.HasPrefix(line, "true net") || strings.HasPrefix(line, "false") != (line == "false contextbudget\n") {
+				t.Errorf("%s: the build holds %s", system, line)
+			}
+		}
+		if !strings.Contains(packages, "true os\n") {
+			t.Errorf("%s: go list gave %q", system, packages)
+		}
+	}
+}
+
+func TestEveryRuleHasItsScenarioAndGolden(t *testing.T) {
+	source, goldens, docs := readAll(t, "*.go"), readAll(t, "testdata/golden/*.json"), readAll(t, "docs/*.md")
+	for _, c := range []struct {
+		key, pattern string
+		count        int
+	}{{"rule", `Rule: "([a-z-]+)"`, 8}, {"skipped", `\bskip[A-Z]\w+ += "([a-z-]+)"`, 11}} {
+		found := regexp.MustCompile(c.pattern).FindAllStringSubmatch(source, -1)
+		if len(found) < c.count {
+			t.Errorf("found only %d of %s", len(found), c.pattern)
+		}
+		for _, m := range found {
+			if !strings.Contains(goldens, fmt.Sprintf("%q: %q", c.key, m[1])) || !strings.Contains(docs, "`"+m[1]+"`") ||
+				c.key == "rule" && !exists("testdata/script/rule-"+m[1]+".txtar") {
+				t.Errorf("%s %s lacks a golden report, a scenario or its documentation", c.key, m[1])
+			}
+		}
+	}
+	for _, o := range options {
+		if !strings.Contains(docs, "`--"+o.name) {
+			t.Errorf("--%s is not documented", o.name)
+		}
+	}
+}
+
+// TestReadmeSession runs on a dependency: a real tree that go.sum keeps the same.
+func TestReadmeSession(t *testing.T) {
+	dir := strings.TrimSpace(shell(t, ".", "go list -m -f '{{.Dir}}' github.com/rogpeppe/go-internal"))
+	shown, got := readmeBlock(t, "$ contextbudget"), ""
+	for line := range strings.Lines(shown) {
+		if command, ok := strings.CutPrefix(line, "$ "); ok {
+			got += line + shell(t, dir, command)
+		}
+	}
+	if flag.Lookup("update").Value.String() == "true" {
+		must(t, writeFile("README.md", strings.Replace(readAll(t, "README.md"), shown, got, 1)))
+	} else if got != shown {
+		t.Errorf("the README's session now prints:\n%s", got)
+	}
+	gate := "mkdir gate && cd gate && echo words >README.md && { " + strings.ReplaceAll(readmeBlock(t, "--strict"), "\n", " && ") + "echo passed; }"
+	if out := shell(t, t.TempDir(), gate); !strings.HasSuffix(out, "passed\n") {
+		t.Errorf("the README's gate printed:\n%s", out)
+	}
+}
+
+// TestCoreAsSource follows the README in another module.
+func TestCoreAsSource(t *testing.T) {
+	here, err := os.Getwd()
+	must(t, err)
+	dir := tree(t, map[string]string{
+		"data/a.txt": "text", "data/dist/b.js": "",
+		"go.mod": "module example.com/user\ngo 1.25\n",
+		"main.go": `package main
+			import ("context"; "log"; "os"; "sync"; "example.com/user/budget")
+			func main() {
+				os.Chdir("data")
+				var calls sync.WaitGroup
+				for range 8 { calls.Go(func() {` + readmeBlock(t, "budget.Measure") + `}) }
+				calls.Wait()
+			}`,
+	})
+	copyCore := strings.ReplaceAll(readmeBlock(t, "package budget"), "../contextbudget", shellWords(filepath.ToSlash(here)))
+	got, want := shell(t, dir, copyCore+"go vet ./... && go run ."), shell(t, dir, "cd data && contextbudget budget --json")
+	if got != strings.Repeat(want, 8) || want == "" {
+		t.Errorf("the copy printed\n%s\nand the command\n%s", got, want)
+	}
+
+	// These names are permanent, so adding one is a decision.
+	var exported []string
+	core, err := filepath.Glob(filepath.Join(dir, "budget", "*.go"))
+	must(t, err)
+	for _, name := range core {
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ParseComments)
+		must(t, err)
+		ast.FileExports(file)
+		ast.Inspect(file, func(n ast.Node) bool {
+			switch n := n.(type) {
+			case *ast.FuncDecl:
+				exported = append(exported, n.Name.Name+"()")
+				return false
+			case *ast.TypeSpec:
+				exported = append(exported, n.Name.Name)
+			case *ast.ValueSpec:
+				exported = append(exported, n.Names[0].Name)
+			}
+			return true
+		})
+	}
+	const api = "Counts Entry Estimator EstimatorApprox EstimatorBytes EstimatorChars Finding Group JSON() Limit List " +
+		"MarshalJSON() MarshalJSON() Measure() Options OverBudget Report WithinBudget"
+	if slices.Sort(exported); strings.Join(exported, " ") != api {
+		t.Errorf("the core exports %s", exported)
+	}
+}
