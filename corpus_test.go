@@ -112,7 +112,7 @@ func (r repository) files(t *testing.T) (files []*sample) {
 func label(t *testing.T, samples []*sample) (spent time.Duration) {
 	var texts bytes.Buffer
 	for _, s := range samples {
-		texts.Write(encode(string(s.text), ""))
+		texts.Write(encode(string(s.text)))
 	}
 	labels := json.NewDecoder(bytes.NewReader(output(t, &texts, "node", "testdata/fit/label.js")))
 	for _, s := range samples {

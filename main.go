@@ -71,12 +71,7 @@ func main() {
 	// A scan is mostly short system calls. Unless a processor is idle, the
 	// scheduler keeps moving workers between threads, which costs a fifth more.
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
-	// These pages are never touched. They only put off the first collections,
-	// which would find little to free.
-	ballast := make([]byte, 24<<20)
-	code := run(os.Args[1:])
-	runtime.KeepAlive(ballast)
-	os.Exit(code)
+	os.Exit(run(os.Args[1:]))
 }
 
 func run(args []string) int {
@@ -102,7 +97,11 @@ func run(args []string) int {
 	if info, err := os.Stderr.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
 		stop = showProgress(os.Stderr, req.met)
 	}
+	// These pages are never touched. They only put off the first collections,
+	// which would slow a scan and find little to free.
+	ballast := make([]byte, 24<<20)
 	doc, err := req.command.answer(context.Background(), req)
+	runtime.KeepAlive(ballast)
 	if stop(); err != nil {
 		return status(err)
 	}
@@ -132,7 +131,7 @@ func deliver(req *request, doc *document) int {
 			warn("%s", doc.Plan.snug)
 		}
 	case req.json:
-		out = encode(doc, "  ")
+		out = indent(encode(doc))
 	default:
 		var p page
 		req.command.text(&p, req, doc)

@@ -106,7 +106,7 @@ func (s *server) send(reply any) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.err == nil {
-		_, s.err = s.out.Write(encode(reply, ""))
+		_, s.err = s.out.Write(encode(reply))
 	}
 	return s.err
 }
@@ -151,7 +151,7 @@ func (s *server) answer(m message, p params) (reply *message, call func() *messa
 				r.TTL, r.CacheScope = float64(time.Hour.Milliseconds()), "public"
 			}
 		}
-		return &message{JSONRPC: "2.0", ID: m.ID, Result: encode(r, "")}
+		return &message{JSONRPC: "2.0", ID: m.ID, Result: encode(r)}
 	}
 	about := result{Capabilities: &capabilities{&struct{}{}}, Instructions: toolInstructions}
 	switch {
@@ -388,7 +388,7 @@ type cut struct {
 // fit returns the document within the ceiling, with as many rows as can be.
 func fit(doc *document, ceiling int, how func() string) string {
 	render := func(d *document) (string, bool) {
-		out := encode(d, "  ")
+		out := indent(encode(d))
 		var m meter
 		m.write(out, 0)
 		return string(out[:len(out)-1]), m.chars-1 <= int64(ceiling)
@@ -458,15 +458,15 @@ func furtherCall(doc *document, given map[string]json.RawMessage, target string)
 	next := maps.Clone(given)
 	delete(next, "keep") // it might match nothing there
 	if dir := largestPart(doc.entries); dir != "" {
-		next["path"] = encode(path.Join(filepath.ToSlash(target), dir), "")
+		next["path"] = encode(path.Join(filepath.ToSlash(target), dir))
 	} else {
 		patterns, _ := argumentValues(given["exclude"], `"array"`)
 		for _, g := range first(doc.Counts.Top, 3) {
 			patterns = append(patterns, "/"+g.Path)
 		}
-		next["exclude"] = encode(patterns, "")
+		next["exclude"] = encode(patterns)
 	}
-	if call := encode(next, ""); len(call) < 1000 {
+	if call := encode(next); len(call) < 1000 {
 		return "call budget_path with " + strings.TrimSpace(string(call))
 	}
 	return "call budget_path with a subdirectory as path, or with the rows shown in exclude"

@@ -183,7 +183,7 @@ func (l *loader) addServer(s *mcpServer) {
 		if dec.UseNumber(); dec.Decode(&tool) != nil {
 			s.err = errors.New("it listed a malformed tool")
 		}
-		full.Write(bytes.TrimSpace(encode(tool, "")))
+		full.Write(bytes.TrimSpace(encode(tool)))
 		names.WriteString(prefix + tool.Name + "\n")
 	}
 	if s.err != nil {
@@ -323,7 +323,7 @@ func (c *client) listTools(about result, err error) (result, error) {
 
 func (c *client) send(m message) error {
 	m.JSONRPC = "2.0"
-	_, err := c.in.Write(encode(m, ""))
+	_, err := c.in.Write(encode(m))
 	return err
 }
 
@@ -332,7 +332,7 @@ func (c *client) send(m message) error {
 func (c *client) call(method string, p params) (r result, err error) {
 	c.lastID, p.Meta = c.lastID+1, c.meta
 	id := fmt.Append(nil, c.lastID)
-	for err = c.send(message{ID: id, Method: method, Params: encode(p, "")}); err == nil; {
+	for err = c.send(message{ID: id, Method: method, Params: encode(p)}); err == nil; {
 		var line []byte
 		line, err = readLine(c.out, maxOutput)
 		messages, _ := unbatch(line)

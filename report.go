@@ -313,25 +313,30 @@ func rank(tokensA, tokensB int64, nameA, nameB string) int {
 func first[T any](rows []T, n int) []T { return rows[:min(n, len(rows))] }
 
 // JSON returns the report as the command prints it with --json.
-func (r *Report) JSON() []byte { return encode(r, "  ") }
+func (r *Report) JSON() []byte { return indent(encode(r)) }
 
-// encode returns v as JSON and a newline. It leaves < and & as they are, which
+// encode returns v as one line of JSON. It leaves < and & as they are, which
 // Marshal does not, and is only given values that can be encoded.
-func encode(v any, indent string) []byte {
+func encode(v any) []byte {
 	var out bytes.Buffer
 	enc := json.NewEncoder(&out)
 	enc.SetEscapeHTML(false)
-	enc.SetIndent("", indent)
 	if err := enc.Encode(v); err != nil {
 		panic(err)
 	}
 	return out.Bytes()
 }
 
+func indent(line []byte) []byte {
+	out := bytes.NewBuffer(make([]byte, 0, 2*len(line))) // growing would triple a long list's memory
+	json.Indent(out, line, "", "  ")
+	return out.Bytes()
+}
+
 // MarshalJSON writes one flat object whose key order carries the rankings.
 func (c Counts) MarshalJSON() ([]byte, error) {
 	var pairs []string
-	put := func(key string, n any) { pairs = append(pairs, fmt.Sprintf("%s:%d", encode(key, ""), n)) }
+	put := func(key string, n any) { pairs = append(pairs, fmt.Sprintf("%s:%d", encode(key), n)) }
 	put("files", c.Files)
 	put("totalTokens", c.TotalTokens)
 	put("totalChars", c.TotalChars)
@@ -374,7 +379,7 @@ func (e Entry) MarshalJSON() ([]byte, error) {
 	if e.Skipped == "" {
 		row.Chars, row.Tokens = &e.Chars, &e.Tokens
 	}
-	return encode(row, ""), nil
+	return encode(row), nil
 }
 
 // escape makes a name valid UTF-8 in such a way that two names stay two.

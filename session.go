@@ -56,6 +56,7 @@ type loader struct {
 	home       string // with --user
 	settings   settings
 	hops       map[string]int // by real path: the shortest way to each loaded file
+	realDirs   map[string]string
 	components []*component
 	entries    map[string]*Entry
 	gaps       map[string]string // why something was not measured, by its name
@@ -70,7 +71,7 @@ func answerSession(ctx context.Context, req *request) (*document, error) {
 	if _, err := os.ReadDir(o.Paths[0]); err != nil {
 		return nil, fmt.Errorf("cannot read %s as a project directory: %w", cmp.Or(escape(o.Paths[0]), `""`), cause(err))
 	}
-	l := &loader{Options: o, user: req.user, dir: realPath(o.Paths[0])}
+	l := &loader{Options: o, user: req.user, dir: realPath(o.Paths[0]), realDirs: map[string]string{}}
 	l.hops, l.entries, l.gaps = map[string]int{}, map[string]*Entry{}, map[string]string{}
 	l.session = session{Schema: "contextbudget.session.v1", Agent: "claude-code", Items: []item{}, Servers: []*mcpServer{}}
 	l.root = repositoryTop(l.dir)
@@ -169,13 +170,21 @@ func (l *loader) locate(name string) string {
 		l.notMeasured(l.show(name), "is outside the repository; --user reads it")
 		return ""
 	}
-	if _, err := os.Lstat(name); err != nil {
+	info, err := os.Lstat(name)
+	if err != nil {
 		if errors.Is(err, fs.ErrPermission) {
 			l.notMeasured(l.show(name), "cannot be read: %v", cause(err))
 		}
 		return ""
 	}
-	real, err := filepath.EvalSymlinks(name)
+	dir := filepath.Dir(name)
+	if l.realDirs[dir] == "" {
+		l.realDirs[dir], _ = filepath.EvalSymlinks(dir) // a failure comes again below
+	}
+	real := filepath.Join(l.realDirs[dir], filepath.Base(name))
+	if l.realDirs[dir] == "" || !info.Mode().IsRegular() && !info.IsDir() {
+		real, err = filepath.EvalSymlinks(name)
+	}
 	if err != nil || !allowed(real) {
 		l.notMeasured(l.show(name), "is a link that is broken, or leaves the repository without --user")
 		return ""

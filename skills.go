@@ -132,22 +132,56 @@ func distinct(all []*component) []*component {
 	})
 }
 
+// A catalog finds components by name among those loaded at start and those of
+// the local marketplace. It reads with a loader of its own, since what is wrong
+// with a plugin that is not in use is no gap in the total.
+type catalog struct {
+	loader
+	plugins []*plugin
+	read    map[*plugin][]*component
+}
+
+func (l *loader) newCatalog() *catalog {
+	c := &catalog{loader: *l, read: map[*plugin][]*component{}}
+	c.gaps = map[string]string{}
+	for _, p := range only(c.marketplace().Plugins, func(p *plugin) bool { return p.dir != "" }) {
+		c.plugins = append(c.plugins, c.withManifest(p))
+	}
+	return c
+}
+
+// candidates reads only the plugins that have a file of that name, if any has.
+func (c *catalog) candidates(name string) []*component {
+	stem := name[strings.LastIndex(name, ":")+1:]
+	plugins := only(c.plugins, func(p *plugin) bool {
+		places := slices.Concat(paths{"commands", "skills", "agents"}, p.Commands, p.Skills, p.Agents)
+		return slices.ContainsFunc(places, func(place string) bool {
+			at := filepath.Join(p.dir, place, stem)
+			return strings.TrimSuffix(filepath.Base(place), ".md") == stem || exists(at+".md") || exists(at)
+		})
+	})
+	if plugins == nil && !slices.ContainsFunc(c.components, func(have *component) bool { return have.name == name }) {
+		plugins = c.plugins
+	}
+	known := slices.Clone(c.components)
+	for _, p := range plugins {
+		if c.read[p] == nil {
+			c.read[p] = c.componentsOf(p)
+		}
+		known = append(known, c.read[p]...)
+	}
+	return known
+}
+
 // loadPhase counts a command, its agent and their skills, each once and whole.
 func (l *loader) loadPhase(name string) error {
-	known := slices.Clone(l.components)
-	search := *l // what is wrong with a plugin that is not in use is no gap in the total
-	search.gaps = map[string]string{}
-	for _, p := range only(search.marketplace().Plugins, func(p *plugin) bool { return p.dir != "" }) {
-		known = append(known, search.componentsOf(search.withManifest(p))...)
-	}
-	if l.err = search.err; l.err != nil {
-		return l.err
-	}
-	c, err := l.findCommand(name, known)
+	search := l.newCatalog()
+	c, err := l.findCommand(name, search.candidates(strings.TrimPrefix(name, "/")))
 	if err != nil && len(search.gaps) > 0 {
 		gap := slices.Sorted(maps.Keys(search.gaps))[0]
-		return fmt.Errorf("%w; note that %s %s", err, escape(gap), search.gaps[gap])
-	} else if err != nil {
+		err = fmt.Errorf("%w; note that %s %s", err, escape(gap), search.gaps[gap])
+	}
+	if err = cmp.Or(search.err, err); err != nil {
 		return err
 	}
 	loaded := map[string]bool{}
@@ -160,7 +194,7 @@ func (l *loader) loadPhase(name string) error {
 	use(c)
 	follow := func(from *component, kind string, refs ...string) (last *component) {
 		for _, ref := range only(refs, func(ref string) bool { return ref != "" }) {
-			if last = l.resolve(from, kind, ref, known); last != nil {
+			if last = l.resolve(from, kind, ref, search); last != nil {
 				use(last)
 			} else {
 				l.notMeasured(ref, "%s names this %s, which has no file that can be read", l.show(from.file), kind)
@@ -223,7 +257,7 @@ func (l *loader) findCommand(typed string, known []*component) (*component, erro
 
 // resolve finds the agent or skill that a component names, looking first among
 // the files of its own plugin or .claude directory.
-func (l *loader) resolve(from *component, kind, ref string, known []*component) *component {
+func (l *loader) resolve(from *component, kind, ref string, search *catalog) *component {
 	home, usual := from.owner.dir, filepath.Join(from.owner.dir, kind+"s", ref)
 	files := []string{filepath.Join(usual, "SKILL.md"), usual + ".md", filepath.Join(home, ref, "SKILL.md")}
 	if strings.HasSuffix(ref, ".md") {
@@ -233,6 +267,7 @@ func (l *loader) resolve(from *component, kind, ref string, known []*component) 
 		name := filepath.Base(strings.TrimSuffix(strings.TrimSuffix(file, ".md"), string(filepath.Separator)+"SKILL"))
 		return l.readComponent(kind, name, file, from.owner)
 	}
+	known := search.candidates(ref)
 	named := func(name string) *component {
 		return find(known, func(c *component) bool { return c.name == name && (c.kind == "agent") == (kind == "agent") })
 	}
