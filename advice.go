@@ -56,7 +56,7 @@ func (p *planner) measureShares(r *Report, worthReading []*file) {
 		kept, all := sum(only(p.kept, inTier)), sum(only(worthReading, inTier))
 		share := strings.Replace(percent(kept, all), "100%", "99%", 1) + " of the " + t.what
 		if kept == all && all > 0 {
-			whole = append(whole, t.what)
+			whole = slices.Insert(whole, 0, t.what)
 		} else if kept > 0 {
 			shares = append(shares, share)
 		}
@@ -66,7 +66,7 @@ func (p *planner) measureShares(r *Report, worthReading []*file) {
 		}
 	}
 	if whole != nil {
-		shares = slices.Insert(shares, 0, "all of the "+strings.Join(whole, ", "))
+		shares = slices.Insert(shares, 0, "all of the "+some(whole, len(whole)))
 	}
 	p.shares = strings.Join(shares, "; ")
 }

@@ -182,7 +182,8 @@ func (m *model) cost() int64 {
 type decoder struct {
 	started bool
 	order   binary.ByteOrder // nil unless the file is UTF-16
-	units   []uint16         // a high surrogate that ended the last chunk
+	high    rune             // a surrogate that waits for its other half
+	text    []byte           // reused, so that a stream makes no garbage
 }
 
 func (d *decoder) decode(chunk []byte, last bool) []byte {
@@ -199,16 +200,22 @@ func (d *decoder) decode(chunk []byte, last bool) []byte {
 	if d.order == nil {
 		return chunk
 	}
-	units := d.units
+	d.text = d.text[:0]
 	for ; len(chunk) >= 2; chunk = chunk[2:] {
-		units = append(units, d.order.Uint16(chunk))
+		r := rune(d.order.Uint16(chunk))
+		if d.high != 0 && r&0xFC00 == 0xDC00 {
+			r = utf16.DecodeRune(d.high, r)
+		} else if d.high != 0 {
+			d.text = utf8.AppendRune(d.text, utf8.RuneError)
+		}
+		if d.high = 0; r <= 0xFFFF && r&0xFC00 == 0xD800 {
+			d.high = r
+		} else {
+			d.text = utf8.AppendRune(d.text, r)
+		}
 	}
-	if len(chunk) == 1 {
-		units = append(units, utf8.RuneError)
+	if last && (len(chunk) == 1 || d.high != 0) {
+		d.text = utf8.AppendRune(d.text, utf8.RuneError)
 	}
-	d.units = nil
-	if n := len(units); !last && n > 0 && units[n-1]&0xFC00 == 0xD800 {
-		units, d.units = units[:n-1], units[n-1:]
-	}
-	return []byte(string(utf16.Decode(units)))
+	return d.text
 }

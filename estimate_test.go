@@ -54,7 +54,7 @@ func FuzzMeter(f *testing.F) {
 
 func FuzzUTF16(f *testing.F) {
 	f.Add("a🌲é🌲\r\n🌲", uint8(0))
-	f.Add("\uFEFF\uFEFFa", uint8(1))
+	f.Add("\uFEFF\uFEFFa\U0001D800", uint8(1))
 	f.Fuzz(func(t *testing.T, text string, size uint8) {
 		stored, _ := binary.Append(nil, binary.BigEndian, utf16.Encode([]rune("\uFEFF"+text)))
 		var d decoder

@@ -107,7 +107,6 @@ type file struct {
 	tier   int
 	score  float64
 	pinned bool // it has to be kept
-	named  bool // by its own name, which alone keeps a secret
 }
 
 type planner struct {
@@ -162,8 +161,8 @@ func (p *planner) pin(entries []*Entry, keep []string) error {
 		if e.Skipped == "" {
 			f := &file{Entry: e, profile: e.tap.(*profile), tier: tierOf(e)}
 			own := set.last(e.Path, false)
-			f.named = e.from.isFile || own != nil && own.literal && !own.negated
-			f.pinned = f.named || set.covers(e.Path, false) && e.kinds&kindSecret == 0
+			named := e.from.isFile || own != nil && own.literal && !own.negated // which alone keeps a secret
+			f.pinned = named || set.covers(e.Path, false) && e.kinds&kindSecret == 0
 			p.kept = append(p.kept, f)
 		}
 	}
