@@ -166,9 +166,10 @@ func (m *model) write(text []byte) {
 }
 
 // tripleSlot hashes the low three bytes of recent; the multiplier's zero byte
-// shifts the fourth out.
+// shifts the fourth out. It scales the hash by tripleSlots / 2³², with the
+// powers of two cancelled, which the compiler does not do.
 func tripleSlot(recent uint32) uint64 {
-	return uint64(recent*0x3779B100) * tripleSlots >> 32
+	return uint64(recent*0x3779B100) * (tripleSlots >> 13) >> (32 - 13)
 }
 
 // cost holds the sum to what any text must cost: a token is 1 to 128 bytes.
