@@ -90,6 +90,13 @@ func (m *meter) write(text []byte, stored int) {
 	m.chars, m.open = m.chars+int64(chars), open
 }
 
+// charCount returns the length of a whole text in UTF-16 code units.
+func charCount(text string) int64 {
+	var m meter
+	m.write([]byte(text), len(text))
+	return m.chars
+}
+
 // sequenceAfter returns what must follow a lead byte. The narrow ranges rule
 // out overlong forms, surrogates and values past U+10FFFF.
 func sequenceAfter(lead byte) sequence {

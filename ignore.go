@@ -255,13 +255,18 @@ func (s *patternSet) matches(path string, isDir bool) bool {
 }
 
 // covers reports whether the patterns match path or a directory above it.
+// ".." is a way to a directory and not its name, so nothing matches it.
 func (s *patternSet) covers(path string, isDir bool) bool {
-	for i := 1; i < len(path); i++ {
-		if path[i] == '/' && !strings.HasSuffix("/"+path[:i], "/..") && s.matches(path[:i], true) {
+	for end := 1; end <= len(path); end++ {
+		above := end < len(path)
+		if above && path[end] != '/' {
+			continue
+		}
+		if part := path[:end]; part != ".." && !strings.HasSuffix(part, "/..") && s.matches(part, above || isDir) {
 			return true
 		}
 	}
-	return s.matches(path, isDir)
+	return false
 }
 
 // leadsInto reports whether an anchored pattern spells a way through dir.

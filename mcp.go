@@ -388,10 +388,8 @@ type cut struct {
 // fit returns the document within the ceiling, with as many rows as can be.
 func fit(doc *document, ceiling int, how func() string) string {
 	render := func(d *document) (string, bool) {
-		out := indent(encode(d))
-		var m meter
-		m.write(out, 0)
-		return string(out[:len(out)-1]), m.chars-1 <= int64(ceiling)
+		text := strings.TrimSuffix(string(indent(encode(d))), "\n")
+		return text, charCount(text) <= int64(ceiling)
 	}
 	text, fits := render(doc)
 	if fits {

@@ -190,7 +190,7 @@ func (l *loader) addServer(s *mcpServer) {
 		l.notMeasured("mcp:"+s.Name, "%v", s.err)
 		return
 	}
-	s.Status, s.Tools, s.Chars = "measured", len(s.listing.Tools), l.measure(full.String()).Chars
+	s.Status, s.Tools, s.Chars = "measured", len(s.listing.Tools), charCount(full.String())
 	s.Tokens = l.count("mcp:"+s.Name, full.String()+s.listing.Instructions, &l.StartTokens).Tokens
 	s.DeferredTokens = l.measure(names.String() + s.listing.Instructions).Tokens
 }

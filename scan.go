@@ -282,7 +282,7 @@ func (s *scanner) fork(buf []byte, job func(buf []byte)) {
 func (s *scanner) start(buf []byte, root *Entry) {
 	var rules *gitRules
 	var err error
-	t, shown := root.from, strings.TrimSuffix(root.Path, "/")
+	t := root.from
 	if t.isFile {
 		root.kinds = kindsByName(root.below(), false, s.wanted)
 	} else if s.wanted&kindIgnored != 0 {
@@ -291,7 +291,7 @@ func (s *scanner) start(buf []byte, root *Entry) {
 	switch {
 	case err != nil:
 		s.fail(err)
-	case shown != "" && path.Base(shown) != ".." && s.excludes.covers(shown, root.isDir):
+	case s.excludes.covers(strings.TrimSuffix(root.Path, "/"), root.isDir):
 		root.Skipped = skipExcluded
 	case root.isDir:
 		s.walk(buf, root, rules)

@@ -150,6 +150,8 @@ func within(dir, name string) bool {
 	return err == nil && filepath.IsLocal(rel)
 }
 
+func (l *loader) mayRead(name string) bool { return l.user || within(l.root, name) }
+
 // show names a file from the target, or from the home directory if it is there.
 func (l *loader) show(name string) string {
 	from, prefix := l.dir, ""
@@ -165,8 +167,7 @@ func (l *loader) show(name string) string {
 // locate returns the real path of something that may be read, or "". Every read
 // goes through it. Absence is normal; any other obstacle is a finding.
 func (l *loader) locate(name string) string {
-	allowed := func(name string) bool { return l.user || within(l.root, name) }
-	if !allowed(name) {
+	if !l.mayRead(name) {
 		l.notMeasured(l.show(name), "is outside the repository; --user reads it")
 		return ""
 	}
@@ -185,7 +186,7 @@ func (l *loader) locate(name string) string {
 	if l.realDirs[dir] == "" || !info.Mode().IsRegular() && !info.IsDir() {
 		real, err = filepath.EvalSymlinks(name)
 	}
-	if err != nil || !allowed(real) {
+	if err != nil || !l.mayRead(real) {
 		l.notMeasured(l.show(name), "is a link that is broken, or leaves the repository without --user")
 		return ""
 	}
@@ -328,7 +329,7 @@ func (l *loader) loadInstruction(kind, file string, hops int) {
 		}
 		switch {
 		case hops == maxImportHops:
-		case !l.user && !within(l.root, imported):
+		case !l.mayRead(imported):
 			l.notMeasured(name, "is imported by %s from outside the repository; --user reads it", l.show(file))
 		case !isDir(imported):
 			l.loadInstruction("import", imported, hops+1)

@@ -107,14 +107,14 @@ func (l *loader) loadListings(configDirs []string, plugins []*plugin) {
 	})
 	room := int64(maxSkillListing)
 	for _, c := range listed {
-		room -= l.measure("- " + c.name).Chars
+		room -= charCount("- " + c.name)
 	}
 	for _, c := range append(listed, agents...) {
 		about := strings.TrimSuffix(": "+c.description(), ": ")
 		if c.kind != "agent" {
 			if l.settings.SkillOverrides[c.name] == "name-only" {
 				about = ""
-			} else if room -= l.measure(about).Chars; room < 0 {
+			} else if room -= charCount(about); room < 0 {
 				about = ""
 			}
 		}
@@ -263,7 +263,7 @@ func (l *loader) resolve(from *component, kind, ref string, search *catalog) *co
 	if strings.HasSuffix(ref, ".md") {
 		files = []string{filepath.Join(home, ref), filepath.Join(from.file, "..", ref), usual, filepath.Join(l.root, ref)}
 	}
-	if file := find(files, func(file string) bool { return (l.user || within(l.root, file)) && exists(file) }); file != "" {
+	if file := find(files, func(file string) bool { return l.mayRead(file) && exists(file) }); file != "" {
 		name := filepath.Base(strings.TrimSuffix(strings.TrimSuffix(file, ".md"), string(filepath.Separator)+"SKILL"))
 		return l.readComponent(kind, name, file, from.owner)
 	}
