@@ -57,11 +57,11 @@ var (
 // parseConfig reads JSON that may have comments and trailing commas. Its error
 // gives the line but quotes nothing, as the text may be a secret.
 func parseConfig(text string, into any) error {
-	for _, extra := range []*regexp.Regexp{jsonComment(), jsonComma()} {
+	for _, extra := range []func() *regexp.Regexp{jsonComment, jsonComma} {
 		if json.Valid([]byte(text)) {
 			break
 		}
-		text = extra.ReplaceAllStringFunc(text, func(s string) string {
+		text = extra().ReplaceAllStringFunc(text, func(s string) string {
 			if s[0] == '/' {
 				return strings.Repeat("\n", strings.Count(s, "\n"))
 			}

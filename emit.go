@@ -55,7 +55,10 @@ func ignorePatterns(entries []*Entry) (patterns []string) {
 func folded(entries []*Entry, chosen func(*Entry) bool) (places []*Entry) {
 	mixed := map[string]bool{}
 	for _, e := range entries {
-		for i := 0; i < len(e.Path) && !chosen(e); i++ {
+		if chosen(e) {
+			continue
+		}
+		for i := range len(e.Path) {
 			if e.Path[i] == '/' {
 				mixed[e.Path[:i+1]] = true
 			}

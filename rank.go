@@ -44,6 +44,7 @@ func newNeed(typed string) (*need, error) {
 	if len(telling) > 0 {
 		words = telling
 	}
+	pastASCII := false
 	for _, word := range words {
 		for _, ending := range inflections {
 			if stem, ok := strings.CutSuffix(word, ending); ok && len(stem) >= 4 && !strings.HasSuffix(word, "ss") {
@@ -57,11 +58,12 @@ func newNeed(typed string) (*need, error) {
 			continue
 		}
 		n.terms = append(n.terms, term{stem: stem})
-		if n.starts[pairAt([]byte(word), 0)] = true; asciiPrefix([]byte(word)) < 2 {
-			// Past ASCII, another case is other bytes, so try every character.
-			for pair := range n.starts {
-				n.starts[pair] = n.starts[pair] || pair>>8 >= 0xC0 || byte(pair) >= 0xC0
-			}
+		n.starts[pairAt([]byte(word), 0)] = true
+		pastASCII = pastASCII || asciiPrefix([]byte(word)) < 2
+	}
+	if pastASCII { // where another case is other bytes, so try every character
+		for pair := range n.starts {
+			n.starts[pair] = n.starts[pair] || pair>>8 >= 0xC0 || byte(pair) >= 0xC0
 		}
 	}
 	if n.terms == nil {

@@ -248,8 +248,9 @@ func (l *loader) findCommand(typed string, known []*component) (*component, erro
 		names = append(names, escape(c.name))
 	}
 	// Of many, show first those that share a word with what was typed.
+	words := splitNeed(name)
 	unlike := func(s string) int {
-		return len(only(splitNeed(name), func(word string) bool { return !strings.Contains(s, word) }))
+		return len(only(words, func(word string) bool { return !strings.Contains(s, word) }))
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return unlike(a) - unlike(b) })
 	return nil, fmt.Errorf("--command %s %s: the candidates are %s", typed, problem, some(names, 12))
