@@ -154,54 +154,68 @@ type serverList struct {
 	Projects            map[string]serverList
 }
 
+// A serverSet holds servers by name. A later entry replaces an earlier one.
+type serverSet map[string]*mcpServer
+
+func (s serverSet) add(list serverList, prefix, pluginDir string, disabled []string) {
+	for _, entries := range []map[string]json.RawMessage{list.Servers, list.MCPServers} {
+		for name, entry := range entries {
+			if !slices.Contains(disabled, name) {
+				s[prefix+name] = &mcpServer{Name: prefix + name, Status: "not-measured", entry: entry, pluginDir: pluginDir}
+			}
+		}
+	}
+}
+
 // findServers returns the configured servers by name, or those of one file.
 func (l *loader) findServers(instead string, plugins []*plugin) ([]*mcpServer, error) {
-	found := map[string]*mcpServer{}
-	add := func(list serverList, prefix, pluginDir string, disabled []string) {
-		for _, entries := range []map[string]json.RawMessage{list.Servers, list.MCPServers} {
-			for name, entry := range entries {
-				if !slices.Contains(disabled, name) {
-					found[prefix+name] = &mcpServer{Name: prefix + name, Status: "not-measured", entry: entry, pluginDir: pluginDir}
-				}
-			}
-		}
-	}
-	var given, personal serverList
-	if instead != "" {
-		text, err := readText(instead)
-		if err == nil {
-			err = parseConfig(text, &given)
-		}
-		if err == nil && given.MCPServers == nil && given.Servers == nil {
-			err = errors.New(`has neither "mcpServers" nor "servers"`)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("--mcp-config %s: %w", escape(instead), err)
-		}
-		add(given, "", "", nil)
-	} else {
-		// From the weakest to the strongest, as a later entry replaces an earlier.
-		if l.user {
-			l.readConfig(filepath.Join(l.home, ".claude.json"), &personal)
-		}
-		add(personal, "", "", nil)
-		for _, dir := range l.chain(l.root) {
-			if !slices.ContainsFunc(plugins, func(p *plugin) bool { return p.dir == dir }) {
-				var project serverList
-				l.readConfig(filepath.Join(dir, ".mcp.json"), &project)
-				add(project, "", "", l.settings.DisabledMcpjsonServers)
-			}
-		}
-		for _, p := range plugins {
-			add(l.serversOf(p), p.Name+":", p.dir, l.settings.DisabledMcpjsonServers)
-		}
-		for _, dir := range []string{l.root, l.dir} {
-			local := personal.Projects[filepath.ToSlash(dir)]
-			add(local, "", "", nil)
-			maps.DeleteFunc(found, func(name string, _ *mcpServer) bool { return slices.Contains(local.DisabledMcpServers, name) })
-		}
+	found := serverSet{}
+	if instead == "" {
+		l.addConfigured(found, plugins)
+	} else if err := found.addFile(instead); err != nil {
+		return nil, fmt.Errorf("--mcp-config %s: %w", escape(instead), err)
 	}
 	return slices.SortedFunc(maps.Values(found), func(a, b *mcpServer) int { return strings.Compare(a.Name, b.Name) }), l.err
+}
+
+func (s serverSet) addFile(name string) error {
+	text, err := readText(name)
+	if err != nil {
+		return err
+	}
+	var list serverList
+	if err := parseConfig(text, &list); err != nil {
+		return err
+	}
+	if list.MCPServers == nil && list.Servers == nil {
+		return errors.New(`has neither "mcpServers" nor "servers"`)
+	}
+	s.add(list, "", "", nil)
+	return nil
+}
+
+// addConfigured goes from the weakest configuration to the strongest.
+func (l *loader) addConfigured(found serverSet, plugins []*plugin) {
+	var personal serverList
+	if l.user {
+		l.readConfig(filepath.Join(l.home, ".claude.json"), &personal)
+	}
+	found.add(personal, "", "", nil)
+	for _, dir := range l.chain(l.root) {
+		if !slices.ContainsFunc(plugins, func(p *plugin) bool { return p.dir == dir }) {
+			var project serverList
+			l.readConfig(filepath.Join(dir, ".mcp.json"), &project)
+			found.add(project, "", "", l.settings.DisabledMcpjsonServers)
+		}
+	}
+	for _, p := range plugins {
+		found.add(l.serversOf(p), p.Name+":", p.dir, l.settings.DisabledMcpjsonServers)
+	}
+	for _, dir := range []string{l.root, l.dir} {
+		local := personal.Projects[filepath.ToSlash(dir)]
+		found.add(local, "", "", nil)
+		maps.DeleteFunc(found, func(name string, _ *mcpServer) bool { return slices.Contains(local.DisabledMcpServers, name) })
+	}
 }
 
 // serversOf reads a plugin's servers: in its manifest, or in files, where the

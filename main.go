@@ -19,6 +19,7 @@ import (
 	"os/signal"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -183,23 +184,23 @@ func warn(format string, args ...any) {
 // that it returns erases the line.
 func showProgress(terminal io.Writer, met *atomic.Int64) (stop func()) {
 	done := make(chan struct{})
-	go func() {
-		defer close(done)
+	var shown sync.WaitGroup
+	shown.Go(func() {
 		width := 0
 		for wait := time.Second; ; wait = time.Second / 5 {
 			select {
 			case <-time.After(wait):
 				width, _ = fmt.Fprintf(terminal, "\r%s: measuring, %s entries so far", toolName, commas(met.Load()))
-			case done <- struct{}{}:
+			case <-done:
 				if width > 0 {
 					fmt.Fprintf(terminal, "\r%*s\r", width, "")
 				}
 				return
 			}
 		}
-	}()
+	})
 	return func() {
-		for range done {
-		}
+		close(done)
+		shown.Wait()
 	}
 }

@@ -288,18 +288,19 @@ func (r *request) setArguments(given map[string]json.RawMessage) error {
 		switch {
 		case !ok:
 			return fmt.Errorf("%s has the wrong type: its schema is {\"type\":%s}", a.name, a.schema)
-		case a.name == "path" && (values == nil || values[0] == ""):
-			r.Paths = nil
-		case a.name == "path":
-			r.Paths, values = []string{expandHome(values[0])}, nil
-		case values != nil && (a.name == "plan" || a.name == "need"):
+		case values == nil:
+		case a.name == "path" && values[0] != "":
+			r.Paths = []string{expandHome(values[0])}
+		case a.name == "plan" || a.name == "need":
 			r.command = commandNamed("plan")
 		}
+		set := optionNamed(a.name).set
+		if set == nil {
+			continue
+		}
 		for _, value := range values {
-			if set := optionNamed(a.name).set; set != nil {
-				if err := set(r, value); err != nil {
-					return fmt.Errorf("%s %q %w", a.name, value, err)
-				}
+			if err := set(r, value); err != nil {
+				return fmt.Errorf("%s %q %w", a.name, value, err)
 			}
 		}
 	}
@@ -329,7 +330,10 @@ func argumentValues(raw json.RawMessage, schema string) (values []string, ok boo
 	case nil:
 		return nil, true
 	case bool:
-		return only([]string{""}, func(string) bool { return value }), types == `"boolean"`
+		if value {
+			values = []string{""}
+		}
+		return values, types == `"boolean"`
 	case float64:
 		return []string{strconv.FormatFloat(value, 'f', -1, 64)}, strings.Contains(types, "number") || types == `"integer"`
 	case string:

@@ -259,17 +259,20 @@ func converse(ctx context.Context, cmd *exec.Cmd, talk func(*client) (result, er
 	about, err := talk(c)
 	late := context.Cause(ctx)
 	in.Close()
-	exited := make(chan error, 1)
-	go func() { exited <- cmd.Wait() }()
+	exited := make(chan struct{})
+	go func() {
+		cmd.Wait()
+		close(exited)
+	}()
 	for _, sig := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
 		select {
-		case status := <-exited:
-			exited <- status
+		case <-exited:
 		case <-time.After(grace):
 		}
 		signalGroup(cmd.Process, sig)
 	}
-	switch <-exited; {
+	<-exited
+	switch {
 	case err == nil || errors.As(err, new(refusal)):
 		return about, err
 	case late != nil:

@@ -137,12 +137,12 @@ func distinct(all []*component) []*component {
 // with a plugin that is not in use is no gap in the total.
 type catalog struct {
 	loader
-	plugins []*plugin
-	read    map[*plugin][]*component
+	plugins  []*plugin
+	byPlugin map[*plugin][]*component
 }
 
 func (l *loader) newCatalog() *catalog {
-	c := &catalog{loader: *l, read: map[*plugin][]*component{}}
+	c := &catalog{loader: *l, byPlugin: map[*plugin][]*component{}}
 	c.gaps = map[string]string{}
 	for _, p := range only(c.marketplace().Plugins, func(p *plugin) bool { return p.dir != "" }) {
 		c.plugins = append(c.plugins, c.withManifest(p))
@@ -165,10 +165,10 @@ func (c *catalog) candidates(name string) []*component {
 	}
 	known := slices.Clone(c.components)
 	for _, p := range plugins {
-		if c.read[p] == nil {
-			c.read[p] = c.componentsOf(p)
+		if c.byPlugin[p] == nil {
+			c.byPlugin[p] = c.componentsOf(p)
 		}
-		known = append(known, c.read[p]...)
+		known = append(known, c.byPlugin[p]...)
 	}
 	return known
 }
