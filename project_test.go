@@ -3,14 +3,10 @@ package main
 import (
 	"flag"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -131,32 +127,5 @@ func TestCoreAsSource(t *testing.T) {
 	got, want := shell(t, dir, copyCore+"go vet ./... && go run ."), shell(t, dir, "cd data && contextbudget budget --json")
 	if got != strings.Repeat(want, 8) || want == "" {
 		t.Errorf("the copy printed\n%s\nand the command\n%s", got, want)
-	}
-
-	// These names are permanent, so adding one is a decision.
-	var exported []string
-	core, err := filepath.Glob(filepath.Join(dir, "budget", "*.go"))
-	must(t, err)
-	for _, name := range core {
-		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ParseComments)
-		must(t, err)
-		ast.FileExports(file)
-		ast.Inspect(file, func(n ast.Node) bool {
-			switch n := n.(type) {
-			case *ast.FuncDecl:
-				exported = append(exported, n.Name.Name+"()")
-				return false
-			case *ast.TypeSpec:
-				exported = append(exported, n.Name.Name)
-			case *ast.ValueSpec:
-				exported = append(exported, n.Names[0].Name)
-			}
-			return true
-		})
-	}
-	const api = "Counts Entry Estimator EstimatorApprox EstimatorBytes EstimatorChars Finding Group JSON() Limit List " +
-		"MarshalJSON() MarshalJSON() Measure() Options OverBudget Report WithinBudget"
-	if slices.Sort(exported); strings.Join(exported, " ") != api {
-		t.Errorf("the core exports %s", exported)
 	}
 }

@@ -1,0 +1,134 @@
+// Tests of what the compiler does not check: the released names, and the way
+// that files use one another.
+
+package main
+
+import (
+	"fmt"
+	"go/ast"
+	"go/build"
+	"go/importer"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// A checkedPackage is this package without its tests, type-checked.
+type checkedPackage struct {
+	*types.Package
+	positions *token.FileSet
+	files     map[string]*ast.File
+	uses      map[*ast.Ident]types.Object
+}
+
+var checkPackage = sync.OnceValues(func() (*checkedPackage, error) {
+	dir, err := build.ImportDir(".", 0)
+	if err != nil {
+		return nil, err
+	}
+	p := &checkedPackage{
+		positions: token.NewFileSet(),
+		files:     map[string]*ast.File{},
+		uses:      map[*ast.Ident]types.Object{},
+	}
+	for _, name := range dir.GoFiles {
+		p.files[name], err = parser.ParseFile(p.positions, name, nil, parser.ParseComments)
+		if err != nil {
+			return nil, err
+		}
+	}
+	config := types.Config{Importer: importer.Default()}
+	files := slices.Collect(maps.Values(p.files))
+	p.Package, err = config.Check("main", p.positions, files, &types.Info{Uses: p.uses})
+	return p, err
+})
+
+func (p *checkedPackage) fileOf(pos token.Pos) string { return p.positions.Position(pos).Filename }
+
+// exported describes each exported name, field and method on a line.
+func (p *checkedPackage) exported() (lines []string) {
+	describe := func(format string, args ...any) {
+		lines = append(lines, strings.ReplaceAll(fmt.Sprintf(format, args...), "main.", ""))
+	}
+	for _, name := range p.Scope().Names() {
+		if !token.IsExported(name) {
+			continue
+		}
+		switch object := p.Scope().Lookup(name).(type) {
+		case *types.Const:
+			describe("%v = %v", object, object.Val())
+		case *types.TypeName:
+			fields := object.Type().Underlying().(*types.Struct)
+			open := 0
+			for i := range fields.NumFields() {
+				if field := fields.Field(i); field.Exported() {
+					describe("field %s.%s %v `%s`", name, field.Name(), field.Type(), fields.Tag(i))
+					open++
+				}
+			}
+			// A program may compare such values, or write them without field names.
+			if types.Comparable(fields) {
+				describe("type %s is comparable", name)
+			}
+			if open == fields.NumFields() {
+				describe("type %s is %v", name, fields)
+			}
+			for method := range object.Type().(*types.Named).Methods() {
+				if method.Exported() {
+					describe("%v", method)
+				}
+			}
+		default:
+			describe("%v", object)
+		}
+	}
+	return lines
+}
+
+func TestReleasedNamesStay(t *testing.T) {
+	p, err := checkPackage()
+	must(t, err)
+	now := p.exported()
+	released := strings.Split(strings.TrimSpace(readAll(t, "testdata/released/api-*.txt")), "\n")
+	for _, line := range released {
+		if !slices.Contains(now, line) {
+			t.Errorf("released, and now gone: %s", line)
+		}
+	}
+	for _, line := range now {
+		if !slices.Contains(released, line) {
+			t.Errorf("names are permanent, so list this in testdata/released: %s", line)
+		}
+	}
+}
+
+// TestReleasedKeysStay runs the commands that made the reports which 0.1.0
+// saved, on the same tree, and wants each of their keys in the same order.
+func TestReleasedKeysStay(t *testing.T) {
+	dir := tree(t, map[string]string{
+		"CLAUDE.md": strings.Repeat("word", 100), "src/a.go": strings.Repeat("word", 200),
+		"docs/b.md": strings.Repeat("word", 50), "logo.png": "\x00", ".git/HEAD": "",
+	})
+	key := regexp.MustCompile(`(?m)^ *"[^"]*":`)
+	for saved, command := range map[string]string{
+		"budget":      "budget --json",
+		"budget-list": "budget --json --list --limit docs/=1k",
+		"session":     "session --json",
+		"plan":        "plan --json --list --estimator chars --budget 330",
+	} {
+		rest := key.FindAllString(shell(t, dir, "contextbudget "+command), -1)
+		for _, want := range key.FindAllString(readAll(t, "testdata/released/"+saved+"-0.1.0.json"), -1) {
+			i := slices.Index(rest, want)
+			if i < 0 {
+				t.Fatalf("%s lacks the key %s, or has moved it", command, want)
+			}
+			rest = rest[i+1:]
+		}
+	}
+}
