@@ -3,7 +3,9 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -25,7 +27,10 @@ func awkwardTree(t *testing.T, rng *rand.Rand) string {
 }
 
 func TestPlanLaws(t *testing.T) {
-	needGit(t)
+	if runtime.GOOS != "linux" {
+		t.Skip("needs a file system that takes any name")
+	}
+	_, noGit := exec.LookPath("git")
 	for seed := range uint64(100) {
 		rng := rand.New(rand.NewPCG(seed, 2))
 		dir, budget := awkwardTree(t, rng), int64(50+rng.IntN(1<<(8+rng.IntN(6))))
@@ -62,7 +67,11 @@ func TestPlanLaws(t *testing.T) {
 		paths, err := emit("files", doc.entries)
 		must(t, err)
 		emitted := strings.Split(strings.TrimSuffix(strings.ReplaceAll(string(paths), dir+"/", ""), "\n"), "\n")
-		check("git with those patterns leaves the emitted files", slices.Equal(gitKeeps(t, dir, "--exclude-from="+file), slices.Sorted(slices.Values(emitted))))
+		check("the emitted files are the kept ones", slices.Equal(emitted, counted(doc.Report)))
+		if noGit == nil {
+			slices.Sort(emitted)
+			check("git with those patterns leaves the emitted files", slices.Equal(gitKeeps(t, dir, "--exclude-from="+file), emitted))
+		}
 
 		var text page
 		text.plan(&request{}, doc)
