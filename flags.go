@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -20,7 +19,7 @@ type request struct {
 	reply         string // help or the version, which need no work
 	json, strict  bool
 	typedExcludes map[string]string // what was typed, by the pattern it became
-	again         string            // the arguments that would repeat this scan
+	rerunArgs     string            // the arguments that would repeat this scan
 
 	need *need
 	keep []string
@@ -102,14 +101,6 @@ func optionNamed(name string) option {
 	return find(options, func(o option) bool { return o.name == name })
 }
 
-// find returns the first row that matches, or the zero row.
-func find[T any](rows []T, match func(T) bool) (found T) {
-	if i := slices.IndexFunc(rows, match); i >= 0 {
-		return rows[i]
-	}
-	return found
-}
-
 // parseArgs returns a request even with an error, so that the hint can name
 // the command.
 func parseArgs(args []string) (*request, error) {
@@ -154,7 +145,7 @@ func (r *request) parseFlags(args []string) error {
 		case o.name == "":
 			return fmt.Errorf("unknown flag %s", name)
 		case !strings.Contains(o.commands, r.command.name):
-			return fmt.Errorf("unknown flag %s for %s: it goes with %s", name, r.command.name, some(strings.Fields(o.commands), 3))
+			return fmt.Errorf("unknown flag %s for %s: it goes with %s", name, r.command.name, joinFirst(strings.Fields(o.commands), 3))
 		case o.value == "" && hasValue:
 			return fmt.Errorf("%s takes no value", name)
 		case o.value == "" || hasValue:
@@ -170,12 +161,12 @@ func (r *request) parseFlags(args []string) error {
 			return fmt.Errorf("--%s %q %w", s.name, s.typed, err)
 		}
 		if s.commands != "budget" && s.name != "list" {
-			if r.again += " --" + s.name; s.value != "" {
-				r.again += " " + shellWords(s.typed)
+			if r.rerunArgs += " --" + s.name; s.value != "" {
+				r.rerunArgs += " " + shellWords(s.typed)
 			}
 		}
 	}
-	r.again = cmp.Or(shellWords(r.Paths...), ".") + r.again
+	r.rerunArgs = cmp.Or(shellWords(r.Paths...), ".") + r.rerunArgs
 	switch {
 	case r.command.args == "" && len(r.Paths) > 0:
 		return fmt.Errorf("%s takes no path", r.command.name)
@@ -317,20 +308,6 @@ func addExcludesFrom(r *request, name string) error {
 	}
 	r.Exclude = append(r.Exclude, patternLines([]byte(content))...)
 	return nil
-}
-
-// readText reads a small text file, however an editor saved it.
-func readText(name string) (string, error) {
-	data, err := readSmallFile(name)
-	var d decoder
-	decoded := d.decode(data, true)
-	if err == nil && notText(data, decoded, d.order != nil) != "" {
-		err = errors.New("not text in UTF-8, or in UTF-16 with a byte order mark")
-	}
-	if !bytes.Contains(decoded, []byte("\n")) {
-		decoded = bytes.ReplaceAll(decoded, []byte("\r"), []byte("\n"))
-	}
-	return string(decoded), err
 }
 
 var reportEscape = lazyRegexp(`\\\\|\\x[0-9a-fA-F]{2}`)

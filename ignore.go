@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
+	"unicode/utf8"
 )
 
 // A patternSet is a list of gitignore patterns. Git is its specification.
@@ -389,4 +391,42 @@ func repositoryTop(dir string) string {
 func exists(name string) bool {
 	_, err := os.Lstat(name)
 	return err == nil
+}
+
+// escape makes a name valid UTF-8 in such a way that two names stay two.
+func escape(name string) string {
+	if !os.IsPathSeparator('\\') {
+		name = strings.ReplaceAll(name, `\`, `\\`)
+	}
+	return escapeInvalid(name)
+}
+
+func escapeInvalid(s string) string { return escapeRunes(s, func(rune) bool { return false }) }
+
+// escapeRunes writes invalid bytes, and those of unwanted runes, as \xNN.
+func escapeRunes(s string, unwanted func(rune) bool) string {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, unwanted) {
+		return s
+	}
+	var out []byte
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		for _, b := range []byte(s[:size]) {
+			if r == utf8.RuneError && size == 1 || unwanted(r) {
+				out = fmt.Appendf(out, `\x%02x`, b)
+			} else {
+				out = append(out, b)
+			}
+		}
+		s = s[size:]
+	}
+	return string(out)
+}
+
+// cause strips the operation and the path, which the caller words itself.
+func cause(err error) error {
+	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
+		return pathErr.Err
+	}
+	return err
 }

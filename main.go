@@ -128,8 +128,8 @@ func deliver(req *request, doc *document) int {
 		warn("nothing emitted: no plan fits, as %s tokens would have to stay; run without --emit to see why",
 			commas(doc.Counts.TotalTokens))
 	case req.emit != "":
-		if out, err = emit(req.emit, doc.entries); err == nil && doc.Plan.snug != "" {
-			warn("%s", doc.Plan.snug)
+		if out, err = emit(req.emit, doc.entries); err == nil && doc.Plan.framingWarning != "" {
+			warn("%s", doc.Plan.framingWarning)
 		}
 	case req.json:
 		out = indent(encode(doc))

@@ -119,7 +119,7 @@ func answer(t testing.TB, args ...string) *document {
 
 // counted returns the paths of the files in a report's total.
 func counted(r *Report) (paths []string) {
-	for _, e := range only(r.entries, func(e *Entry) bool { return e.Skipped == "" }) {
+	for _, e := range filter(r.entries, func(e *Entry) bool { return e.Skipped == "" }) {
 		paths = append(paths, e.Path)
 	}
 	return paths

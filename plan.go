@@ -26,11 +26,11 @@ type plan struct {
 	Risks         []string    `json:"risks"`
 	Exclude       []string    `json:"exclude,omitzero"`
 
-	before *Report
-	aim    int64  // the most tokens to keep
-	lead   string // what the reader must know first, if anything
-	snug   string // the risk that a packer's framing will not fit, if there is one
-	shares string // how much of each tier is kept
+	before         *Report
+	aim            int64  // the most tokens to keep
+	lead           string // what the reader must know first, if anything
+	framingWarning string // the risk that a packer's framing will not fit, if there is one
+	shares         string // how much of each tier is kept
 }
 
 type step struct {
@@ -168,7 +168,7 @@ func (p *planner) pin(entries []*Entry, keep []string) error {
 	}
 	for _, pattern := range keep {
 		one := userPatterns(strings.TrimPrefix(pattern, "!"))
-		matches := only(entries, func(e *Entry) bool { return one.covers(e.Path, e.isDir) })
+		matches := filter(entries, func(e *Entry) bool { return one.covers(e.Path, e.isDir) })
 		if matches == nil {
 			return fmt.Errorf("the keep pattern %q matches nothing in %s", pattern, p.before.Target)
 		} else if !slices.ContainsFunc(matches, func(e *Entry) bool { return e.Skipped == "" }) {
@@ -183,12 +183,12 @@ func (p *planner) pin(entries []*Entry, keep []string) error {
 // that were worth reading, which are those that filtering had to choose from.
 func (p *planner) climb() ([]*file, error) {
 	mustCut := func() bool { return p.need != nil || sum(p.kept) > p.aim }
-	p.drop("prevent", "likely secrets", p.loose(func(f *file) bool { return f.kinds&kindSecret != 0 }))
+	p.drop("prevent", "likely secrets", p.unpinned(func(f *file) bool { return f.kinds&kindSecret != 0 }))
 	for _, w := range waste {
 		// If that is all there is, it is what the user came to read.
 		remains := func(f *file) bool { return f.Tokens > 0 && (f.pinned || f.kinds&w.kind == 0) }
 		if mustCut() && slices.ContainsFunc(p.kept, remains) {
-			p.drop("prevent", w.what, p.loose(func(f *file) bool {
+			p.drop("prevent", w.what, p.unpinned(func(f *file) bool {
 				isRootGuide := f.kinds&kindGuide != 0 && !strings.Contains(f.below(), "/")
 				return f.kinds&w.kind != 0 && !isRootGuide
 			}))
@@ -207,10 +207,10 @@ func (p *planner) climb() ([]*file, error) {
 	}
 	worthReading := slices.Clone(p.kept)
 	if p.need != nil {
-		p.drop("filter", "files with no match", p.loose(func(f *file) bool { return f.score == 0 }))
+		p.drop("filter", "files with no match", p.unpinned(func(f *file) bool { return f.score == 0 }))
 	}
 	if sum(p.kept) > p.aim {
-		p.filter()
+		p.cut()
 	}
 	return worthReading, nil
 }
@@ -220,9 +220,9 @@ func byValue(a, b *file) int {
 	return cmp.Or(cmp.Compare(b.score, a.score), b.tier-a.tier, strings.Count(a.Path, "/")-strings.Count(b.Path, "/"))
 }
 
-// loose returns the kept files that match and may be dropped.
-func (p *planner) loose(match func(*file) bool) []*file {
-	return only(p.kept, func(f *file) bool { return !f.pinned && match(f) })
+// unpinned returns the kept files that match and may be dropped.
+func (p *planner) unpinned(match func(*file) bool) []*file {
+	return filter(p.kept, func(f *file) bool { return !f.pinned && match(f) })
 }
 
 func (p *planner) drop(rung, what string, gone []*file) {
@@ -232,7 +232,7 @@ func (p *planner) drop(rung, what string, gone []*file) {
 	for _, f := range gone {
 		f.Skipped, f.origin = skipExcluded, &origin{len(p.Steps), what, f.lines, hex.EncodeToString(f.sha256[:])}
 	}
-	p.kept = only(p.kept, func(f *file) bool { return f.Skipped == "" })
+	p.kept = filter(p.kept, func(f *file) bool { return f.Skipped == "" })
 	p.Steps = append(p.Steps, step{rung, what, len(gone), sum(gone), len(p.Steps)})
 	p.SavedTokens += sum(gone)
 }
@@ -244,15 +244,15 @@ func (p *planner) dropDuplicates() {
 	for _, f := range p.kept {
 		seen[f.sha256] = seen[f.sha256] || f.pinned
 	}
-	p.drop("filter", "exact duplicates", p.loose(func(f *file) bool {
+	p.drop("filter", "exact duplicates", p.unpinned(func(f *file) bool {
 		duplicate := seen[f.sha256] && f.Tokens > 0
 		seen[f.sha256] = true
 		return duplicate
 	}))
 }
 
-// filter cuts the kept files down to the aim.
-func (p *planner) filter() {
+// cut cuts the kept files down to the aim.
+func (p *planner) cut() {
 	// An empty plan helps nobody. If nothing fits the aim, keep the best file that
 	// fits the budget, or else the best of all, to be read in ranges.
 	fitsIn := func(room int64) func(*file) bool {
@@ -261,9 +261,9 @@ func (p *planner) filter() {
 	if !slices.ContainsFunc(p.kept, fitsIn(p.aim)) {
 		cmp.Or(find(p.kept, fitsIn(p.o.Budget)), find(p.kept, fitsIn(math.MaxInt64))).pinned = true
 	}
-	room := p.aim - sum(only(p.kept, func(f *file) bool { return f.pinned }))
+	room := p.aim - sum(filter(p.kept, func(f *file) bool { return f.pinned }))
 	if p.need != nil {
-		p.drop("filter", "weaker matches", p.loose(func(f *file) bool {
+		p.drop("filter", "weaker matches", p.unpinned(func(f *file) bool {
 			if f.Tokens > room {
 				return true
 			}
@@ -277,7 +277,7 @@ func (p *planner) filter() {
 	// gains nothing from the tiers below, so they share a gap worth filling.
 	gone, open := make([][]*file, len(tiers)), room >= 0
 	for i := len(tiers) - 1; i >= 0; i-- {
-		files := p.loose(func(f *file) bool { return f.tier == i })
+		files := p.unpinned(func(f *file) bool { return f.tier == i })
 		if gone[i] = files; !open {
 			continue
 		}
@@ -287,7 +287,7 @@ func (p *planner) filter() {
 		open = gone[i] == nil || !couldFit && room > p.o.Budget/10
 	}
 	for i, t := range tiers {
-		if len(gone[i]) < len(only(p.kept, func(f *file) bool { return f.tier == i })) {
+		if len(gone[i]) < len(filter(p.kept, func(f *file) bool { return f.tier == i })) {
 			t.what += ", in part"
 		}
 		p.drop("filter", t.what, gone[i])
@@ -306,9 +306,9 @@ func trim(files []*file, excess, slack int64) []*file {
 	for _, f := range gone {
 		picked[f] = true
 	}
-	rest := only(files, func(f *file) bool { return !picked[f] })
+	rest := filter(files, func(f *file) bool { return !picked[f] })
 	least := slices.MinFunc(rest, func(a, b *file) int { return cmp.Compare(a.Tokens, b.Tokens) })
-	return append(trim(only(files, func(f *file) bool { return f != least }), excess-least.Tokens, slack), least)
+	return append(trim(filter(files, func(f *file) bool { return f != least }), excess-least.Tokens, slack), least)
 }
 
 // trimAt works on files whose paths agree up to offset.
@@ -338,15 +338,6 @@ func trimAt(files []*file, offset int, excess, slack int64) (gone []*file) {
 		gone, excess = append(gone, picked...), excess-sum(picked)
 	}
 	return gone
-}
-
-func only[T any](rows []T, match func(T) bool) (matching []T) {
-	for _, row := range rows {
-		if match(row) {
-			matching = append(matching, row)
-		}
-	}
-	return matching
 }
 
 func sum(files []*file) (tokens int64) {

@@ -23,7 +23,7 @@ type readingSize struct {
 // describe completes a plan whose cuts are made: what went where, what to read,
 // and what could go wrong. r is the report on what is kept.
 func (p *planner) describe(ctx context.Context, r *Report, worthReading []*file) error {
-	dropped := only(r.entries, func(e *Entry) bool { return e.origin != nil })
+	dropped := filter(r.entries, func(e *Entry) bool { return e.origin != nil })
 	for _, g := range groupBy(dropped, func(e *Entry) string { return e.group(p.o.Depth) }) {
 		p.LeftOut = append(p.LeftOut, place{g.Path, g.Files, g.Tokens})
 	}
@@ -53,7 +53,7 @@ func (p *planner) measureShares(r *Report, worthReading []*file) {
 	var whole, shares []string
 	for i, t := range slices.Backward(tiers) {
 		inTier := func(f *file) bool { return f.tier == i }
-		kept, all := sum(only(p.kept, inTier)), sum(only(worthReading, inTier))
+		kept, all := sum(filter(p.kept, inTier)), sum(filter(worthReading, inTier))
 		share := strings.Replace(percent(kept, all), "100%", "99%", 1) + " of the " + t.what
 		if kept == all && all > 0 {
 			whole = slices.Insert(whole, 0, t.what)
@@ -66,7 +66,7 @@ func (p *planner) measureShares(r *Report, worthReading []*file) {
 		}
 	}
 	if whole != nil {
-		shares = slices.Insert(shares, 0, "all of the "+some(whole, len(whole)))
+		shares = slices.Insert(shares, 0, "all of the "+joinFirst(whole, len(whole)))
 	}
 	p.shares = strings.Join(shares, "; ")
 }
@@ -81,14 +81,14 @@ func (p *planner) listRisks(r *Report) {
 		{"Unreadable, so left out unmeasured", func(e *Entry) bool { return e.err != nil }},
 		{"Over --max-bytes, so left out unmeasured", func(e *Entry) bool { return e.largeText }},
 	} {
-		if names := namesOf(only(r.entries, risk.applies)); names != nil {
-			p.Risks = append(p.Risks, risk.what+": "+some(names, 6)+".")
+		if names := namesOf(filter(r.entries, risk.applies)); names != nil {
+			p.Risks = append(p.Risks, risk.what+": "+joinFirst(names, 6)+".")
 		}
 	}
 	if c := r.Counts; r.Verdict == WithinBudget && (c.TotalTokens > p.aim || c.RemainingTokens < framing*int64(c.Files)) {
-		p.snug = fmt.Sprintf("Only %s tokens are spare, and a packer adds about %d for each of %s: lower --budget to make room.",
+		p.framingWarning = fmt.Sprintf("Only %s tokens are spare, and a packer adds about %d for each of %s: lower --budget to make room.",
 			commas(c.RemainingTokens), framing, plural(c.Files, "file"))
-		p.Risks = append(p.Risks, p.snug)
+		p.Risks = append(p.Risks, p.framingWarning)
 	}
 	basis := "of the o200k_base tokenizer"
 	if p.o.Estimator != EstimatorApprox {
@@ -152,8 +152,8 @@ func (p *planner) listReading(ctx context.Context, byRelevance []*file) error {
 // listOversized gives the shape of each kept file that alone is over the aim,
 // or of the largest few if it is only their sum that does not fit.
 func (p *planner) listOversized(ctx context.Context) error {
-	slices.SortFunc(p.kept, func(a, b *file) int { return rank(a.Tokens, b.Tokens, a.Path, b.Path) })
-	files := only(p.kept, func(f *file) bool { return f.Tokens > p.aim })
+	slices.SortFunc(p.kept, func(a, b *file) int { return compareBySize(a.Tokens, b.Tokens, a.Path, b.Path) })
+	files := filter(p.kept, func(f *file) bool { return f.Tokens > p.aim })
 	if files == nil {
 		files = first(p.kept, 3)
 	}

@@ -27,7 +27,7 @@ func emit(form string, entries []*Entry) (out []byte, err error) {
 }
 
 func keptPaths(entries []*Entry) (paths []string, err error) {
-	for _, e := range only(entries, func(e *Entry) bool { return e.Skipped == "" }) {
+	for _, e := range filter(entries, func(e *Entry) bool { return e.Skipped == "" }) {
 		if e.from.isStdin {
 			return nil, errors.New("nothing emitted: standard input has no path")
 		}
@@ -64,7 +64,7 @@ func folded(entries []*Entry, chosen func(*Entry) bool) (places []*Entry) {
 			}
 		}
 	}
-	for _, e := range only(entries, chosen) {
+	for _, e := range filter(entries, chosen) {
 		name := e.Path
 		if e.isDir {
 			name = e.inside()
@@ -80,20 +80,4 @@ func folded(entries []*Entry, chosen func(*Entry) bool) (places []*Entry) {
 		places[len(places)-1].Tokens += e.Tokens
 	}
 	return places
-}
-
-// quotePattern returns the gitignore pattern that spells a name.
-func quotePattern(name string) string {
-	var b strings.Builder
-	for i, c := range []byte(name) {
-		switch last := i == len(name)-1; {
-		case last && c == '\r': // a pattern file would lose it, even after a backslash
-			b.WriteString("[\r]")
-		case strings.IndexByte(`\*?[]`, c) >= 0, i == 0 && (c == '#' || c == '!'), last && c == ' ':
-			b.Write([]byte{'\\', c})
-		default:
-			b.WriteByte(c)
-		}
-	}
-	return b.String()
 }

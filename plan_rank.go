@@ -167,7 +167,7 @@ func (n *need) score(files []*file) {
 	const saturation, lengthWeight, dirBonus, nameBonus = 1.6, 0.75, 1.0, 1.5
 	mean := max(float64(sum(files))/float64(max(len(files), 1)), 1)
 	for t := range n.terms {
-		holders := float64(len(only(files, func(f *file) bool { return f.matches[t] > 0 })))
+		holders := float64(len(filter(files, func(f *file) bool { return f.matches[t] > 0 })))
 		n.terms[t].rarity = math.Log(1 + (float64(len(files))-holders+0.5)/(holders+0.5))
 	}
 	unused := make([]int32, len(n.terms))

@@ -30,7 +30,7 @@ func shell(t *testing.T, dir, script string) string {
 func readAll(t *testing.T, pattern string) (text string) {
 	names, err := filepath.Glob(pattern)
 	must(t, err)
-	for _, name := range only(names, func(name string) bool { return !strings.HasSuffix(name, "_test.go") }) {
+	for _, name := range filter(names, func(name string) bool { return !strings.HasSuffix(name, "_test.go") }) {
 		data, err := os.ReadFile(name)
 		must(t, err)
 		text += string(data)

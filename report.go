@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path"
 	"slices"
 	"strconv"
@@ -279,7 +278,7 @@ func groupBy(entries []*Entry, key func(*Entry) string) []Group {
 		g := &groups[i]
 		g.Files, g.Bytes, g.Tokens = g.Files+1, g.Bytes+e.Bytes, g.Tokens+e.Tokens
 	}
-	slices.SortFunc(groups, func(a, b Group) int { return rank(a.Tokens, b.Tokens, a.Path, b.Path) })
+	slices.SortFunc(groups, func(a, b Group) int { return compareBySize(a.Tokens, b.Tokens, a.Path, b.Path) })
 	for i := range groups {
 		groups[i].Path = escape(groups[i].Path)
 	}
@@ -295,7 +294,7 @@ func largest(entries []*Entry, n int) (top []*Entry) {
 			top = append(top, e)
 		}
 		if len(top)/2 > n || i == len(entries)-1 {
-			slices.SortFunc(top, func(a, b *Entry) int { return rank(a.Tokens, b.Tokens, a.Path, b.Path) })
+			slices.SortFunc(top, func(a, b *Entry) int { return compareBySize(a.Tokens, b.Tokens, a.Path, b.Path) })
 			top = first(top, n)
 			least = top[len(top)-1].Tokens
 		}
@@ -303,7 +302,7 @@ func largest(entries []*Entry, n int) (top []*Entry) {
 	return top
 }
 
-func rank(tokensA, tokensB int64, nameA, nameB string) int {
+func compareBySize(tokensA, tokensB int64, nameA, nameB string) int {
 	if tokensA != tokensB {
 		return cmp.Compare(tokensB, tokensA)
 	}
@@ -380,36 +379,6 @@ func (e Entry) MarshalJSON() ([]byte, error) {
 		row.Chars, row.Tokens = &e.Chars, &e.Tokens
 	}
 	return encode(row), nil
-}
-
-// escape makes a name valid UTF-8 in such a way that two names stay two.
-func escape(name string) string {
-	if !os.IsPathSeparator('\\') {
-		name = strings.ReplaceAll(name, `\`, `\\`)
-	}
-	return escapeInvalid(name)
-}
-
-func escapeInvalid(s string) string { return escapeRunes(s, func(rune) bool { return false }) }
-
-// escapeRunes writes invalid bytes, and those of unwanted runes, as \xNN.
-func escapeRunes(s string, unwanted func(rune) bool) string {
-	if utf8.ValidString(s) && !strings.ContainsFunc(s, unwanted) {
-		return s
-	}
-	var out []byte
-	for s != "" {
-		r, size := utf8.DecodeRuneInString(s)
-		for _, b := range []byte(s[:size]) {
-			if r == utf8.RuneError && size == 1 || unwanted(r) {
-				out = fmt.Appendf(out, `\x%02x`, b)
-			} else {
-				out = append(out, b)
-			}
-		}
-		s = s[size:]
-	}
-	return string(out)
 }
 
 func commas[N int | int64](n N) string {

@@ -496,11 +496,3 @@ func (e *Entry) flatten(entries []*Entry) []*Entry {
 	}
 	return entries
 }
-
-// cause strips the operation and the path, which the caller words itself.
-func cause(err error) error {
-	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-		return pathErr.Err
-	}
-	return err
-}

@@ -145,11 +145,6 @@ func (l *loader) notMeasured(name, format string, args ...any) {
 	l.gaps[name] = cmp.Or(l.gaps[name], fmt.Sprintf(format, args...))
 }
 
-func within(dir, name string) bool {
-	rel, err := filepath.Rel(dir, name)
-	return err == nil && filepath.IsLocal(rel)
-}
-
 func (l *loader) mayRead(name string) bool { return l.user || within(l.root, name) }
 
 // show names a file from the target, or from the home directory if it is there.
@@ -222,11 +217,6 @@ func (l *loader) list(name string) (paths []string) {
 		paths = append(paths, filepath.Join(name, d.Name()))
 	}
 	return paths
-}
-
-func isDir(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.IsDir()
 }
 
 // markdownIn returns the .md files at or below name, following links, but

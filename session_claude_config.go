@@ -105,7 +105,7 @@ func (l *loader) marketplace() (m marketplace) {
 		if name := filepath.Join(dir, ".claude-plugin", "marketplace.json"); exists(name) {
 			m = marketplace{}
 			l.readConfig(name, &m)
-			m.Plugins = only(m.Plugins, func(p *plugin) bool { return p != nil })
+			m.Plugins = filter(m.Plugins, func(p *plugin) bool { return p != nil })
 			for _, p := range m.Plugins {
 				if source, ok := p.Source.(string); ok {
 					p.dir = find([]string{filepath.Join(dir, m.Metadata.PluginRoot, source), filepath.Join(dir, source)}, isDir)

@@ -92,16 +92,16 @@ func (l *loader) loadListings(configDirs []string, plugins []*plugin) {
 	}
 	// When names clash, a skill beats a command, and the user's beats the
 	// project's; among subagents the nearest wins.
-	agents := only(all, func(c *component) bool { return c.kind == "agent" })
+	agents := filter(all, func(c *component) bool { return c.kind == "agent" })
 	slices.SortStableFunc(agents, func(a, b *component) int {
 		return slices.Index(configDirs, b.owner.dir) - slices.Index(configDirs, a.owner.dir)
 	})
-	skills := only(all, func(c *component) bool { return c.kind != "agent" })
+	skills := filter(all, func(c *component) bool { return c.kind != "agent" })
 	slices.SortStableFunc(skills, func(a, b *component) int { return strings.Compare(b.kind, a.kind) })
 	skills, agents = distinct(skills), distinct(agents)
 	l.components = slices.Concat(skills, agents)
 
-	listed := only(skills, func(c *component) bool {
+	listed := filter(skills, func(c *component) bool {
 		hidden := slices.Contains([]string{"off", "user-invocable-only"}, l.settings.SkillOverrides[c.name])
 		return !hidden && !c.meta.isTrue("disable-model-invocation") && (c.kind == "command" || c.meta.list("paths") == nil)
 	})
@@ -125,7 +125,7 @@ func (l *loader) loadListings(configDirs []string, plugins []*plugin) {
 // distinct keeps the first component of each name and of each real file.
 func distinct(all []*component) []*component {
 	seen := map[string]bool{}
-	return only(all, func(c *component) bool {
+	return filter(all, func(c *component) bool {
 		isNew := !seen[c.name] && !seen[c.real]
 		seen[c.name], seen[c.real] = true, true
 		return isNew
@@ -144,7 +144,7 @@ type catalog struct {
 func (l *loader) newCatalog() *catalog {
 	c := &catalog{loader: *l, byPlugin: map[*plugin][]*component{}}
 	c.gaps = map[string]string{}
-	for _, p := range only(c.marketplace().Plugins, func(p *plugin) bool { return p.dir != "" }) {
+	for _, p := range filter(c.marketplace().Plugins, func(p *plugin) bool { return p.dir != "" }) {
 		c.plugins = append(c.plugins, c.withManifest(p))
 	}
 	return c
@@ -153,7 +153,7 @@ func (l *loader) newCatalog() *catalog {
 // candidates reads only the plugins that have a file of that name, if any has.
 func (c *catalog) candidates(name string) []*component {
 	stem := name[strings.LastIndex(name, ":")+1:]
-	plugins := only(c.plugins, func(p *plugin) bool {
+	plugins := filter(c.plugins, func(p *plugin) bool {
 		places := slices.Concat(paths{"commands", "skills", "agents"}, p.Commands, p.Skills, p.Agents)
 		return slices.ContainsFunc(places, func(place string) bool {
 			at := filepath.Join(p.dir, place, stem)
@@ -193,7 +193,7 @@ func (l *loader) loadPhase(name string) error {
 	}
 	use(c)
 	follow := func(from *component, kind string, refs ...string) (last *component) {
-		for _, ref := range only(refs, func(ref string) bool { return ref != "" }) {
+		for _, ref := range filter(refs, func(ref string) bool { return ref != "" }) {
 			if last = l.resolve(from, kind, ref, search); last != nil {
 				use(last)
 			} else {
@@ -211,11 +211,11 @@ func (l *loader) loadPhase(name string) error {
 
 // findCommand takes a path, a full name, or a name without its plugin.
 func (l *loader) findCommand(typed string, known []*component) (*component, error) {
-	usable := only(known, func(c *component) bool { return c.kind != "agent" })
+	usable := filter(known, func(c *component) bool { return c.kind != "agent" })
 	name := strings.TrimPrefix(typed, "/")
-	found := only(usable, func(c *component) bool { return c.name == name })
+	found := filter(usable, func(c *component) bool { return c.name == name })
 	if found == nil {
-		found = only(usable, func(c *component) bool {
+		found = filter(usable, func(c *component) bool {
 			return strings.HasSuffix(c.name, ":"+name) || c.kind == "skill" && filepath.Base(filepath.Dir(c.file)) == name
 		})
 	}
@@ -225,7 +225,7 @@ func (l *loader) findCommand(typed string, known []*component) (*component, erro
 		}
 		if found != nil || !exists(file) {
 			continue
-		} else if found = only(usable, func(c *component) bool { return c.real == realPath(file) }); found != nil {
+		} else if found = filter(usable, func(c *component) bool { return c.real == realPath(file) }); found != nil {
 			break
 		}
 		owner := &plugin{dir: filepath.Dir(filepath.Dir(file))}
@@ -250,10 +250,10 @@ func (l *loader) findCommand(typed string, known []*component) (*component, erro
 	// Of many, show first those that share a word with what was typed.
 	words := splitNeed(name)
 	unlike := func(s string) int {
-		return len(only(words, func(word string) bool { return !strings.Contains(s, word) }))
+		return len(filter(words, func(word string) bool { return !strings.Contains(s, word) }))
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return unlike(a) - unlike(b) })
-	return nil, fmt.Errorf("--command %s %s: the candidates are %s", typed, problem, some(names, 12))
+	return nil, fmt.Errorf("--command %s %s: the candidates are %s", typed, problem, joinFirst(names, 12))
 }
 
 // resolve finds the agent or skill that a component names, looking first among

@@ -119,7 +119,7 @@ var (
 
 // imports returns what follows each @ that is neither in code nor in an address.
 func imports(prose []string) (names []string) {
-	for _, line := range only(prose, func(line string) bool { return strings.Contains(line, "@") }) {
+	for _, line := range filter(prose, func(line string) bool { return strings.Contains(line, "@") }) {
 		for _, m := range importMark().FindAllStringSubmatch(codeSpan().ReplaceAllString(line, " "), -1) {
 			name, _, _ := strings.Cut(strings.ReplaceAll(m[1], `\ `, " "), "#")
 			names = append(names, strings.TrimRight(name, `.,;:!?)]*_"'`))

@@ -65,12 +65,12 @@ func (l *loader) loadServers(ctx context.Context, req *request, plugins []*plugi
 	var chosen []*mcpServer
 	for _, name := range req.connect {
 		// A short name may stand for a plugin's server only if it names no other.
-		named := only(servers, func(s *mcpServer) bool { return name == "all" || s.Name == name })
+		named := filter(servers, func(s *mcpServer) bool { return name == "all" || s.Name == name })
 		if named == nil {
-			named = only(servers, func(s *mcpServer) bool { return strings.HasSuffix(s.Name, ":"+name) })
+			named = filter(servers, func(s *mcpServer) bool { return strings.HasSuffix(s.Name, ":"+name) })
 		}
 		if name != "all" && len(named) != 1 {
-			return fmt.Errorf("--connect %q does not name one server: the candidates are %s", name, cmp.Or(some(names, 20), "none"))
+			return fmt.Errorf("--connect %q does not name one server: the candidates are %s", name, cmp.Or(joinFirst(names, 20), "none"))
 		}
 		chosen = append(chosen, named...)
 	}
@@ -82,7 +82,7 @@ func (l *loader) loadServers(ctx context.Context, req *request, plugins []*plugi
 	}
 	var probes sync.WaitGroup
 	turns := make(chan struct{}, maxProbes)
-	for _, s := range only(servers, func(s *mcpServer) bool { return s.err == nil }) {
+	for _, s := range filter(servers, func(s *mcpServer) bool { return s.err == nil }) {
 		if s.err = fmt.Errorf("not started; --connect would run: %s", s.launch); slices.Contains(chosen, s) {
 			turns <- struct{}{}
 			probes.Go(func() {

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+func filter[T any](rows []T, match func(T) bool) (matching []T) {
+	for _, row := range rows {
+		if match(row) {
+			matching = append(matching, row)
+		}
+	}
+	return matching
+}
+
+// find returns the first row that matches, or the zero row.
+func find[T any](rows []T, match func(T) bool) (found T) {
+	if i := slices.IndexFunc(rows, match); i >= 0 {
+		return rows[i]
+	}
+	return found
+}
+
+// readText reads a small text file, however an editor saved it.
+func readText(name string) (string, error) {
+	data, err := readSmallFile(name)
+	var d decoder
+	decoded := d.decode(data, true)
+	if err == nil && notText(data, decoded, d.order != nil) != "" {
+		err = errors.New("not text in UTF-8, or in UTF-16 with a byte order mark")
+	}
+	if !bytes.Contains(decoded, []byte("\n")) {
+		decoded = bytes.ReplaceAll(decoded, []byte("\r"), []byte("\n"))
+	}
+	return string(decoded), err
+}
+
+func isDir(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
+}
+
+func within(dir, name string) bool {
+	rel, err := filepath.Rel(dir, name)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+// visible escapes what a terminal would obey instead of showing.
+func visible(s string) string {
+	return escapeRunes(s, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) })
+}
+
+// shorten cuts the middle out of a name that is longer than width.
+func shorten(s string, width int) string {
+	if r := []rune(s); len(r) > width {
+		return string(r[:width/3]) + "…" + string(r[len(r)-(width-width/3-1):])
+	}
+	return s
+}
+
+// joinFirst lists the first n names, and says how many more there are.
+func joinFirst(names []string, n int) string {
+	var shown []string
+	for _, name := range first(names, n) {
+		shown = append(shown, shorten(name, 60))
+	}
+	if len(names) > n {
+		shown = append(shown, commas(len(names)-n)+" more")
+	}
+	if last := len(shown) - 1; last > 0 {
+		return strings.Join(shown[:last], ", ") + " and " + shown[last]
+	}
+	return strings.Join(shown, "")
+}
+
+func plural(n int, noun string) string {
+	if stem, ok := strings.CutSuffix(noun, "y"); ok && n != 1 {
+		noun = stem + "ies"
+	} else if n != 1 {
+		noun += "s"
+	}
+	return commas(n) + " " + noun
+}
+
+var plainWord = lazyRegexp(`^[\w@%+=:,./-]+$`)
+
+// shellWords quotes arguments so that a shell would read them back.
+func shellWords(words ...string) string {
+	words = slices.Clone(words)
+	for i, word := range words {
+		if !plainWord().MatchString(word) {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// quotePattern returns the gitignore pattern that spells a name.
+func quotePattern(name string) string {
+	var b strings.Builder
+	for i, c := range []byte(name) {
+		switch last := i == len(name)-1; {
+		case last && c == '\r': // a pattern file would lose it, even after a backslash
+			b.WriteString("[\r]")
+		case strings.IndexByte(`\*?[]`, c) >= 0, i == 0 && (c == '#' || c == '!'), last && c == ' ':
+			b.Write([]byte{'\\', c})
+		default:
+			b.WriteByte(c)
+		}
+	}
+	return b.String()
+}
