@@ -169,13 +169,13 @@ func TestAccuracy(t *testing.T) {
 		var real float64
 		var totals [3]float64
 		for _, s := range files {
-			m, start := meter{modelled: true}, time.Now()
+			m, start := Estimator{Name: EstimatorApprox}.newMeter(), time.Now()
 			m.write(s.text, len(s.text))
 			modelled, size, real = modelled+time.Since(start), size+len(s.text), real+float64(len(s.tokens))
 			var off [3]float64
 			for i, name := range names {
 				est := Estimator{name, 1}
-				tokens := float64(est.round(est.cost(&m)))
+				tokens := float64(est.round(est.method().cost(&m)))
 				totals[i], off[i] = totals[i]+tokens, 100*(tokens/float64(len(s.tokens))-1)
 			}
 			if category := s.category(); len(s.tokens) >= 50 {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -22,20 +23,67 @@ type Estimator struct {
 	Scale float64 `json:"scale"`
 }
 
+// A method is one way to estimate.
+type method struct {
+	name      string
+	label     string // as text reports call it
+	tokenizer string // the one that its model was fitted to, if it has a model
+	cost      func(*meter) int64
+}
+
+// methods is the one table of estimators. Validation, help, the tool's schema
+// and the check of a pass all read it.
+var methods = []*method{
+	{name: EstimatorChars, label: "chars/4", cost: func(m *meter) int64 { return m.chars * unit / 4 }},
+	{name: EstimatorBytes, label: "bytes/4", cost: func(m *meter) int64 { return m.bytes * unit / 4 }},
+	{name: EstimatorApprox, label: EstimatorApprox, tokenizer: "o200k_base", cost: modelCost},
+}
+
+func modelCost(m *meter) int64 { return m.model.cost() }
+
+func (m *method) isFitted() bool { return m.tokenizer != "" }
+
+// method returns the estimator's row, or nil if its name is unknown.
+func (e Estimator) method() *method {
+	for _, m := range methods {
+		if m.name == e.Name {
+			return m
+		}
+	}
+	return nil
+}
+
+func estimatorNames() (names []string) {
+	for _, m := range methods {
+		names = append(names, m.name)
+	}
+	return names
+}
+
+// estimatorChoices lists the names for a sentence.
+func estimatorChoices() string {
+	names := estimatorNames()
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " or " + names[last]
+}
+
+// secondOpinions returns the methods by which a pass is checked: all that are
+// fitted, unless the estimator is one itself.
+func (e Estimator) secondOpinions() (others []*method) {
+	if e.method().isFitted() {
+		return nil
+	}
+	for _, m := range methods {
+		if m.isFitted() {
+			others = append(others, m)
+		}
+	}
+	return others
+}
+
 // unit is the number of parts in which a token is counted until it is rounded.
 // Integer sums give the same answer on every processor.
 const unit = 1024
-
-// cost returns the unscaled cost of the text that m has seen, in parts.
-func (e Estimator) cost(m *meter) int64 {
-	switch e.Name {
-	case EstimatorBytes:
-		return m.bytes * (unit / 4)
-	case EstimatorApprox:
-		return m.model.cost()
-	}
-	return m.chars * (unit / 4)
-}
 
 // round scales a cost and rounds it up to whole tokens. It takes the scale as
 // a decimal fraction, because in floating point 50 × 1.1 is just over 55.
@@ -46,13 +94,19 @@ func (e Estimator) round(cost int64) int64 {
 	return int64(tokens + min(rest, 1))
 }
 
-// A meter measures one text that arrives in chunks, cut anywhere.
+// A meter measures one text that arrives in chunks, cut anywhere. The zero
+// meter counts only bytes and characters.
 type meter struct {
 	bytes, chars int64
-	modelled     bool // whether to run the model, which is the slow part
+	method       *method
 	model        model
 	open         sequence
 }
+
+func (e Estimator) newMeter() meter { return meter{method: e.method()} }
+
+// cost returns the unscaled cost of the text so far, in parts.
+func (m *meter) cost() int64 { return m.method.cost(m) }
 
 // A sequence is a UTF-8 sequence that is still waiting for bytes.
 type sequence struct {
@@ -66,7 +120,7 @@ type sequence struct {
 // character, as the WHATWG decoder does, and leaves nothing to flush.
 func (m *meter) write(text []byte, stored int) {
 	m.bytes += int64(stored)
-	if m.modelled {
+	if m.method != nil && m.method.isFitted() {
 		m.model.write(text)
 	}
 	chars, open := 0, m.open
@@ -74,10 +128,11 @@ func (m *meter) write(text []byte, stored int) {
 		b, n := text[0], 1
 		switch {
 		case b < utf8.RuneSelf:
-			n, open = asciiPrefix(text), sequence{}
+			n = asciiPrefix(text)
+			open = sequence{}
 			chars += n
 		case open.missing > 0 && open.low <= b && b <= open.high:
-			open = sequence{open.missing - 1, 0x80, 0xBF, open.astral}
+			open = sequence{missing: open.missing - 1, low: 0x80, high: 0xBF, astral: open.astral}
 			if open.missing == 0 && open.astral {
 				chars++
 			}
@@ -87,7 +142,8 @@ func (m *meter) write(text []byte, stored int) {
 		}
 		text = text[n:]
 	}
-	m.chars, m.open = m.chars+int64(chars), open
+	m.chars += int64(chars)
+	m.open = open
 }
 
 // charCount returns the length of a whole text in UTF-16 code units.
@@ -100,23 +156,29 @@ func charCount(text string) int64 {
 // sequenceAfter returns what must follow a lead byte. The narrow ranges rule
 // out overlong forms, surrogates and values past U+10FFFF.
 func sequenceAfter(lead byte) sequence {
+	s := sequence{low: 0x80, high: 0xBF}
 	switch {
 	case lead < 0xC2 || lead > 0xF4:
 		return sequence{}
 	case lead < 0xE0:
-		return sequence{1, 0x80, 0xBF, false}
-	case lead == 0xE0:
-		return sequence{2, 0xA0, 0xBF, false}
-	case lead == 0xED:
-		return sequence{2, 0x80, 0x9F, false}
+		s.missing = 1
 	case lead < 0xF0:
-		return sequence{2, 0x80, 0xBF, false}
-	case lead == 0xF0:
-		return sequence{3, 0x90, 0xBF, true}
-	case lead == 0xF4:
-		return sequence{3, 0x80, 0x8F, true}
+		s.missing = 2
+	default:
+		s.missing = 3
+		s.astral = true
 	}
-	return sequence{3, 0x80, 0xBF, true}
+	switch lead {
+	case 0xE0:
+		s.low = 0xA0
+	case 0xED:
+		s.high = 0x9F
+	case 0xF0:
+		s.low = 0x90
+	case 0xF4:
+		s.high = 0x8F
+	}
+	return s
 }
 
 // asciiPrefix returns how many ASCII bytes text starts with. Most of a scan's
@@ -126,7 +188,9 @@ func asciiPrefix(text []byte) int {
 	n := 0
 	for ; n+64 <= len(text); n += 64 {
 		b := (*[64]byte)(text[n:])
-		if (word(b[:])|word(b[8:])|word(b[16:])|word(b[24:])|word(b[32:])|word(b[40:])|word(b[48:])|word(b[56:]))&highBits != 0 {
+		front := word(b[:]) | word(b[8:]) | word(b[16:]) | word(b[24:])
+		back := word(b[32:]) | word(b[40:]) | word(b[48:]) | word(b[56:])
+		if (front|back)&highBits != 0 {
 			break
 		}
 	}
@@ -167,7 +231,8 @@ func (m *model) write(text []byte) {
 		recent = recent<<8 | uint32(b)
 		tripleSum += int64(tripleCosts[tripleSlot(recent)])
 	}
-	m.state, m.recent = state, recent
+	m.state = state
+	m.recent = recent
 	m.bytes += int64(len(text))
 	m.sum += stepSum + (tripleSum-tripleZero*int64(len(text)))*tripleUnit
 }
@@ -197,13 +262,15 @@ type decoder struct {
 func (d *decoder) decode(chunk []byte, last bool) []byte {
 	if !d.started {
 		d.started = true
-		if rest, ok := bytes.CutPrefix(chunk, []byte("\xFF\xFE")); ok {
-			chunk, d.order = rest, binary.LittleEndian
-		} else if rest, ok := bytes.CutPrefix(chunk, []byte("\xFE\xFF")); ok {
-			chunk, d.order = rest, binary.BigEndian
-		} else {
+		switch {
+		case bytes.HasPrefix(chunk, []byte("\xFF\xFE")):
+			d.order = binary.LittleEndian
+		case bytes.HasPrefix(chunk, []byte("\xFE\xFF")):
+			d.order = binary.BigEndian
+		default:
 			return bytes.TrimPrefix(chunk, []byte("\uFEFF"))
 		}
+		chunk = chunk[2:]
 	}
 	if d.order == nil {
 		return chunk
@@ -216,7 +283,8 @@ func (d *decoder) decode(chunk []byte, last bool) []byte {
 		} else if d.high != 0 {
 			d.text = utf8.AppendRune(d.text, utf8.RuneError)
 		}
-		if d.high = 0; r <= 0xFFFF && r&0xFC00 == 0xD800 {
+		d.high = 0
+		if r <= 0xFFFF && r&0xFC00 == 0xD800 {
 			d.high = r
 		} else {
 			d.text = utf8.AppendRune(d.text, r)

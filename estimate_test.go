@@ -36,7 +36,8 @@ func FuzzMeter(f *testing.F) {
 		f.Add([]byte(seed), uint64(i))
 	}
 	f.Fuzz(func(t *testing.T, text []byte, seed uint64) {
-		whole, pieces, rng := meter{modelled: true}, meter{modelled: true}, rand.New(rand.NewPCG(seed, 0))
+		whole := meter{method: methods[seed%uint64(len(methods))]}
+		pieces, rng := whole, rand.New(rand.NewPCG(seed, 0))
 		whole.write(text, len(text))
 		for rest := text; len(rest) > 0; {
 			n := min(rng.IntN(1<<rng.IntN(8)+1), len(rest))
@@ -46,7 +47,7 @@ func FuzzMeter(f *testing.F) {
 		if want := referenceChars(text); whole.chars != want || whole != pieces {
 			t.Errorf("%q: want %d characters; whole %+v, in pieces %+v", text, want, whole, pieces)
 		}
-		if tokens := (Estimator{EstimatorApprox, 0.1}).round(whole.model.cost()); (tokens > 0) != (len(text) > 0) {
+		if tokens := (Estimator{Scale: 0.1}).round(whole.cost()); (tokens > 0) != (len(text) > 0) {
 			t.Errorf("%q costs %d tokens", text, tokens)
 		}
 	})

@@ -50,7 +50,7 @@ var options = []option{
 		count(func(r *request) *int64 { return &r.Budget })},
 	{"json", "", reports, "print the report as JSON",
 		on(func(r *request) *bool { return &r.json })},
-	{"estimator", "NAME", reports, "chars, bytes or approx-o200k, the closest (default: chars; for plan, approx-o200k)", setEstimator},
+	{"estimator", "NAME", reports, estimatorChoices() + ", the closest (default: chars; for plan, approx-o200k)", setEstimator},
 	{"scale", "F", reports, "multiply each estimate by 0.1 to 10; try 1.2 for Claude", setScale},
 	{"strict", "", reports, "exit 2 if the total is incomplete or nothing was counted",
 		on(func(r *request) *bool { return &r.strict })},
@@ -228,8 +228,8 @@ func parseCount(s string) (int64, error) {
 
 func setEstimator(r *request, v string) error {
 	r.Estimator = v
-	if _, err := (Options{Estimator: v}).complete(); err != nil || v == "" {
-		return errors.New("is unknown: use chars, bytes or approx-o200k")
+	if !slices.Contains(estimatorNames(), v) {
+		return errors.New("is unknown: use " + estimatorChoices())
 	}
 	return nil
 }

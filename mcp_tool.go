@@ -24,7 +24,7 @@ var toolArguments = []struct{ name, schema, about string }{
 	{"budget", `["number","string"]`, "Tokens, e.g. 50000 or 128k; default 200k"},
 	{"exclude", `"array","items":{"type":"string"}`, "gitignore patterns to leave out"},
 	{"gitignore", `"boolean"`, "Leave out what git ignores"},
-	{"estimator", `"string","enum":["chars","bytes","approx-o200k"]`, "approx-o200k is closest"},
+	{"estimator", `"string","enum":["` + strings.Join(estimatorNames(), `","`) + `"]`, "approx-o200k is closest"},
 	{"scale", `"number"`, "Multiplier, 0.1 to 10; about 1.2 for Claude"},
 	{"depth", `"integer"`, "Directory levels to group by; default 1"},
 	{"plan", `"boolean"`, "Say what to leave out so that it fits"},

@@ -90,9 +90,10 @@ func (p *planner) listRisks(r *Report) {
 			commas(c.RemainingTokens), framing, plural(c.Files, "file"))
 		p.Risks = append(p.Risks, p.framingWarning)
 	}
-	basis := "of the o200k_base tokenizer"
-	if p.o.Estimator != EstimatorApprox {
-		basis = "by " + p.o.Estimator + "/4, which follows no tokenizer and often runs under o200k_base"
+	method := p.o.estimator().method()
+	basis := "of the " + method.tokenizer + " tokenizer"
+	if !method.isFitted() {
+		basis = "by " + method.label + ", which follows no tokenizer and often runs under o200k_base"
 	}
 	p.Risks = append(p.Risks, fmt.Sprintf("Figures are estimates %s, at --scale %v. Others run higher: for Claude, try 1.2 to 1.55.",
 		basis, p.o.Scale))
@@ -165,7 +166,7 @@ func (p *planner) listOversized(ctx context.Context) error {
 		shape := oversized{
 			Path: escape(f.Path), Kind: contentOf(f), Tokens: f.Tokens, Lines: d.count,
 			RepeatedShare:        float64(1000*d.repeats/max(d.count, 1)) / 1000,
-			TokensWithoutRepeats: d.est.round(d.est.cost(&d.unique)),
+			TokensWithoutRepeats: d.est.round(d.unique.cost()),
 			Ranges:               append([]lineRange{}, d.ranges...),
 			Advice:               "Read it a range at a time.",
 		}

@@ -51,7 +51,7 @@ func surveyFor(n *need, est Estimator, rangeTokens int64) func(*Entry) tap {
 		if n != nil {
 			p.matches = make([]int32, len(n.terms))
 		}
-		if m := (meter{modelled: est.Name == EstimatorApprox}); e.from.isFile {
+		if m := est.newMeter(); e.from.isFile {
 			p.detail = &detail{est: est, most: rangeTokens, seen: map[uint64]bool{}, unique: m, whole: m}
 		}
 		return p
@@ -95,9 +95,10 @@ func (p *profile) writeLines(text []byte) {
 		d.count++
 		d.addToRanges(l)
 		d.addIfNew(l)
-		if before := d.whole; p.need != nil {
+		if p.need != nil {
+			before := d.whole
 			d.whole.write(l, len(l))
-			cost := d.est.cost(&d.whole) - d.est.cost(&before)
+			cost := d.whole.cost() - before.cost()
 			d.index = append(d.index, line{d.whole.chars - before.chars, cost, p.need.search(l, p.matches)})
 		}
 	}
@@ -107,7 +108,7 @@ func (p *profile) writeLines(text []byte) {
 func (d *detail) addToRanges(l []byte) {
 	fits := func() (int64, bool) {
 		d.part.write(l, len(l))
-		tokens := d.est.round(d.est.cost(&d.part))
+		tokens := d.est.round(d.part.cost())
 		return tokens, tokens <= d.most
 	}
 	if last := len(d.ranges) - 1; last >= 0 && d.ranges[last].EndLine == d.count-1 {
@@ -116,7 +117,7 @@ func (d *detail) addToRanges(l []byte) {
 			return
 		}
 	}
-	d.part = meter{modelled: d.whole.modelled}
+	d.part = d.est.newMeter()
 	if tokens, ok := fits(); ok {
 		d.ranges = append(d.ranges, lineRange{StartLine: d.count, EndLine: d.count, Tokens: tokens})
 	} else {

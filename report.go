@@ -235,7 +235,7 @@ func (r *Report) checkPass(o Options) {
 	}
 	var causes []string
 	if modelled > o.Budget || modelled > r.Counts.TotalTokens && r.Counts.TotalTokens+skipped <= o.Budget {
-		causes = append(causes, o.Estimator+"/4 runs low on this text (try --estimator approx-o200k)")
+		causes = append(causes, o.estimator().method().label+" runs low on this text (try --estimator approx-o200k)")
 	}
 	if skipped > 0 {
 		causes = append(causes, "text over the size limit was skipped (try --max-bytes)")

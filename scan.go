@@ -103,8 +103,8 @@ func (o Options) complete() (Options, error) {
 	switch {
 	case o.Budget < 0 || o.MaxBytes < 0 || o.Depth < 0 || o.Top < 0:
 		return o, errors.New("the budget, size limit, depth and number of rows cannot be negative")
-	case !slices.Contains([]string{EstimatorChars, EstimatorBytes, EstimatorApprox}, o.Estimator):
-		return o, fmt.Errorf("unknown estimator %q: use chars, bytes or approx-o200k", o.Estimator)
+	case o.estimator().method() == nil:
+		return o, fmt.Errorf("unknown estimator %q: use %s", o.Estimator, estimatorChoices())
 	case !(o.Scale >= 0.1 && o.Scale <= 10):
 		return o, fmt.Errorf("scale %v is out of range: use 0.1 to 10", o.Scale)
 	}
@@ -116,7 +116,7 @@ func (o Options) estimator() Estimator { return Estimator{o.Estimator, o.Scale} 
 // price records in e what the text that m has seen costs.
 func (o Options) price(e *Entry, m *meter) {
 	est := o.estimator()
-	e.Bytes, e.Chars, e.Tokens, e.likely = m.bytes, m.chars, est.round(est.cost(m)), est.round(m.model.cost())
+	e.Bytes, e.Chars, e.Tokens, e.likely = m.bytes, m.chars, est.round(m.cost()), est.round(m.model.cost())
 }
 
 // A target is one of the paths to scan.
@@ -423,7 +423,7 @@ func (s *scanner) count(buf []byte, e *Entry, read readFunc) error {
 		e.tap = s.survey(e)
 	}
 	unlimited := e.from.isStdin || e.from.isFile && s.survey != nil
-	for m := new(meter); err == nil; text = d.decode(chunk, last) {
+	for m := (&meter{method: s.estimator().method()}); err == nil; text = d.decode(chunk, last) {
 		// The size is tested for each chunk, as a file can outgrow what it claimed.
 		switch e.Bytes = max(e.Bytes, m.bytes+int64(len(chunk))); {
 		case e.Bytes > s.MaxBytes && !unlimited:
@@ -436,7 +436,9 @@ func (s *scanner) count(buf []byte, e *Entry, read readFunc) error {
 			m.bytes = e.Bytes
 		default:
 			// Past the budget there is no false pass for the model to warn of.
-			m.modelled = s.Estimator == EstimatorApprox || s.tokens.Load()+e.Tokens <= s.Budget
+			if !m.method.isFitted() && s.tokens.Load()+e.Tokens <= s.Budget {
+				m.model.write(text)
+			}
 			m.write(text, len(chunk))
 			if s.price(e, m); e.tap != nil {
 				e.tap.write(chunk, text, last)

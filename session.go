@@ -112,7 +112,10 @@ func (l *loader) report() *Report {
 
 // measure prices a text as an entry.
 func (l *loader) measure(text string) *Entry {
-	e, m := &Entry{from: &target{}}, &meter{modelled: true}
+	e, m := &Entry{from: &target{}}, &meter{method: l.estimator().method()}
+	if !m.method.isFitted() {
+		m.model.write([]byte(text))
+	}
 	m.write([]byte(text), len(text))
 	l.price(e, m)
 	return e

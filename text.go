@@ -77,10 +77,7 @@ func (p *page) verdict(r *Report, what string) {
 
 func estimatorName(e *Estimator) string {
 	e = cmp.Or(e, &Estimator{EstimatorChars, 1})
-	name := e.Name
-	if name != EstimatorApprox {
-		name += "/4"
-	}
+	name := e.method().label
 	if e.Scale != 1 {
 		name += fmt.Sprintf(" × %v", e.Scale)
 	}
