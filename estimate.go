@@ -146,6 +146,13 @@ func (m *meter) write(text []byte, stored int) {
 	m.open = open
 }
 
+// tokens returns the estimate for a whole text.
+func (e Estimator) tokens(text string) int64 {
+	m := e.newMeter()
+	m.write([]byte(text), len(text))
+	return e.round(m.cost())
+}
+
 // charCount returns the length of a whole text in UTF-16 code units.
 func charCount(text string) int64 {
 	var m meter

@@ -12,27 +12,6 @@ import (
 	"time"
 )
 
-// A request is what a command line or a tool call asks for.
-type request struct {
-	Options
-	command       command
-	reply         string // help or the version, which need no work
-	json, strict  bool
-	typedExcludes map[string]string // what was typed, by the pattern it became
-	rerunArgs     string            // the arguments that would repeat this scan
-
-	need *need
-	keep []string
-	emit string
-
-	user             bool
-	phase, mcpConfig string
-	connect          []string
-	timeout          time.Duration
-
-	maxChars int
-}
-
 // An option is a flag. Its set function runs once the paths are known, and
 // returns an error that reads on from the flag and its value.
 type option struct {
@@ -57,7 +36,7 @@ var options = []option{
 
 	{"need", "WORDS", "plan", "keep the files that bear on a task, and say which to read first", setNeed},
 	{"keep", "PATTERN", "plan", "never leave these out (repeatable)", func(r *request, v string) error {
-		r.keep = append(r.keep, r.asPattern(v))
+		r.plan.keep = append(r.plan.keep, r.asPattern(v))
 		return nil
 	}},
 	{"emit", "FORM", "plan", "print only the kept paths (files) or patterns for the rest (ignore)", setEmit},
@@ -83,20 +62,17 @@ var options = []option{
 		on(func(r *request) *bool { return &r.List })},
 
 	{"user", "", "session", "also read the home directory, and above the repository",
-		on(func(r *request) *bool { return &r.user })},
+		on(func(r *request) *bool { return &r.session.user })},
 	{"command", "NAME", "session", "add what a slash command loads: its agent and skills",
-		text(func(r *request) *string { return &r.phase })},
+		text(func(r *request) *string { return &r.session.phase })},
 	{"connect", "NAMES", "session", "RUN these MCP servers (a,b or all) to list their tools", addConnect},
 	{"timeout", "TIME", "session", "how long each server may take (default: 20s)", setTimeout},
 	{"mcp-config", "FILE", "session", "take the MCP servers from this file instead",
-		text(func(r *request) *string { return &r.mcpConfig })},
+		text(func(r *request) *string { return &r.session.mcpConfig })},
 
 	{"max-chars", "N", "mcp", "lower the ceiling on a reply (4000 or more)", setMaxChars},
 }
 
-func commandNamed(name string) command {
-	return find(commands, func(c command) bool { return c.name == name })
-}
 func optionNamed(name string) option {
 	return find(options, func(o option) bool { return o.name == name })
 }
@@ -108,7 +84,8 @@ func parseArgs(args []string) (*request, error) {
 	if len(args) == 0 {
 		return r, errors.New("no command given: use budget, plan, session or mcp")
 	}
-	switch r.command = commandNamed(args[0]); {
+	r.command = commandNamed(args[0])
+	switch {
 	case slices.Contains([]string{"version", "--version", "-v"}, args[0]):
 		r.reply = version + "\n"
 	case slices.Contains([]string{"help", "--help", "-h"}, args[0]):
@@ -136,7 +113,8 @@ func (r *request) parseFlags(args []string) error {
 		name, value, hasValue := strings.Cut(arg, "=")
 		switch o := optionNamed(strings.TrimPrefix(name, "--")); {
 		case arg == "--":
-			r.Paths, args = append(r.Paths, args...), nil
+			r.Paths = append(r.Paths, args...)
+			args = nil
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			r.Paths = append(r.Paths, arg)
 		case arg == "-h" || arg == "--help":
@@ -153,7 +131,8 @@ func (r *request) parseFlags(args []string) error {
 		case len(args) == 0:
 			return fmt.Errorf("%s needs a value: %s", name, o.value)
 		default:
-			settings, args = append(settings, setting{o, args[0]}), args[1:]
+			settings = append(settings, setting{o, args[0]})
+			args = args[1:]
 		}
 	}
 	for _, s := range settings {
@@ -161,17 +140,17 @@ func (r *request) parseFlags(args []string) error {
 			return fmt.Errorf("--%s %q %w", s.name, s.typed, err)
 		}
 		if s.commands != "budget" && s.name != "list" {
-			if r.rerunArgs += " --" + s.name; s.value != "" {
-				r.rerunArgs += " " + shellWords(s.typed)
+			r.view.rerunArgs += " --" + s.name
+			if s.value != "" {
+				r.view.rerunArgs += " " + shellWords(s.typed)
 			}
 		}
 	}
-	r.rerunArgs = cmp.Or(shellWords(r.Paths...), ".") + r.rerunArgs
+	r.view.rerunArgs = cmp.Or(shellWords(r.Paths...), ".") + r.view.rerunArgs
+	r.view.top = r.Top
 	switch {
-	case r.command.args == "" && len(r.Paths) > 0:
-		return fmt.Errorf("%s takes no path", r.command.name)
-	case r.command.args == "[path]" && len(r.Paths) > 1:
-		return fmt.Errorf("%s takes one path", r.command.name)
+	case len(r.Paths) > r.command.paths:
+		return fmt.Errorf("%s takes %s path", r.command.name, []string{"no", "one"}[r.command.paths])
 	case r.emit != "" && (r.json || r.List):
 		return errors.New("--emit prints only paths or patterns, so it cannot go with --json or --list")
 	}
@@ -187,7 +166,8 @@ func on(field func(*request) *bool) func(*request, string) error {
 
 func text(field func(*request) *string) func(*request, string) error {
 	return func(r *request, v string) error {
-		if *field(r) = v; v == "" {
+		*field(r) = v
+		if v == "" {
 			return errors.New("is empty")
 		}
 		return nil
@@ -243,12 +223,13 @@ func setScale(r *request, v string) error {
 }
 
 func setNeed(r *request, v string) (err error) {
-	r.need, err = newNeed(v)
+	r.plan.need, err = newNeed(v)
 	return err
 }
 
 func setEmit(r *request, v string) error {
-	if r.emit = v; v != "files" && v != "ignore" {
+	r.emit = v
+	if v != "files" && v != "ignore" {
 		return errors.New("is unknown: use files or ignore")
 	}
 	return nil
@@ -258,7 +239,7 @@ func setTimeout(r *request, v string) (err error) {
 	if _, err := strconv.ParseFloat(v, 64); err == nil {
 		v += "s"
 	}
-	if r.timeout, err = time.ParseDuration(v); err != nil || r.timeout <= 0 {
+	if r.session.timeout, err = time.ParseDuration(v); err != nil || r.session.timeout <= 0 {
 		return errors.New("is not a time such as 20s or 2m")
 	}
 	return nil
@@ -266,7 +247,8 @@ func setTimeout(r *request, v string) (err error) {
 
 func setMaxChars(r *request, v string) error {
 	n, err := parseCount(v)
-	if r.maxChars = int(min(n, 1<<30)); err == nil && n < 4000 {
+	r.maxChars = int(min(n, 1<<30))
+	if err == nil && n < 4000 {
 		return errors.New("is too low: a report needs 4000")
 	}
 	return err
@@ -274,7 +256,7 @@ func setMaxChars(r *request, v string) error {
 
 func addConnect(r *request, v string) error {
 	for name := range strings.SplitSeq(v, ",") {
-		r.connect = append(r.connect, strings.TrimSpace(name))
+		r.session.connect = append(r.session.connect, strings.TrimSpace(name))
 	}
 	return nil
 }
@@ -297,7 +279,8 @@ func addExclude(r *request, v string) error {
 		r.typedExcludes = map[string]string{}
 	}
 	pattern := r.asPattern(v)
-	r.Exclude, r.typedExcludes[pattern] = append(r.Exclude, pattern), shellWords(v)
+	r.Exclude = append(r.Exclude, pattern)
+	r.typedExcludes[pattern] = shellWords(v)
 	return nil
 }
 
@@ -349,23 +332,25 @@ func overview() string {
 	p.line("contextbudget tells what a tree costs in context-window tokens.")
 	p.heading("Usage:")
 	for _, c := range commands {
-		p.line("  contextbudget %-7s %-9s  %s", c.name, c.args, c.question)
+		p.line("  contextbudget %-7s %-9s  %s", c.name, c.args(), c.question)
 	}
 	p.line("  contextbudget help COMMAND       its flags, and more examples")
 	p.line("  contextbudget --version")
 	p.heading("Examples:")
 	for _, c := range commands {
-		p.line("%s", strings.Split(c.examples, "\n")[1])
+		p.line("%s", "  "+c.examples[0])
 	}
 	p.heading(exitHelp)
 	return p.String()
 }
 
+func (c command) args() string { return map[int]string{1: "[path]", anyNumber: "[path...]"}[c.paths] }
+
 func (c command) help() string {
 	var p page
 	p.line("contextbudget %s: %s", c.name, c.question)
-	p.heading(strings.TrimSpace(fmt.Sprintf("Usage: contextbudget %s [flags] %s", c.name, c.args)))
-	if c.args == "[path...]" {
+	p.heading(strings.TrimSpace(fmt.Sprintf("Usage: contextbudget %s [flags] %s", c.name, c.args())))
+	if c.paths == anyNumber {
 		p.line("A path is a directory, a file, or - for standard input. The default is \".\".")
 	}
 	p.heading("Flags:")
@@ -375,7 +360,9 @@ func (c command) help() string {
 		}
 	}
 	p.heading("Examples:")
-	p.WriteString(c.examples[1:] + "\n")
+	for _, example := range c.examples {
+		p.line("  %s", example)
+	}
 	if c.answer != nil {
 		p.heading(exitHelp)
 	}

@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
-	"unicode/utf8"
 )
 
 // A patternSet is a list of gitignore patterns. Git is its specification.
@@ -92,12 +90,15 @@ func parsePattern(line string, number int) (*pattern, string) {
 		if last := len(p.parts) - 1; a.char != '/' {
 			p.parts[last] = append(p.parts[last], a)
 		} else {
-			p.parts, run = append(p.parts, []atom{}), text.Len()
+			p.parts = append(p.parts, []atom{})
+			run = text.Len()
 		}
 		if a.star || a.set != nil {
-			p.literal, run = false, text.Len()
+			p.literal = false
+			run = text.Len()
 		}
-		if p.tail = text.String()[run:]; len(p.tail) > len(p.longest) {
+		p.tail = text.String()[run:]
+		if len(p.tail) > len(p.longest) {
 			p.longest = p.tail
 		}
 	}
@@ -166,7 +167,8 @@ func parseClass(s string) (atom, int) {
 				for pair := range slices.Chunk([]byte(posixClasses[name]), 2) {
 					add(pair[0], pair[1])
 				}
-				i, low = i+len(inner)+2, 0
+				i += len(inner) + 2
+				low = 0
 				continue
 			}
 		}
@@ -196,12 +198,16 @@ func wildcard[P, S any](pat []P, subject []S, isStar func(P) bool, fits func(P, 
 	for s < len(subject) {
 		switch {
 		case p < len(pat) && isStar(pat[p]):
-			star, retry, p = p, s, p+1
+			star = p
+			retry = s
+			p++
 		case p < len(pat) && fits(pat[p], subject[s]):
-			p, s = p+1, s+1
+			p++
+			s++
 		case star >= 0:
 			retry++
-			p, s = star+1, retry
+			p = star + 1
+			s = retry
 		default:
 			return false
 		}
@@ -291,14 +297,13 @@ func readSmallFile(name string) ([]byte, error) {
 	info, err := os.Stat(name)
 	switch {
 	case err != nil:
-		return nil, cause(err)
+		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, errors.New("not a regular file")
 	case info.Size() > maxSmallFile:
 		return nil, errTooBig
 	}
-	data, err := os.ReadFile(name)
-	return data, cause(err)
+	return os.ReadFile(name)
 }
 
 // patternLines splits a pattern file as git does, which ends a line at a NUL.
@@ -333,7 +338,8 @@ func (g *gitRules) enter(dir string, base int, has func(name string) bool) (*git
 	var files []string
 	if has(".git") {
 		gitDir := pointer(dir, ".git", "gitdir: ", dir+"/.git")
-		g, files = nil, append(files, pointer(gitDir, "commondir", "", gitDir)+"/info/exclude")
+		files = append(files, pointer(gitDir, "commondir", "", gitDir)+"/info/exclude")
+		g = nil // a nested repository starts afresh
 	}
 	if has(".gitignore") {
 		name := strings.TrimSuffix(dir, "/") + "/.gitignore"
@@ -344,9 +350,9 @@ func (g *gitRules) enter(dir string, base int, has func(name string) bool) (*git
 	for _, name := range files {
 		data, err := readSmallFile(name)
 		if err == errTooBig {
-			return nil, fmt.Errorf("%s: %w", escape(name), err)
+			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		g = &gitRules{compilePatterns(patternLines(data)), base, g}
+		g = &gitRules{patterns: compilePatterns(patternLines(data)), base: base, outer: g}
 	}
 	return g, nil
 }
@@ -370,7 +376,8 @@ func rulesAbove(dir string) (g *gitRules, way string, err error) {
 	for at := repositoryTop(dir); at != dir && err == nil; {
 		g, err = g.enter(at, len(way), func(name string) bool { return exists(filepath.Join(at, name)) })
 		next, _, _ := strings.Cut(strings.TrimPrefix(filepath.ToSlash(dir[len(at):]), "/"), "/")
-		at, way = filepath.Join(at, next), way+next+"/"
+		at = filepath.Join(at, next)
+		way += next + "/"
 	}
 	return g, way, err
 }
@@ -391,42 +398,4 @@ func repositoryTop(dir string) string {
 func exists(name string) bool {
 	_, err := os.Lstat(name)
 	return err == nil
-}
-
-// escape makes a name valid UTF-8 in such a way that two names stay two.
-func escape(name string) string {
-	if !os.IsPathSeparator('\\') {
-		name = strings.ReplaceAll(name, `\`, `\\`)
-	}
-	return escapeInvalid(name)
-}
-
-func escapeInvalid(s string) string { return escapeRunes(s, func(rune) bool { return false }) }
-
-// escapeRunes writes invalid bytes, and those of unwanted runes, as \xNN.
-func escapeRunes(s string, unwanted func(rune) bool) string {
-	if utf8.ValidString(s) && !strings.ContainsFunc(s, unwanted) {
-		return s
-	}
-	var out []byte
-	for s != "" {
-		r, size := utf8.DecodeRuneInString(s)
-		for _, b := range []byte(s[:size]) {
-			if r == utf8.RuneError && size == 1 || unwanted(r) {
-				out = fmt.Appendf(out, `\x%02x`, b)
-			} else {
-				out = append(out, b)
-			}
-		}
-		s = s[size:]
-	}
-	return string(out)
-}
-
-// cause strips the operation and the path, which the caller words itself.
-func cause(err error) error {
-	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-		return pathErr.Err
-	}
-	return err
 }

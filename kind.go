@@ -28,6 +28,21 @@ const (
 	kindGuide
 )
 
+// The reasons to skip an entry. The first that applies is the one reported.
+const (
+	skipDefaultDir = "default-dir"
+	skipExcluded   = "excluded"
+	skipIgnored    = "ignored"
+	skipGenerated  = "generated"
+	skipVendor     = "vendor"
+	skipSymlink    = "symlink"
+	skipSpecial    = "special"
+	skipUnreadable = "unreadable"
+	skipLarge      = "large"
+	skipEncoding   = "encoding"
+	skipBinary     = "binary"
+)
+
 // kindTable holds gitignore patterns for the path below the target. Those that
 // end in a slash are for directories, stand last, and the rest are for files.
 // One in lower case matches any case.

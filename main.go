@@ -32,47 +32,23 @@ const (
 	exitClosedPipe = 141
 )
 
-// A command is a first argument. All but mcp answer with one document.
-type command struct {
-	name, args, question, examples string
-	answer                         func(context.Context, *request) (*document, error)
-	text                           func(*page, *request, *document)
-}
-
-var commands = []command{
-	{"budget", "[path...]", "does it fit, and where do the tokens go", `
-  contextbudget budget . --gitignore --budget 128k
-  contextbudget budget . --limit /CLAUDE.md=2k --limit docs/=50k --strict
-  git diff main | contextbudget budget -`, answerBudget, (*page).budget},
-	{"plan", "[path...]", "what to leave out so that it fits", `
-  contextbudget plan . --budget 100k --keep src/
-  contextbudget plan . --budget 50k --need "retry on timeout"
-  contextbudget plan . --emit files | repomix --stdin`, answerPlan, (*page).plan},
-	{"session", "[path]", "what an agent loads before the first prompt", `
-  contextbudget session --budget 10k
-  contextbudget session --command sprint-plan
-  contextbudget session --user --connect all`, answerSession, (*page).session},
-	{"mcp", "", "the tool budget_path, on stdio", `
-  claude mcp add contextbudget -- contextbudget mcp
-  contextbudget mcp --max-chars 8000`, nil, nil},
-}
-
-// A document is a report with the sections that a command adds to it.
-type document struct {
-	*Report
-	Plan    *plan    `json:"plan,omitempty"`
-	Session *session `json:"session,omitempty"`
-	Omitted *omitted `json:"omitted,omitempty"`
-}
-
 func main() {
 	// Unless SIGPIPE is caught, a closed pipe kills the process, and "go tool"
 	// reports that as success. Ignoring it would pass on to child processes.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	// A scan is mostly short system calls. Unless a processor is idle, the
-	// scheduler keeps moving workers between threads, which costs a fifth more.
+	ballast := tuneRuntime()
+	code := run(os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(code)
+}
+
+// tuneRuntime makes a scan about 6% quicker on a quiet machine, and changes
+// nothing else. A scan is mostly short system calls, and with a processor to
+// spare the scheduler stops moving workers between threads. The ballast's pages
+// are never touched: they put off the first collections, which find little to free.
+func tuneRuntime() (ballast []byte) {
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
-	os.Exit(run(os.Args[1:]))
+	return make([]byte, 24<<20)
 }
 
 func run(args []string) int {
@@ -85,33 +61,33 @@ func run(args []string) int {
 	if req.reply != "" {
 		return write([]byte(req.reply))
 	}
-	if value := os.Getenv("CONTEXTBUDGET_BUDGET"); req.Budget == 0 && value != "" {
-		if req.Budget, err = parseCount(value); err != nil {
-			warn("using 200000, as CONTEXTBUDGET_BUDGET=%q %v", value, err)
-		}
-	}
+	readEnvironment(req)
 	if req.command.answer == nil {
 		return status(newServer(req, os.Stdout).serve(os.Stdin))
 	}
-	req.Stdin, req.met = os.Stdin, new(atomic.Int64)
+	req.Stdin = os.Stdin
+	req.progress = new(atomic.Int64)
 	stop := func() {}
 	if info, err := os.Stderr.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
-		stop = showProgress(os.Stderr, req.met)
+		stop = showProgress(os.Stderr, req.progress)
 	}
-	// These pages are never touched. They only put off the first collections,
-	// which would slow a scan and find little to free.
-	ballast := make([]byte, 24<<20)
 	doc, err := req.command.answer(context.Background(), req)
-	runtime.KeepAlive(ballast)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		return status(err)
 	}
 	return deliver(req, doc)
 }
 
-func answerBudget(ctx context.Context, req *request) (*document, error) {
-	r, err := Measure(ctx, req.Options)
-	return &document{Report: r}, err
+// readEnvironment fills in what no flag gave. A bad value is only warned of,
+// since it may have been set long ago and far away.
+func readEnvironment(req *request) {
+	if value := os.Getenv("CONTEXTBUDGET_BUDGET"); req.Budget == 0 && value != "" {
+		var err error
+		if req.Budget, err = parseCount(value); err != nil {
+			warn("using 200000, as CONTEXTBUDGET_BUDGET=%q %v", value, err)
+		}
+	}
 }
 
 // deliver prints the document in the form that was asked for, and judges it.
@@ -128,14 +104,17 @@ func deliver(req *request, doc *document) int {
 		warn("nothing emitted: no plan fits, as %s tokens would have to stay; run without --emit to see why",
 			commas(doc.Counts.TotalTokens))
 	case req.emit != "":
-		if out, err = emit(req.emit, doc.entries); err == nil && doc.Plan.framingWarning != "" {
-			warn("%s", doc.Plan.framingWarning)
+		out, err = emit(req.emit, doc.entries)
+		for _, r := range doc.Plan.facts.risks {
+			if err == nil && r.kind == riskFraming {
+				warn("%s", riskSentence(doc.Plan.facts, r))
+			}
 		}
 	case req.json:
 		out = indent(encode(doc))
 	default:
 		var p page
-		req.command.text(&p, req, doc)
+		req.command.text(&p, doc, req.view)
 		out = p.Bytes()
 	}
 	if err != nil {
@@ -147,7 +126,8 @@ func deliver(req *request, doc *document) int {
 	gap := slices.IndexFunc(doc.Findings, func(f Finding) bool { return f.gap })
 	switch {
 	case req.strict && gap >= 0:
-		return status(fmt.Errorf("--strict: the total is incomplete: %s: %s", doc.Findings[gap].File, doc.Findings[gap].Message))
+		f := doc.Findings[gap]
+		return status(fmt.Errorf("--strict: the total is incomplete: %s: %s", f.File, f.Message))
 	case req.strict && doc.Counts.Files == 0:
 		return status(errors.New("--strict: no file was counted"))
 	case doc.Verdict == OverBudget:
@@ -182,7 +162,7 @@ func warn(format string, args ...any) {
 
 // showProgress keeps one line up to date once a second has passed. The function
 // that it returns erases the line.
-func showProgress(terminal io.Writer, met *atomic.Int64) (stop func()) {
+func showProgress(terminal io.Writer, entriesSeen *atomic.Int64) (stop func()) {
 	done := make(chan struct{})
 	var shown sync.WaitGroup
 	shown.Go(func() {
@@ -190,7 +170,7 @@ func showProgress(terminal io.Writer, met *atomic.Int64) (stop func()) {
 		for wait := time.Second; ; wait = time.Second / 5 {
 			select {
 			case <-time.After(wait):
-				width, _ = fmt.Fprintf(terminal, "\r%s: measuring, %s entries so far", toolName, commas(met.Load()))
+				width, _ = fmt.Fprintf(terminal, "\r%s: measuring, %s entries so far", toolName, commas(entriesSeen.Load()))
 			case <-done:
 				if width > 0 {
 					fmt.Fprintf(terminal, "\r%*s\r", width, "")

@@ -7,22 +7,6 @@ import (
 	"strings"
 )
 
-// omitted counts the rows that were cut from a reply.
-type omitted struct {
-	Ext       int    `json:"ext,omitempty"`
-	Top       int    `json:"top,omitempty"`
-	Dir       int    `json:"dir,omitempty"`
-	Findings  int    `json:"findings,omitempty"`
-	Steps     int    `json:"steps,omitempty"`
-	ReadFirst int    `json:"readFirst,omitempty"`
-	LeftOut   int    `json:"leftOut,omitempty"`
-	Oversized int    `json:"oversized,omitempty"`
-	Ranges    int    `json:"ranges,omitempty"`
-	Risks     int    `json:"risks,omitempty"`
-	Exclude   int    `json:"exclude,omitempty"`
-	How       string `json:"how"`
-}
-
 // ceiling returns the most characters for a reply. Hosts move a longer one to
 // a file, which costs the agent another read.
 func ceiling(doc *document, lowered int) int {

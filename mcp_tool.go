@@ -98,7 +98,7 @@ func (r *request) setArguments(given map[string]json.RawMessage) error {
 	switch {
 	case r.Paths == nil:
 		return errors.New("path is required: give a file or directory, best as an absolute path")
-	case r.keep != nil && r.command.name != "plan":
+	case r.plan.keep != nil && r.command.name != "plan":
 		return errors.New("keep is for a plan: add plan: true, or a need")
 	}
 	return nil

@@ -52,7 +52,7 @@ func ignorePatterns(entries []*Entry) (patterns []string) {
 
 // folded names the chosen entries in walk order, as few paths as can be: a
 // directory of which all is chosen stands for its entries, and ends in a slash.
-func folded(entries []*Entry, chosen func(*Entry) bool) (places []*Entry) {
+func folded(entries []*Entry, chosen func(*Entry) bool) (places []Group) {
 	mixed := map[string]bool{}
 	for _, e := range entries {
 		if chosen(e) {
@@ -75,7 +75,7 @@ func folded(entries []*Entry, chosen func(*Entry) bool) (places []*Entry) {
 			end++
 		}
 		if last := len(places) - 1; last < 0 || places[last].Path != name[:end] {
-			places = append(places, &Entry{Path: name[:end]})
+			places = append(places, Group{Path: name[:end]})
 		}
 		places[len(places)-1].Tokens += e.Tokens
 	}

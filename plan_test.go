@@ -74,7 +74,7 @@ func TestPlanLaws(t *testing.T) {
 		}
 
 		var text page
-		text.plan(&request{}, doc)
+		text.plan(doc, view{})
 		for line := range strings.Lines(text.String()) {
 			check("the text fits 80 columns: "+line, len([]rune(line)) <= pageWidth+1 || strings.HasPrefix(line, "    ") || strings.Contains(line, dir[:10]))
 		}
@@ -142,7 +142,7 @@ func TestScatteredTestsAreNamedByDirectory(t *testing.T) {
 		files[fmt.Sprintf("pkg/p%d/a.go", i)], files[fmt.Sprintf("pkg/p%d/a_test.go", i)] = fmt.Sprintf("%4d", i), fmt.Sprintf("%400d", i)
 	}
 	doc := answer(t, "plan", tree(t, files), "--estimator", "chars", "--budget", "70")
-	if got, scattered := doc.Plan.Steps[0].places(doc.entries); !scattered || !slices.Equal(got, []string{"pkg/"}) {
+	if got, scattered := doc.Plan.facts.places(0); !scattered || !slices.Equal(got, []string{"pkg/"}) {
 		t.Errorf("%q", got)
 	}
 }

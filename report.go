@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -39,9 +38,9 @@ type Report struct {
 	Limits    []Limit    `json:"limits,omitempty"`
 	List      *List      `json:"list,omitempty"`
 
-	entries   []*Entry
-	groups    []Group  // all of them
-	unmatched []string // exclude patterns
+	inventory
+	groups     []Group // all of them
+	lead, tail string  // what a command says before and after the summary
 }
 
 // Counts are a report's totals and rankings.
@@ -70,17 +69,9 @@ type Finding struct {
 	Message  string `json:"message"`
 	Evidence string `json:"evidence,omitempty"`
 
-	tokens int64 // what is at stake, to rank findings of one severity
-	gap    bool  // the total lacks something that it should hold
-}
-
-// A Limit is a budget of its own for the files that a gitignore pattern
-// matches. Files and Tokens are results.
-type Limit struct {
-	Pattern      string `json:"pattern"`
-	Files        int    `json:"files"`
-	Tokens       int64  `json:"tokens"`
-	BudgetTokens int64  `json:"budgetTokens"`
+	tokens int64  // what is at stake, to rank findings of one severity
+	gap    bool   // the total lacks something that it should hold
+	breach string // set if it makes the verdict OVER-BUDGET: how the summary says so
 }
 
 // A List is every group, largest first, and every entry, in walk order.
@@ -90,45 +81,42 @@ type List struct {
 	Entries []*Entry `json:"entries"`
 }
 
-// An origin lets a file that a plan left out be found again and checked.
-type origin struct {
-	order  int
-	Step   string `json:"step"`
-	Lines  int    `json:"lines"`
-	SHA256 string `json:"sha256"`
-}
-
 // Measure scans o.Paths and reports on them. A tree that is over budget is a
 // result, not an error. Calls share nothing, and may run at the same time.
 func Measure(ctx context.Context, o Options) (*Report, error) {
-	o, err := o.complete()
-	if err != nil {
-		return nil, err
-	}
-	entries, unmatched, err := scan(ctx, o)
-	if err != nil {
-		return nil, err
-	}
-	r := newReport(o, entries)
-	r.unmatched = unmatched
-	for _, limit := range o.Limits {
-		if err := r.applyLimit(limit); err != nil {
-			return nil, fmt.Errorf("the limit on %q %w", limit.Pattern, err)
-		}
-	}
-	r.checkPass(o)
-	return r, nil
+	return measure(ctx, scanConfig{Options: o})
 }
 
-// newReport totals the entries, ranks them and gives each its findings.
-func newReport(o Options, entries []*Entry) *Report {
-	r := &Report{Tool: toolName, Version: version, Findings: []Finding{}, entries: entries}
-	r.Target = escape(strings.Join(o.Paths, " "))
-	c := &r.Counts
-	c.Skipped, c.Findings = map[string]int{}, map[string]int{}
-	counted := make([]*Entry, 0, len(entries))
-	for _, e := range entries {
-		r.inspect(o, e)
+func measure(ctx context.Context, c scanConfig) (*Report, error) {
+	o, err := c.complete()
+	if err != nil {
+		return nil, err
+	}
+	c.Options = o
+	found, err := scan(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	r := tally(o, *found)
+	findings := inspect(o, found.entries)
+	for _, asked := range o.Limits {
+		limit, err := r.tallyLimit(asked)
+		if err != nil {
+			return nil, fmt.Errorf("the limit on %q %w", asked.Pattern, err)
+		}
+		r.Limits = append(r.Limits, limit)
+		if limit.Tokens > limit.BudgetTokens {
+			findings = append(findings, overLimit(limit))
+		}
+	}
+	return r.judged(r.checkPass(findings)), nil
+}
+
+// tally totals and ranks the entries. The report is whole once it is judged.
+func tally(o Options, found inventory) Report {
+	c := Counts{BudgetTokens: o.Budget, Skipped: map[string]int{}}
+	counted := make([]*Entry, 0, len(found.entries))
+	for _, e := range found.entries {
 		if e.Skipped != "" {
 			c.Skipped[e.Skipped]++
 			continue
@@ -138,111 +126,172 @@ func newReport(o Options, entries []*Entry) *Report {
 		c.TotalChars += e.Chars
 		c.TotalBytes += e.Bytes
 	}
-	c.Files, c.BudgetTokens, c.RemainingTokens = len(counted), o.Budget, o.Budget-c.TotalTokens
+	c.Files = len(counted)
+	c.RemainingTokens = o.Budget - c.TotalTokens
+
 	var rankings sync.WaitGroup
 	rankings.Go(func() { c.Extensions = groupBy(counted, (*Entry).extension) })
-	r.groups = groupBy(counted, func(e *Entry) string { return e.group(o.Depth) })
-	c.Top, c.Dirs = groupBy(largest(counted, o.Top), func(e *Entry) string { return e.Path }), first(r.groups, o.Top)
+	groups := groupBy(counted, func(e *Entry) string { return e.group(o.Depth) })
+	c.Top = groupBy(largest(counted, o.Top), func(e *Entry) string { return e.Path })
+	c.Dirs = first(groups, o.Top)
 	rankings.Wait()
-	if r.Verdict = WithinBudget; c.RemainingTokens < 0 {
-		r.Verdict = OverBudget
+
+	r := Report{
+		Tool:      toolName,
+		Version:   version,
+		Target:    escape(strings.Join(o.Paths, " ")),
+		Counts:    c,
+		inventory: found,
+		groups:    groups,
 	}
-	r.Summary = fmt.Sprintf("%d files, %d estimated tokens against a budget of %d tokens: %s",
-		c.Files, c.TotalTokens, o.Budget, r.Verdict)
-	if est := o.estimator(); est != (Estimator{EstimatorChars, 1}) {
+	if est := o.estimator(); est != plainEstimator {
 		r.Estimator = &est
 	}
 	if o.List {
-		r.List = &List{"contextbudget.list.v1", r.groups, append([]*Entry{}, entries...)}
+		entries := append([]*Entry{}, found.entries...)
+		r.List = &List{Schema: "contextbudget.list.v1", Groups: groups, Entries: entries}
 	}
 	return r
 }
 
-// inspect holds the rules about a single entry.
-func (r *Report) inspect(o Options, e *Entry) {
-	var f Finding
-	switch {
-	case e.Skipped == "" && e.Tokens*10 > o.Budget:
-		f = Finding{Rule: "large-file", Severity: "high", Message: "takes " + percent(e.Tokens, o.Budget) + " of the budget",
-			Evidence: fmt.Sprintf("%d tokens, budget %d", e.Tokens, o.Budget), tokens: e.Tokens}
-	case e.Skipped == skipLarge:
-		f = Finding{Rule: "skipped-large", Severity: "medium", Message: "not counted: over the size limit, and not text",
-			Evidence: fmt.Sprintf("%d bytes, limit %d", e.Bytes, o.MaxBytes)}
-		if e.largeText {
-			f.Message = fmt.Sprintf("text of roughly %s tokens; raise --max-bytes to count it", commas(e.likely))
-			f.tokens, f.gap = e.likely, true
-		}
-	case e.Skipped == skipDefaultDir:
-		f = Finding{Rule: "skipped-dir", Severity: "info", Message: "not entered: on the default skip list"}
-	case e.Skipped == skipUnreadable:
-		f = Finding{Rule: "skipped-unreadable", Severity: "medium", Message: "not counted: " + e.err.Error(), gap: true}
-	case e.Skipped == skipEncoding:
-		f = Finding{Rule: "skipped-encoding", Severity: "low",
-			Message: "not counted: looks like UTF-32, or UTF-16 without a byte order mark"}
-	default:
-		return
+// plainEstimator is the one that a report does not name.
+var plainEstimator = Estimator{EstimatorChars, 1}
+
+func (r *Report) estimator() Estimator { return *cmp.Or(r.Estimator, &plainEstimator) }
+
+// passes reports whether the total fits, and no finding says otherwise.
+func (r *Report) passes(findings []Finding) bool {
+	isBreach := func(f Finding) bool { return f.breach != "" }
+	return r.Counts.RemainingTokens >= 0 && !slices.ContainsFunc(findings, isBreach)
+}
+
+// judged returns the report with these findings, and the verdict and summary
+// that follow from them.
+func (r Report) judged(findings []Finding) *Report {
+	r.Findings = append([]Finding{}, findings...)
+	r.Verdict = OverBudget
+	if r.passes(findings) {
+		r.Verdict = WithinBudget
 	}
-	f.File = escape(e.Path)
-	r.add(f)
+	c := &r.Counts
+	c.Findings = map[string]int{}
+	clauses := []string{fmt.Sprintf("%d files, %d estimated tokens against a budget of %d tokens: %s",
+		c.Files, c.TotalTokens, c.BudgetTokens, r.Verdict)}
+	for _, f := range findings {
+		c.Findings[f.Severity]++
+		if f.breach != "" {
+			clauses = append(clauses, f.breach)
+		}
+	}
+	r.Summary = r.lead + strings.Join(clauses, "; ") + r.tail
+	return &r
 }
 
-func (r *Report) add(f Finding) {
-	r.Findings = append(r.Findings, f)
-	r.Counts.Findings[f.Severity]++
+// inspect holds the rules about single entries.
+func inspect(o Options, entries []*Entry) (findings []Finding) {
+	for _, e := range entries {
+		var f Finding
+		switch {
+		case e.Skipped == "" && e.Tokens*10 > o.Budget:
+			f = Finding{Rule: "large-file", Severity: "high", tokens: e.Tokens}
+			f.Message = "takes " + percent(e.Tokens, o.Budget) + " of the budget"
+			f.Evidence = fmt.Sprintf("%d tokens, budget %d", e.Tokens, o.Budget)
+		case e.Skipped == skipLarge:
+			f = Finding{Rule: "skipped-large", Severity: "medium", gap: e.largeText}
+			f.Message = "not counted: over the size limit, and not text"
+			f.Evidence = fmt.Sprintf("%d bytes, limit %d", e.Bytes, o.MaxBytes)
+			if e.largeText {
+				f.tokens = e.roughTokens(o.estimator())
+				f.Message = "text of roughly " + commas(f.tokens) + " tokens; raise --max-bytes to count it"
+			}
+		case e.Skipped == skipDefaultDir:
+			f = Finding{Rule: "skipped-dir", Severity: "info"}
+			f.Message = "not entered: on the default skip list"
+		case e.Skipped == skipUnreadable:
+			f = Finding{Rule: "skipped-unreadable", Severity: "medium", gap: true}
+			f.Message = "not counted: " + e.err.Error()
+		case e.Skipped == skipEncoding:
+			f = Finding{Rule: "skipped-encoding", Severity: "low"}
+			f.Message = "not counted: looks like UTF-32, or UTF-16 without a byte order mark"
+		default:
+			continue
+		}
+		f.File = escape(e.Path)
+		findings = append(findings, f)
+	}
+	return findings
 }
 
-// applyLimit judges one limit. It is an error if it could pass by accident.
-func (r *Report) applyLimit(l Limit) error {
-	set := userPatterns(l.Pattern)
-	l = Limit{Pattern: escapeInvalid(l.Pattern), BudgetTokens: l.BudgetTokens}
+// roughTokens is a guess for text that was not read.
+func (e *Entry) roughTokens(est Estimator) int64 { return est.round(e.Bytes * (unit / 4)) }
+
+// tallyLimit sums what a limit covers. It is an error if it could pass by accident.
+func (r *Report) tallyLimit(asked Limit) (Limit, error) {
+	set := userPatterns(asked.Pattern)
+	l := Limit{Pattern: escapeInvalid(asked.Pattern), BudgetTokens: asked.BudgetTokens}
 	for _, e := range r.entries {
 		covered := set.covers(e.Path, e.isDir)
 		switch {
 		case e.err != nil && (covered || e.isDir && set.all[0].leadsInto(e.Path)):
-			return fmt.Errorf("cannot be checked: %s is unreadable: %w", escape(e.Path), e.err)
+			return l, fmt.Errorf("cannot be checked: %s is unreadable: %w", escape(e.Path), e.err)
 		case covered && e.largeText:
-			return fmt.Errorf("cannot be checked: %s is over the size limit; raise --max-bytes", escape(e.Path))
+			return l, fmt.Errorf("cannot be checked: %s is over the size limit; raise --max-bytes",
+				escape(e.Path))
 		case covered && e.Skipped == "":
-			l.Files, l.Tokens = l.Files+1, l.Tokens+e.Tokens
+			l.Files++
+			l.Tokens += e.Tokens
 		}
 	}
 	if l.Files == 0 {
-		return fmt.Errorf("matches no counted file in %s", r.Target)
+		return l, fmt.Errorf("matches no counted file in %s", r.Target)
 	}
-	if r.Limits = append(r.Limits, l); l.Tokens > l.BudgetTokens {
-		r.Verdict = OverBudget
-		r.Summary = strings.Replace(r.Summary, WithinBudget, OverBudget, 1) +
-			fmt.Sprintf("; %s has %d tokens, over its limit of %d", l.Pattern, l.Tokens, l.BudgetTokens)
-		r.add(Finding{Rule: "over-limit", Severity: "high", File: l.Pattern,
-			Message:  "is over its limit by " + commas(l.Tokens-l.BudgetTokens),
-			Evidence: fmt.Sprintf("%d tokens, limit %d", l.Tokens, l.BudgetTokens), tokens: l.Tokens})
-	}
-	return nil
+	return l, nil
 }
 
-// checkPass warns of a pass that rests on a low estimate or on skipped text.
-func (r *Report) checkPass(o Options) {
-	var modelled, skipped int64
+func overLimit(l Limit) Finding {
+	return Finding{
+		Rule:     "over-limit",
+		Severity: "high",
+		File:     l.Pattern,
+		Message:  "is over its limit by " + commas(l.Tokens-l.BudgetTokens),
+		Evidence: fmt.Sprintf("%d tokens, limit %d", l.Tokens, l.BudgetTokens),
+		tokens:   l.Tokens,
+		breach:   fmt.Sprintf("%s has %d tokens, over its limit of %d", l.Pattern, l.Tokens, l.BudgetTokens),
+	}
+}
+
+// checkPass adds a warning to the findings of a pass that rests on a low
+// estimate or on skipped text.
+func (r *Report) checkPass(findings []Finding) []Finding {
+	total, budget, est := r.Counts.TotalTokens, r.Counts.BudgetTokens, r.estimator()
+	var skipped int64
 	for _, e := range r.entries {
 		if e.largeText {
-			skipped += e.likely
-		} else if e.Skipped == "" {
-			modelled += e.likely
+			skipped += e.roughTokens(est)
 		}
 	}
-	if r.Verdict != WithinBudget || modelled+skipped <= o.Budget {
-		return
+	worst := opinion{est.method(), total}
+	if len(r.opinions) > 0 {
+		worst = slices.MaxFunc(r.opinions, func(a, b opinion) int { return cmp.Compare(a.tokens, b.tokens) })
+	}
+	likely := worst.tokens + skipped
+	if !r.passes(findings) || likely <= budget {
+		return findings
 	}
 	var causes []string
-	if modelled > o.Budget || modelled > r.Counts.TotalTokens && r.Counts.TotalTokens+skipped <= o.Budget {
-		causes = append(causes, o.estimator().method().label+" runs low on this text (try --estimator approx-o200k)")
+	if worst.tokens > budget || total+skipped <= budget {
+		causes = append(causes, est.method().label+" runs low on this text (try --estimator approx-o200k)")
 	}
 	if skipped > 0 {
 		causes = append(causes, "text over the size limit was skipped (try --max-bytes)")
 	}
-	r.add(Finding{Rule: "likely-over", Severity: "low", File: r.Target,
-		Message:  fmt.Sprintf("may really be about %s tokens: %s", commas(modelled+skipped), strings.Join(causes, ", and ")),
-		Evidence: fmt.Sprintf("%d tokens, budget %d", modelled+skipped, o.Budget)})
+	return append(findings, Finding{
+		Rule:     "likely-over",
+		Severity: "low",
+		File:     r.Target,
+		Message:  "may really be about " + commas(likely) + " tokens: " + strings.Join(causes, ", and "),
+		Evidence: fmt.Sprintf("%d tokens, budget %d", likely, budget),
+	})
 }
 
 // group returns the entry's directory, cut to depth components below its target.
@@ -272,13 +321,15 @@ func groupBy(entries []*Entry, key func(*Entry) string) []Group {
 		name := key(e)
 		i, ok := index[name]
 		if !ok {
-			i, index[name] = len(groups), len(groups)
+			i = len(groups)
+			index[name] = i
 			groups = append(groups, Group{Path: name})
 		}
-		g := &groups[i]
-		g.Files, g.Bytes, g.Tokens = g.Files+1, g.Bytes+e.Bytes, g.Tokens+e.Tokens
+		groups[i].Files++
+		groups[i].Bytes += e.Bytes
+		groups[i].Tokens += e.Tokens
 	}
-	slices.SortFunc(groups, func(a, b Group) int { return compareBySize(a.Tokens, b.Tokens, a.Path, b.Path) })
+	slices.SortFunc(groups, largerGroupFirst)
 	for i := range groups {
 		groups[i].Path = escape(groups[i].Path)
 	}
@@ -294,13 +345,17 @@ func largest(entries []*Entry, n int) (top []*Entry) {
 			top = append(top, e)
 		}
 		if len(top)/2 > n || i == len(entries)-1 {
-			slices.SortFunc(top, func(a, b *Entry) int { return compareBySize(a.Tokens, b.Tokens, a.Path, b.Path) })
+			slices.SortFunc(top, largerEntryFirst)
 			top = first(top, n)
 			least = top[len(top)-1].Tokens
 		}
 	}
 	return top
 }
+
+func largerGroupFirst(a, b Group) int { return compareBySize(a.Tokens, b.Tokens, a.Path, b.Path) }
+
+func largerEntryFirst(a, b *Entry) int { return compareBySize(a.Tokens, b.Tokens, a.Path, b.Path) }
 
 func compareBySize(tokensA, tokensB int64, nameA, nameB string) int {
 	if tokensA != tokensB {
@@ -366,27 +421,24 @@ func (c Counts) MarshalJSON() ([]byte, error) {
 }
 
 // MarshalJSON writes the entry's figures, or the reason that it has none.
-func (e Entry) MarshalJSON() ([]byte, error) {
-	row := struct {
-		Path    string `json:"path"`
-		Bytes   int64  `json:"bytes"`
-		Chars   *int64 `json:"chars,omitempty"`
-		Tokens  *int64 `json:"tokens,omitempty"`
-		Skipped string `json:"skipped,omitempty"`
-		*origin
-	}{Path: escape(e.Path), Bytes: e.Bytes, Skipped: e.Skipped, origin: e.origin}
-	if e.Skipped == "" {
-		row.Chars, row.Tokens = &e.Chars, &e.Tokens
-	}
-	return encode(row), nil
+func (e Entry) MarshalJSON() ([]byte, error) { return encode(e.row()), nil }
+
+// An entryRow is an entry as JSON has it.
+type entryRow struct {
+	Path    string `json:"path"`
+	Bytes   int64  `json:"bytes"`
+	Chars   *int64 `json:"chars,omitempty"`
+	Tokens  *int64 `json:"tokens,omitempty"`
+	Skipped string `json:"skipped,omitempty"`
 }
 
-func commas[N int | int64](n N) string {
-	s := strconv.FormatInt(int64(n), 10)
-	for i := len(s) - 3; i > 0 && s[i-1] != '-'; i -= 3 {
-		s = s[:i] + "," + s[i:]
+func (e *Entry) row() entryRow {
+	row := entryRow{Path: escape(e.Path), Bytes: e.Bytes, Skipped: e.Skipped}
+	if e.Skipped == "" {
+		row.Chars = &e.Chars
+		row.Tokens = &e.Tokens
 	}
-	return s
+	return row
 }
 
 func percent(part, whole int64) string {

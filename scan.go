@@ -12,10 +12,12 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"unicode/utf8"
 )
 
 // Options say what to measure and how. The zero value measures the current
@@ -40,13 +42,16 @@ type Options struct {
 	Top   int  // rows of largest files and groups; 10 if zero
 	List  bool // report every entry
 
-	met    *atomic.Int64    // counts entries, so that a caller can show progress
-	survey func(*Entry) tap // set by a plan, which wants every file's kinds and text
+	_ struct{} // so that a later release can add fields
 }
 
-// A tap is shown each chunk of a file while it is counted.
-type tap interface {
-	write(stored, text []byte, last bool)
+// A Limit is a budget of its own for the files that a gitignore pattern
+// matches. Files and Tokens are results.
+type Limit struct {
+	Pattern      string `json:"pattern"`
+	Files        int    `json:"files"`
+	Tokens       int64  `json:"tokens"`
+	BudgetTokens int64  `json:"budgetTokens"`
 }
 
 // An Entry is a file that was counted, or anything that was left out.
@@ -58,30 +63,43 @@ type Entry struct {
 	Skipped string // the reason, or "" if the entry was counted
 
 	from      *target
-	children  []Entry
 	err       error // why it was unreadable
-	tap       tap
-	origin    *origin
-	likely    int64 // the model's tokens, or bytes/4 for large text
+	tap       tap   // what watched it being read
 	kinds     kind
 	isDir     bool
 	largeText bool
 }
 
-// The reasons to skip an entry. The first that applies is the one reported.
-const (
-	skipDefaultDir = "default-dir"
-	skipExcluded   = "excluded"
-	skipIgnored    = "ignored"
-	skipGenerated  = "generated"
-	skipVendor     = "vendor"
-	skipSymlink    = "symlink"
-	skipSpecial    = "special"
-	skipUnreadable = "unreadable"
-	skipLarge      = "large"
-	skipEncoding   = "encoding"
-	skipBinary     = "binary"
-)
+func (e *Entry) isCounted() bool { return e.Skipped == "" }
+
+// A scanConfig is all that a scan does differently from one caller to the next.
+type scanConfig struct {
+	Options
+	kinds        kind             // to find out, besides those that are left out
+	wholeTargets bool             // count a file that is a target whatever its size
+	watch        func(*Entry) tap // asked for a tap as each text is opened
+	progress     *atomic.Int64    // counts the entries that are done, for show
+	workers      int              // one for each core if zero
+	entryLimit   int64            // maxEntries if zero
+}
+
+// A tap is shown each chunk of a text, as stored and as UTF-8.
+type tap interface {
+	write(stored, text []byte, last bool)
+}
+
+// An inventory is what a scan found. Nothing changes it afterwards.
+type inventory struct {
+	entries   []*Entry  // in the order of a depth-first walk over sorted names
+	unmatched []string  // the exclude patterns that matched none of them
+	opinions  []opinion // whole only if the total is within the budget
+}
+
+// An opinion is a total by another method than the report's own.
+type opinion struct {
+	method *method
+	tokens int64
+}
 
 var defaultSkips = []string{"node_modules", ".git", "dist", "coverage", ".next", "vendor"}
 
@@ -96,10 +114,12 @@ func (o Options) complete() (Options, error) {
 	if len(o.Paths) == 0 {
 		o.Paths = []string{"."}
 	}
-	o.Budget, o.MaxBytes = cmp.Or(o.Budget, defaultBudget), cmp.Or(o.MaxBytes, 1<<20)
-	o.Estimator, o.Scale = cmp.Or(o.Estimator, EstimatorChars), cmp.Or(o.Scale, 1)
-	o.Depth, o.Top = cmp.Or(o.Depth, 1), cmp.Or(o.Top, 10)
-	o.met = cmp.Or(o.met, new(atomic.Int64))
+	o.Budget = cmp.Or(o.Budget, defaultBudget)
+	o.MaxBytes = cmp.Or(o.MaxBytes, 1<<20)
+	o.Estimator = cmp.Or(o.Estimator, EstimatorChars)
+	o.Scale = cmp.Or(o.Scale, 1)
+	o.Depth = cmp.Or(o.Depth, 1)
+	o.Top = cmp.Or(o.Top, 10)
 	switch {
 	case o.Budget < 0 || o.MaxBytes < 0 || o.Depth < 0 || o.Top < 0:
 		return o, errors.New("the budget, size limit, depth and number of rows cannot be negative")
@@ -111,13 +131,21 @@ func (o Options) complete() (Options, error) {
 	return o, nil
 }
 
-func (o Options) estimator() Estimator { return Estimator{o.Estimator, o.Scale} }
-
-// price records in e what the text that m has seen costs.
-func (o Options) price(e *Entry, m *meter) {
-	est := o.estimator()
-	e.Bytes, e.Chars, e.Tokens, e.likely = m.bytes, m.chars, est.round(m.cost()), est.round(m.model.cost())
+// dropped returns the kinds of file that the options leave out.
+func (o Options) dropped() (kinds kind) {
+	if o.Gitignore {
+		kinds |= kindIgnored
+	}
+	if o.ExcludeGenerated {
+		kinds |= kindGenerated
+	}
+	if o.ExcludeVendor {
+		kinds |= kindVendor
+	}
+	return kinds
 }
+
+func (o Options) estimator() Estimator { return Estimator{o.Estimator, o.Scale} }
 
 // A target is one of the paths to scan.
 type target struct {
@@ -143,89 +171,173 @@ func (e *Entry) inside() string {
 }
 
 type scanner struct {
-	Options
-	ctx             context.Context
-	fail            context.CancelCauseFunc
-	excludes        *patternSet
-	wanted, dropped kind            // the kinds to find out, and to leave out
-	targets         map[string]bool // real paths, so that none is reached twice
-	jobs            chan func(buf []byte)
-	pending         sync.WaitGroup
-	tokens          atomic.Int64
+	scanConfig
+	ctx      context.Context
+	fail     context.CancelCauseFunc
+	excludes *patternSet
+	targets  map[string]bool // real paths, so that none is reached twice
+	listed   atomic.Int64    // entries so far
+	tokens   atomic.Int64    // the total so far
+	opinions []opinion
 }
 
-// scan returns what the paths hold, in the order of a depth-first walk over
-// sorted names, and the exclude patterns that matched none of it.
-func scan(ctx context.Context, o Options) (entries []*Entry, unmatched []string, err error) {
-	s := &scanner{Options: o, excludes: userPatterns(o.Exclude...), targets: map[string]bool{}}
+// scan lists every directory first and then reads the files, so that a tree
+// with too many entries is refused before any time goes into reading. The
+// options must be complete.
+func scan(ctx context.Context, c scanConfig) (*inventory, error) {
+	c.kinds |= c.dropped()
+	c.progress = cmp.Or(c.progress, new(atomic.Int64))
+	c.entryLimit = cmp.Or(c.entryLimit, maxEntries)
+	s := &scanner{scanConfig: c, excludes: userPatterns(c.Exclude...), targets: map[string]bool{}}
 	s.ctx, s.fail = context.WithCancelCause(ctx)
 	defer s.fail(nil)
-	if o.Gitignore {
-		s.dropped |= kindIgnored
+	for _, m := range c.estimator().secondOpinions() {
+		s.opinions = append(s.opinions, opinion{method: m})
 	}
-	if o.ExcludeGenerated {
-		s.dropped |= kindGenerated
-	}
-	if o.ExcludeVendor {
-		s.dropped |= kindVendor
-	}
-	s.wanted = s.dropped
-	if o.survey != nil {
-		s.wanted = ^kind(0)
-	}
-	var roots []*Entry
-	for _, name := range o.Paths {
-		root, err := s.resolve(name)
-		if err != nil {
-			return nil, nil, fmt.Errorf("cannot read %s: %w", cmp.Or(escape(name), `""`), cause(err))
-		}
-		if !s.targets[root.from.real] {
-			s.targets[root.from.real], roots = true, append(roots, root)
-		}
-	}
-	s.run(roots)
-	if s.ctx.Err() != nil {
-		return nil, nil, context.Cause(s.ctx)
-	}
-	entries = make([]*Entry, 0, len(roots)+int(s.met.Load()))
-	for _, root := range roots {
-		if root.err != nil {
-			return nil, nil, fmt.Errorf("cannot read %s: %w", escape(root.disk()), root.err)
-		}
-		entries = root.flatten(entries)
-	}
-	for i, p := range s.excludes.all {
-		if p == nil || !p.used.Load() {
-			unmatched = append(unmatched, o.Exclude[i])
-		}
-	}
-	return entries, unmatched, nil
-}
 
-// resolve turns a path as typed into the entry at which its scan starts.
-func (s *scanner) resolve(name string) (*Entry, error) {
-	if name == "-" && s.Stdin != nil {
-		return &Entry{Path: "-", from: &target{isFile: true, isStdin: true}}, nil
-	}
-	info, err := os.Stat(name)
+	top, err := s.resolveTargets()
 	if err != nil {
 		return nil, err
 	}
-	t, base := &target{real: realPath(name), isFile: !info.IsDir()}, ""
-	if t.isFile && !info.Mode().IsRegular() {
-		return nil, errors.New("not a regular file or directory")
+	for level := top.below; len(level) > 0; {
+		inParallel(s.ctx, s.workers, level, s.list)
+		var next []*directory
+		for _, dir := range level {
+			next = append(next, dir.below...)
+		}
+		level = next
 	}
-	var size int64
-	if t.disk = name; t.isFile {
-		t.disk, base = filepath.Split(name)
-		size = info.Size()
-	} else if !os.IsPathSeparator(name[len(name)-1]) {
+	found := &inventory{entries: top.flatten(nil), opinions: s.opinions}
+	inParallel(s.ctx, s.workers, found.entries, s.read)
+
+	if s.ctx.Err() != nil {
+		return nil, context.Cause(s.ctx)
+	}
+	for _, root := range top.entries {
+		if root.err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", escape(root.disk()), root.err)
+		}
+	}
+	for i, p := range s.excludes.all {
+		if p == nil || !p.used.Load() {
+			found.unmatched = append(found.unmatched, c.Exclude[i])
+		}
+	}
+	return found, nil
+}
+
+// inParallel works on each row until the context ends. Workers take runs of
+// neighbours, which share the kernel's cache of their directory.
+func inParallel[T any](ctx context.Context, workers int, rows []T, work func(T)) {
+	workers = cmp.Or(workers, min(runtime.GOMAXPROCS(0), runtime.NumCPU(), 32))
+	batch := min(1+len(rows)/(8*workers), 32)
+	var taken atomic.Int64
+	var running sync.WaitGroup
+	for range min(workers, len(rows)) {
+		running.Go(func() {
+			for {
+				start := int(taken.Add(int64(batch))) - batch
+				for i := start; i < start+batch; i++ {
+					if i >= len(rows) || ctx.Err() != nil {
+						return
+					}
+					work(rows[i])
+				}
+			}
+		})
+	}
+	running.Wait()
+}
+
+// A directory is one that the scan enters. Each entry has its own place in it,
+// so the order does not depend on the workers.
+type directory struct {
+	self    *Entry
+	rules   *gitRules // in force around it
+	entries []Entry
+	below   []*directory // those of the entries that are entered in turn
+}
+
+// flatten appends all that is below the directory. Of the directories there,
+// only those that are left out make a row.
+func (d *directory) flatten(rows []*Entry) []*Entry {
+	below := d.below
+	for i := range d.entries {
+		e := &d.entries[i]
+		if len(below) > 0 && below[0].self == e {
+			rows = below[0].flatten(rows)
+			below = below[1:]
+		}
+		if !e.isDir || e.Skipped != "" {
+			rows = append(rows, e)
+		}
+	}
+	return rows
+}
+
+// resolveTargets returns an imagined directory that holds the targets. The skip
+// list and git's rules do not apply to them.
+func (s *scanner) resolveTargets() (*directory, error) {
+	top := &directory{}
+	for _, name := range s.Paths {
+		root, err := s.resolve(name)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", cmp.Or(escape(name), `""`), cause(err))
+		}
+		if !s.targets[root.from.real] {
+			s.targets[root.from.real] = true
+			top.entries = append(top.entries, root)
+		}
+	}
+	for i := range top.entries {
+		root := &top.entries[i]
+		dir := &directory{self: root}
+		if !root.isDir {
+			root.kinds = kindsByName(root.below(), false, s.kinds)
+		} else if s.kinds&kindIgnored != 0 {
+			var err error
+			dir.rules, root.from.inRepo, err = rulesAbove(root.from.real)
+			if err != nil {
+				return nil, err
+			}
+		}
+		switch {
+		case s.excludes.covers(strings.TrimSuffix(root.Path, "/"), root.isDir):
+			root.Skipped = skipExcluded
+		case root.isDir:
+			top.below = append(top.below, dir)
+		default:
+			root.Skipped = s.skipForKind(root.kinds)
+		}
+	}
+	return top, nil
+}
+
+// resolve turns a path as typed into the entry at which its scan starts.
+func (s *scanner) resolve(name string) (Entry, error) {
+	if name == "-" && s.Stdin != nil {
+		return Entry{Path: "-", from: &target{isFile: true, isStdin: true}}, nil
+	}
+	info, err := os.Stat(name)
+	if err != nil {
+		return Entry{}, err
+	}
+	t := &target{real: realPath(name), disk: name, isFile: !info.IsDir()}
+	root := Entry{from: t, isDir: info.IsDir()}
+	switch {
+	case info.Mode().IsRegular():
+		t.disk, root.Path = filepath.Split(name)
+		root.Bytes = info.Size()
+	case t.isFile:
+		return Entry{}, errors.New("not a regular file or directory")
+	case !os.IsPathSeparator(name[len(name)-1]):
 		t.disk += "/"
 	}
 	if len(s.Paths) > 1 {
 		t.shown = dirPrefix(t.disk)
+		root.Path = t.shown + root.Path
 	}
-	return &Entry{Path: t.shown + base, Bytes: size, from: t, isDir: info.IsDir()}, nil
+	return root, nil
 }
 
 // dirPrefix cleans a directory's name into what stands before its entries.
@@ -244,79 +356,26 @@ func realPath(name string) string {
 	return name
 }
 
-// run scans the targets with one worker, and one buffer, for each core.
-func (s *scanner) run(roots []*Entry) {
-	s.jobs = make(chan func([]byte), 256)
-	for range min(runtime.GOMAXPROCS(0), runtime.NumCPU(), 32) {
-		go func() {
-			runtime.LockOSThread() // or the scheduler keeps moving it, and its caches go cold
-			defer runtime.UnlockOSThread()
-			buf := make([]byte, chunkSize)
-			for job := range s.jobs {
-				job(buf)
-				s.pending.Done()
-			}
-		}()
-	}
-	s.pending.Add(len(roots))
-	for _, root := range roots {
-		s.jobs <- func(buf []byte) { s.start(buf, root) }
-	}
-	s.pending.Wait()
-	close(s.jobs)
-}
-
-// fork queues a job. If the queue is full, as all workers then have enough to
-// do, it runs the job itself.
-func (s *scanner) fork(buf []byte, job func(buf []byte)) {
-	s.pending.Add(1)
-	select {
-	case s.jobs <- job:
-	default:
-		job(buf)
-		s.pending.Done()
-	}
-}
-
-// start scans a target. The skip list and git's rules do not apply to it.
-func (s *scanner) start(buf []byte, root *Entry) {
-	var rules *gitRules
-	var err error
-	t := root.from
-	if t.isFile {
-		root.kinds = kindsByName(root.below(), false, s.wanted)
-	} else if s.wanted&kindIgnored != 0 {
-		rules, t.inRepo, err = rulesAbove(t.real)
-	}
+// skipForKind returns the reason to leave out an entry of these kinds, or "".
+func (s *scanner) skipForKind(kinds kind) string {
+	kinds &= s.dropped()
 	switch {
-	case err != nil:
-		s.fail(err)
-	case s.excludes.covers(strings.TrimSuffix(root.Path, "/"), root.isDir):
-		root.Skipped = skipExcluded
-	case root.isDir:
-		s.walk(buf, root, rules)
-	case !s.drop(root):
-		s.read(buf, root)
-	}
-}
-
-// drop skips an entry of a kind that is to be left out, and says if it did.
-func (s *scanner) drop(e *Entry) bool {
-	switch kinds := e.kinds & s.dropped; {
 	case kinds&kindIgnored != 0:
-		e.Skipped = skipIgnored
+		return skipIgnored
 	case kinds&kindGenerated != 0:
-		e.Skipped = skipGenerated
+		return skipGenerated
 	case kinds&kindVendor != 0:
-		e.Skipped = skipVendor
+		return skipVendor
 	}
-	return e.Skipped != ""
+	return ""
 }
 
-func (s *scanner) walk(buf []byte, dir *Entry, rules *gitRules) {
-	listing, err := os.ReadDir(dir.disk())
+// list fills in a directory's entries, with all that their names tell.
+func (s *scanner) list(dir *directory) {
+	self := dir.self
+	listing, err := os.ReadDir(self.disk())
 	if err != nil {
-		dir.Skipped, dir.err = skipUnreadable, cause(err)
+		s.unreadable(self, err)
 		return
 	}
 	has := func(name string) bool {
@@ -326,153 +385,226 @@ func (s *scanner) walk(buf []byte, dir *Entry, rules *gitRules) {
 		return found
 	}
 	for marker, k := range kindMarkers {
-		if s.wanted&k != 0 && dir.below() != "" && has(marker) {
-			dir.kinds |= k
+		if s.kinds&k != 0 && self.below() != "" && has(marker) {
+			self.kinds |= k
 		}
 	}
-	if s.drop(dir) {
+	self.Skipped = s.skipForKind(self.kinds)
+	if self.Skipped != "" {
 		return
 	}
-	t, prefix := dir.from, dir.inside()
-	if s.wanted&kindIgnored != 0 {
-		rules, err = rules.enter(dir.disk(), len(t.inRepo)+len(prefix)-len(t.shown), has)
-	}
-	if s.met.Add(int64(len(listing))) > maxEntries {
-		err = errors.New("the scan met more than its limit of 5,000,000 entries: name a narrower path")
-	}
-	if err != nil {
-		s.fail(err)
+	if s.listed.Add(int64(len(listing))) > s.entryLimit {
+		s.fail(fmt.Errorf("the scan met more than its limit of %s entries: name a narrower path",
+			commas(s.entryLimit)))
 		return
 	}
-	// Each entry has its own place, so the order does not depend on the workers.
-	dir.children = make([]Entry, len(listing))
-	const batch = 32
-	for first := 0; first < len(listing); first += batch {
-		s.fork(buf, func(buf []byte) {
-			for i := first; i < min(first+batch, len(listing)) && s.ctx.Err() == nil; i++ {
-				dir.children[i] = Entry{Path: prefix + listing[i].Name(), from: t, kinds: dir.kinds, isDir: listing[i].IsDir()}
-				s.visit(buf, &dir.children[i], listing[i], rules)
-			}
-		})
+	t, prefix, rules := self.from, self.inside(), dir.rules
+	if s.kinds&kindIgnored != 0 {
+		rules, err = rules.enter(self.disk(), len(t.inRepo)+len(prefix)-len(t.shown), has)
+		if err != nil {
+			s.fail(err)
+			return
+		}
+	}
+	dir.entries = make([]Entry, len(listing))
+	for i, d := range listing {
+		e := &dir.entries[i]
+		*e = Entry{Path: prefix + d.Name(), from: t, kinds: self.kinds, isDir: d.IsDir()}
+		if len(s.targets) > 1 && s.targets[filepath.Join(t.real, e.below())] {
+			e.isDir = true // like an empty directory it makes no row: it has a scan of its own
+			continue
+		}
+		s.classify(e, d, rules)
+		if e.isDir && e.Skipped == "" {
+			dir.below = append(dir.below, &directory{self: e, rules: rules})
+		}
 	}
 }
 
-func (s *scanner) visit(buf []byte, e *Entry, d fs.DirEntry, rules *gitRules) {
-	if len(s.targets) > 1 && s.targets[filepath.Join(e.from.real, e.below())] {
-		e.isDir = true // like an empty directory it leaves no row: it has a scan of its own
-		return
-	}
-	e.kinds |= kindsByName(e.below(), e.isDir, s.wanted)
-	if s.wanted&kindIgnored != 0 && (d.Name() == ".git" || rules.ignores(e.from.inRepo+e.below(), e.isDir)) {
+// classify gives a listed entry its kinds, and the reason to skip it, if any.
+func (s *scanner) classify(e *Entry, d fs.DirEntry, rules *gitRules) {
+	name := d.Name()
+	e.kinds |= kindsByName(e.below(), e.isDir, s.kinds)
+	if s.kinds&kindIgnored != 0 && (name == ".git" || rules.ignores(e.from.inRepo+e.below(), e.isDir)) {
 		e.kinds |= kindIgnored
 	}
 	excluded := len(s.Exclude) > 0 && s.excludes.matches(e.Path, e.isDir)
+	forKind := s.skipForKind(e.kinds)
 	switch {
-	case e.isDir && slices.Contains(defaultSkips, d.Name()) && (!s.NoDefaultSkips || d.Name() == ".git"):
+	case e.isDir && slices.Contains(defaultSkips, name) && (!s.NoDefaultSkips || name == ".git"):
 		e.Skipped = skipDefaultDir
 	case excluded:
 		e.Skipped = skipExcluded
-	case s.drop(e):
+	case forKind != "":
+		e.Skipped = forKind
 	case d.Type()&fs.ModeSymlink != 0:
 		e.Skipped = skipSymlink
-	case e.isDir:
-		s.walk(buf, e, rules)
-	case !d.Type().IsRegular():
+	case !e.isDir && !d.Type().IsRegular():
 		e.Skipped = skipSpecial
-	default:
-		s.read(buf, e)
 	}
-	if s.List && e.Skipped != "" && d.Type().IsRegular() {
-		if info, err := d.Info(); err == nil {
-			e.Bytes = info.Size()
-		}
-	}
+}
+
+func (s *scanner) unreadable(e *Entry, err error) {
+	e.Skipped = skipUnreadable
+	e.err = cause(err)
 }
 
 // read counts a regular file or standard input.
-func (s *scanner) read(buf []byte, e *Entry) {
-	count := func(read readFunc) error { return s.count(buf, e, read) }
-	if e.from.isStdin {
-		e.err = cause(count(s.Stdin.Read))
-	} else {
-		e.err = withFile(e.disk(), count)
+func (s *scanner) read(e *Entry) {
+	var err error
+	count := func(in *input) error { return s.count(e, in) }
+	switch {
+	case e.Skipped != "":
+	case e.from.isStdin:
+		err = withInput(s.Stdin.Read, count)
+	default:
+		err = withFile(e.disk(), count)
 	}
-	if e.err != nil {
-		e.Skipped = skipUnreadable
+	if err != nil {
+		s.unreadable(e, err)
 	}
+	if s.List && e.Skipped != "" && e.Bytes == 0 { // a list has the size of what was not read too
+		if info, err := os.Lstat(e.disk()); err == nil && info.Mode().IsRegular() {
+			e.Bytes = info.Size()
+		}
+	}
+	s.progress.Add(1)
 }
 
-// count decides from the first chunk whether e is text, and then measures it.
-func (s *scanner) count(buf []byte, e *Entry, read readFunc) error {
-	chunk, last, err := read.fill(buf)
-	if e.Bytes = int64(len(chunk)); !last && !e.from.isStdin {
+// count decides from the first chunk whether e is to be measured, and does so.
+func (s *scanner) count(e *Entry, in *input) error {
+	e.Bytes = in.size
+	if !in.last && !e.from.isStdin {
 		if info, err := os.Stat(e.disk()); err == nil {
 			e.Bytes = info.Size()
 		}
 	}
-	var d decoder
-	text := d.decode(chunk, last)
-	why := notText(chunk, text, d.order != nil)
-	if why == "" && s.wanted&kindGenerated != 0 && looksGenerated(e.Path, text) {
+	why := notText(in.stored, in.text, in.decoder.order != nil)
+	if why == "" && s.kinds&kindGenerated != 0 && looksGenerated(e.Path, in.text) {
 		e.kinds |= kindGenerated
 	}
-	if err != nil || s.drop(e) {
-		return err
+	e.Skipped = s.skipForKind(e.kinds)
+	switch {
+	case e.Skipped != "":
+		return nil
+	case why == "":
+		return s.measure(e, in)
+	case s.isTooLarge(e):
+		e.Skipped = skipLarge
+		return nil
 	}
-	if s.survey != nil {
-		e.tap = s.survey(e)
-	}
-	unlimited := e.from.isStdin || e.from.isFile && s.survey != nil
-	for m := (&meter{method: s.estimator().method()}); err == nil; text = d.decode(chunk, last) {
-		// The size is tested for each chunk, as a file can outgrow what it claimed.
-		switch e.Bytes = max(e.Bytes, m.bytes+int64(len(chunk))); {
-		case e.Bytes > s.MaxBytes && !unlimited:
-			e.Skipped, e.largeText, e.likely = skipLarge, why == "", s.estimator().round(e.Bytes*(unit/4))
-			return nil
-		case why != "" && (last || !e.from.isStdin):
-			e.Skipped = why
-			return nil
-		case why != "": // only reading to the end tells the size of a stream
-			m.bytes = e.Bytes
-		default:
-			// Past the budget there is no false pass for the model to warn of.
-			if !m.method.isFitted() && s.tokens.Load()+e.Tokens <= s.Budget {
-				m.model.write(text)
-			}
-			m.write(text, len(chunk))
-			if s.price(e, m); e.tap != nil {
-				e.tap.write(chunk, text, last)
-			}
+	e.Skipped = why
+	// Only reading to the end tells the size of a stream.
+	for e.from.isStdin && !in.last && s.ctx.Err() == nil {
+		if err := in.next(); err != nil {
+			return err
 		}
-		if last || s.ctx.Err() != nil {
-			s.tokens.Add(e.Tokens)
-			return nil
-		}
-		chunk, last, err = read.fill(buf)
+		e.Bytes = in.size
 	}
-	return err
+	return nil
 }
 
-// A readFunc is the Read method of an io.Reader.
-type readFunc func([]byte) (int, error)
+func (s *scanner) isTooLarge(e *Entry) bool {
+	unlimited := e.from.isStdin || e.from.isFile && s.wholeTargets
+	return e.Bytes > s.MaxBytes && !unlimited
+}
 
-// fill reads until buf is full or the input ends.
-func (read readFunc) fill(buf []byte) (chunk []byte, last bool, err error) {
-	for size := 0; size < len(buf); {
-		n, err := read(buf[size:])
-		if size += max(n, 0); err == io.EOF {
-			return buf[:size], true, nil
-		} else if err != nil && err != syscall.EINTR {
-			return nil, true, err
+// measure reads a text to its end.
+func (s *scanner) measure(e *Entry, in *input) error {
+	if s.watch != nil {
+		e.tap = s.watch(e)
+	}
+	est := s.estimator()
+	own := est.newMeter()
+	var others []meter
+	for s.ctx.Err() == nil {
+		// The size is tested for each chunk, as a file can outgrow what it claimed.
+		e.Bytes = max(e.Bytes, in.size)
+		if s.isTooLarge(e) {
+			e.Skipped = skipLarge
+			e.largeText = true
+			return nil
+		}
+		own.write(in.text, len(in.stored))
+		e.Tokens = est.round(own.cost())
+		// Past the budget there is no false pass to warn of.
+		if s.tokens.Load()+e.Tokens <= s.Budget {
+			others = consult(others, s.opinions, in.text)
+		}
+		if e.tap != nil {
+			e.tap.write(in.stored, in.text, in.last)
+		}
+		if in.last {
+			break
+		}
+		if err := in.next(); err != nil {
+			return err
 		}
 	}
-	return buf, false, nil
+	e.Bytes = own.bytes
+	e.Chars = own.chars
+	s.tokens.Add(e.Tokens)
+	for i := range others {
+		atomic.AddInt64(&s.opinions[i].tokens, est.round(others[i].cost()))
+	}
+	return nil
+}
+
+// consult shows text to a meter for each opinion, which it makes on first use.
+func consult(meters []meter, opinions []opinion, text []byte) []meter {
+	for i := range opinions {
+		if i == len(meters) {
+			meters = append(meters, meter{method: opinions[i].method})
+		}
+		meters[i].write(text, len(text))
+	}
+	return meters
+}
+
+// An input is a file or a stream, at one of its chunks.
+type input struct {
+	stored, text []byte // the chunk, and the same as UTF-8
+	last         bool
+	size         int64 // of all chunks so far
+
+	read    func([]byte) (int, error)
+	buffer  *[chunkSize]byte
+	decoder decoder
+}
+
+var buffers = sync.Pool{New: func() any { return new([chunkSize]byte) }}
+
+// withInput calls use with an input that is at its first chunk.
+func withInput(read func([]byte) (int, error), use func(*input) error) error {
+	in := &input{read: read, buffer: buffers.Get().(*[chunkSize]byte)}
+	defer buffers.Put(in.buffer)
+	if err := in.next(); err != nil {
+		return err
+	}
+	return use(in)
+}
+
+// next reads until the buffer is full or the input ends.
+func (in *input) next() error {
+	size := 0
+	for size < chunkSize && !in.last {
+		n, err := in.read(in.buffer[size:])
+		size += max(n, 0)
+		in.last = err == io.EOF
+		if err != nil && !in.last && err != syscall.EINTR {
+			return err
+		}
+	}
+	in.size += int64(size)
+	in.stored = in.buffer[:size]
+	in.text = in.decoder.decode(in.stored, in.last)
+	return nil
 }
 
 // withFile makes the system calls itself, because os.File adds more of them
 // than reading a small file takes. With O_NONBLOCK, a file that has been
 // replaced by a pipe since it was listed cannot block.
-func withFile(name string, use func(readFunc) error) error {
+func withFile(name string, use func(*input) error) error {
 	fd, err := syscall.Open(name, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
 	if err == syscall.EINTR {
 		return withFile(name, use)
@@ -480,21 +612,59 @@ func withFile(name string, use func(readFunc) error) error {
 		return err
 	}
 	defer syscall.Close(fd)
-	return use(func(p []byte) (int, error) {
+	read := func(p []byte) (int, error) {
 		n, err := syscall.Read(fd, p)
 		if n == 0 && err == nil {
 			err = io.EOF
 		}
 		return n, err
-	})
+	}
+	return withInput(read, use)
 }
 
-func (e *Entry) flatten(entries []*Entry) []*Entry {
-	if !e.isDir || e.Skipped != "" {
-		return append(entries, e)
+// escape makes a name valid UTF-8 in such a way that two names stay two.
+func escape(name string) string {
+	if !os.IsPathSeparator('\\') {
+		name = strings.ReplaceAll(name, `\`, `\\`)
 	}
-	for i := range e.children {
-		entries = e.children[i].flatten(entries)
+	return escapeInvalid(name)
+}
+
+func escapeInvalid(s string) string { return escapeRunes(s, func(rune) bool { return false }) }
+
+// escapeRunes writes invalid bytes, and those of unwanted runes, as \xNN.
+func escapeRunes(s string, unwanted func(rune) bool) string {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, unwanted) {
+		return s
 	}
-	return entries
+	var out []byte
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		for _, b := range []byte(s[:size]) {
+			if r == utf8.RuneError && size == 1 || unwanted(r) {
+				out = fmt.Appendf(out, `\x%02x`, b)
+			} else {
+				out = append(out, b)
+			}
+		}
+		s = s[size:]
+	}
+	return string(out)
+}
+
+// cause strips the operation and the path, which the caller words itself.
+func cause(err error) error {
+	var pathErr *fs.PathError
+	if errors.As(err, &pathErr) {
+		return pathErr.Err
+	}
+	return err
+}
+
+func commas[N int | int64](n N) string {
+	s := strconv.FormatInt(int64(n), 10)
+	for i := len(s) - 3; i > 0 && s[i-1] != '-'; i -= 3 {
+		s = s[:i] + "," + s[i:]
+	}
+	return s
 }

@@ -15,36 +15,33 @@ import (
 	"testing/iotest"
 )
 
-func TestReportIsTheSameOnAnyCoreCount(t *testing.T) {
-	files := map[string]string{}
-	for i := range 2000 { // more directories than the queue holds
-		files[fmt.Sprintf("d%d/f%d.e%d", i%600, i, i%7)] = strings.Repeat("火", i%50)
-	}
-	o := Options{Paths: []string{tree(t, files)}, List: true, Budget: 20000}
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	var reports [][]byte
-	for _, cores := range []int{1, 2, 16} {
-		runtime.GOMAXPROCS(cores)
-		r, err := Measure(t.Context(), o)
-		must(t, err)
-		if reports = append(reports, r.JSON()); !bytes.Equal(r.JSON(), reports[0]) || r.Counts.Files != 2000 || r.Findings[0].Rule != "likely-over" {
-			t.Errorf("with %d cores the report differs, or lacks files or its finding", cores)
-		}
-	}
-}
-
 func TestVanishedEntriesAreUnreadable(t *testing.T) {
 	dir := tree(t, map[string]string{"a.txt": "text", "b.tmp": "", "churn/c.tmp": "", "z.txt": "text"})
-	// One worker takes the four in order, and is shown a.txt before it opens the rest.
+	// The one worker is shown a.txt when all is listed, and nothing else is open.
 	vanish := func(*Entry) tap {
 		os.Remove(filepath.Join(dir, "b.tmp"))
 		os.RemoveAll(filepath.Join(dir, "churn"))
 		return nil
 	}
-	r, err := Measure(t.Context(), Options{Paths: []string{dir}, survey: vanish})
+	r, err := measure(t.Context(), scanConfig{Options: Options{Paths: []string{dir}}, workers: 1, watch: vanish})
 	must(t, err)
 	if got := fmt.Sprint(counted(r), r.Counts.Skipped); got != "[a.txt z.txt] map[unreadable:2]" {
 		t.Error(got)
+	}
+}
+
+func TestEntryLimitIsMetBeforeAnyFileIsRead(t *testing.T) {
+	o := Options{Paths: []string{tree(t, map[string]string{"a": "", "d/b": ""})}}
+	for limit, wantRead := range map[int64]int64{3: 2, 2: 0} {
+		var read atomic.Int64
+		count := func(*Entry) tap {
+			read.Add(1)
+			return nil
+		}
+		_, err := measure(t.Context(), scanConfig{Options: o, entryLimit: limit, watch: count})
+		if strings.Contains(fmt.Sprint(err), "limit of 2 entries") != (limit == 2) || read.Load() != wantRead {
+			t.Errorf("3 entries, and a limit of %d: %v, after reading %d", limit, err, read.Load())
+		}
 	}
 }
 
@@ -59,18 +56,6 @@ func TestTooDeepIsUnreadable(t *testing.T) {
 	must(t, root.MkdirAll(strings.Repeat(strings.Repeat("d", 200)+"/", 25), 0o777))
 	if c := answer(t, "budget", dir).Counts; c.Files != 1 || c.Skipped[skipUnreadable] != 1 {
 		t.Errorf("%+v", c)
-	}
-}
-
-func TestEntryLimit(t *testing.T) {
-	dir := tree(t, map[string]string{"a": "", "d/b": ""})
-	for before, fails := range map[int64]bool{4_999_997: false, 4_999_998: true} {
-		var met atomic.Int64
-		met.Store(before)
-		_, err := Measure(t.Context(), Options{Paths: []string{dir}, met: &met})
-		if strings.Contains(fmt.Sprint(err), "5,000,000") != fails {
-			t.Errorf("%d entries and 3 more: %v", before, err)
-		}
 	}
 }
 
@@ -96,6 +81,36 @@ func TestMeasureRefuses(t *testing.T) {
 	for _, o := range []Options{{Budget: -1}, {Top: -1}, {Estimator: "exact"}, {Scale: 11}, {Limits: []Limit{{}}}} {
 		if _, err := Measure(t.Context(), o); err == nil {
 			t.Errorf("%+v was accepted", o)
+		}
+	}
+}
+
+func TestReportIsTheSameWithAnyNumberOfWorkers(t *testing.T) {
+	files := map[string]string{}
+	for i := range 2000 {
+		files[fmt.Sprintf("d%d/f%d.e%d", i%600, i, i%7)] = strings.Repeat("火", i%50)
+	}
+	o := Options{Paths: []string{tree(t, files)}, List: true, Budget: 20000}
+	want, err := Measure(t.Context(), o)
+	must(t, err)
+	if want.Counts.Files != 2000 || want.Findings[0].Rule != "likely-over" {
+		t.Fatalf("the report lacks files or its finding: %s", want.Summary)
+	}
+	for _, workers := range []int{1, 2, 16} {
+		// No worker goes on until all of them hold a file, however few the cores.
+		var arrived atomic.Int64
+		all := make(chan struct{})
+		meet := func(*Entry) tap {
+			if arrived.Add(1) == int64(workers) {
+				close(all)
+			}
+			<-all
+			return nil
+		}
+		got, err := measure(t.Context(), scanConfig{Options: o, workers: workers, watch: meet})
+		must(t, err)
+		if !bytes.Equal(got.JSON(), want.JSON()) {
+			t.Errorf("with %d workers the report differs", workers)
 		}
 	}
 }

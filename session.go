@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Claude Code's rules, as documented for version 2.1.
@@ -52,6 +53,7 @@ type loader struct {
 	session
 	Options
 	user       bool
+	opinions   []opinion
 	dir, root  string // the working directory and the repository, as real paths
 	home       string // with --user
 	settings   settings
@@ -61,78 +63,6 @@ type loader struct {
 	entries    map[string]*Entry
 	gaps       map[string]string // why something was not measured, by its name
 	err        error             // a limit that was passed
-}
-
-func answerSession(ctx context.Context, req *request) (*document, error) {
-	o, err := req.Options.complete()
-	if err != nil {
-		return nil, err
-	}
-	if _, err := os.ReadDir(o.Paths[0]); err != nil {
-		return nil, fmt.Errorf("cannot read %s as a project directory: %w", cmp.Or(escape(o.Paths[0]), `""`), cause(err))
-	}
-	l := &loader{Options: o, user: req.user, dir: realPath(o.Paths[0]), realDirs: map[string]string{}}
-	l.hops, l.entries, l.gaps = map[string]int{}, map[string]*Entry{}, map[string]string{}
-	l.session = session{Schema: "contextbudget.session.v1", Agent: "claude-code", Items: []item{}, Servers: []*mcpServer{}}
-	l.root = repositoryTop(l.dir)
-	if home, err := os.UserHomeDir(); l.user && err != nil {
-		return nil, fmt.Errorf("--user: %w", err)
-	} else if l.user {
-		l.home = realPath(home)
-	}
-	configDirs := l.configDirs()
-	l.readSettings(configDirs)
-	l.loadInstructions(configDirs)
-	plugins := l.activePlugins()
-	l.loadListings(configDirs, plugins)
-	if req.phase != "" {
-		err = l.loadPhase(req.phase)
-	}
-	if err = cmp.Or(l.err, err); err == nil {
-		err = l.loadServers(ctx, req, plugins)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return &document{Report: l.report(), Session: &l.session}, nil
-}
-
-func (l *loader) report() *Report {
-	byPath := func(a, b *Entry) int { return strings.Compare(a.Path, b.Path) }
-	r := newReport(l.Options, slices.SortedFunc(maps.Values(l.entries), byPath))
-	for _, name := range slices.Sorted(maps.Keys(l.gaps)) {
-		r.add(Finding{Rule: "not-measured", Severity: "medium", File: escape(name), Message: escapeInvalid(l.gaps[name]), gap: true})
-	}
-	if r.checkPass(l.Options); len(l.gaps) > 0 {
-		r.Summary += fmt.Sprintf("; the total is incomplete (%d not measured)", len(l.gaps))
-	}
-	r.Summary += "; " + unseen
-	return r
-}
-
-// measure prices a text as an entry.
-func (l *loader) measure(text string) *Entry {
-	e, m := &Entry{from: &target{}}, &meter{method: l.estimator().method()}
-	if !m.method.isFitted() {
-		m.model.write([]byte(text))
-	}
-	m.write([]byte(text), len(text))
-	l.price(e, m)
-	return e
-}
-
-// count adds a text to the total. A file that is both listed and used is one entry.
-func (l *loader) count(path, text string, total *int64) *Entry {
-	e := l.measure(text)
-	*total += e.Tokens
-	l.met.Add(1)
-	if same := l.entries[path]; same != nil {
-		same.Bytes, same.Chars = same.Bytes+e.Bytes, same.Chars+e.Chars
-		same.Tokens, same.likely = same.Tokens+e.Tokens, same.likely+e.likely
-	} else {
-		e.Path, l.entries[path] = path, e
-	}
-	return e
 }
 
 func (l *loader) addItem(kind, name, file, when, text string) {
@@ -328,4 +258,84 @@ func (l *loader) loadInstruction(kind, file string, hops int) {
 			l.loadInstruction("import", imported, hops+1)
 		}
 	}
+}
+
+// sessionOptions say which session to measure.
+type sessionOptions struct {
+	user             bool // read the home directory too
+	phase, mcpConfig string
+	connect          []string
+	timeout          time.Duration
+}
+
+func measureSession(ctx context.Context, o Options, asked sessionOptions) (*Report, *session, error) {
+	o, err := o.complete()
+	if err != nil {
+		return nil, nil, err
+	}
+	if _, err := os.ReadDir(o.Paths[0]); err != nil {
+		return nil, nil, fmt.Errorf("cannot read %s as a project directory: %w", cmp.Or(escape(o.Paths[0]), `""`), cause(err))
+	}
+	l := &loader{Options: o, user: asked.user, dir: realPath(o.Paths[0]), realDirs: map[string]string{}}
+	l.hops, l.entries, l.gaps = map[string]int{}, map[string]*Entry{}, map[string]string{}
+	l.session = session{Schema: "contextbudget.session.v1", Agent: "claude-code", Items: []item{}, Servers: []*mcpServer{}}
+	l.root = repositoryTop(l.dir)
+	if home, err := os.UserHomeDir(); l.user && err != nil {
+		return nil, nil, fmt.Errorf("--user: %w", err)
+	} else if l.user {
+		l.home = realPath(home)
+	}
+	for _, m := range o.estimator().secondOpinions() {
+		l.opinions = append(l.opinions, opinion{method: m})
+	}
+	configDirs := l.configDirs()
+	l.readSettings(configDirs)
+	l.loadInstructions(configDirs)
+	plugins := l.activePlugins()
+	l.loadListings(configDirs, plugins)
+	if asked.phase != "" {
+		err = l.loadPhase(asked.phase)
+	}
+	if err = cmp.Or(l.err, err); err == nil {
+		err = l.loadServers(ctx, asked, plugins)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return l.report(), &l.session, nil
+}
+
+func (l *loader) report() *Report {
+	byPath := func(a, b *Entry) int { return strings.Compare(a.Path, b.Path) }
+	r := tally(l.Options, inventory{entries: slices.SortedFunc(maps.Values(l.entries), byPath), opinions: l.opinions})
+	findings := inspect(l.Options, r.entries)
+	for _, name := range slices.Sorted(maps.Keys(l.gaps)) {
+		findings = append(findings, Finding{Rule: "not-measured", Severity: "medium", File: escape(name), Message: escapeInvalid(l.gaps[name]), gap: true})
+	}
+	if len(l.gaps) > 0 {
+		r.tail = fmt.Sprintf("; the total is incomplete (%d not measured)", len(l.gaps))
+	}
+	r.tail += "; " + unseen
+	return r.judged(r.checkPass(findings))
+}
+
+func (l *loader) measure(text string) *Entry {
+	return &Entry{from: &target{}, Bytes: int64(len(text)), Chars: charCount(text), Tokens: l.estimator().tokens(text)}
+}
+
+// count adds a text to the total. A file that is both listed and used is one entry.
+func (l *loader) count(path, text string, total *int64) *Entry {
+	e := l.measure(text)
+	*total += e.Tokens
+	for i, o := range l.opinions {
+		l.opinions[i].tokens += Estimator{o.method.name, l.Scale}.tokens(text)
+	}
+	if same := l.entries[path]; same != nil {
+		same.Bytes += e.Bytes
+		same.Chars += e.Chars
+		same.Tokens += e.Tokens
+	} else {
+		e.Path, l.entries[path] = path, e
+	}
+	return e
 }

@@ -248,7 +248,7 @@ func (l *loader) findCommand(typed string, known []*component) (*component, erro
 		names = append(names, escape(c.name))
 	}
 	// Of many, show first those that share a word with what was typed.
-	words := splitNeed(name)
+	words := splitWords(name)
 	unlike := func(s string) int {
 		return len(filter(words, func(word string) bool { return !strings.Contains(s, word) }))
 	}

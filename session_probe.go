@@ -53,7 +53,7 @@ type launch struct {
 }
 
 // loadServers measures the servers that the user named, and starts no other.
-func (l *loader) loadServers(ctx context.Context, req *request, plugins []*plugin) error {
+func (l *loader) loadServers(ctx context.Context, req sessionOptions, plugins []*plugin) error {
 	servers, err := l.findServers(req.mcpConfig, plugins)
 	if err != nil {
 		return err

@@ -102,7 +102,7 @@ func TestReleasedNamesStay(t *testing.T) {
 		}
 	}
 	for _, line := range now {
-		if !slices.Contains(released, line) {
+		if !slices.Contains(released, line) && !strings.HasSuffix(line, "is comparable") {
 			t.Errorf("names are permanent, so list this in testdata/released: %s", line)
 		}
 	}

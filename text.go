@@ -72,11 +72,10 @@ func (p *page) verdict(r *Report, what string) {
 	c := r.Counts
 	p.line("Verdict: %s", r.Verdict)
 	p.wrap("", "%s of %s tokens (%s) %s, estimated as %s", commas(c.TotalTokens), commas(c.BudgetTokens),
-		percent(c.TotalTokens, c.BudgetTokens), what, estimatorName(r.Estimator))
+		percent(c.TotalTokens, c.BudgetTokens), what, estimatorName(r.estimator()))
 }
 
-func estimatorName(e *Estimator) string {
-	e = cmp.Or(e, &Estimator{EstimatorChars, 1})
+func estimatorName(e Estimator) string {
 	name := e.method().label
 	if e.Scale != 1 {
 		name += fmt.Sprintf(" × %v", e.Scale)
@@ -84,8 +83,8 @@ func estimatorName(e *Estimator) string {
 	return name
 }
 
-func (p *page) budget(req *request, doc *document) {
-	c, n := doc.Counts, cmp.Or(req.Top, pageRows)
+func (p *page) budget(doc *document, v view) {
+	c, n := doc.Counts, v.rows()
 	p.verdict(doc.Report, "in "+plural(c.Files, "file"))
 	p.notCounted("", c.Skipped)
 	if doc.List != nil {
@@ -111,7 +110,7 @@ func (p *page) budget(req *request, doc *document) {
 	}
 	p.findings(doc.Findings)
 	if c.RemainingTokens < 0 {
-		p.heading("To see what to leave out: contextbudget plan " + shorten(req.rerunArgs, 3*pageWidth))
+		p.heading("To see what to leave out: contextbudget plan " + shorten(v.rerunArgs, 3*pageWidth))
 	}
 }
 
@@ -162,7 +161,7 @@ func worstFirst(findings []Finding) []Finding {
 	})
 }
 
-func (p *page) list(l *List) {
+func (p *page) list(l *listSection) {
 	const columns = "%12s %12s %12s  %s"
 	p.heading(fmt.Sprintf(columns, "tokens", "files", "bytes", "directory"))
 	for _, g := range l.Groups {
@@ -171,12 +170,20 @@ func (p *page) list(l *List) {
 	p.heading(fmt.Sprintf(columns, "tokens", "chars", "bytes", "entry"))
 	for _, e := range l.Entries {
 		if e.Skipped == "" {
-			p.line(columns, commas(e.Tokens), commas(e.Chars), commas(e.Bytes), escape(e.Path))
+			p.line(columns, commas(*e.Tokens), commas(*e.Chars), commas(e.Bytes), e.Path)
 			continue
 		}
-		p.line(columns, e.Skipped, "-", commas(e.Bytes), escape(e.Path))
-		if o := e.origin; o != nil {
-			p.line("%14s%s; %s; sha256 %s", "", o.Step, plural(o.Lines, "line"), o.SHA256)
+		p.line(columns, e.Skipped, "-", commas(e.Bytes), e.Path)
+		if e.origin != nil {
+			p.line("%14s%s; %s; sha256 %s", "", e.Step, plural(e.Lines, "line"), e.SHA256)
 		}
 	}
 }
+
+// A view is what the text of a report depends on, besides the document.
+type view struct {
+	top       int    // rows of each list, if they were asked for
+	rerunArgs string // the arguments that would repeat the scan
+}
+
+func (v view) rows() int { return cmp.Or(v.top, pageRows) }

@@ -7,11 +7,13 @@ import (
 	"strings"
 )
 
-func (p *page) plan(req *request, doc *document) {
+func (p *page) plan(doc *document, v view) {
 	pl, c := doc.Plan, doc.Counts
 	p.line("CONTEXT PLAN for %s", shorten(doc.Target, 60))
-	if pl.lead != "" {
-		p.wrap("", "%s", pl.lead)
+	risks := pl.Risks
+	if pl.facts.risks[0].kind == riskSourceCut {
+		p.wrap("", "%s", risks[0])
+		risks = risks[1:]
 	}
 	p.verdict(doc.Report, "kept in "+plural(c.Files, "file"))
 
@@ -21,7 +23,7 @@ func (p *page) plan(req *request, doc *document) {
 	} else {
 		p.wrap("  ", "%q, matched against paths and contents.", shorten(pl.Need, 160))
 	}
-	p.sources(doc, cmp.Or(req.Top, pageRows))
+	p.sources(doc, v.rows())
 	p.reduction(doc)
 	p.evidence(doc)
 
@@ -29,7 +31,7 @@ func (p *page) plan(req *request, doc *document) {
 	if len(pl.Steps) == 0 {
 		p.line("  None: all that was counted is kept.")
 	} else {
-		last, _ := pl.Steps[len(pl.Steps)-1].places(doc.entries)
+		last, _ := pl.facts.places(len(pl.Steps) - 1)
 		p.wrap("  ", "If the work reaches %s, which went last, fetch it: "+
 			"--list gives each left-out file's lines and SHA-256.", joinFirst(last, 1))
 	}
@@ -41,7 +43,7 @@ func (p *page) plan(req *request, doc *document) {
 			commas(pl.SavedTokens), percent(pl.SavedTokens, pl.BeforeTokens), commas(c.RemainingTokens))
 	}
 	p.line("Integrity risk")
-	for _, risk := range filter(pl.Risks, func(risk string) bool { return risk != pl.lead }) {
+	for _, risk := range risks {
 		p.wrap("  - ", "%s", risk)
 	}
 	if doc.List != nil {
@@ -51,7 +53,7 @@ func (p *page) plan(req *request, doc *document) {
 
 // sources maps what is kept and what is left out, by directory.
 func (p *page) sources(doc *document, rows int) {
-	before := doc.Plan.before
+	before := doc.Plan.facts.before
 	p.line("Sources")
 	p.wrap("  ", "%s tokens in %s, %s of the budget.",
 		commas(before.Counts.TotalTokens), plural(before.Counts.Files, "file"), percent(before.Counts.TotalTokens, before.Counts.BudgetTokens))
@@ -80,12 +82,12 @@ func (p *page) reduction(doc *document) {
 	if len(doc.Plan.Steps) == 0 && doc.Verdict == WithinBudget {
 		p.line("  It fits as it is: no reduction needed.")
 	}
-	if doc.Plan.aim < doc.Counts.BudgetTokens {
-		p.line("  Aims at 95%% (%s), leaving room for estimation error and file framing.", commas(doc.Plan.aim))
+	if doc.Plan.facts.aim < doc.Counts.BudgetTokens {
+		p.line("  Aims at 95%% (%s), leaving room for estimation error and file framing.", commas(doc.Plan.facts.aim))
 	}
-	for _, s := range doc.Plan.Steps {
+	for i, s := range doc.Plan.Steps {
 		figures := fmt.Sprintf("%12s  %s: ", commas(s.Tokens), s.What)
-		places, scattered := s.places(doc.entries)
+		places, scattered := doc.Plan.facts.places(i)
 		if scattered {
 			figures += "in "
 		}
@@ -108,27 +110,29 @@ func (p *page) reduction(doc *document) {
 	p.more(2, len(doc.Plan.Oversized)-3)
 }
 
-// places names what a step dropped, largest first. A directory stands for its
-// files if they were the last in it. Files that lie scattered, as tests do
-// beside their source, are named by the directories that they are in.
-func (s step) places(entries []*Entry) (names []string, scattered bool) {
-	mine := func(e *Entry) bool { return e.origin != nil && e.origin.order == s.order }
-	present := func(e *Entry) bool { return e.Skipped == "" || e.origin != nil && e.origin.order >= s.order }
-	places := folded(filter(entries, present), mine)
-	tier := slices.IndexFunc(tiers, func(t tier) bool { return strings.HasPrefix(s.What, t.what) })
-	if scattered = len(places) > 50 && tier >= 0; scattered {
-		places = folded(filter(entries, func(e *Entry) bool { return present(e) && tierOf(e) == tier }), mine)
-	}
-	return namesOf(largest(places, len(places))), scattered
-}
-
 func (p *page) evidence(doc *document) {
 	p.line("Exact evidence retained")
-	p.wrap("  ", "%s, whole and unchanged%s.", plural(doc.Counts.Files, "file"), strings.TrimSuffix(": "+doc.Plan.shares, ": "))
+	p.wrap("  ", "%s, whole and unchanged%s.", plural(doc.Counts.Files, "file"), strings.TrimSuffix(": "+keptShares(doc.Plan.facts), ": "))
 	if len(doc.Plan.ReadFirst) > 0 {
 		p.line("  Read first:")
 	}
 	for _, r := range doc.Plan.ReadFirst {
 		p.line("    %s", r) // in full, to be opened
 	}
+}
+
+// keptShares says how much of each tier is kept.
+func keptShares(p *plan) string {
+	var whole, parts []string
+	for _, s := range p.shares() {
+		if s.kept == s.all && s.all > 0 {
+			whole = slices.Insert(whole, 0, s.what)
+		} else if s.kept > 0 {
+			parts = append(parts, shareWords(s))
+		}
+	}
+	if whole != nil {
+		parts = slices.Insert(parts, 0, "all of the "+joinFirst(whole, len(whole)))
+	}
+	return strings.Join(parts, "; ")
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-func (p *page) session(req *request, doc *document) {
+func (p *page) session(doc *document, v view) {
 	s := doc.Session
 	gaps := filter(doc.Findings, func(f Finding) bool { return f.gap })
 	p.verdict(doc.Report, "before the first prompt")

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 func filter[T any](rows []T, match func(T) bool) (matching []T) {
@@ -38,7 +39,7 @@ func readText(name string) (string, error) {
 	if !bytes.Contains(decoded, []byte("\n")) {
 		decoded = bytes.ReplaceAll(decoded, []byte("\r"), []byte("\n"))
 	}
-	return string(decoded), err
+	return string(decoded), cause(err)
 }
 
 func isDir(name string) bool {
@@ -115,4 +116,56 @@ func quotePattern(name string) string {
 		}
 	}
 	return b.String()
+}
+
+// splitWords returns each identifier, and its words if it has several, folded.
+// Scripts that are written without spaces give overlapping pairs instead.
+func splitWords(typed string) (words []string) {
+	for _, name := range strings.FieldsFunc(typed, func(r rune) bool { return !isWordRune(r) && r != '_' }) {
+		words = append(words, name)
+		var parts []string
+		start := 0
+		for i := range name + " " {
+			if i > start && isBoundary([]byte(name), i) {
+				parts, start = append(parts, strings.Trim(name[start:i], "_")), i
+			}
+		}
+		spaceless := func(i int) bool { return i >= 0 && i < len(parts) && strings.ContainsFunc(parts[i], isSpaceless) }
+		for i, part := range parts {
+			if spaceless(i) && spaceless(i+1) {
+				words = append(words, part+parts[i+1])
+			} else if !spaceless(i) || !spaceless(i-1) {
+				words = append(words, part)
+			}
+		}
+	}
+	for i, word := range words {
+		words[i] = strings.Map(fold, word)
+	}
+	return slices.DeleteFunc(words, func(word string) bool { return !strings.ContainsFunc(word, isWordRune) })
+}
+
+func fold(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }
+
+func isWordRune(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
+}
+
+// isSpaceless includes Hangul, where particles cling to the words.
+func isSpaceless(r rune) bool {
+	return r >= 0xE00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar) || r == 'ー'
+}
+
+// isBoundary reports whether a word can start or end at text[i], as within
+// parse_http2, parseHTTP and HTTPServer.
+func isBoundary(text []byte, i int) bool {
+	before, _ := utf8.DecodeLastRune(text[:i])
+	here, size := utf8.DecodeRune(text[i:])
+	if unicode.IsUpper(before) && unicode.IsUpper(here) {
+		after, _ := utf8.DecodeRune(text[i+size:])
+		return unicode.IsLower(after)
+	}
+	return !isWordRune(before) || !isWordRune(here) || unicode.IsUpper(here) ||
+		unicode.IsDigit(before) != unicode.IsDigit(here) || isSpaceless(before) || isSpaceless(here)
 }

@@ -1,0 +1,193 @@
+package main
+
+import (
+	"encoding/hex"
+	"fmt"
+	"strings"
+)
+
+// A document is a report with the sections that a command adds to it.
+type document struct {
+	*Report
+	List    *listSection `json:"list,omitempty"` // in place of the report's own
+	Plan    *planSection `json:"plan,omitempty"`
+	Session *session     `json:"session,omitempty"`
+	Omitted *omitted     `json:"omitted,omitempty"`
+}
+
+type listSection struct {
+	Schema  string      `json:"schema"`
+	Groups  []Group     `json:"groups"`
+	Entries []listedRow `json:"entries"`
+}
+
+type listedRow struct {
+	entryRow
+	*origin
+}
+
+// An origin lets a file that a plan left out be found again and checked.
+type origin struct {
+	Step   string `json:"step"`
+	Lines  int    `json:"lines"`
+	SHA256 string `json:"sha256"`
+}
+
+func newDocument(r *Report) *document {
+	doc := &document{Report: r}
+	if r.List != nil {
+		doc.List = &listSection{Schema: r.List.Schema, Groups: r.List.Groups}
+		doc.List.Entries = make([]listedRow, len(r.entries))
+		for i, e := range r.entries {
+			doc.List.Entries[i].entryRow = e.row()
+		}
+	}
+	return doc
+}
+
+// A planSection is a plan as JSON has it. The report around it is on what is kept.
+type planSection struct {
+	Schema        string         `json:"schema"`
+	Need          string         `json:"need"`
+	BeforeVerdict string         `json:"beforeVerdict"`
+	BeforeFiles   int            `json:"beforeFiles"`
+	BeforeTokens  int64          `json:"beforeTokens"`
+	SavedTokens   int64          `json:"savedTokens"`
+	Steps         []planStep     `json:"steps"`
+	ReadFirst     []lineRange    `json:"readFirst"`
+	LeftOut       []place        `json:"leftOut"`
+	Oversized     []oversizedRow `json:"oversized"`
+	Risks         []string       `json:"risks"`
+	Exclude       []string       `json:"exclude,omitzero"`
+
+	facts *plan // what the other forms of output are made from
+}
+
+type planStep struct {
+	Rung   string `json:"rung"`
+	What   string `json:"what"`
+	Files  int    `json:"files"`
+	Tokens int64  `json:"tokens"`
+}
+
+type place struct {
+	Path   string `json:"path"`
+	Files  int    `json:"files"`
+	Tokens int64  `json:"tokens"`
+}
+
+type oversizedRow struct {
+	oversized
+	Advice string `json:"advice"`
+}
+
+// planDocument groups what is left out by directories of the given depth.
+func planDocument(p *plan, depth int) *document {
+	s := &planSection{
+		Schema:        "contextbudget.plan.v1",
+		BeforeVerdict: p.before.Verdict,
+		BeforeFiles:   p.before.Counts.Files,
+		BeforeTokens:  p.before.Counts.TotalTokens,
+		SavedTokens:   p.savedTokens(),
+		Steps:         []planStep{},
+		ReadFirst:     append([]lineRange{}, p.readFirst...),
+		LeftOut:       []place{},
+		Oversized:     []oversizedRow{},
+		Exclude:       []string{},
+		facts:         p,
+	}
+	if p.need != nil {
+		s.Need = p.need.typed
+	}
+	for _, st := range p.steps {
+		row := planStep{Rung: st.rung, What: st.what, Files: len(st.files), Tokens: sum(st.files)}
+		s.Steps = append(s.Steps, row)
+	}
+	gone := filter(p.after.entries, func(e *Entry) bool { return p.leftOut[e] != nil })
+	for _, g := range groupBy(gone, func(e *Entry) string { return e.group(depth) }) {
+		s.LeftOut = append(s.LeftOut, place{Path: g.Path, Files: g.Files, Tokens: g.Tokens})
+	}
+	for _, f := range p.oversized {
+		s.Oversized = append(s.Oversized, oversizedRow{f, oversizedAdvice(f)})
+	}
+	for _, r := range p.risks {
+		s.Risks = append(s.Risks, riskSentence(p, r))
+	}
+	for _, pattern := range ignorePatterns(p.after.entries) {
+		s.Exclude = append(s.Exclude, escapeInvalid(pattern))
+	}
+
+	doc := newDocument(p.after)
+	doc.Plan = s
+	for i, e := range p.after.entries {
+		if f := p.leftOut[e]; f != nil && doc.List != nil {
+			doc.List.Entries[i].origin = &origin{
+				Step:   p.steps[f.step-1].what,
+				Lines:  f.lines,
+				SHA256: hex.EncodeToString(f.sha256[:]),
+			}
+		}
+	}
+	return doc
+}
+
+func oversizedAdvice(f oversized) string {
+	advice := "Read it a range at a time."
+	if f.Kind == "prose" || f.Kind == "log" {
+		advice = "Read it a range at a time, or have a model summarize each range; no saving is claimed for that."
+	}
+	if f.overlong > 0 {
+		advice += fmt.Sprintf(" The ranges lack %s too long to fit alone.", plural(f.overlong, "line"))
+	}
+	return advice
+}
+
+func riskSentence(p *plan, r risk) string {
+	names, c, est := joinFirst(r.names, 6), p.after.Counts, p.after.estimator()
+	switch r.kind {
+	case riskSourceCut:
+		return "Only " + shareWords(r.share) + ` is kept: add --need "words", or plan a subdirectory.`
+	case riskTooBig:
+		return "Among the best matches, but too big to keep whole: " + strings.Join(r.names, ", ") + "."
+	case riskOtherWords:
+		return "A file that matters but uses other words than the need is missed."
+	case riskSecretsLeftOut:
+		return "Likely secrets are left out: " + names + "."
+	case riskSecretsKept:
+		return "Likely secrets are KEPT, as you named them: " + names + "."
+	case riskUnreadable:
+		return "Unreadable, so left out unmeasured: " + names + "."
+	case riskLarge:
+		return "Over --max-bytes, so left out unmeasured: " + names + "."
+	case riskFraming:
+		return fmt.Sprintf("Only %s tokens are spare, and a packer adds about %d for each of %s: lower --budget to make room.",
+			commas(c.RemainingTokens), framing, plural(c.Files, "file"))
+	}
+	basis := "of the " + est.method().tokenizer + " tokenizer"
+	if !est.method().isFitted() {
+		basis = "by " + est.method().label + ", which follows no tokenizer and often runs under o200k_base"
+	}
+	return fmt.Sprintf("Figures are estimates %s, at --scale %v. Others run higher: for Claude, try 1.2 to 1.55.",
+		basis, est.Scale)
+}
+
+// shareWords is for a tier that is not whole, so it never rounds up to 100%.
+func shareWords(s share) string {
+	return percent(min(100*s.kept, 99*s.all), 100*s.all) + " of the " + s.what
+}
+
+// omitted counts the rows that were cut from a reply.
+type omitted struct {
+	Ext       int    `json:"ext,omitempty"`
+	Top       int    `json:"top,omitempty"`
+	Dir       int    `json:"dir,omitempty"`
+	Findings  int    `json:"findings,omitempty"`
+	Steps     int    `json:"steps,omitempty"`
+	ReadFirst int    `json:"readFirst,omitempty"`
+	LeftOut   int    `json:"leftOut,omitempty"`
+	Oversized int    `json:"oversized,omitempty"`
+	Ranges    int    `json:"ranges,omitempty"`
+	Risks     int    `json:"risks,omitempty"`
+	Exclude   int    `json:"exclude,omitempty"`
+	How       string `json:"how"`
+}

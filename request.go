@@ -1,0 +1,111 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"math"
+)
+
+// A request is what a command line or a tool call asks for.
+type request struct {
+	scanConfig
+	plan    planOptions
+	session sessionOptions
+	command command
+	view    view
+
+	reply         string // help or the version, which need no work
+	json, strict  bool
+	emit          string
+	typedExcludes map[string]string // what was typed, by the pattern it became
+	maxChars      int
+}
+
+// A command is a first argument. All but mcp answer with one document.
+type command struct {
+	name     string
+	paths    int // the most that it takes
+	question string
+	examples []string
+	answer   func(context.Context, *request) (*document, error)
+	text     func(*page, *document, view)
+}
+
+const anyNumber = math.MaxInt
+
+var commands = []command{
+	{
+		name:     "budget",
+		paths:    anyNumber,
+		question: "does it fit, and where do the tokens go",
+		examples: []string{
+			"contextbudget budget . --gitignore --budget 128k",
+			"contextbudget budget . --limit /CLAUDE.md=2k --limit docs/=50k --strict",
+			"git diff main | contextbudget budget -",
+		},
+		answer: answerBudget,
+		text:   (*page).budget,
+	},
+	{
+		name:     "plan",
+		paths:    anyNumber,
+		question: "what to leave out so that it fits",
+		examples: []string{
+			"contextbudget plan . --budget 100k --keep src/",
+			`contextbudget plan . --budget 50k --need "retry on timeout"`,
+			"contextbudget plan . --emit files | repomix --stdin",
+		},
+		answer: answerPlan,
+		text:   (*page).plan,
+	},
+	{
+		name:     "session",
+		paths:    1,
+		question: "what an agent loads before the first prompt",
+		examples: []string{
+			"contextbudget session --budget 10k",
+			"contextbudget session --command sprint-plan",
+			"contextbudget session --user --connect all",
+		},
+		answer: answerSession,
+		text:   (*page).session,
+	},
+	{
+		name:     "mcp",
+		question: "the tool budget_path, on stdio",
+		examples: []string{
+			"claude mcp add contextbudget -- contextbudget mcp",
+			"contextbudget mcp --max-chars 8000",
+		},
+	},
+}
+
+func commandNamed(name string) command {
+	return find(commands, func(c command) bool { return c.name == name })
+}
+
+func answerBudget(ctx context.Context, req *request) (*document, error) {
+	r, err := measure(ctx, req.scanConfig)
+	if err != nil {
+		return nil, err
+	}
+	return newDocument(r), nil
+}
+
+func answerPlan(ctx context.Context, req *request) (*document, error) {
+	p, err := makePlan(ctx, req.scanConfig, req.plan)
+	if err != nil {
+		return nil, err
+	}
+	return planDocument(p, cmp.Or(req.Depth, 1)), nil
+}
+
+func answerSession(ctx context.Context, req *request) (*document, error) {
+	r, s, err := measureSession(ctx, req.Options, req.session)
+	if err != nil {
+		return nil, err
+	}
+	doc := newDocument(r)
+	doc.Session = s
+	return doc, nil
+}
