@@ -127,30 +127,3 @@ func imports(prose []string) (names []string) {
 	}
 	return names
 }
-
-var (
-	headingLine = lazyRegexp(`^(#+)\s+(.*?)[\s:#]*$`)
-	bulletLine  = lazyRegexp(`^\s*(?:[-*+]|\d+[.)])\s+(.*)`)
-	skillFile   = lazyRegexp(`[\w./~-]*\w\.md\b`)
-	skillName   = lazyRegexp("^[`*]*([a-z\\d](?:[\\w/:-]*\\w)?)[`*]*(?:\\s*$|\\s*[(:—–]|\\s+-)")
-)
-
-// listedSkills returns the files or names in the bullets under a skills heading.
-func listedSkills(body string) (refs []string) {
-	_, prose := readMarkdown(body)
-	level := 0 // of the heading that we are under
-	for _, line := range prose {
-		if h := headingLine().FindStringSubmatch(line); h != nil && (level == 0 || len(h[1]) <= level) {
-			if level = 0; slices.Contains(skillHeadings, strings.ToLower(h[2])) {
-				level = len(h[1])
-			}
-		} else if b := bulletLine().FindStringSubmatch(line); b != nil && level > 0 {
-			if m := skillName().FindStringSubmatch(b[1]); m != nil {
-				refs = append(refs, m[1])
-			} else if file := skillFile().FindString(strings.ReplaceAll(b[1], "${CLAUDE_PLUGIN_ROOT}/", "")); file != "" {
-				refs = append(refs, file)
-			}
-		}
-	}
-	return refs
-}

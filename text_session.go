@@ -42,7 +42,7 @@ func (p *page) session(doc *document, v view) {
 	if best := largestSaving(instructions, listings, phase, s.Servers); best.tokens > 0 {
 		p.wrap("Trim first: ", "%s (up to %s tokens).", best.how, commas(best.tokens))
 	}
-	p.line("Not included: %s.", unseen)
+	p.line("Not included: %s.", s.agent.unseen)
 }
 
 // items writes a subtotal and its largest parts.
@@ -61,8 +61,8 @@ func (p *page) items(title string, items []item, name func(item) string) {
 	p.more(21, len(items)-3)
 }
 
-func (p *page) servers(all []*mcpServer) {
-	measured := filter(all, func(s *mcpServer) bool { return s.err == nil })
+func (p *page) servers(all []serverCost) {
+	measured := filter(all, func(s serverCost) bool { return s.Status == measured })
 	var full, deferred int64
 	for _, s := range measured {
 		full, deferred = full+s.Tokens, deferred+s.DeferredTokens
@@ -74,7 +74,7 @@ func (p *page) servers(all []*mcpServer) {
 		note += fmt.Sprintf("; %s with schemas deferred, the default", commas(deferred))
 	}
 	p.line("%9s  MCP servers: %s", commas(full), note)
-	slices.SortStableFunc(measured, func(a, b *mcpServer) int { return cmp.Compare(b.Tokens, a.Tokens) })
+	slices.SortStableFunc(measured, func(a, b serverCost) int { return cmp.Compare(b.Tokens, a.Tokens) })
 	for _, s := range first(measured, 2*pageRows) {
 		p.line("%19s  %s: %s (%s deferred)",
 			commas(s.Tokens), shorten(s.Name, 30), plural(s.Tools, "tool"), commas(s.DeferredTokens))
@@ -94,7 +94,7 @@ type saving struct {
 	how    string
 }
 
-func largestSaving(instructions, listings, phase []item, servers []*mcpServer) saving {
+func largestSaving(instructions, listings, phase []item, servers []serverCost) saving {
 	offers := []saving{{tokensOf(listings), "shorten the descriptions in the listings, or drop unused skills and agents"}}
 	for _, i := range instructions {
 		how := "shorten " + i.Path + ", moving what is rarely needed to skills or to rules with paths"

@@ -1,0 +1,206 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// sessionOptions say which session to measure.
+type sessionOptions struct {
+	user      bool   // read the home directory too
+	phase     string // the name of a command to add
+	mcpConfig string // a file to take the servers from
+	connect   []string
+	timeout   time.Duration
+}
+
+// A reader reads what an agent would, and never more than it is allowed to.
+type reader struct {
+	sessionOptions
+	dir, root string            // the working directory and the repository, as real paths
+	home      string            // with --user
+	realDirs  map[string]string // a cache
+	gaps      map[string]string // why something was not measured, by its name
+	err       error             // a limit that was passed
+}
+
+func newReader(target string, asked sessionOptions) (*reader, error) {
+	if _, err := os.ReadDir(target); err != nil {
+		return nil, fmt.Errorf("cannot read %s as a project directory: %w", cmp.Or(escape(target), `""`), cause(err))
+	}
+	r := &reader{sessionOptions: asked, dir: realPath(target), realDirs: map[string]string{}, gaps: map[string]string{}}
+	r.root = repositoryTop(r.dir)
+	if asked.user {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return nil, fmt.Errorf("--user: %w", err)
+		}
+		r.home = realPath(home)
+	}
+	return r, nil
+}
+
+// aside returns a reader with the same bounds, for files whose faults are no
+// gap in this one's total.
+func (r *reader) aside() *reader {
+	other := *r
+	other.gaps = map[string]string{}
+	other.err = nil
+	return &other
+}
+
+// A part is one text that an agent loads.
+type part struct {
+	kind, name string
+	file       string // where it comes from
+	text       string
+	inPhase    bool // it loads with a command, and not at start
+}
+
+func (r *reader) notMeasured(name, format string, args ...any) {
+	r.gaps[name] = cmp.Or(r.gaps[name], fmt.Sprintf(format, args...))
+}
+
+func (r *reader) mayRead(name string) bool { return r.user || within(r.root, name) }
+
+// show names a file from the target, or from the home directory if it is there.
+func (r *reader) show(name string) string {
+	from, prefix := r.dir, ""
+	if !within(r.root, name) && within(r.home, name) {
+		from, prefix = r.home, "~/"
+	}
+	if rel, err := filepath.Rel(from, name); err == nil {
+		name = prefix + rel
+	}
+	return filepath.ToSlash(name)
+}
+
+// locate returns the real path of something that may be read, or "". Every read
+// goes through it. Absence is normal; any other obstacle is a finding.
+func (r *reader) locate(name string) string {
+	if !r.mayRead(name) {
+		r.notMeasured(r.show(name), "is outside the repository; --user reads it")
+		return ""
+	}
+	info, err := os.Lstat(name)
+	if err != nil {
+		if errors.Is(err, fs.ErrPermission) {
+			r.notMeasured(r.show(name), "cannot be read: %v", cause(err))
+		}
+		return ""
+	}
+	dir := filepath.Dir(name)
+	if r.realDirs[dir] == "" {
+		r.realDirs[dir], _ = filepath.EvalSymlinks(dir) // a failure comes again below
+	}
+	real := filepath.Join(r.realDirs[dir], filepath.Base(name))
+	if r.realDirs[dir] == "" || !info.Mode().IsRegular() && !info.IsDir() {
+		real, err = filepath.EvalSymlinks(name)
+	}
+	if err != nil || !r.mayRead(real) {
+		r.notMeasured(r.show(name), "is a link that is broken, or leaves the repository without --user")
+		return ""
+	}
+	return real
+}
+
+// read returns a text file and its real path, which is "" if it was not read.
+func (r *reader) read(name string) (text, real string) {
+	if real = r.locate(name); real == "" {
+		return "", ""
+	}
+	text, err := readText(real)
+	if err == errTooBig && strings.HasSuffix(name, ".json") {
+		r.err = fmt.Errorf("%s: %w", escape(r.show(name)), err)
+	}
+	if err != nil {
+		r.notMeasured(r.show(name), "cannot be read: %v", err)
+		return "", ""
+	}
+	return text, real
+}
+
+// list returns the paths in a directory, or none if name is not one.
+func (r *reader) list(name string) (paths []string) {
+	if r.locate(name) == "" {
+		return nil
+	}
+	listing, err := os.ReadDir(name)
+	if err != nil && isDir(name) {
+		r.notMeasured(r.show(name), "cannot be read: %v", cause(err))
+	}
+	for _, d := range listing {
+		paths = append(paths, filepath.Join(name, d.Name()))
+	}
+	return paths
+}
+
+// markdownIn returns the .md files at or below name, following links, but
+// entering no directory twice.
+func (r *reader) markdownIn(name string, entered map[string]bool) (files []string) {
+	if strings.HasSuffix(name, ".md") && !isDir(name) {
+		return []string{name}
+	}
+	if real := r.locate(name); real != "" && !entered[real] {
+		entered[real] = true
+		for _, inside := range r.list(name) {
+			files = append(files, r.markdownIn(inside, entered)...)
+		}
+	}
+	return files
+}
+
+// chain returns the directories from top down to the working directory.
+func (r *reader) chain(top string) []string {
+	dirs := []string{r.dir}
+	for dirs[0] != top && dirs[0] != filepath.Dir(dirs[0]) {
+		dirs = slices.Insert(dirs, 0, filepath.Dir(dirs[0]))
+	}
+	return dirs
+}
+
+var (
+	jsonComment = lazyRegexp(`"(?:[^"\\\n]|\\.)*"|//.*|(?s:/\*.*?\*/)`)
+	jsonComma   = lazyRegexp(`"(?:[^"\\\n]|\\.)*"|,\s*[\]}]`)
+)
+
+// parseConfig reads JSON that may have comments and trailing commas. Its error
+// gives the line but quotes nothing, as the text may be a secret.
+func parseConfig(text string, into any) error {
+	for _, extra := range []func() *regexp.Regexp{jsonComment, jsonComma} {
+		if json.Valid([]byte(text)) {
+			break
+		}
+		text = extra().ReplaceAllStringFunc(text, func(s string) string {
+			if s[0] == '/' {
+				return strings.Repeat("\n", strings.Count(s, "\n"))
+			}
+			return strings.TrimPrefix(s, ",")
+		})
+	}
+	err := json.Unmarshal([]byte(text), into)
+	lineAt := func(offset int64) int { return 1 + strings.Count(text[:max(min(int(offset), len(text))-1, 0)], "\n") }
+	if bad := (*json.SyntaxError)(nil); errors.As(err, &bad) {
+		return fmt.Errorf("cannot be parsed: line %d is not valid JSON", lineAt(bad.Offset))
+	} else if bad := (*json.UnmarshalTypeError)(nil); errors.As(err, &bad) {
+		return fmt.Errorf("cannot be parsed: line %d has the wrong type for %s", lineAt(bad.Offset), cmp.Or(bad.Field, "the whole"))
+	}
+	return err
+}
+
+func (r *reader) readConfig(name string, into any) {
+	if text, real := r.read(name); real != "" {
+		if err := parseConfig(text, into); err != nil {
+			r.notMeasured(r.show(name), "%v", err)
+		}
+	}
+}
