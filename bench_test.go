@@ -30,7 +30,8 @@ func BenchmarkRatios(b *testing.B) {
 		ratio(b, command("contextbudget budget --json --no-default-skips", dir), command(rg+" -uu -g !.git", dir))
 	})
 	b.Run("gitignore÷rg", func(b *testing.B) {
-		ratio(b, command("contextbudget budget --json --no-default-skips --gitignore", dir), command(rg+" --hidden --no-ignore-global --no-ignore-dot -g !.git", dir))
+		ratio(b, command("contextbudget budget --json --no-default-skips --gitignore", dir),
+			command(rg+" --hidden --no-ignore-global --no-ignore-dot -g !.git", dir))
 	})
 	b.Run("approx÷scan", func(b *testing.B) { ratio(b, append(scan, "--estimator", EstimatorApprox), scan) })
 	b.Run("need÷scan", func(b *testing.B) {
@@ -42,7 +43,8 @@ func BenchmarkRatios(b *testing.B) {
 		for i := range 10_000 {
 			fmt.Fprintf(&patterns, "/absent/\\[d%d\\]/file%d.go\n", i%100, i)
 		}
-		ratio(b, append(scan, "--exclude-from", filepath.Join(tree(b, map[string]string{"p": patterns.String()}), "p")), scan)
+		ratio(b, append(scan, "--exclude-from",
+			filepath.Join(tree(b, map[string]string{"p": patterns.String()}), "p")), scan)
 	})
 	b.Run("100k÷10k_files", func(b *testing.B) {
 		files := map[string]string{}

@@ -59,7 +59,8 @@ func corpus(t *testing.T, role string) (repos []repository) {
 
 func output(t *testing.T, stdin io.Reader, args ...string) []byte {
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Stdin, cmd.Stderr = stdin, os.Stderr
+	cmd.Stdin = stdin
+	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("%s: %v", cmd, err)
@@ -123,7 +124,8 @@ func label(t *testing.T, samples []*sample) (spent time.Duration) {
 		if err := labels.Decode(&l); err != nil {
 			t.Fatal(err)
 		}
-		s.tokens, spent = l.Lengths, spent+l.Nanoseconds
+		s.tokens = l.Lengths
+		spent = spent + l.Nanoseconds
 	}
 	return spent
 }
@@ -147,7 +149,8 @@ func (s *sample) category() string {
 		return "CJK"
 	case other*10 > all:
 		return "other scripts"
-	case strings.Contains(name, ".min.") || (ext == ".js" || ext == ".css") && bytes.Count(s.text, []byte("\n")) < len(s.text)/300:
+	case strings.Contains(name, ".min.") ||
+		(ext == ".js" || ext == ".css") && bytes.Count(s.text, []byte("\n")) < len(s.text)/300:
 		return "minified"
 	case slices.Contains([]string{".md", ".markdown", ".rst", ".txt", ".asc", ".adoc"}, ext):
 		return "prose"
@@ -171,32 +174,39 @@ func TestAccuracy(t *testing.T) {
 		for _, s := range files {
 			m, start := Estimator{Name: EstimatorApprox}.newMeter(), time.Now()
 			m.write(s.text, len(s.text))
-			modelled, size, real = modelled+time.Since(start), size+len(s.text), real+float64(len(s.tokens))
+			modelled = modelled + time.Since(start)
+			size = size + len(s.text)
+			real = real + float64(len(s.tokens))
 			var off [3]float64
 			for i, name := range names {
 				est := Estimator{name, 1}
 				tokens := float64(est.round(est.method().cost(&m)))
-				totals[i], off[i] = totals[i]+tokens, 100*(tokens/float64(len(s.tokens))-1)
+				totals[i] = totals[i] + tokens
+				off[i] = 100 * (tokens/float64(len(s.tokens)) - 1)
 			}
 			if category := s.category(); len(s.tokens) >= 50 {
-				errs["all files"], errs[category] = append(errs["all files"], off), append(errs[category], off)
+				errs["all files"] = append(errs["all files"], off)
+				errs[category] = append(errs[category], off)
 			}
 		}
 		for i := range totals {
 			totals[i] = 100 * (totals[i]/real - 1)
 		}
 		errs["repositories"] = append(errs["repositories"], totals)
-		fmt.Printf("| %s | %s | %+.1f | %+.1f | %+.1f |\n", repo.name, commas(int(real)), totals[0], totals[1], totals[2])
+		fmt.Printf("| %s | %s | %+.1f | %+.1f | %+.1f |\n", repo.name, commas(int(real)), totals[0],
+			totals[1], totals[2])
 	}
 	fmt.Println("\nmean / p95 / worst:", names)
 	targets := map[string][3]float64{"all files": {3, 8.5, math.Inf(1)}, "repositories": {2, 8, 8}}
-	for _, set := range []string{"repositories", "all files", "code", "prose", "CJK", "other scripts", "data", "lock files", "minified"} {
+	for _, set := range []string{"repositories", "all files", "code", "prose", "CJK",
+		"other scripts", "data", "lock files", "minified"} {
 		fmt.Printf("| %s | %s |", set, commas(len(errs[set])))
 		for i := range names {
 			var sizes []float64
 			var mean float64
 			for _, off := range errs[set] {
-				sizes, mean = append(sizes, math.Abs(off[i])), mean+math.Abs(off[i])/float64(len(errs[set]))
+				sizes = append(sizes, math.Abs(off[i]))
+				mean = mean + math.Abs(off[i])/float64(len(errs[set]))
 			}
 			slices.Sort(sizes)
 			p95, worst := sizes[len(sizes)*95/100], sizes[len(sizes)-1]
@@ -208,7 +218,8 @@ func TestAccuracy(t *testing.T) {
 		fmt.Println()
 	}
 	speed := func(d time.Duration) float64 { return float64(size) / 1e6 / d.Seconds() }
-	fmt.Printf("\n%d bytes: model %.0f MB/s, tiktoken %.1f MB/s, ratio %.0f\n", size, speed(modelled), speed(exact), speed(modelled)/speed(exact))
+	fmt.Printf("\n%d bytes: model %.0f MB/s, tiktoken %.1f MB/s, ratio %.0f\n", size,
+		speed(modelled), speed(exact), speed(modelled)/speed(exact))
 }
 
 // TestRecall prints the share of each real change's files that a plan keeps,
@@ -219,7 +230,8 @@ func TestRecall(t *testing.T) {
 	for _, row := range rows(t, "tasks.tsv") {
 		repo, key, changed := repository{row[1], row[2]}, row[0]+" | "+row[1]+" | "+row[3], strings.Split(row[5], ",")
 		if trees[key] == "" {
-			trees[key], tallies[key] = t.TempDir(), &tally{}
+			trees[key] = t.TempDir()
+			tallies[key] = &tally{}
 			output(t, bytes.NewReader(repo.git(t, nil, "archive", repo.commit)), "tar", "-x", "-C", trees[key])
 		}
 		subject := strings.TrimSpace(string(repo.git(t, nil, "show", "-s", "--format=%s", row[4])))

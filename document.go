@@ -1,3 +1,5 @@
+// A result as JSON has it: the report, and the sections that commands add.
+
 package main
 
 import (
@@ -165,7 +167,8 @@ func riskSentence(p *plan, r risk) string {
 	}
 	basis := "of the " + est.method().tokenizer + " tokenizer"
 	if !est.method().isFitted() {
-		basis = "by " + est.method().label + ", which follows no tokenizer and often runs under o200k_base"
+		basis = "by " + est.method().label +
+			", which follows no tokenizer and often runs under o200k_base"
 	}
 	return fmt.Sprintf("Figures are estimates %s, at --scale %v. Others run higher: for Claude, try 1.2 to 1.55.",
 		basis, est.Scale)

@@ -1,3 +1,5 @@
+// Text to tokens: the table of estimators, and the meter that applies one.
+
 package main
 
 import (

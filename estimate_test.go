@@ -23,7 +23,8 @@ func referenceChars(text []byte) (chars int64) {
 		for r == utf8.RuneError && size < len(text) && !utf8.FullRune(text[:size+1]) {
 			size++
 		}
-		chars, text = chars+int64(utf16.RuneLen(r)), text[size:]
+		chars = chars + int64(utf16.RuneLen(r))
+		text = text[size:]
 	}
 	return chars
 }
@@ -31,7 +32,8 @@ func referenceChars(text []byte) (chars int64) {
 func FuzzMeter(f *testing.F) {
 	for i, seed := range []string{
 		"", "ok\xF0\x9F\x8C\n", "🌲é火\uFFFD", "\xE0\x80\xED\xA0\x80\xF4\x90\xC0\xAF\xF5\xF0\x8F\xC2",
-		"\xE0\xA0\x80\xED\x9F\xBF\xF4\x8F\xBF\xBF\xF1\x80\x80\x80", strings.Repeat("a", 63) + "é" + strings.Repeat("b", 140) + "\xE2\x82c",
+		"\xE0\xA0\x80\xED\x9F\xBF\xF4\x8F\xBF\xBF\xF1\x80\x80\x80",
+		strings.Repeat("a", 63) + "é" + strings.Repeat("b", 140) + "\xE2\x82c",
 	} {
 		f.Add([]byte(seed), uint64(i))
 	}
@@ -62,7 +64,8 @@ func FuzzUTF16(f *testing.F) {
 		var got []byte
 		for len(stored) > 0 {
 			n := min(2+2*int(size), len(stored))
-			got, stored = append(got, d.decode(stored[:n], n == len(stored))...), stored[n:]
+			got = append(got, d.decode(stored[:n], n == len(stored))...)
+			stored = stored[n:]
 		}
 		if want := string([]rune(text)); string(got) != want {
 			t.Errorf("decoded %q, want %q", got, want)
@@ -87,10 +90,15 @@ func TestModelOnSamples(t *testing.T) {
 		var real float64
 		_, err := fmt.Sscan(f.Name, &name, &real)
 		must(t, err)
-		r, err := Measure(t.Context(), Options{Paths: []string{"-"}, Stdin: bytes.NewReader(f.Data), Estimator: EstimatorApprox})
+		r, err := Measure(t.Context(), Options{
+			Paths:     []string{"-"},
+			Stdin:     bytes.NewReader(f.Data),
+			Estimator: EstimatorApprox,
+		})
 		must(t, err)
 		off := math.Abs(float64(r.Counts.TotalTokens)/real - 1)
-		if mean += off / float64(len(samples.Files)); off > 0.15 {
+		mean += off / float64(len(samples.Files))
+		if off > 0.15 {
 			t.Errorf("%s: %d tokens, and really %v", name, r.Counts.TotalTokens, real)
 		}
 	}

@@ -134,7 +134,9 @@ func trainingSamples(files []*sample) (picked []*sample) {
 		if hash(s)[6]%20 == 0 && !bytes.Contains(s.text, []byte("\r")) {
 			s.text = bytes.ReplaceAll(s.text, []byte("\n"), []byte("\r\n"))
 		}
-		picked, size, seen[fileType] = append(picked, s), size+len(s.text), true
+		picked = append(picked, s)
+		size = size + len(s.text)
+		seen[fileType] = true
 	}
 	return picked
 }
@@ -191,16 +193,22 @@ func newExample(s *sample, next [][classes]uint8) example {
 		class := classOf(b)
 		startsRun := i > 0 && (class == classSpace || class == classPunct) && class != classOf(s.text[i-1])
 		if size := i - rowStart; size >= 32 && startsRun || size >= 128 && class != classContinuation {
-			x.ends, x.labels, rowStart, label = append(x.ends, len(x.features)), append(x.labels, label), i, 0
+			x.ends = append(x.ends, len(x.features))
+			x.labels = append(x.labels, label)
+			rowStart = i
+			label = 0
 		}
 		if i == tokenStart {
-			label, tokenStart, tokens = label+1, tokenStart+tokens[0], tokens[1:]
+			label = label + 1
+			tokenStart = tokenStart + tokens[0]
+			tokens = tokens[1:]
 		}
 		recent = recent<<8 | uint32(b)
 		x.features = append(x.features, uint16(tripleSlot(recent)), uint16(tripleSlots+state*classes+class))
 		state = int(next[state][class])
 	}
-	x.ends, x.labels = append(x.ends, len(x.features)), append(x.labels, label)
+	x.ends = append(x.ends, len(x.features))
+	x.labels = append(x.labels, label)
 	return x
 }
 
@@ -228,7 +236,9 @@ func gradient(examples []example, w []float64, labels float64) []float64 {
 			for _, f := range x.features[start:end] {
 				sum += w[f]
 			}
-			errs, whole, start = append(errs, sum), whole+sum, end
+			errs = append(errs, sum)
+			whole = whole + sum
+			start = end
 		}
 		start = 0
 		for row, end := range x.ends {
@@ -283,7 +293,8 @@ func TestFit(t *testing.T) {
 	next, size := transitions(), 0
 	var examples []example
 	for _, s := range samples {
-		examples, size = append(examples, newExample(s, next)), size+len(s.text)
+		examples = append(examples, newExample(s, next))
+		size = size + len(s.text)
 	}
 	t.Logf("fitting to %d texts, %d bytes", len(samples), size)
 

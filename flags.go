@@ -1,3 +1,5 @@
+// The table of flags: their parsing and their help.
+
 package main
 
 import (
@@ -29,22 +31,27 @@ var options = []option{
 		count(func(r *request) *int64 { return &r.Budget })},
 	{"json", "", reports, "print the report as JSON",
 		on(func(r *request) *bool { return &r.json })},
-	{"estimator", "NAME", reports, estimatorChoices() + ", the closest (default: chars; for plan, approx-o200k)", setEstimator},
+	{"estimator", "NAME", reports, estimatorChoices() +
+		", the closest (default: chars; for plan, approx-o200k)", setEstimator},
 	{"scale", "F", reports, "multiply each estimate by 0.1 to 10; try 1.2 for Claude", setScale},
 	{"strict", "", reports, "exit 2 if the total is incomplete or nothing was counted",
 		on(func(r *request) *bool { return &r.strict })},
 
-	{"need", "WORDS", "plan", "keep the files that bear on a task, and say which to read first", setNeed},
-	{"keep", "PATTERN", "plan", "never leave these out (repeatable)", func(r *request, v string) error {
-		r.plan.keep = append(r.plan.keep, r.asPattern(v))
-		return nil
-	}},
-	{"emit", "FORM", "plan", "print only the kept paths (files) or patterns for the rest (ignore)", setEmit},
+	{"need", "WORDS", "plan", "keep the files that bear on a task, and say which to read first",
+		setNeed},
+	{"keep", "PATTERN", "plan", "never leave these out (repeatable)",
+		func(r *request, v string) error {
+			r.plan.keep = append(r.plan.keep, r.asPattern(v))
+			return nil
+		}},
+	{"emit", "FORM", "plan", "print only the kept paths (files) or patterns for the rest (ignore)",
+		setEmit},
 	{"limit", "PATTERN=N", "budget", "a budget of its own for what matches (repeatable)", addLimit},
 
 	{"gitignore", "", scans, "leave out what git ignores",
 		on(func(r *request) *bool { return &r.Gitignore })},
-	{"exclude", "PATTERN", scans, "leave out what matches, in gitignore syntax (repeatable)", addExclude},
+	{"exclude", "PATTERN", scans, "leave out what matches, in gitignore syntax (repeatable)",
+		addExclude},
 	{"exclude-from", "FILE", scans, "read such patterns from a file (repeatable)", addExcludesFrom},
 	{"exclude-generated", "", scans, "leave out lock files, bundles and generated code",
 		on(func(r *request) *bool { return &r.ExcludeGenerated })},
@@ -65,7 +72,8 @@ var options = []option{
 		on(func(r *request) *bool { return &r.session.user })},
 	{"command", "NAME", "session", "add what a slash command loads: its agent and skills",
 		text(func(r *request) *string { return &r.session.phase })},
-	{"connect", "NAMES", "session", "RUN these MCP servers (a,b or all) to list their tools", addConnect},
+	{"connect", "NAMES", "session", "RUN these MCP servers (a,b or all) to list their tools",
+		addConnect},
 	{"timeout", "TIME", "session", "how long each server may take (default: 20s)", setTimeout},
 	{"mcp-config", "FILE", "session", "take the MCP servers from this file instead",
 		text(func(r *request) *string { return &r.session.mcpConfig })},
@@ -123,7 +131,8 @@ func (r *request) parseFlags(args []string) error {
 		case o.name == "":
 			return fmt.Errorf("unknown flag %s", name)
 		case !strings.Contains(o.commands, r.command.name):
-			return fmt.Errorf("unknown flag %s for %s: it goes with %s", name, r.command.name, joinFirst(strings.Fields(o.commands), 3))
+			return fmt.Errorf("unknown flag %s for %s: it goes with %s", name, r.command.name,
+				joinFirst(strings.Fields(o.commands), 3))
 		case o.value == "" && hasValue:
 			return fmt.Errorf("%s takes no value", name)
 		case o.value == "" || hasValue:
@@ -195,7 +204,8 @@ func parseCount(s string) (int64, error) {
 	if len(fraction) > zeros || zeros > 0 && strings.Contains(whole, ",") {
 		return 0, errors.New("is ambiguous or not whole: write it like 200000 or 1.5m")
 	}
-	digits := strings.NewReplacer(",", "", "_", "").Replace(whole) + fraction + strings.Repeat("0", zeros-len(fraction))
+	digits := strings.NewReplacer(",", "", "_", "").Replace(whole) + fraction +
+		strings.Repeat("0", zeros-len(fraction))
 	switch n, err := strconv.ParseInt(digits, 10, 64); {
 	case err != nil:
 		return 0, errors.New("is too large")
@@ -344,7 +354,9 @@ func overview() string {
 	return p.String()
 }
 
-func (c command) args() string { return map[int]string{1: "[path]", anyNumber: "[path...]"}[c.paths] }
+func (c command) args() string {
+	return map[int]string{1: "[path]", anyNumber: "[path...]"}[c.paths]
+}
 
 func (c command) help() string {
 	var p page

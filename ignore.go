@@ -1,3 +1,5 @@
+// Patterns in gitignore syntax, and git's chain of ignore files.
+
 package main
 
 import (
@@ -68,7 +70,8 @@ func compilePatterns(lines []string) *patternSet {
 // lines, comments and malformed patterns give nil: in git they match nothing.
 func parsePattern(line string, number int) (*pattern, string) {
 	trimmed := strings.TrimRight(line, " ")
-	if slashes := len(trimmed) - len(strings.TrimRight(trimmed, `\`)); slashes%2 == 1 && trimmed != line {
+	if slashes := len(trimmed) - len(strings.TrimRight(trimmed, `\`)); slashes%2 == 1 &&
+		trimmed != line {
 		trimmed += " "
 	}
 	if trimmed == "" || trimmed[0] == '#' {
@@ -221,7 +224,9 @@ func matchName(part []atom, name string) bool {
 }
 
 func matchPath(parts [][]atom, path string) bool {
-	return wildcard(parts, strings.Split(path, "/"), func(part []atom) bool { return part == nil }, matchName)
+	return wildcard(parts, strings.Split(path, "/"), func(part []atom) bool {
+		return part == nil
+	}, matchName)
 }
 
 // last returns the last pattern that matches path itself, or nil.
@@ -243,7 +248,8 @@ func (s *patternSet) last(path string, isDir bool) (last *pattern) {
 		if p.anchored {
 			subject = path
 		}
-		if strings.HasSuffix(name, p.tail) && strings.Contains(subject, p.longest) && matchPath(p.parts, subject) {
+		if strings.HasSuffix(name, p.tail) && strings.Contains(subject, p.longest) &&
+			matchPath(p.parts, subject) {
 			consider(p)
 		}
 	}
@@ -270,7 +276,8 @@ func (s *patternSet) covers(path string, isDir bool) bool {
 		if above && path[end] != '/' {
 			continue
 		}
-		if part := path[:end]; part != ".." && !strings.HasSuffix(part, "/..") && s.matches(part, above || isDir) {
+		if part := path[:end]; part != ".." && !strings.HasSuffix(part, "/..") &&
+			s.matches(part, above || isDir) {
 			return true
 		}
 	}

@@ -70,7 +70,8 @@ func FuzzPattern(f *testing.F) {
 			if !p.anchored {
 				subject = name[strings.LastIndex(name, "/")+1:]
 			}
-			if got, want := compilePatterns([]string{line}).last(name, true) != nil, matchPath(p.parts, subject); got != want {
+			if got, want := compilePatterns([]string{line}).last(name, true) != nil,
+				matchPath(p.parts, subject); got != want {
 				t.Errorf("%q on %q: %v, but the plain matcher says %v", line, name, got, want)
 			}
 		}
@@ -86,9 +87,11 @@ func FuzzPattern(f *testing.F) {
 // gitKeeps returns the files in a new repository at dir that git does not ignore.
 func gitKeeps(t *testing.T, dir string, flags ...string) []string {
 	var out []byte
-	for _, args := range [][]string{{"init", "--quiet", "--template="}, append([]string{"ls-files", "-coz"}, flags...)} {
+	for _, args := range [][]string{{"init", "--quiet", "--template="},
+		append([]string{"ls-files", "-coz"}, flags...)} {
 		cmd := exec.Command("git", args...)
-		cmd.Dir, cmd.Env = dir, []string{"GIT_CONFIG_NOSYSTEM=1", "HOME=" + filepath.Join(dir, "none")}
+		cmd.Dir = dir
+		cmd.Env = []string{"GIT_CONFIG_NOSYSTEM=1", "HOME=" + filepath.Join(dir, "none")}
 		var err error
 		out, err = cmd.Output()
 		must(t, err)
@@ -119,7 +122,8 @@ func TestIgnoreAgreesWithGit(t *testing.T) {
 					part := strings.ReplaceAll(pick(pieces...)+pick("", "", pick(pieces...)), "**", "*")
 					parts = append(parts, pick(part, part, part, pick(names...), "**"))
 				}
-				text += pick("", "", "!") + pick("", "", "/") + strings.Join(parts, "/") + pick("", "", "", "/", "  ") + pick("\n", "\r\n")
+				text += pick("", "", "!") + pick("", "", "/") + strings.Join(parts, "/") +
+					pick("", "", "", "/", "  ") + pick("\n", "\r\n")
 			}
 			return strings.ReplaceAll(text, `\/`, "/")
 		}

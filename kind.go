@@ -1,3 +1,5 @@
+// What kind of file this is, by its name and by how it starts.
+
 package main
 
 import (
@@ -142,7 +144,8 @@ func looksGenerated(name string, text []byte) bool {
 		// Long lines alone could be data; minified code is also dense with braces.
 		code := text[:min(len(text), 8*headSize)]
 		few := len(code) / 500
-		if len(code) >= headSize && bytes.Count(code, []byte("\n")) < few && bytes.Count(code, []byte("}")) > few {
+		if len(code) >= headSize && bytes.Count(code, []byte("\n")) < few &&
+			bytes.Count(code, []byte("}")) > few {
 			return true
 		}
 	case ".md", ".mdx", ".markdown": // where # starts a heading, not a comment
@@ -167,7 +170,8 @@ func notText(stored, decoded []byte, isUTF16 bool) string {
 		return skipBinary
 	case bytes.IndexByte(head, 0) < 0:
 		return ""
-	case bytes.HasPrefix(stored, []byte("\xFF\xFE\x00\x00")), bytes.HasPrefix(stored, []byte("\x00\x00\xFE\xFF")):
+	case bytes.HasPrefix(stored, []byte("\xFF\xFE\x00\x00")),
+		bytes.HasPrefix(stored, []byte("\x00\x00\xFE\xFF")):
 		return skipEncoding
 	}
 	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
@@ -186,7 +190,8 @@ func readsAsText(units int, unit func(i int) uint32) bool {
 	for i := range units {
 		u := unit(i)
 		switch {
-		case u < ' ' && !strings.ContainsRune("\t\n\f\r\x1b", rune(u)), u > utf8.MaxRune, inPair != (u>>10 == 0xDC00>>10):
+		case u < ' ' && !strings.ContainsRune("\t\n\f\r\x1b", rune(u)), u > utf8.MaxRune,
+			inPair != (u>>10 == 0xDC00>>10):
 			return false
 		case u < utf8.RuneSelf:
 			ascii++

@@ -37,7 +37,8 @@ func TestKindsByName(t *testing.T) {
 		"UserTest.java": kindTest, "Latest.java": 0, "Tests/": kindTest, "testing/": 0, "test": 0,
 		"com/example/": 0, "example/": kindExample, "go/doc/": 0, "CMakeLists.txt": 0, "notes.txt": kindDocs,
 		"README.md": kindDocs | kindGuide, "a/README.md": kindDocs, "buf.gen.yaml": 0, "generated": 0,
-		"prod.env": kindSecret, ".env.local": kindSecret | kindTooling, ".env.local.example": kindTooling, ".env/": kindTooling,
+		"prod.env": kindSecret, ".env.local": kindSecret | kindTooling,
+		".env.local.example": kindTooling, ".env/": kindTooling,
 		"credentials": kindSecret, "credentials/": 0, "keys.go": 0,
 	} {
 		path, isDir := strings.CutSuffix(name, "/")

@@ -149,7 +149,8 @@ func status(err error) int {
 	switch {
 	case err == nil:
 		return exitWithin
-	case errors.Is(err, syscall.EPIPE), runtime.GOOS == "windows" && errors.Is(err, windowsPipeClosing):
+	case errors.Is(err, syscall.EPIPE),
+		runtime.GOOS == "windows" && errors.Is(err, windowsPipeClosing):
 		return exitClosedPipe
 	}
 	warn("%v", err)
@@ -170,7 +171,8 @@ func showProgress(terminal io.Writer, entriesSeen *atomic.Int64) (stop func()) {
 		for wait := time.Second; ; wait = time.Second / 5 {
 			select {
 			case <-time.After(wait):
-				width, _ = fmt.Fprintf(terminal, "\r%s: measuring, %s entries so far", toolName, commas(entriesSeen.Load()))
+				width, _ = fmt.Fprintf(terminal, "\r%s: measuring, %s entries so far", toolName,
+					commas(entriesSeen.Load()))
 			case <-done:
 				if width > 0 {
 					fmt.Fprintf(terminal, "\r%*s\r", width, "")

@@ -35,7 +35,8 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": statusCmd, "golden": goldenCmd, "put": putCmd},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": statusCmd,
+			"golden": goldenCmd, "put": putCmd},
 	})
 }
 
@@ -55,7 +56,8 @@ func statusCmd(ts *testscript.TestScript, _ bool, args []string) {
 // golden NAME compares the last stdout with testdata/golden/NAME.
 func goldenCmd(ts *testscript.TestScript, _ bool, args []string) {
 	t := ts.Value("t").(testing.TB)
-	goldie.New(t, goldie.WithFixtureDir(filepath.Join("testdata", "golden")), goldie.WithNameSuffix("")).Assert(t, args[0], []byte(ts.ReadFile("stdout")))
+	goldie.New(t, goldie.WithFixtureDir(filepath.Join("testdata", "golden")),
+		goldie.WithNameSuffix("")).Assert(t, args[0], []byte(ts.ReadFile("stdout")))
 }
 
 // put NAME [TEXT COUNT]... writes each text so many times; a last count of one
@@ -74,7 +76,8 @@ func putCmd(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	name, files, args := unquote(args[0]), 1, args[1:]
 	if strings.Contains(name, "%d") {
-		files, args = number(args[0]), args[1:]
+		files = number(args[0])
+		args = args[1:]
 	}
 	var content string
 	for args = append(args, "1"); len(args) >= 2; args = args[2:] {
@@ -129,7 +132,8 @@ func TestParseCount(t *testing.T) {
 	for text, want := range map[string]int64{
 		"128000": 128000, "128k": 128000, "128K": 128000, "1m": 1e6, "1.5M": 1.5e6, "200,000": 200000, "200_000": 200000,
 		" 50k\t": 50000, "0.5k": 500, "1.001k": 1001, "1,000,000": 1e6, "9223372036854775807": 1<<63 - 1,
-		"": 0, "0": 0, "0k": 0, "-5": 0, "1,5m": 0, "1,500k": 0, "200.000": 0, "1.5": 0, "1.0001k": 0, "20,00": 0, "1e6": 0,
+		"": 0, "0": 0, "0k": 0, "-5": 0, "1,5m": 0, "1,500k": 0, "200.000": 0, "1.5": 0, "1.0001k": 0,
+		"20,00": 0, "1e6": 0,
 		"0x10": 0, "5kb": 0, "k": 0, "1 000": 0, "1,000_000": 0, "9223372036854775808": 0, "9999999999999999m": 0,
 	} {
 		if got, err := parseCount(text); got != want || (err == nil) != (want > 0) {
@@ -150,7 +154,8 @@ func TestProgress(t *testing.T) {
 			met.Store(1234)
 			stop := showProgress(&terminal, &met)
 			time.Sleep(after)
-			if stop(); terminal.String() != want {
+			stop()
+			if terminal.String() != want {
 				t.Errorf("after %v: wrote %q, want %q", after, &terminal, want)
 			}
 		})

@@ -16,11 +16,14 @@ func init() {
 	// into closed|FILE ARG... runs the command with that as its standard output.
 	programs["into"] = func() {
 		r, w, _ := os.Pipe()
-		if r.Close(); os.Args[1] != "closed" {
+		r.Close()
+		if os.Args[1] != "closed" {
 			w, _ = os.OpenFile(os.Args[1], os.O_WRONLY, 0)
 		}
 		cmd := exec.Command("contextbudget", os.Args[2:]...)
-		cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, w, os.Stderr
+		cmd.Stdin = os.Stdin
+		cmd.Stdout = w
+		cmd.Stderr = os.Stderr
 		cmd.Run()
 		os.Exit(cmd.ProcessState.ExitCode())
 	}
@@ -54,7 +57,8 @@ func init() {
 
 func eventually(done func() bool) {
 	for tries := 0; !done(); tries++ {
-		if time.Sleep(10 * time.Millisecond); tries == 2000 {
+		time.Sleep(10 * time.Millisecond)
+		if tries == 2000 {
 			os.Exit(1)
 		}
 	}

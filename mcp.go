@@ -1,3 +1,5 @@
+// The MCP server: a JSON-RPC loop on standard input and output.
+
 package main
 
 import (
@@ -51,7 +53,8 @@ func (s *server) serve(in io.Reader) (err error) {
 			err = errors.Join(err, s.handle(line))
 		}
 	}
-	if s.pending.Wait(); s.err != nil {
+	s.pending.Wait()
+	if s.err != nil {
 		return fmt.Errorf("cannot write a reply: %w", cause(s.err))
 	} else if errors.Is(err, io.EOF) {
 		return nil
@@ -71,7 +74,8 @@ func (s *server) handle(line []byte) error {
 	slow := false
 	for i, raw := range messages {
 		var call func() *message
-		if replies[i], call = s.start(raw); call != nil {
+		replies[i], call = s.start(raw)
+		if call != nil {
 			slow = true
 			calls.Go(func() { replies[i] = call() })
 		}
@@ -138,9 +142,11 @@ func (s *server) answer(m message, p params) (reply *message, call func() *messa
 	stateless := asked != nil && *asked == statelessRevision
 	respond := func(r result) *message {
 		if stateless || m.Method == "server/discover" {
-			r.ResultType, r.Meta.ServerInfo = "complete", &program{toolName, version}
+			r.ResultType = "complete"
+			r.Meta.ServerInfo = &program{toolName, version}
 			if r.Tools != nil || r.SupportedVersions != nil {
-				r.TTL, r.CacheScope = float64(time.Hour.Milliseconds()), "public"
+				r.TTL = float64(time.Hour.Milliseconds())
+				r.CacheScope = "public"
 			}
 		}
 		return &message{JSONRPC: "2.0", ID: m.ID, Result: encode(r)}
@@ -149,12 +155,14 @@ func (s *server) answer(m message, p params) (reply *message, call func() *messa
 	switch {
 	case asked != nil && !slices.Contains(revisions, *asked):
 		reply = failure(m.ID, codeRevision, "unsupported protocol version")
-		reply.Error.Data.Supported, reply.Error.Data.Requested = revisions, *asked
+		reply.Error.Data.Supported = revisions
+		reply.Error.Data.Requested = *asked
 		return reply, nil
 	case stateless && p.Meta.ClientCapabilities == nil:
 		return failure(m.ID, codeParams, "_meta lacks io.modelcontextprotocol/clientCapabilities"), nil
 	case m.Method == "initialize":
-		about.ServerInfo, about.ProtocolVersion = &program{toolName, version}, legacyRevisions[0]
+		about.ServerInfo = &program{toolName, version}
+		about.ProtocolVersion = legacyRevisions[0]
 		if slices.Contains(legacyRevisions, p.ProtocolVersion) {
 			about.ProtocolVersion = p.ProtocolVersion
 		}

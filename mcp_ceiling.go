@@ -1,3 +1,5 @@
+// Cutting a reply down to the size that hosts show whole.
+
 package main
 
 import (
@@ -47,7 +49,10 @@ func fit(doc *document, ceiling int, how func() string) string {
 			return render(c.apply(*doc, further))
 		}
 		// A row takes over 10 characters, which bounds the search.
-		if n := sort.Search(ceiling/10, func(extra int) bool { _, fits := try(extra); return !fits }); n > 0 {
+		if n := sort.Search(ceiling/10, func(extra int) bool {
+			_, fits := try(extra)
+			return !fits
+		}); n > 0 {
 			text, _ = try(n - 1)
 			break
 		}
@@ -57,7 +62,8 @@ func fit(doc *document, ceiling int, how func() string) string {
 
 func (c cut) apply(doc document, how string) *document {
 	r, gone := *doc.Report, &omitted{How: how}
-	doc.Report, doc.Omitted = &r, gone
+	doc.Report = &r
+	doc.Omitted = gone
 	r.Counts.Extensions = cutTo(r.Counts.Extensions, c.rows, &gone.Ext)
 	r.Counts.Top = cutTo(r.Counts.Top, c.rows, &gone.Top)
 	r.Counts.Dirs = cutTo(r.Counts.Dirs, c.rows, &gone.Dir)
@@ -84,7 +90,9 @@ func (c cut) apply(doc document, how string) *document {
 		p.Exclude, gone.Exclude = nil, len(p.Exclude)
 	}
 	if !c.names {
-		p.Need, p.Steps, p.Risks = shorten(p.Need, 100), cutTo(p.Steps, c.rows, &gone.Steps), cutTo(p.Risks, c.rows, &gone.Risks)
+		p.Need = shorten(p.Need, 100)
+		p.Steps = cutTo(p.Steps, c.rows, &gone.Steps)
+		p.Risks = cutTo(p.Risks, c.rows, &gone.Risks)
 	}
 	return &doc
 }

@@ -52,7 +52,8 @@ func TestRegistryEntryHasOurVersion(t *testing.T) {
 		Packages      []struct{ Identifier string }
 	}
 	must(t, json.Unmarshal(data, &entry))
-	if entry.Name != "com.example/contextbudget" || entry.Version != version || !strings.HasSuffix(entry.Packages[0].Identifier, ":"+version) {
+	if entry.Name != "com.example/contextbudget" || entry.Version != version ||
+		!strings.HasSuffix(entry.Packages[0].Identifier, ":"+version) {
 		t.Errorf("server.json has %+v, want version %s", entry, version)
 	}
 }
@@ -68,15 +69,18 @@ func TestBusyServer(t *testing.T) {
 	go func() { out.CloseWithError(s.serve(in)) }()
 	arguments := fmt.Sprintf(`{"path":%q}`, t.TempDir())
 	go io.WriteString(send, toolCall(1, arguments)+toolCall(`"1"`, arguments)+
-		`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`+"\n"+`{"jsonrpc":"2.0","id":2,"method":"ping"}`+"\n")
+		`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`+"\n"+
+		`{"jsonrpc":"2.0","id":2,"method":"ping"}`+"\n")
 	dec := json.NewDecoder(replies)
 	var m message
-	if must(t, dec.Decode(&m)); string(m.ID) != "2" {
+	must(t, dec.Decode(&m))
+	if string(m.ID) != "2" {
 		t.Fatalf("the first reply is to %s, want the ping's", m.ID)
 	}
 	send.Close()
 	<-s.scans
-	if must(t, dec.Decode(&m)); string(m.ID) != `"1"` || !bytes.Contains(m.Result, []byte(WithinBudget)) {
+	must(t, dec.Decode(&m))
+	if string(m.ID) != `"1"` || !bytes.Contains(m.Result, []byte(WithinBudget)) {
 		t.Errorf("after the end of input got %s for %s, want the waiting call's report", m.Result, m.ID)
 	}
 	if err := dec.Decode(&m); err != io.EOF {
@@ -104,7 +108,8 @@ func TestManyCallsAtOnce(t *testing.T) {
 	answered := map[string]bool{}
 	for line := range bytes.Lines(out.Bytes()) {
 		var m message
-		if must(t, json.Unmarshal(line, &m)); answered[string(m.ID)] || !bytes.Contains(m.Result, []byte(WithinBudget)) {
+		must(t, json.Unmarshal(line, &m))
+		if answered[string(m.ID)] || !bytes.Contains(m.Result, []byte(WithinBudget)) {
 			t.Fatalf("a repeated or failed reply: %s", line)
 		}
 		answered[string(m.ID)] = true
@@ -129,14 +134,17 @@ func TestReplyKeepsItsCeiling(t *testing.T) {
 	for seed := range uint64(12) {
 		rng := rand.New(rand.NewPCG(seed, 3))
 		name := func() string {
-			return fmt.Sprint(rng.IntN(50), strings.Repeat([]string{"n", "é", "🌲"}[rng.IntN(3)], rng.IntN(1+int(seed%3)*14)))
+			return fmt.Sprint(rng.IntN(50), strings.Repeat([]string{"n", "é", "🌲"}[rng.IntN(3)],
+				rng.IntN(1+int(seed%3)*14)))
 		}
 		files := map[string]string{"README": strings.Repeat("word\n", 900)}
 		for range rng.IntN(600) {
-			files[name()+"/"+name()+"/"+[]string{"", "dist/"}[rng.IntN(2)]+name()+"."+name()] = strings.Repeat("word ", rng.IntN(90))
+			files[name()+"/"+name()+"/"+[]string{"", "dist/"}[rng.IntN(2)]+name()+"."+
+				name()] = strings.Repeat("word ", rng.IntN(90))
 		}
 		path := tree(t, files) + strings.Repeat("/.", int(seed%2)*400)
-		for _, rest := range []string{`"budget":500,"depth":3`, `"budget":99,"keep":["README"],"plan":true`, `"need":"` + strings.Repeat("word ", 2000) + `"`} {
+		for _, rest := range []string{`"budget":500,"depth":3`,
+			`"budget":99,"keep":["README"],"plan":true`, `"need":"` + strings.Repeat("word ", 2000) + `"`} {
 			arguments := json.RawMessage(fmt.Sprintf(`{"path":%q,%s}`, path, rest))
 			type reply struct {
 				Counts  struct{ Files, TotalTokens, Findings int }
@@ -147,7 +155,8 @@ func TestReplyKeepsItsCeiling(t *testing.T) {
 			for i, most := range []int{24000, 4000} {
 				text, err := budgetPath(t.Context(), request{maxChars: most}, arguments)
 				must(t, err)
-				if must(t, json.Unmarshal([]byte(text), &replies[i])); utf16Length(text) > most {
+				must(t, json.Unmarshal([]byte(text), &replies[i]))
+				if utf16Length(text) > most {
 					t.Errorf("seed %d, %.40s: %d characters, over %d", seed, rest, utf16Length(text), most)
 				}
 				if shown := strings.Count(text, `"rule"`); shown+replies[i].Omitted.Findings != replies[i].Counts.Findings {
@@ -155,7 +164,8 @@ func TestReplyKeepsItsCeiling(t *testing.T) {
 				}
 			}
 			a, b := replies[0], replies[1]
-			if a.Counts != b.Counts || len(a.Plan.Exclude)+a.Omitted.Exclude != len(b.Plan.Exclude)+b.Omitted.Exclude || len(b.Plan.Exclude)*b.Omitted.Exclude != 0 {
+			if a.Counts != b.Counts || len(a.Plan.Exclude)+a.Omitted.Exclude != len(b.Plan.Exclude)+
+				b.Omitted.Exclude || len(b.Plan.Exclude)*b.Omitted.Exclude != 0 {
 				t.Errorf("seed %d, %.40s: the ceiling changed the totals or split the patterns: %+v, %+v", seed, rest, a, b)
 			}
 		}
@@ -164,7 +174,8 @@ func TestReplyKeepsItsCeiling(t *testing.T) {
 
 func TestCutKeepsTheWorstFindings(t *testing.T) {
 	doc := document{Report: &Report{Findings: []Finding{
-		{File: "a", Severity: "info"}, {File: "b", Severity: "low"}, {File: "c", Severity: "high", tokens: 1}, {File: "d", Severity: "high", tokens: 2},
+		{File: "a", Severity: "info"}, {File: "b", Severity: "low"},
+		{File: "c", Severity: "high", tokens: 1}, {File: "d", Severity: "high", tokens: 2},
 	}}}
 	for rows, want := range []string{"", "d", "cd", "bcd", "abcd"} {
 		got := ""
@@ -185,7 +196,8 @@ func FuzzServer(f *testing.F) {
 	f.Fuzz(func(t *testing.T, input string) {
 		var out bytes.Buffer
 		s := newServer(&request{}, &out)
-		s.timeout, s.scans = time.Millisecond, nil // no turn ever comes, so no path is scanned
+		s.timeout = time.Millisecond
+		s.scans = nil // no turn ever comes, so no path is scanned
 		must(t, s.serve(strings.NewReader(input)))
 		// The keys are matched in any case, as encoding/json does in the server.
 		type loose struct{ JSONRPC, ID, Method, Result, Error json.RawMessage }
@@ -204,7 +216,8 @@ func FuzzServer(f *testing.F) {
 		owed, allowed := map[string]int{}, map[string]int{}
 		for _, m := range messagesIn(input) {
 			allowed[string(m.ID)]++
-			if len(m.Method) > 2 && m.Method[0] == '"' && idSyntax().Match(m.ID) && string(m.ID) == escapeInvalid(string(m.ID)) {
+			if len(m.Method) > 2 && m.Method[0] == '"' && idSyntax().Match(m.ID) &&
+				string(m.ID) == escapeInvalid(string(m.ID)) {
 				owed[string(m.ID)]++
 			}
 		}

@@ -1,3 +1,5 @@
+// The tool budget_path: its definition, and a call turned into a request.
+
 package main
 
 import (
@@ -24,7 +26,8 @@ var toolArguments = []struct{ name, schema, about string }{
 	{"budget", `["number","string"]`, "Tokens, e.g. 50000 or 128k; default 200k"},
 	{"exclude", `"array","items":{"type":"string"}`, "gitignore patterns to leave out"},
 	{"gitignore", `"boolean"`, "Leave out what git ignores"},
-	{"estimator", `"string","enum":["` + strings.Join(estimatorNames(), `","`) + `"]`, "approx-o200k is closest"},
+	{"estimator", `"string","enum":["` + strings.Join(estimatorNames(), `","`) + `"]`,
+		"approx-o200k is closest"},
 	{"scale", `"number"`, "Multiplier, 0.1 to 10; about 1.2 for Claude"},
 	{"depth", `"integer"`, "Directory levels to group by; default 1"},
 	{"plan", `"boolean"`, "Say what to leave out so that it fits"},
@@ -35,7 +38,8 @@ var toolArguments = []struct{ name, schema, about string }{
 func toolDefinition() json.RawMessage {
 	var properties []string
 	for _, a := range toolArguments {
-		properties = append(properties, fmt.Sprintf(`%q:{"type":%s,"description":%q}`, a.name, a.schema, a.about))
+		properties = append(properties, fmt.Sprintf(`%q:{"type":%s,"description":%q}`, a.name, a.schema,
+			a.about))
 	}
 	return json.RawMessage(`{"name":"budget_path",` +
 		`"description":"Estimate what a file or directory costs in context tokens before reading it: ` +
@@ -57,12 +61,15 @@ func budgetPath(ctx context.Context, req request, arguments json.RawMessage) (st
 	doc, err := req.command.answer(ctx, &req)
 	if err != nil && ctx.Err() == nil {
 		tried, _ := filepath.Abs(req.Paths[0])
-		err = fmt.Errorf("%w. The path tried was %s; if that is wrong, pass an absolute one", err, escape(tried))
+		err = fmt.Errorf("%w. The path tried was %s; if that is wrong, pass an absolute one", err,
+			escape(tried))
 	}
 	if err != nil {
 		return "", err
 	}
-	return fit(doc, ceiling(doc, req.maxChars), func() string { return furtherCall(doc, given, req.Paths[0]) }), nil
+	return fit(doc, ceiling(doc, req.maxChars), func() string {
+		return furtherCall(doc, given, req.Paths[0])
+	}), nil
 }
 
 func (r *request) setArguments(given map[string]json.RawMessage) error {
@@ -121,7 +128,8 @@ func argumentValues(raw json.RawMessage, schema string) (values []string, ok boo
 		}
 		return values, types == `"boolean"`
 	case float64:
-		return []string{strconv.FormatFloat(value, 'f', -1, 64)}, strings.Contains(types, "number") || types == `"integer"`
+		return []string{strconv.FormatFloat(value, 'f', -1, 64)},
+			strings.Contains(types, "number") || types == `"integer"`
 	case string:
 		return []string{value}, strings.Contains(types, "string")
 	}
@@ -160,7 +168,9 @@ func furtherCall(doc *document, given map[string]json.RawMessage, target string)
 func largestPart(entries []*Entry) string {
 	for depth := 1; ; depth++ {
 		groups := groupBy(entries, func(e *Entry) string { return e.group(depth) })
-		deepest := find(groups, func(g Group) bool { return g.Path != "." && strings.Count(g.Path, "/") == depth-1 })
+		deepest := find(groups, func(g Group) bool {
+			return g.Path != "." && strings.Count(g.Path, "/") == depth-1
+		})
 		if deepest.Path == "" || len(groups) > 1 {
 			return deepest.Path
 		}

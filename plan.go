@@ -1,3 +1,5 @@
+// The plan engine: scan, choose, and report on what is kept.
+
 package main
 
 import (
@@ -109,7 +111,9 @@ func (p *plan) reportKept(o Options, files []*file) {
 	p.after = r.judged(inspect(o, found.entries))
 }
 
-func (p *plan) savedTokens() int64 { return p.before.Counts.TotalTokens - p.after.Counts.TotalTokens }
+func (p *plan) savedTokens() int64 {
+	return p.before.Counts.TotalTokens - p.after.Counts.TotalTokens
+}
 
 // advise completes a plan whose cuts are made: what to read, and what could go wrong.
 func (p *plan) advise(ctx context.Context, s survey) error {
@@ -135,7 +139,9 @@ func (p *plan) advise(ctx context.Context, s survey) error {
 		}
 		p.addRisk(kind, names)
 	}
-	about(riskSecretsLeftOut, func(e *Entry) bool { return e.kinds&kindSecret != 0 && p.leftOut[e] != nil })
+	about(riskSecretsLeftOut, func(e *Entry) bool {
+		return e.kinds&kindSecret != 0 && p.leftOut[e] != nil
+	})
 	about(riskSecretsKept, func(e *Entry) bool { return e.kinds&kindSecret != 0 && e.isCounted() })
 	about(riskUnreadable, func(e *Entry) bool { return e.err != nil })
 	about(riskLarge, func(e *Entry) bool { return e.largeText })
@@ -162,7 +168,11 @@ func (p *plan) addRisk(kind riskKind, names []string) {
 func (p *plan) shares() (shares []share) {
 	for i, t := range slices.Backward(tiers) {
 		inTier := func(f *file) bool { return f.tier == i }
-		shares = append(shares, share{tier: t, kept: sum(filter(p.kept, inTier)), all: sum(filter(p.worthReading, inTier))})
+		shares = append(shares, share{
+			tier: t,
+			kept: sum(filter(p.kept, inTier)),
+			all:  sum(filter(p.worthReading, inTier)),
+		})
 	}
 	return shares
 }

@@ -1,3 +1,5 @@
+// What a plan adds to its choice: lines to read, oversized files, and risks.
+
 package main
 
 import (
@@ -91,7 +93,9 @@ type oversized struct {
 // listOversized gives the shape of each kept file that alone is over the aim,
 // or of the largest few if it is only their sum that does not fit.
 func listOversized(ctx context.Context, s survey, kept []*file) (shapes []oversized, err error) {
-	kept = slices.SortedFunc(slices.Values(kept), func(a, b *file) int { return largerEntryFirst(a.Entry, b.Entry) })
+	kept = slices.SortedFunc(slices.Values(kept), func(a, b *file) int {
+		return largerEntryFirst(a.Entry, b.Entry)
+	})
 	files := filter(kept, func(f *file) bool { return f.Tokens > s.rangeTokens })
 	if files == nil {
 		files = first(kept, 3)
@@ -126,7 +130,8 @@ func contentOf(f *file) string {
 		return "prose"
 	case byName&kindData != 0:
 		return "data"
-	case slices.Contains([]string{".json", ".yaml", ".yml", ".toml", ".xml", ".ini", ".cfg", ".conf", ".lock"}, ext):
+	case slices.Contains([]string{".json", ".yaml", ".yml", ".toml", ".xml", ".ini", ".cfg", ".conf",
+		".lock"}, ext):
 		return "configuration"
 	case f.from.isStdin:
 		return "text"

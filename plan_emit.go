@@ -1,3 +1,5 @@
+// A plan as paths or patterns, for other programs.
+
 package main
 
 import (

@@ -1,3 +1,5 @@
+// What a plan knows of each file, and how it reads one again.
+
 package main
 
 import (
@@ -160,7 +162,8 @@ const maxSeen = 1 << 20
 
 func (p *profile) write(stored, text []byte, last bool) {
 	p.hash.Write(stored)
-	if p.lines += bytes.Count(text, []byte("\n")); len(text) > 0 {
+	p.lines += bytes.Count(text, []byte("\n"))
+	if len(text) > 0 {
 		p.midLine = text[len(text)-1] != '\n'
 	}
 	if p.need != nil || p.detail != nil {
@@ -181,7 +184,8 @@ func (p *profile) write(stored, text []byte, last bool) {
 		if p.midLine {
 			p.lines++
 		}
-		p.sha256, p.hash = [sha256.Size]byte(p.hash.Sum(nil)), nil
+		p.sha256 = [sha256.Size]byte(p.hash.Sum(nil))
+		p.hash = nil
 	}
 }
 
@@ -213,7 +217,8 @@ func (d *detail) addToRanges(l []byte) {
 	}
 	if last := len(d.ranges) - 1; last >= 0 && d.ranges[last].EndLine == d.count-1 {
 		if tokens, ok := fits(); ok {
-			d.ranges[last].EndLine, d.ranges[last].Tokens = d.count, tokens
+			d.ranges[last].EndLine = d.count
+			d.ranges[last].Tokens = tokens
 			return
 		}
 	}
@@ -232,7 +237,8 @@ func (d *detail) addIfNew(l []byte) {
 		d.repeats++
 		return
 	}
-	if d.unique.write(l, len(l)); len(d.seen) < maxSeen {
+	d.unique.write(l, len(l))
+	if len(d.seen) < maxSeen {
 		d.seen[h.Sum64()] = true
 	}
 }

@@ -1,3 +1,5 @@
+// The ladder of cuts: which files go, and in what order.
+
 package main
 
 import (
@@ -32,7 +34,9 @@ var errNoMatch = errors.New("matches no file")
 // climb takes as many rungs of the ladder as it needs to.
 func (p *ladder) climb() error {
 	mustCut := func() bool { return p.need != nil || sum(p.kept) > p.aim }
-	p.drop("prevent", "likely secrets", p.unpinned(func(f *file) bool { return f.kinds&kindSecret != 0 }))
+	p.drop("prevent", "likely secrets", p.unpinned(func(f *file) bool {
+		return f.kinds&kindSecret != 0
+	}))
 	for _, w := range waste {
 		// If that is all there is, it is what the user came to read.
 		remains := func(f *file) bool { return f.Tokens > 0 && (f.pinned || f.kinds&w.kind == 0) }
@@ -65,7 +69,8 @@ func (p *ladder) climb() error {
 
 // byValue puts first the file that should go last.
 func byValue(a, b *file) int {
-	return cmp.Or(cmp.Compare(b.score, a.score), b.tier-a.tier, strings.Count(a.Path, "/")-strings.Count(b.Path, "/"))
+	return cmp.Or(cmp.Compare(b.score, a.score), b.tier-a.tier,
+		strings.Count(a.Path, "/")-strings.Count(b.Path, "/"))
 }
 
 // unpinned returns the kept files that match and may be dropped.
@@ -129,7 +134,8 @@ func (p *ladder) cut() {
 	gone, open := make([][]*file, len(tiers)), room >= 0
 	for i := len(tiers) - 1; i >= 0; i-- {
 		files := p.unpinned(func(f *file) bool { return f.tier == i })
-		if gone[i] = files; !open {
+		gone[i] = files
+		if !open {
 			continue
 		}
 		gone[i] = trim(files, sum(files)-room, p.budget/20)
@@ -159,7 +165,9 @@ func trim(files []*file, excess, slack int64) []*file {
 	}
 	rest := filter(files, func(f *file) bool { return !picked[f] })
 	least := slices.MinFunc(rest, func(a, b *file) int { return cmp.Compare(a.Tokens, b.Tokens) })
-	return append(trim(filter(files, func(f *file) bool { return f != least }), excess-least.Tokens, slack), least)
+	return append(trim(filter(files, func(f *file) bool {
+		return f != least
+	}), excess-least.Tokens, slack), least)
 }
 
 // trimAt works on files whose paths agree up to offset.
@@ -187,7 +195,8 @@ func trimAt(files []*file, offset int, excess, slack int64) (gone []*file) {
 		default:
 			continue
 		}
-		gone, excess = append(gone, picked...), excess-sum(picked)
+		gone = append(gone, picked...)
+		excess = excess - sum(picked)
 	}
 	return gone
 }

@@ -1,3 +1,5 @@
+// A need as terms, and the search for them in text.
+
 package main
 
 import (
@@ -35,14 +37,17 @@ var (
 func newNeed(typed string) (*need, error) {
 	n := &need{typed: typed}
 	words := splitWords(typed)
-	telling := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return strings.Contains(stopWords, " "+w+" ") })
+	telling := slices.DeleteFunc(slices.Clone(words), func(w string) bool {
+		return strings.Contains(stopWords, " "+w+" ")
+	})
 	if len(telling) > 0 {
 		words = telling
 	}
 	pastASCII := false
 	for _, word := range words {
 		for _, ending := range inflections {
-			if stem, ok := strings.CutSuffix(word, ending); ok && len(stem) >= 4 && !strings.HasSuffix(word, "ss") {
+			if stem, ok := strings.CutSuffix(word, ending); ok && len(stem) >= 4 &&
+				!strings.HasSuffix(word, "ss") {
 				word = stem
 				break
 			}

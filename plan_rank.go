@@ -1,3 +1,5 @@
+// How much each file and line bears on a need.
+
 package main
 
 import (
@@ -22,7 +24,8 @@ func (n *need) score(files []*file) {
 		damping := saturation * (1 - lengthWeight + lengthWeight*float64(f.Tokens)/mean)
 		for t, term := range n.terms {
 			found := float64(f.matches[t])
-			worth := found*(saturation+1)/(found+damping) + dirBonus*float64(inDir>>t&1) + nameBonus*float64(inName>>t&1)
+			worth := found*(saturation+1)/(found+damping) + dirBonus*float64(inDir>>t&1) +
+				nameBonus*float64(inName>>t&1)
 			f.score += term.rarity * worth * tiers[f.tier].weight
 		}
 	}
@@ -49,7 +52,9 @@ func (n *need) bestRange(lines []line, maxChars int64, est Estimator) (lineRange
 			worth += term.rarity * counts[t] / (counts[t] + 2)
 		}
 		if start <= end && worth > best {
-			from, to, best = start, end, worth
+			from = start
+			to = end
+			best = worth
 		}
 	}
 	if to < 0 {
@@ -64,8 +69,10 @@ func (n *need) bestRange(lines []line, maxChars int64, est Estimator) (lineRange
 		if i < 0 || i >= len(lines) || total.chars+lines[i].chars > maxChars {
 			return false
 		}
-		total.chars, total.cost = total.chars+lines[i].chars, total.cost+lines[i].cost
-		from, to = min(from, i), max(to, i)
+		total.chars = total.chars + lines[i].chars
+		total.cost = total.cost + lines[i].cost
+		from = min(from, i)
+		to = max(to, i)
 		return true
 	}
 	for i := from; i <= to; i++ {

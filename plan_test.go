@@ -18,10 +18,13 @@ func awkwardTree(t *testing.T, rng *rand.Rand) string {
 	for range 10 + rng.IntN(60) {
 		name := ""
 		for range rng.IntN(4) {
-			name += pick("src", "src", "tests", "docs", "testdata", "dist", "third_party", "[id]", "i", "*", "#d", "!d", "d ", `d\`) + "/"
+			name += pick("src", "src", "tests", "docs", "testdata", "dist", "third_party", "[id]", "i",
+				"*", "#d", "!d", "d ", `d\`) + "/"
 		}
-		name += pick("a", "[a]", "?", "**", "#", "!", " ", `\`, "é", "\xff") + pick(".go", ".go", "_test.go", ".md", ".o", ".svg", ".pem", ".x ", ".x\r")
-		files[name] = pick("", "\x00", "same", strings.Repeat(pick("needle ", "hay ", "火\n"), rng.IntN(300)), fmt.Sprint(rng.Perm(rng.IntN(200))))
+		name += pick("a", "[a]", "?", "**", "#", "!", " ", `\`, "é", "\xff") +
+			pick(".go", ".go", "_test.go", ".md", ".o", ".svg", ".pem", ".x ", ".x\r")
+		files[name] = pick("", "\x00", "same",
+			strings.Repeat(pick("needle ", "hay ", "火\n"), rng.IntN(300)), fmt.Sprint(rng.Perm(rng.IntN(200))))
 	}
 	return tree(t, files)
 }
@@ -34,7 +37,8 @@ func TestPlanLaws(t *testing.T) {
 	for seed := range uint64(100) {
 		rng := rand.New(rand.NewPCG(seed, 2))
 		dir, budget := awkwardTree(t, rng), int64(50+rng.IntN(1<<(8+rng.IntN(6))))
-		shared := []string{dir, "--max-bytes", "1500", "--estimator", []string{"chars", "approx-o200k"}[seed%2], "--budget", fmt.Sprint(budget)}
+		shared := []string{dir, "--max-bytes", "1500", "--estimator",
+			[]string{"chars", "approx-o200k"}[seed%2], "--budget", fmt.Sprint(budget)}
 		extra := [][]string{nil, nil, {"--need", "needle"}, {"--keep", "README.md", "--exclude", "i"}}[rng.IntN(4)]
 		doc := answer(t, slices.Concat([]string{"plan"}, shared, extra)...)
 		p, kept := doc.Plan, doc.Counts.TotalTokens
@@ -52,7 +56,8 @@ func TestPlanLaws(t *testing.T) {
 		}
 		check("kept + saved = before", kept+p.SavedTokens == p.BeforeTokens)
 		check("the steps and the places sum to saved", inSteps == p.SavedTokens && inPlaces == p.SavedTokens)
-		check("something is kept, within 95% if it had to cut", kept > 0 && kept <= budget && (p.BeforeTokens <= budget || kept*100 <= budget*95))
+		check("something is kept, within 95% if it had to cut",
+			kept > 0 && kept <= budget && (p.BeforeTokens <= budget || kept*100 <= budget*95))
 
 		patterns, err := emit("ignore", doc.entries)
 		must(t, err)
@@ -62,7 +67,8 @@ func TestPlanLaws(t *testing.T) {
 		for _, pattern := range p.Exclude {
 			shared = append(shared, "--exclude", pattern)
 		}
-		check("so does budget with those in the JSON", slices.Equal(counted(answer(t, append([]string{"budget"}, shared...)...).Report), counted(doc.Report)))
+		check("so does budget with those in the JSON",
+			slices.Equal(counted(answer(t, append([]string{"budget"}, shared...)...).Report), counted(doc.Report)))
 
 		paths, err := emit("files", doc.entries)
 		must(t, err)
@@ -70,13 +76,15 @@ func TestPlanLaws(t *testing.T) {
 		check("the emitted files are the kept ones", slices.Equal(emitted, counted(doc.Report)))
 		if noGit == nil {
 			slices.Sort(emitted)
-			check("git with those patterns leaves the emitted files", slices.Equal(gitKeeps(t, dir, "--exclude-from="+file), emitted))
+			check("git with those patterns leaves the emitted files",
+				slices.Equal(gitKeeps(t, dir, "--exclude-from="+file), emitted))
 		}
 
 		var text page
 		text.plan(doc, view{})
 		for line := range strings.Lines(text.String()) {
-			check("the text fits 80 columns: "+line, len([]rune(line)) <= pageWidth+1 || strings.HasPrefix(line, "    ") || strings.Contains(line, dir[:10]))
+			check("the text fits 80 columns: "+line,
+				len([]rune(line)) <= pageWidth+1 || strings.HasPrefix(line, "    ") || strings.Contains(line, dir[:10]))
 		}
 	}
 }
@@ -130,7 +138,8 @@ func TestReadFirstTiers(t *testing.T) {
 			}
 			must(t, writeFile(filepath.Join(dir, fmt.Sprint(size)), text))
 		}
-		if got := answer(t, "plan", dir, "--need", "needle", "--estimator", "chars").Plan.ReadFirst; len(got) != c.named || got[0].Tokens != c.tokens {
+		if got := answer(t, "plan", dir, "--need", "needle", "--estimator",
+			"chars").Plan.ReadFirst; len(got) != c.named || got[0].Tokens != c.tokens {
 			t.Errorf("%d files: %v, want %d ranges of %d tokens", c.files, got, c.named, c.tokens)
 		}
 	}
@@ -139,7 +148,8 @@ func TestReadFirstTiers(t *testing.T) {
 func TestScatteredTestsAreNamedByDirectory(t *testing.T) {
 	files := map[string]string{}
 	for i := range 60 {
-		files[fmt.Sprintf("pkg/p%d/a.go", i)], files[fmt.Sprintf("pkg/p%d/a_test.go", i)] = fmt.Sprintf("%4d", i), fmt.Sprintf("%400d", i)
+		files[fmt.Sprintf("pkg/p%d/a.go", i)] = fmt.Sprintf("%4d", i)
+		files[fmt.Sprintf("pkg/p%d/a_test.go", i)] = fmt.Sprintf("%400d", i)
 	}
 	doc := answer(t, "plan", tree(t, files), "--estimator", "chars", "--budget", "70")
 	if got, scattered := doc.Plan.facts.places(0); !scattered || !slices.Equal(got, []string{"pkg/"}) {

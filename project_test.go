@@ -19,7 +19,9 @@ func shell(t *testing.T, dir, script string) string {
 	}
 	var stderr strings.Builder
 	cmd := exec.Command("sh", "-c", script)
-	cmd.Dir, cmd.Stderr, cmd.Env = dir, &stderr, append(os.Environ(), "CONTEXTBUDGET_BUDGET=", "GOWORK=off")
+	cmd.Dir = dir
+	cmd.Stderr = &stderr
+	cmd.Env = append(os.Environ(), "CONTEXTBUDGET_BUDGET=", "GOWORK=off")
 	out, err := cmd.Output()
 	if err != nil && (stderr.Len() > 0 || cmd.ProcessState.ExitCode() != exitOver) {
 		t.Fatalf("%s: %v\n%s", script, err, &stderr)
@@ -53,7 +55,8 @@ func TestOnlyTheStandardLibraryAndNoNetwork(t *testing.T) {
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		packages := shell(t, ".", "GOOS="+system+" go list -deps -f '{{.Standard}} {{.ImportPath}}' ./...")
 		for line := range strings.Lines(packages) {
-			if strings.HasPrefix(line, "true net") || strings.HasPrefix(line, "false") != (line == "false contextbudget\n") {
+			if strings.HasPrefix(line, "true net") ||
+				strings.HasPrefix(line, "false") != (line == "false contextbudget\n") {
 				t.Errorf("%s: the build holds %s", system, line)
 			}
 		}
@@ -101,7 +104,8 @@ func TestReadmeSession(t *testing.T) {
 	} else if got != shown {
 		t.Errorf("the README's session now prints:\n%s", got)
 	}
-	gate := "mkdir gate && cd gate && echo words >README.md && { " + strings.ReplaceAll(readmeBlock(t, "--strict"), "\n", " && ") + "echo passed; }"
+	gate := "mkdir gate && cd gate && echo words >README.md && { " +
+		strings.ReplaceAll(readmeBlock(t, "--strict"), "\n", " && ") + "echo passed; }"
 	if out := shell(t, t.TempDir(), gate); !strings.HasSuffix(out, "passed\n") {
 		t.Errorf("the README's gate printed:\n%s", out)
 	}
@@ -123,8 +127,10 @@ func TestCoreAsSource(t *testing.T) {
 				calls.Wait()
 			}`,
 	})
-	copyCore := strings.ReplaceAll(readmeBlock(t, "package budget"), "../contextbudget", shellWords(filepath.ToSlash(here)))
-	got, want := shell(t, dir, copyCore+"go vet ./... && go run ."), shell(t, dir, "cd data && contextbudget budget --json")
+	copyCore := strings.ReplaceAll(readmeBlock(t, "package budget"), "../contextbudget",
+		shellWords(filepath.ToSlash(here)))
+	got, want := shell(t, dir, copyCore+"go vet ./... && go run ."),
+		shell(t, dir, "cd data && contextbudget budget --json")
 	if got != strings.Repeat(want, 8) || want == "" {
 		t.Errorf("the copy printed\n%s\nand the command\n%s", got, want)
 	}

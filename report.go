@@ -1,3 +1,5 @@
+// Entries to a report: totals, findings, the verdict, and the JSON form.
+
 package main
 
 import (
@@ -256,7 +258,8 @@ func overLimit(l Limit) Finding {
 		Message:  "is over its limit by " + commas(l.Tokens-l.BudgetTokens),
 		Evidence: fmt.Sprintf("%d tokens, limit %d", l.Tokens, l.BudgetTokens),
 		tokens:   l.Tokens,
-		breach:   fmt.Sprintf("%s has %d tokens, over its limit of %d", l.Pattern, l.Tokens, l.BudgetTokens),
+		breach: fmt.Sprintf("%s has %d tokens, over its limit of %d", l.Pattern, l.Tokens,
+			l.BudgetTokens),
 	}
 }
 
@@ -272,7 +275,9 @@ func (r *Report) checkPass(findings []Finding) []Finding {
 	}
 	worst := opinion{est.method(), total}
 	if len(r.opinions) > 0 {
-		worst = slices.MaxFunc(r.opinions, func(a, b opinion) int { return cmp.Compare(a.tokens, b.tokens) })
+		worst = slices.MaxFunc(r.opinions, func(a, b opinion) int {
+			return cmp.Compare(a.tokens, b.tokens)
+		})
 	}
 	likely := worst.tokens + skipped
 	if !r.passes(findings) || likely <= budget {
@@ -280,7 +285,8 @@ func (r *Report) checkPass(findings []Finding) []Finding {
 	}
 	var causes []string
 	if worst.tokens > budget || total+skipped <= budget {
-		causes = append(causes, est.method().label+" runs low on this text (try --estimator approx-o200k)")
+		causes = append(causes, est.method().label+
+			" runs low on this text (try --estimator approx-o200k)")
 	}
 	if skipped > 0 {
 		causes = append(causes, "text over the size limit was skipped (try --max-bytes)")
@@ -411,7 +417,8 @@ func (c Counts) MarshalJSON() ([]byte, error) {
 		put("top:"+g.Path, g.Tokens)
 	}
 	put("totalBytes", c.TotalBytes)
-	for _, reason := range []string{"Unreadable", "Symlink", "Excluded", "Ignored", "Generated", "Vendor"} {
+	for _, reason := range []string{"Unreadable", "Symlink", "Excluded", "Ignored", "Generated",
+		"Vendor"} {
 		put("skipped"+reason, c.Skipped[strings.ToLower(reason)])
 	}
 	for _, g := range c.Dirs {

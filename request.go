@@ -1,3 +1,6 @@
+// The table of commands, which hands a request to an engine and returns a
+// document.
+
 package main
 
 import (

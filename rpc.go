@@ -1,3 +1,5 @@
+// The JSON-RPC messages of MCP, for the server and for the client.
+
 package main
 
 import (
@@ -111,5 +113,9 @@ func unbatch(line []byte) (messages []json.RawMessage, isBatch bool) {
 }
 
 func failure(id json.RawMessage, code int, format string, args ...any) *message {
-	return &message{JSONRPC: "2.0", ID: id, Error: &rpcError{Code: code, Message: shorten(fmt.Sprintf(format, args...), 300)}}
+	return &message{
+		JSONRPC: "2.0",
+		ID:      id,
+		Error:   &rpcError{Code: code, Message: shorten(fmt.Sprintf(format, args...), 300)},
+	}
 }

@@ -1,3 +1,5 @@
+// A tree to entries: the options, the walk, and reading each file.
+
 package main
 
 import (
@@ -425,7 +427,8 @@ func (s *scanner) list(dir *directory) {
 func (s *scanner) classify(e *Entry, d fs.DirEntry, rules *gitRules) {
 	name := d.Name()
 	e.kinds |= kindsByName(e.below(), e.isDir, s.kinds)
-	if s.kinds&kindIgnored != 0 && (name == ".git" || rules.ignores(e.from.inRepo+e.below(), e.isDir)) {
+	if s.kinds&kindIgnored != 0 && (name == ".git" ||
+		rules.ignores(e.from.inRepo+e.below(), e.isDir)) {
 		e.kinds |= kindIgnored
 	}
 	excluded := len(s.Exclude) > 0 && s.excludes.matches(e.Path, e.isDir)

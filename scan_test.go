@@ -63,11 +63,13 @@ func TestStreams(t *testing.T) {
 	// The emoji is cut by the end of the first chunk, and reads come short.
 	text := strings.Repeat("a", chunkSize-2) + "🌲b"
 	r, err := Measure(t.Context(), Options{Paths: []string{"-"}, Stdin: iotest.HalfReader(strings.NewReader(text))})
-	if must(t, err); r.Counts.TotalChars != chunkSize+1 || r.Counts.TotalBytes != chunkSize+3 {
+	must(t, err)
+	if r.Counts.TotalChars != chunkSize+1 || r.Counts.TotalBytes != chunkSize+3 {
 		t.Errorf("%+v", r.Counts)
 	}
 	broken := io.MultiReader(strings.NewReader(text), iotest.ErrReader(io.ErrClosedPipe))
-	if _, err := Measure(t.Context(), Options{Paths: []string{"-"}, Stdin: broken}); !errors.Is(err, io.ErrClosedPipe) {
+	if _, err := Measure(t.Context(), Options{Paths: []string{"-"}, Stdin: broken}); !errors.Is(err,
+		io.ErrClosedPipe) {
 		t.Errorf("a broken stream gave %v", err)
 	}
 }

@@ -1,3 +1,5 @@
+// The session engine: the table of agents, and the pricing of what one loads.
+
 package main
 
 import (

@@ -1,3 +1,5 @@
+// What Claude Code loads at start, beginning with its instruction files.
+
 package main
 
 import (
@@ -13,7 +15,8 @@ func claudeDirs(r *reader) (found []string) {
 		dirs = slices.Insert(dirs, 0, r.home)
 	}
 	for _, dir := range dirs {
-		if dir = filepath.Join(dir, ".claude"); r.locate(dir) != "" {
+		dir = filepath.Join(dir, ".claude")
+		if r.locate(dir) != "" {
 			found = append(found, dir)
 		}
 	}
@@ -43,7 +46,13 @@ func loadClaude(r *reader) (loadout, error) {
 		for _, c := range used {
 			if _, loaded := m.hops[c.real]; !loaded {
 				m.hops[c.real] = 0
-				l.parts = append(l.parts, part{kind: c.kind, name: c.name, file: c.file, text: c.text, inPhase: true})
+				l.parts = append(l.parts, part{
+					kind:    c.kind,
+					name:    c.name,
+					file:    c.file,
+					text:    c.text,
+					inPhase: true,
+				})
 			}
 		}
 	}
@@ -135,7 +144,8 @@ func (m *memory) load(kind, file string, hops int) {
 		switch {
 		case hops == maxImportHops:
 		case !m.mayRead(imported):
-			m.notMeasured(name, "is imported by %s from outside the repository; --user reads it", m.show(file))
+			m.notMeasured(name, "is imported by %s from outside the repository; --user reads it",
+				m.show(file))
 		case !isDir(imported):
 			m.load("import", imported, hops+1)
 		}

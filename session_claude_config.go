@@ -1,3 +1,5 @@
+// Claude Code's settings, plugins and lists of servers.
+
 package main
 
 import (
@@ -55,7 +57,8 @@ func readMarketplace(r *reader) (m marketplace) {
 			m.Plugins = filter(m.Plugins, func(p *plugin) bool { return p != nil })
 			for _, p := range m.Plugins {
 				if source, ok := p.Source.(string); ok {
-					p.dir = find([]string{filepath.Join(dir, m.Metadata.PluginRoot, source), filepath.Join(dir, source)}, isDir)
+					p.dir = find([]string{filepath.Join(dir, m.Metadata.PluginRoot, source),
+						filepath.Join(dir, source)}, isDir)
 				}
 			}
 		}
@@ -81,12 +84,16 @@ func activePlugins(r *reader, set *settings) (active []*plugin) {
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(set.EnabledPlugins)) {
-		p := find(market.Plugins, func(p *plugin) bool { return p.dir != "" && p.Name+"@"+market.Name == id })
+		p := find(market.Plugins, func(p *plugin) bool {
+			return p.dir != "" && p.Name+"@"+market.Name == id
+		})
 		switch {
 		case set.EnabledPlugins[id] == false:
 		case p == nil:
 			r.notMeasured(id, "is an enabled plugin that is not in the repository")
-		case !slices.ContainsFunc(active, func(other *plugin) bool { return other.dir == p.dir && other.Name == p.Name }):
+		case !slices.ContainsFunc(active, func(other *plugin) bool {
+			return other.dir == p.dir && other.Name == p.Name
+		}):
 			active = append(active, withManifest(r, p))
 		}
 	}
@@ -114,7 +121,9 @@ func claudeServers(r *reader, set *settings, plugins []*plugin) serverSet {
 	for _, dir := range []string{r.root, r.dir} {
 		local := personal.Projects[filepath.ToSlash(dir)]
 		found.add(local, "", "", nil)
-		maps.DeleteFunc(found, func(name string, _ *mcpServer) bool { return slices.Contains(local.DisabledMcpServers, name) })
+		maps.DeleteFunc(found, func(name string, _ *mcpServer) bool {
+			return slices.Contains(local.DisabledMcpServers, name)
+		})
 	}
 	return found
 }
@@ -124,7 +133,8 @@ func claudeServers(r *reader, set *settings, plugins []*plugin) serverSet {
 func serversOf(r *reader, p *plugin) serverList {
 	var files paths
 	servers := map[string]json.RawMessage{}
-	if p.MCPServers != nil && json.Unmarshal(p.MCPServers, &files) != nil && json.Unmarshal(p.MCPServers, &servers) != nil {
+	if p.MCPServers != nil && json.Unmarshal(p.MCPServers, &files) != nil &&
+		json.Unmarshal(p.MCPServers, &servers) != nil {
 		r.notMeasured(p.Name, "has an mcpServers that is neither paths nor servers")
 	}
 	for _, file := range append(files, ".mcp.json") {

@@ -1,3 +1,5 @@
+// What one of Claude Code's commands loads when it is used.
+
 package main
 
 import (
@@ -48,13 +50,15 @@ func phaseComponents(r *reader, active []*component) ([]*component, error) {
 			if c := resolveComponent(r, from, kind, ref, search); c != nil {
 				found = append(found, c)
 			} else {
-				r.notMeasured(ref, "%s names this %s, which has no file that can be read", r.show(from.file), kind)
+				r.notMeasured(ref, "%s names this %s, which has no file that can be read",
+					r.show(from.file), kind)
 			}
 		}
 		return found
 	}
 	agents := follow(command, "agent", command.meta.text("agent"))
-	used := slices.Concat([]*component{command}, agents, follow(command, "skill", listedSkills(command.body)...))
+	used := slices.Concat([]*component{command}, agents,
+		follow(command, "skill", listedSkills(command.body)...))
 	for _, agent := range agents {
 		used = append(used, follow(agent, "skill", agent.meta.list("skills")...)...)
 	}
@@ -71,7 +75,9 @@ func (c *catalog) candidates(name string) []*component {
 			return strings.TrimSuffix(filepath.Base(place), ".md") == stem || exists(at+".md") || exists(at)
 		})
 	})
-	if plugins == nil && !slices.ContainsFunc(c.components, func(have *component) bool { return have.name == name }) {
+	if plugins == nil && !slices.ContainsFunc(c.components, func(have *component) bool {
+		return have.name == name
+	}) {
 		plugins = c.plugins
 	}
 	known := slices.Clone(c.components)
@@ -91,7 +97,8 @@ func findCommand(r *reader, typed string, known []*component) (*component, error
 	found := filter(usable, func(c *component) bool { return c.name == name })
 	if found == nil {
 		found = filter(usable, func(c *component) bool {
-			return strings.HasSuffix(c.name, ":"+name) || c.kind == "skill" && filepath.Base(filepath.Dir(c.file)) == name
+			return strings.HasSuffix(c.name, ":"+name) ||
+				c.kind == "skill" && filepath.Base(filepath.Dir(c.file)) == name
 		})
 	}
 	for _, file := range []string{filepath.Join(r.dir, typed), realPath(typed)} {
@@ -100,21 +107,26 @@ func findCommand(r *reader, typed string, known []*component) (*component, error
 		}
 		if found != nil || !exists(file) {
 			continue
-		} else if found = filter(usable, func(c *component) bool { return c.real == realPath(file) }); found != nil {
+		}
+		found = filter(usable, func(c *component) bool { return c.real == realPath(file) })
+		if found != nil {
 			break
 		}
 		owner := &plugin{dir: filepath.Dir(filepath.Dir(file))}
-		if c := readComponent(r, "command", strings.TrimSuffix(filepath.Base(file), ".md"), file, owner); c != nil {
+		if c := readComponent(r, "command", strings.TrimSuffix(filepath.Base(file), ".md"), file,
+			owner); c != nil {
 			return c, nil
 		}
 		return nil, fmt.Errorf("--command %s %s", typed, r.gaps[r.show(file)])
 	}
 	problem, candidates := "is unknown", distinct(usable)
-	switch found = distinct(found); {
+	found = distinct(found)
+	switch {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
-		problem, candidates = "is ambiguous", found
+		problem = "is ambiguous"
+		candidates = found
 	case candidates == nil:
 		return nil, fmt.Errorf("--command %s is unknown: the project has no commands or skills", typed)
 	}
@@ -128,24 +140,32 @@ func findCommand(r *reader, typed string, known []*component) (*component, error
 		return len(filter(words, func(word string) bool { return !strings.Contains(s, word) }))
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return unlike(a) - unlike(b) })
-	return nil, fmt.Errorf("--command %s %s: the candidates are %s", typed, problem, joinFirst(names, 12))
+	return nil, fmt.Errorf("--command %s %s: the candidates are %s", typed, problem,
+		joinFirst(names, 12))
 }
 
 // resolveComponent finds the agent or skill that a component names, looking first among
 // the files of its own plugin or .claude directory.
 func resolveComponent(r *reader, from *component, kind, ref string, search *catalog) *component {
 	home, usual := from.owner.dir, filepath.Join(from.owner.dir, kind+"s", ref)
-	files := []string{filepath.Join(usual, "SKILL.md"), usual + ".md", filepath.Join(home, ref, "SKILL.md")}
+	files := []string{filepath.Join(usual, "SKILL.md"), usual + ".md",
+		filepath.Join(home, ref, "SKILL.md")}
 	if strings.HasSuffix(ref, ".md") {
-		files = []string{filepath.Join(home, ref), filepath.Join(from.file, "..", ref), usual, filepath.Join(r.root, ref)}
+		files = []string{filepath.Join(home, ref), filepath.Join(from.file, "..", ref), usual,
+			filepath.Join(r.root, ref)}
 	}
-	if file := find(files, func(file string) bool { return r.mayRead(file) && exists(file) }); file != "" {
-		name := filepath.Base(strings.TrimSuffix(strings.TrimSuffix(file, ".md"), string(filepath.Separator)+"SKILL"))
+	if file := find(files, func(file string) bool {
+		return r.mayRead(file) && exists(file)
+	}); file != "" {
+		name := filepath.Base(strings.TrimSuffix(strings.TrimSuffix(file, ".md"),
+			string(filepath.Separator)+"SKILL"))
 		return readComponent(r, kind, name, file, from.owner)
 	}
 	known := search.candidates(ref)
 	named := func(name string) *component {
-		return find(known, func(c *component) bool { return c.name == name && (c.kind == "agent") == (kind == "agent") })
+		return find(known, func(c *component) bool {
+			return c.name == name && (c.kind == "agent") == (kind == "agent")
+		})
 	}
 	return cmp.Or(named(from.owner.Name+":"+ref), named(ref))
 }
@@ -165,13 +185,15 @@ func listedSkills(body string) (refs []string) {
 	level := 0 // of the heading that we are under
 	for _, line := range prose {
 		if h := headingLine().FindStringSubmatch(line); h != nil && (level == 0 || len(h[1]) <= level) {
-			if level = 0; slices.Contains(skillHeadings, strings.ToLower(h[2])) {
+			level = 0
+			if slices.Contains(skillHeadings, strings.ToLower(h[2])) {
 				level = len(h[1])
 			}
 		} else if b := bulletLine().FindStringSubmatch(line); b != nil && level > 0 {
 			if m := skillName().FindStringSubmatch(b[1]); m != nil {
 				refs = append(refs, m[1])
-			} else if file := skillFile().FindString(strings.ReplaceAll(b[1], "${CLAUDE_PLUGIN_ROOT}/", "")); file != "" {
+			} else if file := skillFile().FindString(strings.ReplaceAll(b[1], "${CLAUDE_PLUGIN_ROOT}/",
+				"")); file != "" {
 				refs = append(refs, file)
 			}
 		}

@@ -1,3 +1,5 @@
+// Claude Code's skills, commands and subagents, and their listing.
+
 package main
 
 import (
@@ -57,10 +59,12 @@ func componentsOf(r *reader, p *plugin) (found []*component) {
 
 func readComponent(r *reader, kind, name, file string, owner *plugin) *component {
 	c := &component{kind: kind, name: name, file: file, owner: owner}
-	if c.text, c.real = r.read(file); c.real == "" {
+	c.text, c.real = r.read(file)
+	if c.real == "" {
 		return nil
 	}
-	if c.meta, c.body = splitFrontmatter(c.text); kind != "command" {
+	c.meta, c.body = splitFrontmatter(c.text)
+	if kind != "command" {
 		c.name = cmp.Or(c.meta.text("name"), name)
 	}
 	if owner.Name != "" {
@@ -76,7 +80,8 @@ func (c *component) description() string {
 	if c.kind == "agent" {
 		return text
 	}
-	return string(first([]rune(strings.TrimSpace(text+" "+c.meta.text("when_to_use"))), maxDescription))
+	return string(first([]rune(strings.TrimSpace(text+" "+c.meta.text("when_to_use"))),
+		maxDescription))
 }
 
 // distinct keeps the first component of each name and of each real file.
@@ -84,7 +89,8 @@ func distinct(all []*component) []*component {
 	seen := map[string]bool{}
 	return filter(all, func(c *component) bool {
 		isNew := !seen[c.name] && !seen[c.real]
-		seen[c.name], seen[c.real] = true, true
+		seen[c.name] = true
+		seen[c.real] = true
 		return isNew
 	})
 }

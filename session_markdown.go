@@ -1,3 +1,5 @@
+// Frontmatter, fences and imports in the Markdown that agents read.
+
 package main
 
 import (
@@ -30,7 +32,8 @@ func splitFrontmatter(text string) (frontmatter, string) {
 	values, key := map[string][]string{}, ""
 	for _, line := range lines[1:end] {
 		if m := keyLine().FindStringSubmatch(line); m != nil {
-			key, values[m[1]] = m[1], []string{m[2]}
+			key = m[1]
+			values[m[1]] = []string{m[2]}
 		} else if key != "" && !strings.HasPrefix(line, "#") {
 			values[key] = append(values[key], line)
 		}
@@ -56,7 +59,8 @@ func (f frontmatter) text(key string) string {
 	if m == nil {
 		return unfold(comment().ReplaceAllString(raw, ""))
 	}
-	if unquoted, err := strconv.Unquote(`"` + strings.ReplaceAll(unfold(m[1]), "\n", `\n`) + `"`); err == nil && m[1] != "" {
+	if unquoted, err := strconv.Unquote(`"` + strings.ReplaceAll(unfold(m[1]), "\n", `\n`) +
+		`"`); err == nil && m[1] != "" {
 		return unquoted
 	}
 	return unfold(m[1] + strings.ReplaceAll(m[2], "''", "'"))
@@ -73,7 +77,8 @@ func unfold(s string) string {
 func (f frontmatter) list(key string) (items []string) {
 	separates := func(r rune) bool { return strings.ContainsRune(",[]\n", r) }
 	for _, item := range strings.FieldsFunc(comment().ReplaceAllString(f[key], ""), separates) {
-		if item = strings.Trim(strings.TrimPrefix(strings.TrimSpace(item), "- "), " \t\"'"); item != "" && item != "null" {
+		item = strings.Trim(strings.TrimPrefix(strings.TrimSpace(item), "- "), " \t\"'")
+		if item != "" && item != "null" {
 			items = append(items, item)
 		}
 	}
@@ -92,7 +97,8 @@ func readMarkdown(text string) (loaded string, prose []string) {
 	var out strings.Builder
 	tail := len(text) - strings.LastIndex(text, "-->") // a comment that opens within it never closes
 	for fence := ""; text != ""; {
-		if rest, ok := strings.CutPrefix(strings.TrimLeft(text, " "), "<!--"); ok && fence == "" && len(rest) >= tail {
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(text, " "), "<!--"); ok && fence == "" &&
+			len(rest) >= tail {
 			_, after, _ := strings.Cut(rest, "-->")
 			text = strings.TrimPrefix(strings.TrimLeft(after, " \t\r"), "\n")
 			continue
@@ -101,7 +107,8 @@ func readMarkdown(text string) (loaded string, prose []string) {
 		out.WriteString(text[:len(text)-len(rest)])
 		text = rest
 		switch m := fenceLine().FindStringSubmatch(line); {
-		case fence != "" && m != nil && strings.HasPrefix(m[1], fence) && strings.Trim(line, " \t\r>"+fence) == "":
+		case fence != "" && m != nil && strings.HasPrefix(m[1], fence) &&
+			strings.Trim(line, " \t\r>"+fence) == "":
 			fence = ""
 		case fence == "" && m != nil:
 			fence = m[1][:len(m[1])-len(strings.TrimLeft(m[1], m[1][:1]))]

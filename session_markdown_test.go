@@ -23,12 +23,14 @@ var descriptions = map[string]string{
 
 func TestFrontmatter(t *testing.T) {
 	for block, want := range descriptions {
-		if meta, body := splitFrontmatter("---\n" + block + "\n---\nbody"); meta.text("description") != want || body != "body" {
+		if meta, body := splitFrontmatter("---\n" + block +
+			"\n---\nbody"); meta.text("description") != want || body != "body" {
 			t.Errorf("%q: description %q and body %q, want %q", block, meta.text("description"), body, want)
 		}
 	}
 	for _, value := range []string{" a, b", ` ["a", 'b']`, "\n  - a # note\n  - b", "\n- a\n- b"} {
-		if meta, _ := splitFrontmatter("---\nskills:" + value + "\n---"); !slices.Equal(meta.list("skills"), []string{"a", "b"}) {
+		if meta, _ := splitFrontmatter("---\nskills:" + value +
+			"\n---"); !slices.Equal(meta.list("skills"), []string{"a", "b"}) {
 			t.Errorf("%q: %q", value, meta.list("skills"))
 		}
 	}

@@ -1,3 +1,5 @@
+// A small MCP client, which asks one server for its tools and ends it.
+
 package main
 
 import (
@@ -108,7 +110,8 @@ func converse(ctx context.Context, cmd *exec.Cmd, talk func(*client) (result, er
 	case limited.N == 0:
 		return result{}, refusal("it wrote over 16 MiB without finishing")
 	}
-	return result{}, fmt.Errorf("it ended before listing its tools (%v); run its command to see why", cmd.ProcessState)
+	return result{}, fmt.Errorf("it ended before listing its tools (%v); run its command to see why",
+		cmd.ProcessState)
 }
 
 func (c *client) discover() (result, error) {
@@ -124,7 +127,8 @@ func (c *client) discover() (result, error) {
 func (c *client) handshake() (result, error) {
 	c.meta = meta{}
 	about, err := c.call("initialize", params{
-		ProtocolVersion: legacyRevisions[0], Capabilities: json.RawMessage("{}"), ClientInfo: &program{toolName, version},
+		ProtocolVersion: legacyRevisions[0], Capabilities: json.RawMessage("{}"),
+		ClientInfo: &program{toolName, version},
 	})
 	if err != nil {
 		return about, err
@@ -141,8 +145,10 @@ func (c *client) listTools(about result, err error) (result, error) {
 	for more := about.Capabilities != nil && about.Capabilities.Tools != nil; more && err == nil; {
 		var page result
 		page, err = c.call("tools/list", p)
-		about.Tools, p.Cursor = append(about.Tools, page.Tools...), page.NextCursor
-		if more = p.Cursor != nil; more {
+		about.Tools = append(about.Tools, page.Tools...)
+		p.Cursor = page.NextCursor
+		more = p.Cursor != nil
+		if more {
 			if seen[*p.Cursor] || len(seen) == maxPages {
 				err = refusal("its list of tools does not end")
 			}
@@ -161,7 +167,8 @@ func (c *client) send(m message) error {
 // call sends a request and waits for its reply, skipping noise and answering
 // what the server asks in the meantime.
 func (c *client) call(method string, p params) (r result, err error) {
-	c.lastID, p.Meta = c.lastID+1, c.meta
+	c.lastID = c.lastID + 1
+	p.Meta = c.meta
 	id := fmt.Append(nil, c.lastID)
 	for err = c.send(message{ID: id, Method: method, Params: encode(p)}); err == nil; {
 		var line []byte

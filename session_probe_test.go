@@ -52,7 +52,8 @@ func fakeServer() {
 				Meta   map[string]any `json:"_meta"`
 			}
 		}
-		if json.Unmarshal(in.Bytes(), &req); req.ID == nil || req.Method == "" {
+		json.Unmarshal(in.Bytes(), &req)
+		if req.ID == nil || req.Method == "" {
 			continue
 		}
 		if habit == "noisy" {
@@ -63,13 +64,15 @@ func fakeServer() {
 		case habit == "refusing":
 		case habit == "stateless" && req.Params.Meta == nil:
 		case habit == "stateless" && req.Method == "server/discover":
-			reply, greeted = `"result":{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}`, true
+			reply = `"result":{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}`
+			greeted = true
 		case req.Method == "initialize" && habit == "toolless":
 			reply = `"result":{"protocolVersion":"2024-11-05","capabilities":{},"instructions":"12345678"}`
 		case req.Method == "initialize" && habit == "future":
 			reply = `"result":{"protocolVersion":"2030-01-01","capabilities":{"tools":{}}}`
 		case req.Method == "initialize":
-			reply, greeted = `"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}}}`, true
+			reply = `"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}}}`
+			greeted = true
 		case !greeted && habit == "strict":
 			os.Exit(1)
 		case !greeted && habit == "wedged":

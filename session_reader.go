@@ -1,3 +1,5 @@
+// The confined reader through which every agent's files are read.
+
 package main
 
 import (
@@ -35,9 +37,15 @@ type reader struct {
 
 func newReader(target string, asked sessionOptions) (*reader, error) {
 	if _, err := os.ReadDir(target); err != nil {
-		return nil, fmt.Errorf("cannot read %s as a project directory: %w", cmp.Or(escape(target), `""`), cause(err))
+		return nil, fmt.Errorf("cannot read %s as a project directory: %w",
+			cmp.Or(escape(target), `""`), cause(err))
 	}
-	r := &reader{sessionOptions: asked, dir: realPath(target), realDirs: map[string]string{}, gaps: map[string]string{}}
+	r := &reader{
+		sessionOptions: asked,
+		dir:            realPath(target),
+		realDirs:       map[string]string{},
+		gaps:           map[string]string{},
+	}
 	r.root = repositoryTop(r.dir)
 	if asked.user {
 		home, err := os.UserHomeDir()
@@ -76,7 +84,8 @@ func (r *reader) mayRead(name string) bool { return r.user || within(r.root, nam
 func (r *reader) show(name string) string {
 	from, prefix := r.dir, ""
 	if !within(r.root, name) && within(r.home, name) {
-		from, prefix = r.home, "~/"
+		from = r.home
+		prefix = "~/"
 	}
 	if rel, err := filepath.Rel(from, name); err == nil {
 		name = prefix + rel
@@ -115,7 +124,8 @@ func (r *reader) locate(name string) string {
 
 // read returns a text file and its real path, which is "" if it was not read.
 func (r *reader) read(name string) (text, real string) {
-	if real = r.locate(name); real == "" {
+	real = r.locate(name)
+	if real == "" {
 		return "", ""
 	}
 	text, err := readText(real)
@@ -188,11 +198,14 @@ func parseConfig(text string, into any) error {
 		})
 	}
 	err := json.Unmarshal([]byte(text), into)
-	lineAt := func(offset int64) int { return 1 + strings.Count(text[:max(min(int(offset), len(text))-1, 0)], "\n") }
+	lineAt := func(offset int64) int {
+		return 1 + strings.Count(text[:max(min(int(offset), len(text))-1, 0)], "\n")
+	}
 	if bad := (*json.SyntaxError)(nil); errors.As(err, &bad) {
 		return fmt.Errorf("cannot be parsed: line %d is not valid JSON", lineAt(bad.Offset))
 	} else if bad := (*json.UnmarshalTypeError)(nil); errors.As(err, &bad) {
-		return fmt.Errorf("cannot be parsed: line %d has the wrong type for %s", lineAt(bad.Offset), cmp.Or(bad.Field, "the whole"))
+		return fmt.Errorf("cannot be parsed: line %d has the wrong type for %s", lineAt(bad.Offset),
+			cmp.Or(bad.Field, "the whole"))
 	}
 	return err
 }

@@ -1,3 +1,5 @@
+// Configured MCP servers: which to start, how, and what they list.
+
 package main
 
 import (
@@ -90,7 +92,9 @@ func chosen(servers []*mcpServer, connect []string) (picked []*mcpServer, err er
 // askServers lists the tools of the servers that the user named, and starts no
 // other. It returns a list for each server, by name.
 func askServers(ctx context.Context, r *reader, set serverSet) ([]*toolList, error) {
-	servers := slices.SortedFunc(maps.Values(set), func(a, b *mcpServer) int { return strings.Compare(a.Name, b.Name) })
+	servers := slices.SortedFunc(maps.Values(set), func(a, b *mcpServer) int {
+		return strings.Compare(a.Name, b.Name)
+	})
 	picked, err := chosen(servers, r.connect)
 	if err != nil {
 		return nil, err
@@ -98,7 +102,8 @@ func askServers(ctx context.Context, r *reader, set serverSet) ([]*toolList, err
 	if picked != nil {
 		// A server has a process group of its own, so Ctrl-C reaches only us.
 		var stop func()
-		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP,
+			syscall.SIGQUIT)
 		defer stop()
 	}
 	var lists []*toolList
@@ -177,7 +182,8 @@ var variable = lazyRegexp(`\$\{(?:env:)?(\w+)(:-([^}]*))?\}`)
 
 // command expands variables as Claude Code does, leaving unset ones as they are.
 func (c launch) command(r *reader, pluginDir string) *exec.Cmd {
-	own := map[string]string{"CLAUDE_PLUGIN_ROOT": pluginDir, "CLAUDE_PROJECT_DIR": r.root, "workspaceFolder": r.root}
+	own := map[string]string{"CLAUDE_PLUGIN_ROOT": pluginDir, "CLAUDE_PROJECT_DIR": r.root,
+		"workspaceFolder": r.root}
 	expand := func(text string) string {
 		return variable().ReplaceAllStringFunc(text, func(ref string) string {
 			m := variable().FindStringSubmatch(ref)
@@ -191,7 +197,8 @@ func (c launch) command(r *reader, pluginDir string) *exec.Cmd {
 	for _, arg := range c.Args {
 		cmd.Args = append(cmd.Args, expand(arg))
 	}
-	if cmd.Dir = expand(c.Cwd); !filepath.IsAbs(cmd.Dir) {
+	cmd.Dir = expand(c.Cwd)
+	if !filepath.IsAbs(cmd.Dir) {
 		cmd.Dir = filepath.Join(r.dir, cmd.Dir)
 	}
 	cmd.Env = append(cmd.Environ(), "CLAUDE_PROJECT_DIR="+r.root)

@@ -1,5 +1,7 @@
 //go:build unix
 
+// Ending a server and its children on Unix.
+
 package main
 
 import (

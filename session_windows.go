@@ -1,3 +1,5 @@
+// Ending a server and its children on Windows.
+
 package main
 
 import (

@@ -1,3 +1,5 @@
+// Reports as people read them in a terminal: the page, and budget's report.
+
 package main
 
 import (
@@ -71,7 +73,8 @@ func (p *page) more(indent, n int) {
 func (p *page) verdict(r *Report, what string) {
 	c := r.Counts
 	p.line("Verdict: %s", r.Verdict)
-	p.wrap("", "%s of %s tokens (%s) %s, estimated as %s", commas(c.TotalTokens), commas(c.BudgetTokens),
+	p.wrap("", "%s of %s tokens (%s) %s, estimated as %s", commas(c.TotalTokens),
+		commas(c.BudgetTokens),
 		percent(c.TotalTokens, c.BudgetTokens), what, estimatorName(r.estimator()))
 }
 
@@ -115,7 +118,8 @@ func (p *page) budget(doc *document, v view) {
 }
 
 var skipNouns = []struct{ reason, noun string }{
-	{skipDefaultDir, "skipped directory"}, {skipExcluded, "excluded entry"}, {skipIgnored, "ignored entry"},
+	{skipDefaultDir, "skipped directory"}, {skipExcluded, "excluded entry"},
+	{skipIgnored, "ignored entry"},
 	{skipGenerated, "generated entry"}, {skipVendor, "vendored entry"}, {skipSymlink, "link"},
 	{skipSpecial, "special file"}, {skipUnreadable, "unreadable entry"}, {skipLarge, "large file"},
 	{skipEncoding, "UTF-16 or UTF-32 file"}, {skipBinary, "binary file"},
@@ -155,7 +159,9 @@ func (p *page) findings(all []Finding) {
 }
 
 func worstFirst(findings []Finding) []Finding {
-	severity := func(f Finding) int { return slices.Index([]string{"high", "medium", "low", "info"}, f.Severity) }
+	severity := func(f Finding) int {
+		return slices.Index([]string{"high", "medium", "low", "info"}, f.Severity)
+	}
 	return slices.SortedStableFunc(slices.Values(findings), func(a, b Finding) int {
 		return cmp.Or(severity(a)-severity(b), cmp.Compare(b.tokens, a.tokens))
 	})

@@ -1,3 +1,5 @@
+// A plan as people read it.
+
 package main
 
 import (
@@ -37,7 +39,8 @@ func (p *page) plan(doc *document, v view) {
 	}
 	p.line("Expected benefit")
 	if c.RemainingTokens < 0 {
-		p.wrap("  ", "%s tokens saved, and still %s too many.", commas(pl.SavedTokens), commas(-c.RemainingTokens))
+		p.wrap("  ", "%s tokens saved, and still %s too many.", commas(pl.SavedTokens),
+			commas(-c.RemainingTokens))
 	} else {
 		p.wrap("  ", "%s tokens saved (%s), %s to spare. To pack it: --emit files.",
 			commas(pl.SavedTokens), percent(pl.SavedTokens, pl.BeforeTokens), commas(c.RemainingTokens))
@@ -56,7 +59,8 @@ func (p *page) sources(doc *document, rows int) {
 	before := doc.Plan.facts.before
 	p.line("Sources")
 	p.wrap("  ", "%s tokens in %s, %s of the budget.",
-		commas(before.Counts.TotalTokens), plural(before.Counts.Files, "file"), percent(before.Counts.TotalTokens, before.Counts.BudgetTokens))
+		commas(before.Counts.TotalTokens), plural(before.Counts.Files, "file"),
+		percent(before.Counts.TotalTokens, before.Counts.BudgetTokens))
 	p.notCounted("  ", before.Counts.Skipped)
 	if len(before.groups) < 2 {
 		return
@@ -67,9 +71,12 @@ func (p *page) sources(doc *document, rows int) {
 	}
 	// What is kept should show even where larger directories were left out.
 	weight := func(g Group) float64 {
-		return float64(kept[g.Path])/float64(doc.Counts.TotalTokens+1) + float64(g.Tokens)/float64(before.Counts.TotalTokens+1)
+		return float64(kept[g.Path])/float64(doc.Counts.TotalTokens+1) +
+			float64(g.Tokens)/float64(before.Counts.TotalTokens+1)
 	}
-	groups := slices.SortedStableFunc(slices.Values(before.groups), func(a, b Group) int { return cmp.Compare(weight(b), weight(a)) })
+	groups := slices.SortedStableFunc(slices.Values(before.groups), func(a, b Group) int {
+		return cmp.Compare(weight(b), weight(a))
+	})
 	p.line("%12s %12s", "kept", "left out")
 	for _, g := range first(groups, rows) {
 		p.row(fmt.Sprintf("%12s %12s  ", commas(kept[g.Path]), commas(g.Tokens-kept[g.Path])), g.Path)
@@ -83,7 +90,8 @@ func (p *page) reduction(doc *document) {
 		p.line("  It fits as it is: no reduction needed.")
 	}
 	if doc.Plan.facts.aim < doc.Counts.BudgetTokens {
-		p.line("  Aims at 95%% (%s), leaving room for estimation error and file framing.", commas(doc.Plan.facts.aim))
+		p.line("  Aims at 95%% (%s), leaving room for estimation error and file framing.",
+			commas(doc.Plan.facts.aim))
 	}
 	for i, s := range doc.Plan.Steps {
 		figures := fmt.Sprintf("%12s  %s: ", commas(s.Tokens), s.What)
@@ -112,7 +120,8 @@ func (p *page) reduction(doc *document) {
 
 func (p *page) evidence(doc *document) {
 	p.line("Exact evidence retained")
-	p.wrap("  ", "%s, whole and unchanged%s.", plural(doc.Counts.Files, "file"), strings.TrimSuffix(": "+keptShares(doc.Plan.facts), ": "))
+	p.wrap("  ", "%s, whole and unchanged%s.", plural(doc.Counts.Files, "file"),
+		strings.TrimSuffix(": "+keptShares(doc.Plan.facts), ": "))
 	if len(doc.Plan.ReadFirst) > 0 {
 		p.line("  Read first:")
 	}

@@ -1,3 +1,5 @@
+// A session as people read it.
+
 package main
 
 import (
@@ -15,7 +17,9 @@ func (p *page) session(doc *document, v view) {
 		p.line("The total is incomplete: %s not measured.", commas(len(gaps)))
 	}
 	p.line("")
-	isInstruction := func(i item) bool { return slices.Contains([]string{"instructions", "import", "rule"}, i.Kind) }
+	isInstruction := func(i item) bool {
+		return slices.Contains([]string{"instructions", "import", "rule"}, i.Kind)
+	}
 	instructions := filter(s.Items, isInstruction)
 	listings := filter(s.Items, func(i item) bool { return i.When == "start" && !isInstruction(i) })
 	phase := filter(s.Items, func(i item) bool { return i.When == "phase" })
@@ -65,7 +69,8 @@ func (p *page) servers(all []serverCost) {
 	measured := filter(all, func(s serverCost) bool { return s.Status == measured })
 	var full, deferred int64
 	for _, s := range measured {
-		full, deferred = full+s.Tokens, deferred+s.DeferredTokens
+		full = full + s.Tokens
+		deferred = deferred + s.DeferredTokens
 	}
 	note := fmt.Sprintf("%d of %d measured", len(measured), len(all))
 	if len(all) == 0 {
@@ -74,7 +79,9 @@ func (p *page) servers(all []serverCost) {
 		note += fmt.Sprintf("; %s with schemas deferred, the default", commas(deferred))
 	}
 	p.line("%9s  MCP servers: %s", commas(full), note)
-	slices.SortStableFunc(measured, func(a, b serverCost) int { return cmp.Compare(b.Tokens, a.Tokens) })
+	slices.SortStableFunc(measured, func(a, b serverCost) int {
+		return cmp.Compare(b.Tokens, a.Tokens)
+	})
 	for _, s := range first(measured, 2*pageRows) {
 		p.line("%19s  %s: %s (%s deferred)",
 			commas(s.Tokens), shorten(s.Name, 30), plural(s.Tools, "tool"), commas(s.DeferredTokens))
@@ -95,7 +102,8 @@ type saving struct {
 }
 
 func largestSaving(instructions, listings, phase []item, servers []serverCost) saving {
-	offers := []saving{{tokensOf(listings), "shorten the descriptions in the listings, or drop unused skills and agents"}}
+	offers := []saving{{tokensOf(listings),
+		"shorten the descriptions in the listings, or drop unused skills and agents"}}
 	for _, i := range instructions {
 		how := "shorten " + i.Path + ", moving what is rarely needed to skills or to rules with paths"
 		if i.Kind == "rule" {
@@ -106,10 +114,12 @@ func largestSaving(instructions, listings, phase []item, servers []serverCost) s
 		offers = append(offers, saving{i.Tokens, how})
 	}
 	for _, i := range phase {
-		offers = append(offers, saving{i.Tokens, "shorten " + i.Path + ", the largest file of this phase"})
+		offers = append(offers, saving{i.Tokens,
+			"shorten " + i.Path + ", the largest file of this phase"})
 	}
 	for _, s := range servers {
-		offers = append(offers, saving{s.Tokens, "switch off the server " + s.Name + " where it is not needed, or filter its tools"})
+		offers = append(offers, saving{s.Tokens,
+			"switch off the server " + s.Name + " where it is not needed, or filter its tools"})
 	}
 	return slices.MaxFunc(offers, func(a, b saving) int { return cmp.Compare(a.tokens, b.tokens) })
 }

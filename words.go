@@ -1,3 +1,5 @@
+// Helpers for lists, names and wording, which know of no command.
+
 package main
 
 import (
@@ -54,7 +56,9 @@ func within(dir, name string) bool {
 
 // visible escapes what a terminal would obey instead of showing.
 func visible(s string) string {
-	return escapeRunes(s, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) })
+	return escapeRunes(s, func(r rune) bool {
+		return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+	})
 }
 
 // shorten cuts the middle out of a name that is longer than width.
@@ -121,16 +125,21 @@ func quotePattern(name string) string {
 // splitWords returns each identifier, and its words if it has several, folded.
 // Scripts that are written without spaces give overlapping pairs instead.
 func splitWords(typed string) (words []string) {
-	for _, name := range strings.FieldsFunc(typed, func(r rune) bool { return !isWordRune(r) && r != '_' }) {
+	for _, name := range strings.FieldsFunc(typed, func(r rune) bool {
+		return !isWordRune(r) && r != '_'
+	}) {
 		words = append(words, name)
 		var parts []string
 		start := 0
 		for i := range name + " " {
 			if i > start && isBoundary([]byte(name), i) {
-				parts, start = append(parts, strings.Trim(name[start:i], "_")), i
+				parts = append(parts, strings.Trim(name[start:i], "_"))
+				start = i
 			}
 		}
-		spaceless := func(i int) bool { return i >= 0 && i < len(parts) && strings.ContainsFunc(parts[i], isSpaceless) }
+		spaceless := func(i int) bool {
+			return i >= 0 && i < len(parts) && strings.ContainsFunc(parts[i], isSpaceless)
+		}
 		for i, part := range parts {
 			if spaceless(i) && spaceless(i+1) {
 				words = append(words, part+parts[i+1])
@@ -142,7 +151,9 @@ func splitWords(typed string) (words []string) {
 	for i, word := range words {
 		words[i] = strings.Map(fold, word)
 	}
-	return slices.DeleteFunc(words, func(word string) bool { return !strings.ContainsFunc(word, isWordRune) })
+	return slices.DeleteFunc(words, func(word string) bool {
+		return !strings.ContainsFunc(word, isWordRune)
+	})
 }
 
 func fold(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }
