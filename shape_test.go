@@ -132,3 +132,55 @@ func TestReleasedKeysStay(t *testing.T) {
 		}
 	}
 }
+
+// floors lists the beginnings of file names from the lowest floor up. The first
+// floor is the core that the README has people copy.
+var floors = [][]string{
+	{"scan.go", "report.go", "kind.go", "ignore.go", "estimate.go", "estimate_table.go"},
+	{"words", "rpc"},
+	{"plan", "session", "baseline"},
+	{"document", "text"},
+	{"main", "flags", "request", "mcp"},
+}
+
+func floorOf(file string) int {
+	return slices.IndexFunc(floors, func(names []string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(file, name) })
+	})
+}
+
+func TestFilesUseOnlyWhatIsBelowThem(t *testing.T) {
+	p, err := checkPackage()
+	must(t, err)
+	uses := map[string]map[string]string{} // one name for each pair of files
+	for name, file := range p.files {
+		uses[name] = map[string]string{}
+		if floorOf(name) < 0 || len(file.Comments) == 0 || file.Comments[0].Pos() > file.Package {
+			t.Errorf("%s is on no floor, or does not open by saying its job", name)
+		}
+	}
+	for use, object := range p.uses {
+		from, to := p.fileOf(use.Pos()), p.fileOf(object.Pos())
+		if object.Pkg() == p.Package && from != to {
+			uses[from][to] = object.Name()
+		}
+	}
+	for from, used := range uses {
+		for to, name := range used {
+			if floorOf(to) > floorOf(from) {
+				t.Errorf("%s uses %s from %s, a floor above it", from, name, to)
+			}
+		}
+	}
+	// Take away the files that use none of the rest. Only a circle stops that.
+	for before := 0; before != len(uses); {
+		before = len(uses)
+		maps.DeleteFunc(uses, func(_ string, used map[string]string) bool {
+			maps.DeleteFunc(used, func(to, _ string) bool { return uses[to] == nil })
+			return len(used) == 0
+		})
+	}
+	if len(uses) > 0 {
+		t.Errorf("these files are in a circle, or above one: %v", uses)
+	}
+}
