@@ -9,6 +9,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -21,7 +22,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -29,9 +29,8 @@ import (
 type repository struct{ name, commit string }
 
 type sample struct {
-	path   string
-	text   []byte
-	tokens []int // the length of each, in bytes
+	path string
+	text []byte
 }
 
 // rows returns the fields of a table under testdata/fit.
@@ -109,25 +108,44 @@ func (r repository) files(t *testing.T) (files []*sample) {
 	return files
 }
 
-// label fills in the samples' tokens, and returns the time spent encoding.
-func label(t *testing.T, samples []*sample) (spent time.Duration) {
+// label returns the byte lengths of each sample's real tokens. The command in
+// $LABELLER is given the estimator's name, and one JSON string on each line of
+// its input. It answers each with a line that holds an array of lengths.
+func label(t *testing.T, m *method, samples []*sample) [][]int {
 	var texts bytes.Buffer
 	for _, s := range samples {
 		texts.Write(encode(string(s.text)))
 	}
-	labels := json.NewDecoder(bytes.NewReader(output(t, &texts, "node", "testdata/fit/label.js")))
-	for _, s := range samples {
-		var l struct {
-			Lengths     []int
-			Nanoseconds time.Duration
+	command := strings.Fields(cmp.Or(os.Getenv("LABELLER"), "node testdata/fit/label.js"))
+	lines := json.NewDecoder(bytes.NewReader(output(t, &texts, append(command, m.name)...)))
+	labels := make([][]int, len(samples))
+	for i, s := range samples {
+		must(t, lines.Decode(&labels[i]))
+		size := 0
+		for _, n := range labels[i] {
+			size += n
 		}
-		if err := labels.Decode(&l); err != nil {
-			t.Fatal(err)
+		if size != len(s.text) && len(labels[i]) > 0 {
+			t.Fatalf("%s: the tokens of %s take %d bytes of %d", m.name, s.path, size, len(s.text))
 		}
-		s.tokens = l.Lengths
-		spent = spent + l.Nanoseconds
 	}
-	return spent
+	return labels
+}
+
+// misses are signed errors in percent.
+type misses []float64
+
+func (m *misses) add(estimate, real int64) { *m = append(*m, 100*(float64(estimate)/float64(real)-1)) }
+
+// sizes returns the mean, 95th percentile and worst of the absolute errors.
+func (m misses) sizes() (mean, p95, worst float64) {
+	var all []float64
+	for _, off := range m {
+		all = append(all, math.Abs(off))
+		mean += math.Abs(off) / float64(len(m))
+	}
+	slices.Sort(all)
+	return mean, all[len(all)*95/100], all[len(all)-1]
 }
 
 func (s *sample) category() string {
@@ -160,66 +178,70 @@ func (s *sample) category() string {
 	return "code"
 }
 
-// TestAccuracy prints the tables of docs/accuracy.md and holds the targets.
+// TestAccuracy prints the table of docs/accuracy.md, and holds the targets.
 func TestAccuracy(t *testing.T) {
-	names := []string{EstimatorApprox, EstimatorChars, EstimatorBytes}
-	errs := map[string][][3]float64{} // signed, in percent, for each estimator
-	var exact, modelled time.Duration
-	size := 0
-	for _, repo := range corpus(t, "test") {
-		files := repo.files(t)
-		exact += label(t, files)
-		var real float64
-		var totals [3]float64
-		for _, s := range files {
-			m, start := Estimator{Name: EstimatorApprox}.newMeter(), time.Now()
-			m.write(s.text, len(s.text))
-			modelled = modelled + time.Since(start)
-			size = size + len(s.text)
-			real = real + float64(len(s.tokens))
-			var off [3]float64
-			for i, name := range names {
-				est := Estimator{name, 1}
-				tokens := float64(est.round(est.method().cost(&m)))
-				totals[i] = totals[i] + tokens
-				off[i] = 100 * (tokens/float64(len(s.tokens)) - 1)
+	const repos, files, plain = "repositories", "all files", "repositories, by chars/4"
+	cells := map[string]string{}
+	for _, m := range filter(methods, (*method).isFitted) {
+		sets := map[string]*misses{}
+		record := func(set string, estimate, real int64) {
+			sets[set] = cmp.Or(sets[set], new(misses))
+			sets[set].add(estimate, real)
+		}
+		for _, repo := range corpus(t, "test") {
+			samples := repo.files(t)
+			var estimated, byChars, real int64
+			for i, tokens := range label(t, m, samples) {
+				s, n := samples[i], int64(len(tokens))
+				estimate := Estimator{m.name, 1}.tokens(string(s.text))
+				estimated += estimate
+				byChars += plainEstimator.tokens(string(s.text))
+				real += n
+				if n >= 50 {
+					record(files, estimate, n)
+					record(s.category(), estimate, n)
+				}
 			}
-			if category := s.category(); len(s.tokens) >= 50 {
-				errs["all files"] = append(errs["all files"], off)
-				errs[category] = append(errs[category], off)
+			record(repos, estimated, real)
+			record(plain, byChars, real)
+		}
+		for set, errs := range sets {
+			mean, p95, worst := errs.sizes()
+			cells[set] += fmt.Sprintf(" %.1f / %.1f / %.1f (%d) |", mean, p95, worst, len(*errs))
+			if set == files && mean > 3 || set == repos && (mean > 1.5 || worst > 6) {
+				t.Errorf("%s misses its target for %s", m.name, set)
 			}
 		}
-		for i := range totals {
-			totals[i] = 100 * (totals[i]/real - 1)
-		}
-		errs["repositories"] = append(errs["repositories"], totals)
-		fmt.Printf("| %s | %s | %+.1f | %+.1f | %+.1f |\n", repo.name, commas(int(real)), totals[0],
-			totals[1], totals[2])
 	}
-	fmt.Println("\nmean / p95 / worst:", names)
-	targets := map[string][3]float64{"all files": {3, 8.5, math.Inf(1)}, "repositories": {2, 8, 8}}
-	for _, set := range []string{"repositories", "all files", "code", "prose", "CJK",
-		"other scripts", "data", "lock files", "minified"} {
-		fmt.Printf("| %s | %s |", set, commas(len(errs[set])))
-		for i := range names {
-			var sizes []float64
-			var mean float64
-			for _, off := range errs[set] {
-				sizes = append(sizes, math.Abs(off[i]))
-				mean = mean + math.Abs(off[i])/float64(len(errs[set]))
-			}
-			slices.Sort(sizes)
-			p95, worst := sizes[len(sizes)*95/100], sizes[len(sizes)-1]
-			fmt.Printf(" %.1f / %.1f / %.1f |", mean, p95, worst)
-			if most, ok := targets[set]; ok && i == 0 && (mean > most[0] || p95 > most[1] || worst > most[2]) {
-				t.Errorf("%s: over the targets %v", set, most)
-			}
-		}
-		fmt.Println()
+	for _, set := range slices.Sorted(maps.Keys(cells)) {
+		fmt.Printf("| %s |%s\n", set, cells[set])
 	}
-	speed := func(d time.Duration) float64 { return float64(size) / 1e6 / d.Seconds() }
-	fmt.Printf("\n%d bytes: model %.0f MB/s, tiktoken %.1f MB/s, ratio %.0f\n", size,
-		speed(modelled), speed(exact), speed(modelled)/speed(exact))
+}
+
+// TestRecordedCounts compares totals with counts that a vendor's API gave. Each
+// line of the file $RECORDED is {"text": …, "tokens": {ESTIMATOR: count}}.
+func TestRecordedCounts(t *testing.T) {
+	data, err := os.ReadFile(os.Getenv("RECORDED"))
+	must(t, err)
+	estimated, real := map[string]int64{}, map[string]int64{}
+	for line := range bytes.Lines(data) {
+		var record struct {
+			Text   string
+			Tokens map[string]int64
+		}
+		must(t, json.Unmarshal(line, &record))
+		for name, n := range record.Tokens {
+			estimated[name] += Estimator{name, 1}.tokens(record.Text)
+			real[name] += n
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(real)) {
+		off := 100 * (float64(estimated[name])/float64(real[name]) - 1)
+		fmt.Printf("%s: %+.1f%% of %s tokens\n", name, off, commas(real[name]))
+		if math.Abs(off) > 3 {
+			t.Errorf("%s is over 3%% off", name)
+		}
+	}
 }
 
 // TestRecall prints the share of each real change's files that a plan keeps,

@@ -165,7 +165,7 @@ func riskSentence(p *plan, r risk) string {
 		return fmt.Sprintf("Only %s tokens are spare, and a packer adds about %d for each of %s: lower --budget to make room.",
 			commas(c.RemainingTokens), framing, plural(c.Files, "file"))
 	}
-	basis := "of the " + est.method().tokenizer + " tokenizer"
+	basis := "of the " + est.method().models
 	if !est.method().isFitted() {
 		basis = "by " + est.method().label +
 			", which follows no tokenizer and often runs under o200k_base"

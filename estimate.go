@@ -14,9 +14,12 @@ import (
 
 // The values of [Options.Estimator].
 const (
-	EstimatorChars  = "chars"        // a token for every 4 UTF-16 code units
-	EstimatorBytes  = "bytes"        // a token for every 4 bytes as stored
-	EstimatorApprox = "approx-o200k" // a fitted model of the o200k_base tokenizer
+	EstimatorChars    = "chars"             // a token for every 4 UTF-16 code units
+	EstimatorBytes    = "bytes"             // a token for every 4 bytes as stored
+	EstimatorApprox   = "approx-o200k"      // fitted to o200k_base: GPT-4o and later, and Codex
+	EstimatorClaude3  = "approx-claude-3"   // fitted for Claude 3 to 4.6
+	EstimatorClaude47 = "approx-claude-4.7" // fitted for Claude 4.7 and later
+	EstimatorGemma3   = "approx-gemma-3"    // fitted to Gemma 3: Gemini 2 and later
 )
 
 // An Estimator says how text was turned into tokens.
@@ -27,10 +30,14 @@ type Estimator struct {
 
 // A method is one way to estimate.
 type method struct {
-	name      string
-	label     string // as text reports call it
-	tokenizer string // the one that its model was fitted to, if it has a model
-	cost      func(*meter) int64
+	name  string
+	label string // as text reports call it
+	cost  func(*meter) int64
+
+	// Only for a method that was fitted to a tokenizer:
+	table  *costTable
+	model  string // a short name of a model that uses it
+	models string // all of those, in words
 }
 
 // methods is the one table of estimators. Validation, help, the tool's schema
@@ -38,12 +45,24 @@ type method struct {
 var methods = []*method{
 	{name: EstimatorChars, label: "chars/4", cost: func(m *meter) int64 { return m.chars * unit / 4 }},
 	{name: EstimatorBytes, label: "bytes/4", cost: func(m *meter) int64 { return m.bytes * unit / 4 }},
-	{name: EstimatorApprox, label: EstimatorApprox, tokenizer: "o200k_base", cost: modelCost},
+	fitted(EstimatorApprox, "gpt", "GPT-4o and later"),
+	fitted(EstimatorClaude3, "claude-3", "Claude 3 to 4.6"),
+	fitted(EstimatorClaude47, "claude-4.7", "Claude 4.7 and later"),
+	fitted(EstimatorGemma3, "gemini", "Gemini 2 and later"),
 }
 
-func modelCost(m *meter) int64 { return m.model.cost() }
+func fitted(name, model, models string) *method {
+	return &method{
+		name:   name,
+		label:  name,
+		cost:   func(m *meter) int64 { return m.model.cost() },
+		table:  costTables[name],
+		model:  model,
+		models: models,
+	}
+}
 
-func (m *method) isFitted() bool { return m.tokenizer != "" }
+func (m *method) isFitted() bool { return m.models != "" }
 
 // method returns the estimator's row, or nil if its name is unknown.
 func (e Estimator) method() *method {
@@ -123,7 +142,7 @@ type sequence struct {
 func (m *meter) write(text []byte, stored int) {
 	m.bytes += int64(stored)
 	if m.method != nil && m.method.isFitted() {
-		m.model.write(text)
+		m.model.write(m.method.table, text)
 	}
 	chars, open := 0, m.open
 	for len(text) > 0 {
@@ -214,10 +233,10 @@ func asciiPrefix(text []byte) int {
 
 func word(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
 
-// A model estimates o200k_base tokens. Each byte costs a step of a state
-// machine that follows words, numbers and blanks as the tokenizer splits them,
-// plus a hashed cost of the last three bytes, which stands in for a vocabulary.
-// The numbers are in estimate_table.go.
+// A model estimates a tokenizer's count. Each byte costs a step of a state
+// machine that follows words, numbers and blanks as tokenizers split them, plus
+// a hashed cost of the last three bytes, which stands in for a vocabulary. The
+// machine is the same for all, and each tokenizer has its own table of costs.
 type model struct {
 	bytes, sum int64
 	recent     uint32
@@ -230,15 +249,16 @@ const (
 	tripleZero  = 'O'       // from a zero that keeps most of the table printable
 )
 
-func (m *model) write(text []byte) {
+func (m *model) write(table *costTable, text []byte) {
 	var stepSum, tripleSum int64
 	state, recent := m.state, m.recent
+	steps, triples := &table.steps, table.triples[:tripleSlots]
 	for _, b := range text {
-		row := stepsByByte[b]
-		stepSum += int64(row.cost[state])
-		state = row.next[state]
+		class := byteClasses[b] % classCount // the remainder spares a bounds check
+		stepSum += int64(steps[class][state])
+		state = nextStates[class][state]
 		recent = recent<<8 | uint32(b)
-		tripleSum += int64(tripleCosts[tripleSlot(recent)])
+		tripleSum += int64(triples[tripleSlot(recent)])
 	}
 	m.state = state
 	m.recent = recent
@@ -253,7 +273,7 @@ func tripleSlot(recent uint32) uint64 {
 	return uint64(recent*0x3779B100) * (tripleSlots >> 13) >> (32 - 13)
 }
 
-// cost holds the sum to what any text must cost: a token is 1 to 128 bytes.
+// cost holds the sum to what text can cost: a token is 1 to 128 bytes.
 func (m *model) cost() int64 {
 	return min(max(m.sum, m.bytes*(unit/128)), m.bytes*unit)
 }

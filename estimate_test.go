@@ -1,11 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"encoding/binary"
-	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -79,38 +79,15 @@ func TestBrokenUTF16IsStillText(t *testing.T) {
 	}
 }
 
-// TestModelOnSamples holds the model to counts that tiktoken gave for texts
-// that were written for this test, and had no part in fitting.
-func TestModelOnSamples(t *testing.T) {
-	samples, err := txtar.ParseFile("testdata/samples.txtar")
-	must(t, err)
-	var mean float64
-	for _, f := range samples.Files {
-		var name string
-		var real float64
-		_, err := fmt.Sscan(f.Name, &name, &real)
-		must(t, err)
-		r, err := Measure(t.Context(), Options{
-			Paths:     []string{"-"},
-			Stdin:     bytes.NewReader(f.Data),
-			Estimator: EstimatorApprox,
-		})
-		must(t, err)
-		off := math.Abs(float64(r.Counts.TotalTokens)/real - 1)
-		mean += off / float64(len(samples.Files))
-		if off > 0.15 {
-			t.Errorf("%s: %d tokens, and really %v", name, r.Counts.TotalTokens, real)
-		}
-	}
-	if mean > 0.06 || len(samples.Files) < 10 {
-		t.Errorf("mean error %.3f on %d samples", mean, len(samples.Files))
-	}
-}
-
 func TestTablesAreSmall(t *testing.T) {
-	if size := len(tripleCosts) + int(unsafe.Sizeof(steps)+unsafe.Sizeof(stepsByByte)); size > 32_000 {
+	size := int(unsafe.Sizeof(byteClasses) + unsafe.Sizeof(nextStates))
+	for _, table := range costTables {
+		size += int(unsafe.Sizeof(*table)) + len(table.triples)
+	}
+	if size > 128_000 {
 		t.Errorf("the tables take %d bytes", size)
 	}
+	t.Log(size, "bytes")
 }
 
 func TestScaleIsExact(t *testing.T) {
@@ -120,6 +97,65 @@ func TestScaleIsExact(t *testing.T) {
 			if got := (Estimator{EstimatorChars, float64(hundredths) / 100}).round(chars * unit / 4); got != want {
 				t.Fatalf("%d characters at %d%%: %d tokens, want %d", chars, hundredths, got, want)
 			}
+		}
+	}
+}
+
+// sampleTexts returns texts that were written for these tests. Each name holds
+// the real counts, in the order of the fitted methods.
+func sampleTexts(t *testing.T) []txtar.File {
+	samples, err := txtar.ParseFile("testdata/samples.txtar")
+	must(t, err)
+	if len(samples.Files) < 10 {
+		t.Fatalf("only %d samples", len(samples.Files))
+	}
+	return samples.Files
+}
+
+func TestModelsOnSamples(t *testing.T) {
+	samples := sampleTexts(t)
+	for i, m := range filter(methods, (*method).isFitted) {
+		var mean float64
+		worst := 0.15
+		if m.name == EstimatorGemma3 {
+			worst = 0.2 // its vocabulary holds whole Chinese phrases, which three bytes cannot show
+		}
+		for _, f := range samples {
+			real, err := strconv.ParseFloat(strings.Fields(f.Name)[1+i], 64)
+			must(t, err)
+			tokens := Estimator{m.name, 1}.tokens(string(f.Data))
+			off := math.Abs(float64(tokens)/real - 1)
+			mean += off / float64(len(samples))
+			if off > worst {
+				t.Errorf("%s by %s: %d tokens, and really %v", f.Name, m.name, tokens, real)
+			}
+		}
+		if mean > 0.06 {
+			t.Errorf("%s: mean error %.3f", m.name, mean)
+		}
+	}
+}
+
+// TestCountsAreTheSameEverywhere takes a text of several chunks by every way
+// that there is to a count.
+func TestCountsAreTheSameEverywhere(t *testing.T) {
+	var text string
+	for _, f := range sampleTexts(t) {
+		text += strings.Repeat(string(f.Data), 80)
+	}
+	dir := tree(t, map[string]string{"CLAUDE.md": text})
+	opinions := answer(t, "budget", dir).opinions
+	for _, m := range methods {
+		want := Estimator{m.name, 1}.tokens(text)
+		for _, budget := range []string{"1", "40k", "10m"} {
+			for _, command := range []string{"budget", "plan", "session"} {
+				if got := answer(t, command, dir, "--estimator", m.name, "--budget", budget).Counts.TotalTokens; got != want {
+					t.Errorf("%s by %s at %s: %d tokens, want %d", command, m.name, budget, got, want)
+				}
+			}
+		}
+		if m.isFitted() && !slices.Contains(opinions, opinion{m, want}) {
+			t.Errorf("a pass is not checked against the %d tokens of %s", want, m.name)
 		}
 	}
 }
