@@ -33,7 +33,7 @@ func BenchmarkRatios(b *testing.B) {
 		ratio(b, command("contextbudget budget --json --no-default-skips --gitignore", dir),
 			command(rg+" --hidden --no-ignore-global --no-ignore-dot -g !.git", dir))
 	})
-	b.Run("approx÷scan", func(b *testing.B) { ratio(b, append(scan, "--estimator", EstimatorApprox), scan) })
+	b.Run("model÷scan", func(b *testing.B) { ratio(b, append(scan, "--model", "opus"), scan) })
 	b.Run("need÷scan", func(b *testing.B) {
 		ratio(b, command("contextbudget plan --need", "retry a request when the connection times out", dir), scan)
 	})

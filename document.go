@@ -161,17 +161,17 @@ func riskSentence(p *plan, r risk) string {
 		return "Unreadable, so left out unmeasured: " + names + "."
 	case riskLarge:
 		return "Over --max-bytes, so left out unmeasured: " + names + "."
+	case riskNoModel:
+		return "Figures are estimates for GPT. Claude or Gemini needs --model."
 	case riskFraming:
 		return fmt.Sprintf("Only %s tokens are spare, and a packer adds about %d for each of %s: lower --budget to make room.",
 			commas(c.RemainingTokens), framing, plural(c.Files, "file"))
 	}
-	basis := "of the " + est.method().models
 	if !est.method().isFitted() {
-		basis = "by " + est.method().label +
-			", which follows no tokenizer and often runs under o200k_base"
+		return "Figures are by " + est.method().label +
+			", which follows no tokenizer: --model gives a close count."
 	}
-	return fmt.Sprintf("Figures are estimates %s, at --scale %v. Others run higher: for Claude, try 1.2 to 1.55.",
-		basis, est.Scale)
+	return "Figures are estimates for " + est.method().models + "."
 }
 
 // shareWords is for a tier that is not whole, so it never rounds up to 100%.

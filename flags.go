@@ -31,9 +31,13 @@ var options = []option{
 		count(func(r *request) *int64 { return &r.Budget })},
 	{"json", "", reports, "print the report as JSON",
 		on(func(r *request) *bool { return &r.json })},
-	{"estimator", "NAME", reports, estimatorChoices() +
-		", the closest (default: chars; for plan, approx-o200k)", setEstimator},
-	{"scale", "F", reports, "multiply each estimate by 0.1 to 10; try 1.2 for Claude", setScale},
+	{"model", "NAME", reports,
+		"count as this model does: opus, sonnet-4.6, gpt-5.5, gemini (default: $CONTEXTBUDGET_MODEL)",
+		setModel},
+	{"estimator", "NAME", reports,
+		estimatorChoices() + " (default: the model's, else chars; for plan, approx-o200k)",
+		setEstimator},
+	{"scale", "F", reports, "multiply each estimate by 0.1 to 10", setScale},
 	{"strict", "", reports, "exit 2 if the total is incomplete or nothing was counted",
 		on(func(r *request) *bool { return &r.strict })},
 
@@ -383,4 +387,9 @@ func (c command) help() string {
 
 func (r *request) helpCommand() string {
 	return strings.TrimSpace("contextbudget help " + r.command.name)
+}
+
+func setModel(r *request, v string) (err error) {
+	r.modelEstimator, err = estimatorFor(v)
+	return err
 }

@@ -71,7 +71,7 @@ func run(args []string) int {
 	if info, err := os.Stderr.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
 		stop = showProgress(os.Stderr, req.progress)
 	}
-	doc, err := req.command.answer(context.Background(), req)
+	doc, err := req.answer(context.Background())
 	stop()
 	if err != nil {
 		return status(err)
@@ -86,6 +86,11 @@ func readEnvironment(req *request) {
 		var err error
 		if req.Budget, err = parseCount(value); err != nil {
 			warn("using 200000, as CONTEXTBUDGET_BUDGET=%q %v", value, err)
+		}
+	}
+	if value := os.Getenv("CONTEXTBUDGET_MODEL"); req.modelEstimator == "" && value != "" {
+		if err := setModel(req, value); err != nil {
+			warn("ignoring CONTEXTBUDGET_MODEL=%q, which %v", value, err)
 		}
 	}
 }

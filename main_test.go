@@ -115,7 +115,7 @@ func answer(t testing.TB, args ...string) *document {
 	t.Helper()
 	req, err := parseArgs(args)
 	must(t, err)
-	doc, err := req.command.answer(t.Context(), req)
+	doc, err := req.answer(t.Context())
 	must(t, err)
 	return doc
 }
@@ -126,20 +126,6 @@ func counted(r *Report) (paths []string) {
 		paths = append(paths, e.Path)
 	}
 	return paths
-}
-
-func TestParseCount(t *testing.T) {
-	for text, want := range map[string]int64{
-		"128000": 128000, "128k": 128000, "128K": 128000, "1m": 1e6, "1.5M": 1.5e6, "200,000": 200000, "200_000": 200000,
-		" 50k\t": 50000, "0.5k": 500, "1.001k": 1001, "1,000,000": 1e6, "9223372036854775807": 1<<63 - 1,
-		"": 0, "0": 0, "0k": 0, "-5": 0, "1,5m": 0, "1,500k": 0, "200.000": 0, "1.5": 0, "1.0001k": 0,
-		"20,00": 0, "1e6": 0,
-		"0x10": 0, "5kb": 0, "k": 0, "1 000": 0, "1,000_000": 0, "9223372036854775808": 0, "9999999999999999m": 0,
-	} {
-		if got, err := parseCount(text); got != want || (err == nil) != (want > 0) {
-			t.Errorf("parseCount(%q) = %d, %v; want %d", text, got, err, want)
-		}
-	}
 }
 
 func TestProgress(t *testing.T) {

@@ -39,8 +39,8 @@ func callTool() {
 func utf16Length(s string) int { return len(utf16.Encode([]rune(s))) }
 
 func TestToolDefinitionIsCheap(t *testing.T) {
-	if def := toolDefinition(); !json.Valid(def) || len(def) > 1400 {
-		t.Errorf("%d characters, want valid JSON of at most 1400: %s", len(def), def)
+	if def := toolDefinition(); !json.Valid(def) || len(def) > 1500 {
+		t.Errorf("%d characters, want valid JSON of at most 1500: %s", len(def), def)
 	}
 }
 

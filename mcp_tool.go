@@ -24,11 +24,12 @@ const toolInstructions = "Call budget_path before reading a large file or direct
 var toolArguments = []struct{ name, schema, about string }{
 	{"path", `"string"`, "File or directory, best absolute"},
 	{"budget", `["number","string"]`, "Tokens, e.g. 50000 or 128k; default 200k"},
+	{"model", `"string"`, "Your own model name, for a true count"},
 	{"exclude", `"array","items":{"type":"string"}`, "gitignore patterns to leave out"},
 	{"gitignore", `"boolean"`, "Leave out what git ignores"},
 	{"estimator", `"string","enum":["` + strings.Join(estimatorNames(), `","`) + `"]`,
-		"approx-o200k is closest"},
-	{"scale", `"number"`, "Multiplier, 0.1 to 10; about 1.2 for Claude"},
+		"Overrides model"},
+	{"scale", `"number"`, "Multiplier, 0.1 to 10"},
 	{"depth", `"integer"`, "Directory levels to group by; default 1"},
 	{"plan", `"boolean"`, "Say what to leave out so that it fits"},
 	{"need", `"string"`, "Task keywords: plan by relevance, with line ranges to read first"},
@@ -58,7 +59,7 @@ func budgetPath(ctx context.Context, req request, arguments json.RawMessage) (st
 	if err := req.setArguments(given); err != nil {
 		return "", err
 	}
-	doc, err := req.command.answer(ctx, &req)
+	doc, err := req.answer(ctx)
 	if err != nil && ctx.Err() == nil {
 		tried, _ := filepath.Abs(req.Paths[0])
 		err = fmt.Errorf("%w. The path tried was %s; if that is wrong, pass an absolute one", err,

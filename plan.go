@@ -3,7 +3,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -24,10 +23,15 @@ type plan struct {
 	readFirst     []lineRange
 	oversized     []oversized
 	risks         []risk
+	basis         riskKind // what there is to say of the estimator
 }
 
 func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, error) {
-	c.Estimator = cmp.Or(c.Estimator, EstimatorApprox)
+	p := &plan{basis: riskEstimate}
+	if c.Estimator == "" {
+		c.Estimator = EstimatorApprox
+		p.basis = riskNoModel
+	}
 	o, err := c.complete()
 	if err != nil {
 		return nil, err
@@ -43,7 +47,7 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{before: tally(o, *found).judged(nil)}
+	p.before = tally(o, *found).judged(nil)
 	if p.before.Verdict == WithinBudget {
 		aim = o.Budget
 	}
@@ -149,7 +153,7 @@ func (p *plan) advise(ctx context.Context, s survey) error {
 	if fits && (c.TotalTokens > p.aim || c.RemainingTokens < framing*int64(c.Files)) {
 		p.risks = append(p.risks, risk{kind: riskFraming})
 	}
-	p.risks = append(p.risks, risk{kind: riskEstimate})
+	p.risks = append(p.risks, risk{kind: p.basis})
 	if fits {
 		return nil
 	}

@@ -31,6 +31,7 @@ const (
 	riskUnreadable
 	riskLarge
 	riskFraming
+	riskNoModel
 	riskEstimate
 )
 

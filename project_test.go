@@ -21,7 +21,7 @@ func shell(t *testing.T, dir, script string) string {
 	cmd := exec.Command("sh", "-c", script)
 	cmd.Dir = dir
 	cmd.Stderr = &stderr
-	cmd.Env = append(os.Environ(), "CONTEXTBUDGET_BUDGET=", "GOWORK=off")
+	cmd.Env = append(os.Environ(), "CONTEXTBUDGET_BUDGET=", "CONTEXTBUDGET_MODEL=", "GOWORK=off")
 	out, err := cmd.Output()
 	if err != nil && (stderr.Len() > 0 || cmd.ProcessState.ExitCode() != exitOver) {
 		t.Fatalf("%s: %v\n%s", script, err, &stderr)

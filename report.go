@@ -285,8 +285,8 @@ func (r *Report) checkPass(findings []Finding) []Finding {
 	}
 	var causes []string
 	if worst.tokens > budget || total+skipped <= budget {
-		causes = append(causes, est.method().label+
-			" runs low on this text (try --estimator approx-o200k)")
+		causes = append(causes, fmt.Sprintf("%s runs low for %s (%s; choose yours with --model)",
+			est.method().label, worst.method.models, worst.method.name))
 	}
 	if skipped > 0 {
 		causes = append(causes, "text over the size limit was skipped (try --max-bytes)")

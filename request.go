@@ -17,11 +17,12 @@ type request struct {
 	command command
 	view    view
 
-	reply         string // help or the version, which need no work
-	json, strict  bool
-	emit          string
-	typedExcludes map[string]string // what was typed, by the pattern it became
-	maxChars      int
+	reply          string // help or the version, which need no work
+	modelEstimator string // the model's, which an estimator that is named beats
+	json, strict   bool
+	emit           string
+	typedExcludes  map[string]string // what was typed, by the pattern it became
+	maxChars       int
 }
 
 // A command is a first argument. All but mcp answer with one document.
@@ -42,7 +43,7 @@ var commands = []command{
 		paths:    anyNumber,
 		question: "does it fit, and where do the tokens go",
 		examples: []string{
-			"contextbudget budget . --gitignore --budget 128k",
+			"contextbudget budget . --model opus --gitignore --budget 128k",
 			"contextbudget budget . --limit /CLAUDE.md=2k --limit docs/=50k --strict",
 			"git diff main | contextbudget budget -",
 		},
@@ -85,6 +86,12 @@ var commands = []command{
 
 func commandNamed(name string) command {
 	return find(commands, func(c command) bool { return c.name == name })
+}
+
+// answer runs the request's command.
+func (r request) answer(ctx context.Context) (*document, error) {
+	r.Estimator = cmp.Or(r.Estimator, r.modelEstimator)
+	return r.command.answer(ctx, &r)
 }
 
 func answerBudget(ctx context.Context, req *request) (*document, error) {

@@ -89,6 +89,7 @@ func estimatorName(e Estimator) string {
 func (p *page) budget(doc *document, v view) {
 	c, n := doc.Counts, v.rows()
 	p.verdict(doc.Report, "in "+plural(c.Files, "file"))
+	p.opinions(doc.Report)
 	p.notCounted("", c.Skipped)
 	if doc.List != nil {
 		p.list(doc.List)
@@ -193,3 +194,14 @@ type view struct {
 }
 
 func (v view) rows() int { return cmp.Or(v.top, pageRows) }
+
+// opinions shows a pass that follows no tokenizer as each of them would count it.
+func (p *page) opinions(r *Report) {
+	var totals []string
+	for _, o := range r.opinions {
+		totals = append(totals, o.method.model+" "+commas(o.tokens))
+	}
+	if totals != nil && r.Verdict == WithinBudget && r.Counts.TotalTokens > 0 {
+		p.line("By model: %s", strings.Join(totals, "; "))
+	}
+}
