@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,11 +15,13 @@ import (
 )
 
 // A patternSet is a list of gitignore patterns. Git is its specification.
-// Patterns without wildcards are looked up, so thousands of them cost little.
+// Patterns without wildcards, and those that end in an extension, are looked
+// up, so thousands of them cost little.
 type patternSet struct {
-	all          []*pattern // by line; nil where a line can match nothing
-	names, paths map[string][]*pattern
-	globs        []*pattern
+	all                      []*pattern // by line; nil where a line can match nothing
+	names, paths, extensions map[string][]*pattern
+	globs                    []*pattern // the rest
+	negates                  bool
 }
 
 type pattern struct {
@@ -49,18 +52,27 @@ func userPatterns(lines ...string) *patternSet {
 }
 
 func compilePatterns(lines []string) *patternSet {
-	s := &patternSet{names: map[string][]*pattern{}, paths: map[string][]*pattern{}}
+	s := &patternSet{
+		names:      map[string][]*pattern{},
+		paths:      map[string][]*pattern{},
+		extensions: map[string][]*pattern{},
+	}
 	for i, line := range lines {
 		p, text := parsePattern(line, i)
 		s.all = append(s.all, p)
-		switch {
-		case p == nil:
-		case !p.literal:
-			s.globs = append(s.globs, p)
-		case p.anchored:
+		if p == nil {
+			continue
+		}
+		s.negates = s.negates || p.negated
+		switch ext := path.Ext(p.tail); {
+		case p.literal && p.anchored:
 			s.paths[text] = append(s.paths[text], p)
-		default:
+		case p.literal:
 			s.names[text] = append(s.names[text], p)
+		case ext != "":
+			s.extensions[ext] = append(s.extensions[ext], p)
+		default:
+			s.globs = append(s.globs, p)
 		}
 	}
 	return s
@@ -229,31 +241,28 @@ func matchPath(parts [][]atom, path string) bool {
 	}, matchName)
 }
 
-// last returns the last pattern that matches path itself, or nil.
-func (s *patternSet) last(path string, isDir bool) (last *pattern) {
-	path = strings.TrimPrefix(path, "/")
-	name := path[strings.LastIndexByte(path, '/')+1:]
-	consider := func(patterns ...*pattern) {
+// last returns the last pattern that matches the entry itself, or nil.
+func (s *patternSet) last(entry string, isDir bool) (last *pattern) {
+	entry = strings.TrimPrefix(entry, "/")
+	name := entry[strings.LastIndexByte(entry, '/')+1:]
+	candidates := [...][]*pattern{s.names[name], s.paths[entry], s.extensions[path.Ext(name)], s.globs}
+	for _, patterns := range candidates {
 		for _, p := range patterns {
-			if isDir || !p.dirOnly {
+			if (isDir || !p.dirOnly) && (p.literal || p.matchesGlob(entry, name)) {
 				p.used.Store(true)
 				last = later(last, p)
 			}
 		}
 	}
-	consider(s.names[name]...)
-	consider(s.paths[path]...)
-	for _, p := range s.globs {
-		subject := name
-		if p.anchored {
-			subject = path
-		}
-		if strings.HasSuffix(name, p.tail) && strings.Contains(subject, p.longest) &&
-			matchPath(p.parts, subject) {
-			consider(p)
-		}
-	}
 	return last
+}
+
+func (p *pattern) matchesGlob(entry, name string) bool {
+	if !p.anchored {
+		entry = name
+	}
+	return strings.HasSuffix(name, p.tail) && strings.Contains(entry, p.longest) &&
+		matchPath(p.parts, entry)
 }
 
 func later(a, b *pattern) *pattern {
@@ -340,28 +349,51 @@ func (g *gitRules) ignores(path string, isDir bool) bool {
 }
 
 // enter returns the rules in force inside dir, where has tells what it holds.
-// As in git, an ignore file that is a link or cannot be read has no effect.
 func (g *gitRules) enter(dir string, base int, has func(name string) bool) (*gitRules, error) {
 	var files []string
 	if has(".git") {
-		gitDir := pointer(dir, ".git", "gitdir: ", dir+"/.git")
-		files = append(files, pointer(gitDir, "commondir", "", gitDir)+"/info/exclude")
-		g = nil // a nested repository starts afresh
+		g = nil                                                               // a nested repository starts afresh
+		exclude, _ := filepath.EvalSymlinks(commonDir(dir) + "/info/exclude") // this one may be a link
+		files = append(files, exclude)
 	}
 	if has(".gitignore") {
-		name := strings.TrimSuffix(dir, "/") + "/.gitignore"
-		if info, err := os.Lstat(name); err == nil && info.Mode().IsRegular() {
-			files = append(files, name)
-		}
+		files = append(files, strings.TrimSuffix(dir, "/")+"/.gitignore")
 	}
 	for _, name := range files {
-		data, err := readSmallFile(name)
-		if err == errTooBig {
-			return nil, fmt.Errorf("%s: %w", name, err)
+		lines, err := gitLines(name)
+		if err != nil {
+			return nil, err
 		}
-		g = &gitRules{patterns: compilePatterns(patternLines(data)), base: base, outer: g}
+		g = &gitRules{patterns: compilePatterns(lines), base: base, outer: g}
 	}
 	return g, nil
+}
+
+// gitLines reads one of git's pattern files. As in git, one that is a link or
+// cannot be read has no effect.
+func gitLines(name string) ([]string, error) {
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
+		return nil, nil
+	}
+	data, err := readSmallFile(name)
+	if err == errTooBig {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return patternLines(data), nil
+}
+
+// commonDir returns git's own directory for a checkout, which all of a
+// repository's worktrees share.
+func commonDir(checkout string) string {
+	gitDir := pointer(checkout, ".git", "gitdir: ", checkout+"/.git")
+	return pointer(gitDir, "commondir", "", gitDir)
+}
+
+// isWorktree reports whether a checkout is a linked one, and not a submodule or
+// a clone. It goes by the link's text, which outlasts a move of the repository.
+func isWorktree(checkout string) bool {
+	gitDir := filepath.ToSlash(pointer(checkout, ".git", "gitdir: ", ""))
+	return path.Base(path.Dir(gitDir)) == "worktrees"
 }
 
 // pointer follows one of the files that link a worktree to its repository.
@@ -377,16 +409,14 @@ func pointer(dir, file, prefix, fallback string) string {
 	return dir + "/" + to
 }
 
-// rulesAbove returns the rules that the directories above dir impose on it, and
-// the way from the repository's top to dir: empty, or ending in a slash.
-func rulesAbove(dir string) (g *gitRules, way string, err error) {
-	for at := repositoryTop(dir); at != dir && err == nil; {
-		g, err = g.enter(at, len(way), func(name string) bool { return exists(filepath.Join(at, name)) })
-		next, _, _ := strings.Cut(strings.TrimPrefix(filepath.ToSlash(dir[len(at):]), "/"), "/")
-		at = filepath.Join(at, next)
-		way += next + "/"
+// rulesAbove returns the rules that the directories from top down to the parent
+// of top/way impose on it. The way is empty, or ends in a slash.
+func rulesAbove(top, way string) (g *gitRules, err error) {
+	for at := 0; at < len(way) && err == nil; at += strings.IndexByte(way[at:], '/') + 1 {
+		dir := filepath.Join(top, way[:at])
+		g, err = g.enter(dir, at, func(name string) bool { return exists(filepath.Join(dir, name)) })
 	}
-	return g, way, err
+	return g, err
 }
 
 // repositoryTop returns the nearest directory from the absolute dir upward

@@ -6,28 +6,37 @@ import (
 	"bytes"
 	"encoding/binary"
 	"path"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
 )
 
 // A kind is a set of things that a file is. A file has the kinds of the
-// directories around it too, and one with none is source.
-type kind uint16
+// directories around it too.
+type kind uint32
 
 const (
 	kindIgnored kind = 1 << iota
+	kindCopy         // in another worktree of the same repository
 	kindGenerated
 	kindVendor
+	kindBuilt
 	kindSecret
 	kindAsset
 	kindData
+	kindUpkeep // kept by tools, or as a record, and seldom read
 	kindTest
 	kindDocs
 	kindExample
 	kindTooling
+	kindCode // in a programming language
+	kindManifest
 	kindGuide
+	kindInRoot    // below a source root, where docs or test may be a package or a route
+	kindInPackage // in a JVM package, where a directory's name says nothing
 )
 
 // The reasons to skip an entry. The first that applies is the one reported.
@@ -47,44 +56,114 @@ const (
 
 // kindTable holds gitignore patterns for the path below the target. Those that
 // end in a slash are for directories, stand last, and the rest are for files.
-// One in lower case matches any case.
+// One in lower case matches any case. A row does not apply in a directory that
+// has any of the kinds in unless.
 var kindTable = []struct {
-	kind     kind
-	patterns string
+	kind, unless kind
+	patterns     string
 }{
-	{kindGenerated, `package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json yarn.lock bun.lock
-		bun.lockb deno.lock cargo.lock uv.lock poetry.lock pdm.lock pipfile.lock pixi.lock pylock.toml
-		conda-lock.yml gemfile.lock composer.lock podfile.lock pubspec.lock mix.lock flake.lock chart.lock
-		gopkg.lock glide.lock renv.lock paket.lock stack.yaml.lock module.bazel.lock .terraform.lock.hcl
-		gradle.lockfile package.resolved go.sum go.work.sum .pnp.cjs
-		*.min.js *.min.mjs *.min.css *.bundle.js *.js.map *.mjs.map *.cjs.map *.ts.map *.css.map
-		*.pb.go *.pb.gw.go *.pb.cc *.pb.h *.pb.swift *_pb2.py *_pb2.pyi *_pb2_grpc.py *_pb.js *_pb.ts
-		*.gen.* *.generated.* zz_generated* *.g.dart *.freezed.dart *.g.cs *.designer.cs *.tsbuildinfo !buf.gen.*
-		generated/ __generated__/`},
-	{kindVendor, `vendor/ vendored/ _vendor/ node_modules/ bower_components/ jspm_packages/ third_party/
-		third-party/ thirdparty/ 3rdparty/ site-packages/ __pypackages__/ .venv/ .tox/ .nox/ .yarn/ .terraform/`},
-	{kindSecret, `.env .env.* *.env .envrc .netrc _netrc .npmrc .pypirc .pgpass .htpasswd .git-credentials
+	{kind: kindGenerated, patterns: `
+		package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json packages-lock.json
+		yarn.lock bun.lock bun.lockb deno.lock cargo.lock uv.lock poetry.lock pdm.lock pipfile.lock
+		pixi.lock pylock.toml conda-lock.yml gemfile.lock composer.lock podfile.lock pubspec.lock
+		mix.lock flake.lock chart.lock gopkg.lock glide.lock renv.lock paket.lock stack.yaml.lock
+		module.bazel.lock .terraform.lock.hcl gradle.lockfile package.resolved go.sum go.work.sum
+		.pnp.cjs *.min.js *.min.mjs *.min.css *.bundle.js *.js.map *.mjs.map *.cjs.map *.ts.map
+		*.css.map *.pb.go *.pb.gw.go *.pb.cc *.pb.h *.pb.swift *_pb2.py *_pb2.pyi *_pb2_grpc.py
+		*_pb.js *_pb.ts *.gen.* *.generated.* zz_generated* *.g.dart *.freezed.dart *.g.cs
+		*.designer.cs *.tsbuildinfo !buf.gen.* generated/ __generated__/`},
+	{kind: kindVendor, patterns: `
+		vendor/ vendored/ _vendor/ node_modules/ bower_components/ jspm_packages/ third_party/
+		third-party/ thirdparty/ 3rdparty/ site-packages/ __pypackages__/ .venv/ .tox/ .nox/ .yarn/
+		.terraform/ /deps/ /extern/ **/carthage/checkouts/`},
+	{kind: kindBuilt, unless: kindInPackage, patterns: `
+		project.assets.json *.nuget.* *.aux *.fls *.fdb_latexmk *.bbl *.blg lcov.info coverage.xml
+		compile_commands.json htmlcov/ lcov-report/ __pycache__/ *.egg-info/ .gradle/ deriveddata/
+		_build/ _site/ .build/ .nuxt/ .output/ .svelte-kit/ .dart_tool/ .docusaurus/ .turbo/
+		.parcel-cache/ .ipynb_checkpoints/ storybook-static/ cmake-build-*/ cmakefiles/
+		**/bin/debug/ **/bin/release/ **/obj/debug/ **/obj/release/ **/target/classes/
+		**/target/site/ **/target/*-sources/ **/target/*-reports/ **/build/intermediates/
+		**/build/classes/ **/build/reports/ **/build/tmp/ /build/lib/ /build/static/`},
+	{kind: kindSecret, patterns: `
+		.env .env.* *.env .envrc .netrc _netrc .npmrc .pypirc .pgpass .htpasswd .git-credentials
 		id_rsa id_dsa id_ecdsa id_ed25519 *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.tfstate
 		credentials credentials.json secrets.json secrets.yaml secrets.yml secrets.toml
 		!.env*.example !.env*.sample !.env*.template !.env*.dist !.env*.ts !*example.env !*sample.env`},
-	{kindAsset, `*.svg *.eps *.xpm *.xbm *.drawio *.excalidraw *.gltf *.cast`},
-	{kindData, `*.csv *.tsv *.jsonl *.ndjson *.geojson *.log *.snap *.golden *.dat *.po *.pot *.xlf *.har
-		testdata/ test-data/ test_data/ fixtures/ __fixtures__/ __snapshots__/ cassettes/ locales/`},
-	{kindTest, `*_test.* *.test.* *.spec.* *_spec.rb test_*.py conftest.py *.test-d.ts *Test.java *Test.kt
-		*Test.php *Tests.cs *Tests.swift test/ tests/ __tests__/ __mocks__/ spec/ e2e/ *.tests/ benches/ benchmarks/`},
-	{kindDocs, `*.md *.mdx *.markdown *.rst *.adoc *.txt license licence copying notice authors readme changelog
-		!cmakelists.txt !requirements*.txt docs/ /doc/ /documentation/ /website/`},
-	{kindExample, `examples/ _examples/ samples/ demos/ /example/ /demo/ /playground/`},
-	{kindTooling, `.* .*/ /_*/ /tools/ /script/ /scripts/ /hack/`},
-	{kindGuide, `/readme /readme.md /readme.markdown /readme.rst /readme.adoc /readme.txt
+	{kind: kindAsset, patterns: `
+		*.svg *.eps *.xpm *.xbm *.drawio *.excalidraw *.gltf *.cast *.prefab *.unity *.asset *.mat
+		*.anim *.controller *.shadergraph *.xcassets/`},
+	{kind: kindData, patterns: `
+		*.csv *.tsv *.jsonl *.ndjson *.geojson *.log *.log.[0-9]* *.snap *.golden *.dat *.po *.pot
+		*.xlf *.har *.resx *.strings *.xcstrings *.arb *.bib messages_*.properties`},
+	{kind: kindData, unless: kindInPackage, patterns: `
+		testdata/ test-data/ test_data/ fixtures/ __fixtures__/ __snapshots__/ cassettes/ locales/
+		**/locale/??/ **/locale/??_*/ *.lproj/ **/res/values-*/`},
+	{kind: kindUpkeep, patterns: `
+		*.meta *.sln *.slnx *.iml *.vcxproj *.vcxproj.* *.dotsettings *.globalconfig *.ruleset
+		*.storyboard *.xib *.rproj *.sublime-* gradlew gradlew.bat mvnw mvnw.cmd configure
+		config.guess config.sub install-sh ltmain.sh depcomp aclocal.m4 publicapi.*.txt
+		license license.md license.txt license.rst license-* licence licence.md licence.txt copying
+		notice notice.txt authors authors.md authors.txt contributors code_of_conduct.md
+		changelog changelog.md changelog.rst changelog.txt changes changes.md changes.rst
+		history.md history.rst news news.md *modelsnapshot.cs **/migrations/[0-9]*
+		**/migrate/[0-9]* **/migration/v[0-9]* **/migrations/version[0-9]*
+		*.xcodeproj/ *.xcworkspace/ .idea/ .vs/ .vscode/ .mvn/ **/gradle/wrapper/ /projectsettings/
+		/migrations/ **/db/migrate/ **/migrations/[0-9]*/ **/migrations/versions/ **/alembic/versions/`},
+	{kind: kindTest, patterns: `
+		*_test.* *_tests.* *_unittest.* *.test.* *.spec.* *.cy.* *_spec.rb *.test-d.ts test_*.py
+		test-*.r tests.py tests.rs conftest.py *Test.java *Tests.java *Test.kt *Test.scala *Test.php
+		*Test.cs *Tests.cs *Tests.swift`},
+	{kind: kindTest, unless: kindInPackage, patterns: `
+		tests/ __tests__/ __mocks__/ spec/ e2e/ cypress/ benches/ benchmarks/ *.tests/ *.test/
+		*.specs/ *-tests/ *_tests/ *Tests/ *.UnitTest/ **/src/test/ **/src/it/ **/src/*Test/
+		**/src/testfixtures/ /testing/ /bench/ /benchmark/ /fuzz/ /t/`},
+	{kind: kindTest, unless: kindInRoot, patterns: `test/`},
+	{kind: kindDocs, patterns: `
+		*.md *.mdx *.markdown *.rst *.adoc *.asc *.txt *.rd *.rmd *.qmd *.org *.pod *.texi readme
+		!cmakelists.txt !requirements*.txt /doc/ /documentation/ /website/ /www/ /man/ *.docc/`},
+	{kind: kindDocs, unless: kindInRoot, patterns: `docs/`},
+	{kind: kindExample, patterns: `*.stories.* _examples/ /example/ /demo/ /playground/ /sample/`},
+	{kind: kindExample, unless: kindInRoot, patterns: `examples/ samples/ samples~/ demos/`},
+	{kind: kindTooling, patterns: `
+		.* .*/ /_*/ /tools/ /script/ /scripts/ /hack/ /ci/ /eng/ /cmake/ /buildsrc/ /build-logic/
+		/build/ /out/ /target/ /obj/`},
+	{kind: kindCode, patterns: `
+		*.c *.h *.cc *.cpp *.cxx *.hh *.hpp *.hxx *.inl *.cu *.cuh *.ino *.m *.mm *.s *.asm *.go *.rs
+		*.zig *.nim *.cr *.d *.v *.sv *.vhd *.vhdl *.odin *.java *.kt *.scala *.groovy *.clj *.cljs
+		*.cljc *.cs *.fs *.vb *.razor *.swift *.dart *.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts
+		*.vue *.svelte *.astro *.coffee *.elm *.res *.purs *.py *.pyx *.mojo *.rb *.php *.pl *.pm
+		*.lua *.tcl *.r *.jl *.sh *.bash *.zsh *.fish *.ps1 *.psm1 *.ex *.exs *.erl *.hrl *.gleam
+		*.hs *.ml *.mli *.lisp *.el *.scm *.rkt *.vim *.nix *.tf *.sol *.move *.gd *.hx *.lean *.f
+		*.f90 *.f95 *.for *.pas *.adb *.ads *.cbl *.cob *.y *.l *.proto *.glsl *.hlsl *.wgsl
+		*.shader *.metal *.tex
+		!*.d.ts !*.config.js !*.config.cjs !*.config.mjs !*.config.ts !*.config.mts !*.conf.js
+		!gulpfile.* !gruntfile.* !/setup.py !noxfile.py !assemblyinfo.cs !/package*.swift
+		!/config/**/*.rb !/config/*.php !/config/*.exs !/db/*.rb`},
+	{kind: kindManifest, patterns: `
+		/go.mod /package.json /deno.json /cargo.toml /pyproject.toml /setup.py /pom.xml /build.gradle
+		/build.gradle.kts /build.sbt /gemfile /composer.json /package.swift /pubspec.yaml /mix.exs
+		/cmakelists.txt /meson.build /DESCRIPTION /*.csproj /*.cabal /requirements.txt`},
+	{kind: kindGuide, patterns: `
+		/readme /readme.md /readme.markdown /readme.rst /readme.adoc /readme.txt
 		CLAUDE.md AGENTS.md GEMINI.md .cursorrules copilot-instructions.md`},
+	{kind: kindInRoot, patterns: `src/ source/ sources/ lib/ app/ pkg/ internal/ pages/ routes/`},
+	{kind: kindInPackage, patterns: `**/src/main/ **/src/*Main/`},
 }
 
-// kindMarkers tell a directory's kind by a file in it, where its own name
-// cannot: venv and pods are also the names of source directories.
-var kindMarkers = map[string]kind{
-	"pyvenv.cfg": kindVendor, "conda-meta": kindVendor, "Manifest.lock": kindVendor,
-	"docusaurus.config.js": kindDocs, "docusaurus.config.ts": kindDocs, ".vitepress": kindDocs,
+// kindMarkers tell a directory's kind by the files in it, where its own name
+// cannot: venv and target are also the names of source directories.
+var kindMarkers = []struct {
+	adds, clears kind
+	names        []string
+}{
+	{adds: kindVendor, names: []string{"pyvenv.cfg", "conda-meta", "Manifest.lock"}},
+	{adds: kindBuilt, names: []string{
+		"CACHEDIR.TAG", "CMakeCache.txt", "project.assets.json", "maven-status", "ArtifactDB"}},
+	{adds: kindDocs, names: []string{"docusaurus.config.js", "docusaurus.config.ts", ".vitepress"}},
+	{adds: kindInRoot, names: []string{"__init__.py"}},
+	// A project of its own has its own docs and tests, wherever it lies.
+	{clears: kindInRoot, names: []string{
+		"package.json", "Cargo.toml", "go.mod", "pyproject.toml", "pubspec.yaml", "Gemfile", "mix.exs"}},
 }
 
 var kindPatterns = sync.OnceValue(func() (sets []*patternSet) {
@@ -94,14 +173,16 @@ var kindPatterns = sync.OnceValue(func() (sets []*patternSet) {
 	return sets
 })
 
-// kindsByName returns those of the wanted kinds that a path's own name gives it.
-func kindsByName(path string, isDir bool, wanted kind) (kinds kind) {
+// kindsByName returns a path's kinds: those around it, and those of the wanted
+// ones that its own name gives it.
+func kindsByName(path string, isDir bool, around, wanted kind) kind {
+	kinds := around
 	if wanted&^kindIgnored == 0 {
-		return 0
+		return kinds
 	}
 	lower := strings.ToLower(path)
 	for i, row := range kindTable {
-		if wanted&row.kind == 0 {
+		if wanted&row.kind == 0 || around&row.unless != 0 {
 			continue
 		}
 		p := kindPatterns()[i].last(lower, isDir)
@@ -115,25 +196,127 @@ func kindsByName(path string, isDir bool, wanted kind) (kinds kind) {
 	return kinds
 }
 
+// kindsByListing returns a directory's kinds, once has can tell what it holds.
+func kindsByListing(kinds kind, has func(name string) bool) kind {
+	for _, marker := range kindMarkers {
+		if slices.ContainsFunc(marker.names, has) {
+			kinds = kinds&^marker.clears | marker.adds
+		}
+	}
+	return kinds
+}
+
+// kindsByText returns the kinds that the start of a text gives it.
+func kindsByText(name string, text []byte) (kinds kind) {
+	if looksGenerated(name, text) {
+		kinds |= kindGenerated
+	}
+	if bytes.HasPrefix(text, []byte("#!/")) && path.Ext(name) == "" {
+		kinds |= kindCode
+	}
+	return kinds
+}
+
+// attributes are the user's corrections: for each kind, the patterns of a
+// .gitattributes that give it, and as negations those that take it away.
+type attributes map[kind]*patternSet
+
+var attributeKinds = map[string]kind{
+	"linguist-generated":     kindGenerated,
+	"linguist-vendored":      kindVendor,
+	"linguist-documentation": kindDocs | kindExample,
+}
+
+var attributeLine = lazyRegexp(`^\s*(?:"([^"]+)"|([^\s#!]\S*))\s(.*)`)
+
+// readAttributes reads those of a repository's top, where there may be none.
+func readAttributes(top string) (attributes, error) {
+	lines, err := gitLines(filepath.Join(top, ".gitattributes"))
+	patterns := map[kind][]string{}
+	for _, line := range lines {
+		m := attributeLine().FindStringSubmatch(line)
+		if m == nil {
+			continue
+		}
+		for _, setting := range strings.Fields(m[3]) {
+			name, value, _ := strings.Cut(setting, "=")
+			name, unset := strings.CutPrefix(name, "-")
+			pattern := m[1] + m[2]
+			if unset || value == "false" {
+				pattern = "!" + pattern
+			}
+			if k := attributeKinds[name]; k != 0 {
+				patterns[k] = append(patterns[k], pattern)
+			}
+		}
+	}
+	a := attributes{}
+	for k, lines := range patterns {
+		a[k] = compilePatterns(lines)
+	}
+	return a, err
+}
+
+// correct returns the kinds of the file at a path from the top.
+func (a attributes) correct(path string, kinds kind) kind {
+	for k, patterns := range a {
+		if p := patterns.last(path, false); p != nil && p.negated {
+			kinds &^= k
+		} else if p != nil {
+			kinds |= k
+		}
+	}
+	return kinds
+}
+
+// contested returns the kinds that some file may be cleared of. A directory
+// cannot be left out whole for those.
+func (a attributes) contested() (kinds kind) {
+	for k, patterns := range a {
+		if patterns.negates {
+			kinds |= k
+		}
+	}
+	return kinds
+}
+
+var (
+	// header is the comments that open a file. What follows them may well be a
+	// generator that quotes the words it writes.
+	header = lazyRegexp(`^(?:\s+|(?://|#|--|;|%|<\?|@rem).*|(?s:/\*.*?\*/|<!--.*?-->|""".*?"""|\(\*.*?\*\)))*`)
+	// runOn is a sentence that goes on in the next line.
+	runOn = lazyRegexp(`([a-z,])\r?\n[^\w@\n]*([a-z])`)
+	// generatedNote is a line that starts by saying that this very file is
+	// generated. "Generated by" needs a warning after it, or a tool whose output
+	// nobody edits, since scaffolds use those words too.
+	generatedNote = lazyRegexp(`(?im)^\W*(?:@generated\b|a bison parser, made by|a lexical scanner generated by|` +
+		`(?:(?:note|warning|do not (?:edit|modify)(?: this file)?)\W+)?(?:` + strings.Join([]string{
+		thisFile + `(?:` + byMachine + `|generated automatically)\b`,
+		thisFile + `generated\b` + warning,
+		`(?:code |file )?(?:` + byMachine + `|generated automatically)(?: file| code)?` + noteGoesOn,
+		`(?:code |file )?generated(?: file| code)?(?:` + noteGoesOn + warning +
+			`| do not (?:edit|modify))`,
+		`(?:` + thisFile + `|code |file )?generated (?:from \S+ )?(?:by|with|using) (?:the |gnu )?` +
+			generators,
+	}, "|") + `))`)
+)
+
+const (
+	thisFile   = `this(?: [\w-]+){0,3} (?:is|was|has been)(?: an?)? `
+	byMachine  = `(?:auto|automatically|machine)[- ]?generated`
+	noteGoesOn = `(?: (?:by|from|with|using|on|at|via|for|do not)\b|\s*[^\w\s]|\s*$)`
+	warning    = `(?s:.{0,200})(?:do not|don't|not be) (?:edit|modif|change)`
+	generators = `(?:re2c|ragel|flex|bison|yacc|antlr|javacc|peg\.?js|peggy|gperf|cython|swig|protoc|` +
+		`protocol buffer|thrift|autoconf|automake|wrangler|coffeescript|[\w-]*bindgen|[\w-]*codegen|` +
+		`openapi|swagger|sqlc|mockery|mockgen|dts-bundle)`
+)
+
 // lazyRegexp compiles on first use, which keeps start-up free of work.
 func lazyRegexp(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
 const headSize = 4096 // how much of a file tells what it is
-
-var (
-	// header is the comments that open a file. What follows them may well be a
-	// generator that quotes the words it writes.
-	header = lazyRegexp(`^(?:\s+|(?://|#|--|;|%|<\?|@rem).*|(?s:/\*.*?\*/|<!--.*?-->|""".*?"""|\(\*.*?\*\)))*`)
-	runOn  = lazyRegexp(`([a-z,])\r?\n[^\w@\n]*([a-z])`) // a sentence that goes on in the next line
-	// generatedNote is a line that starts by saying so. "Generated by" needs a
-	// warning after it, as scaffolds use those words for files meant to be edited.
-	generatedNote = lazyRegexp(`(?im)^\W*(?:(?:note|warning|do not (?:edit|modify)(?: this file)?)\W+)?` +
-		`(?:(?:this(?: [\w-]+){0,3} (?:is|was|has been)(?: an?)? |code |file )?` +
-		`(?:(?:auto|automatically|machine)[- ]?generated(?: (?:by|from|file|code|with|using)\b|\s*[^\w\s]|\s*$)` +
-		`|generated(?: automatically\b|\b(?s:.{0,200})(?:do not|don't) (?:edit|modify|change))))|^\W*@generated\b`)
-)
 
 // looksGenerated reports whether the start of a text shows it to be minified,
 // or says that it is generated.
@@ -151,8 +334,10 @@ func looksGenerated(name string, text []byte) bool {
 	case ".md", ".mdx", ".markdown": // where # starts a heading, not a comment
 		head, _, _ = bytes.Cut(head, []byte("#"))
 	}
-	if !bytes.Contains(head, []byte("enerated")) && !bytes.Contains(head, []byte("ENERATED")) {
-		return false // nearly every file, and much faster than the expressions
+	// Few files have any of these, and the search is much faster than the expressions.
+	mentions := func(word string) bool { return bytes.Contains(head, []byte(word)) }
+	if !mentions("nerated") && !mentions("NERATED") && !mentions("Bison") {
+		return false
 	}
 	return generatedNote().Match(runOn().ReplaceAll(header().Find(head), []byte("$1 $2")))
 }

@@ -78,8 +78,12 @@ func pin(r *Report, keep []string) (files []*file, err error) {
 		}
 	}
 	set := userPatterns(keep...)
+	main := mainTier(r.entries)
 	for _, e := range filter(r.entries, (*Entry).isCounted) {
 		f := &file{Entry: e, profile: e.tap.(*profile), tier: tierOf(e)}
+		if f.tier == main {
+			f.tier = sourceTier
+		}
 		own := set.last(e.Path, false)
 		named := e.from.isFile || own != nil && own.literal && !own.negated // which alone keeps a secret
 		f.pinned = named || set.covers(e.Path, false) && e.kinds&kindSecret == 0
@@ -123,7 +127,7 @@ func (p *plan) savedTokens() int64 {
 func (p *plan) advise(ctx context.Context, s survey) error {
 	fits := p.after.Verdict == WithinBudget
 	for _, share := range p.shares() {
-		if share.kind == 0 && share.kept < share.all && p.need == nil && fits {
+		if share.tier == tiers[sourceTier] && share.kept < share.all && p.need == nil && fits {
 			p.risks = append(p.risks, risk{kind: riskSourceCut, share: share})
 		}
 	}

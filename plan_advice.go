@@ -124,7 +124,7 @@ func listOversized(ctx context.Context, s survey, kept []*file) (shapes []oversi
 // it goes by the extension: a directory of docs holds code too.
 func contentOf(f *file) string {
 	ext := strings.ToLower(path.Ext(f.Path))
-	switch byName := kindsByName(path.Base(f.Path), false, kindDocs|kindData); {
+	switch byName := kindsByName(path.Base(f.Path), false, 0, kindDocs|kindData); {
 	case ext == ".log" || ext == ".out":
 		return "log"
 	case byName&kindDocs != 0:

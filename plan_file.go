@@ -9,50 +9,8 @@ import (
 	"fmt"
 	"hash"
 	"hash/fnv"
-	"path"
-	"slices"
 	"strings"
 )
-
-// A tier is one kind of file, and how much a match in it counts toward a need.
-type tier struct {
-	kind   kind
-	what   string
-	weight float64
-}
-
-// waste is what nobody should read, in the order in which it goes.
-var waste = []tier{
-	{kind: kindIgnored, what: "git-ignored files"},
-	{kind: kindGenerated, what: "generated files"},
-	{kind: kindVendor, what: "vendored code"},
-	{kind: kindAsset, what: "text assets"},
-}
-
-// tiers is all the rest, in the order in which it goes when there is no need.
-var tiers = []tier{
-	{kindData, "fixtures and data", 0.1},
-	{kindTest, "tests", 0.3},
-	{kindDocs, "docs", 0.3},
-	{kindExample, "examples", 0.3},
-	{kindTooling, "tooling", 0.6},
-	{0, "source", 1},
-	{kindGuide, "README and agent instructions", 0.3},
-}
-
-func tierOf(e *Entry) int {
-	kinds := e.kinds
-	if ext := path.Ext(e.Path); e.Bytes > 32<<10 && (ext == ".json" || ext == ".xml") {
-		kinds |= kindData // no one maintains so much configuration by hand
-	}
-	if kinds&kindGuide != 0 {
-		kinds = kindGuide
-	}
-	if i := slices.IndexFunc(tiers, func(t tier) bool { return t.kind&kinds != 0 }); i >= 0 {
-		return i
-	}
-	return slices.IndexFunc(tiers, func(t tier) bool { return t.kind == 0 })
-}
 
 // A file is a plan's own record of a counted entry.
 type file struct {

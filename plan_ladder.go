@@ -40,7 +40,7 @@ func (p *ladder) climb() error {
 	for _, w := range waste {
 		// If that is all there is, it is what the user came to read.
 		remains := func(f *file) bool { return f.Tokens > 0 && (f.pinned || f.kinds&w.kind == 0) }
-		if mustCut() && slices.ContainsFunc(p.kept, remains) {
+		if (mustCut() || w.kind&neverKept != 0) && slices.ContainsFunc(p.kept, remains) {
 			p.drop("prevent", w.what, p.unpinned(func(f *file) bool {
 				isRootGuide := f.kinds&kindGuide != 0 && !strings.Contains(f.below(), "/")
 				return f.kinds&w.kind != 0 && !isRootGuide

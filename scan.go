@@ -156,6 +156,13 @@ type target struct {
 	shown, disk, inRepo string
 	real                string // absolute, with links resolved
 	isFile, isStdin     bool
+	*checkout           // nil for a stream, or if no kinds are wanted
+}
+
+// A checkout is the repository around a target, or else the target's own directory.
+type checkout struct {
+	hasGit     bool
+	attributes attributes
 }
 
 // below returns the entry's path below its target.
@@ -174,13 +181,14 @@ func (e *Entry) inside() string {
 
 type scanner struct {
 	scanConfig
-	ctx      context.Context
-	fail     context.CancelCauseFunc
-	excludes *patternSet
-	targets  map[string]bool // real paths, so that none is reached twice
-	listed   atomic.Int64    // entries so far
-	tokens   atomic.Int64    // the total so far
-	opinions []opinion
+	ctx       context.Context
+	fail      context.CancelCauseFunc
+	excludes  *patternSet
+	targets   map[string]bool      // real paths, so that none is reached twice
+	checkouts map[string]*checkout // by their tops
+	listed    atomic.Int64         // entries so far
+	tokens    atomic.Int64         // the total so far
+	opinions  []opinion
 }
 
 // scan lists every directory first and then reads the files, so that a tree
@@ -191,6 +199,7 @@ func scan(ctx context.Context, c scanConfig) (*inventory, error) {
 	c.progress = cmp.Or(c.progress, new(atomic.Int64))
 	c.entryLimit = cmp.Or(c.entryLimit, maxEntries)
 	s := &scanner{scanConfig: c, excludes: userPatterns(c.Exclude...), targets: map[string]bool{}}
+	s.checkouts = map[string]*checkout{}
 	s.ctx, s.fail = context.WithCancelCause(ctx)
 	defer s.fail(nil)
 	for _, m := range c.estimator().secondOpinions() {
@@ -293,26 +302,54 @@ func (s *scanner) resolveTargets() (*directory, error) {
 	}
 	for i := range top.entries {
 		root := &top.entries[i]
-		dir := &directory{self: root}
-		if !root.isDir {
-			root.kinds = kindsByName(root.below(), false, s.kinds)
-		} else if s.kinds&kindIgnored != 0 {
-			var err error
-			dir.rules, root.from.inRepo, err = rulesAbove(root.from.real)
-			if err != nil {
-				return nil, err
-			}
-		}
+		rules, err := s.locate(root.from)
 		switch {
+		case err != nil:
+			return nil, err
 		case s.excludes.covers(strings.TrimSuffix(root.Path, "/"), root.isDir):
 			root.Skipped = skipExcluded
 		case root.isDir:
-			top.below = append(top.below, dir)
+			top.below = append(top.below, &directory{self: root, rules: rules})
 		default:
-			root.Skipped = s.skipForKind(root.kinds)
+			root.kinds = root.corrected(kindsByName(root.below(), false, 0, s.kinds))
+			root.Skipped = s.skipForKind(root)
 		}
 	}
 	return top, nil
+}
+
+// locate gives a target its place in a repository, and returns git's rules there.
+func (s *scanner) locate(t *target) (*gitRules, error) {
+	if s.kinds == 0 || t.isStdin {
+		return nil, nil
+	}
+	dir := t.real
+	if t.isFile {
+		dir = filepath.Dir(dir)
+	}
+	top := repositoryTop(dir)
+	t.inRepo = strings.TrimPrefix(dirPrefix(dir[len(top):]), "/")
+	if s.checkouts[top] == nil {
+		found, err := readAttributes(top)
+		if err != nil {
+			return nil, err
+		}
+		hasGit := exists(filepath.Join(top, ".git"))
+		s.checkouts[top] = &checkout{hasGit: hasGit, attributes: found}
+	}
+	t.checkout = s.checkouts[top]
+	if t.isFile || s.kinds&kindIgnored == 0 {
+		return nil, nil
+	}
+	return rulesAbove(top, t.inRepo)
+}
+
+// corrected returns a file's kinds as the user's attributes have them.
+func (e *Entry) corrected(kinds kind) kind {
+	if e.isDir || e.from.checkout == nil || len(e.from.attributes) == 0 {
+		return kinds
+	}
+	return e.from.attributes.correct(e.from.inRepo+e.below(), kinds)
 }
 
 // resolve turns a path as typed into the entry at which its scan starts.
@@ -358,9 +395,12 @@ func realPath(name string) string {
 	return name
 }
 
-// skipForKind returns the reason to leave out an entry of these kinds, or "".
-func (s *scanner) skipForKind(kinds kind) string {
-	kinds &= s.dropped()
+// skipForKind returns the reason to leave out an entry for its kinds, or "".
+func (s *scanner) skipForKind(e *Entry) string {
+	kinds := e.kinds & s.dropped()
+	if kinds != 0 && e.isDir {
+		kinds &^= e.from.attributes.contested()
+	}
 	switch {
 	case kinds&kindIgnored != 0:
 		return skipIgnored
@@ -386,12 +426,13 @@ func (s *scanner) list(dir *directory) {
 		})
 		return found
 	}
-	for marker, k := range kindMarkers {
-		if s.kinds&k != 0 && self.below() != "" && has(marker) {
-			self.kinds |= k
+	if s.kinds != 0 && self.below() != "" {
+		self.kinds = kindsByListing(self.kinds, has)
+		if self.from.hasGit && has(".git") && isWorktree(self.disk()) {
+			self.kinds |= kindCopy
 		}
 	}
-	self.Skipped = s.skipForKind(self.kinds)
+	self.Skipped = s.skipForKind(self)
 	if self.Skipped != "" {
 		return
 	}
@@ -426,13 +467,13 @@ func (s *scanner) list(dir *directory) {
 // classify gives a listed entry its kinds, and the reason to skip it, if any.
 func (s *scanner) classify(e *Entry, d fs.DirEntry, rules *gitRules) {
 	name := d.Name()
-	e.kinds |= kindsByName(e.below(), e.isDir, s.kinds)
+	e.kinds = e.corrected(kindsByName(e.below(), e.isDir, e.kinds, s.kinds))
 	if s.kinds&kindIgnored != 0 && (name == ".git" ||
 		rules.ignores(e.from.inRepo+e.below(), e.isDir)) {
 		e.kinds |= kindIgnored
 	}
 	excluded := len(s.Exclude) > 0 && s.excludes.matches(e.Path, e.isDir)
-	forKind := s.skipForKind(e.kinds)
+	forKind := s.skipForKind(e)
 	switch {
 	case e.isDir && slices.Contains(defaultSkips, name) && (!s.NoDefaultSkips || name == ".git"):
 		e.Skipped = skipDefaultDir
@@ -483,10 +524,10 @@ func (s *scanner) count(e *Entry, in *input) error {
 		}
 	}
 	why := notText(in.stored, in.text, in.decoder.order != nil)
-	if why == "" && s.kinds&kindGenerated != 0 && looksGenerated(e.Path, in.text) {
-		e.kinds |= kindGenerated
+	if why == "" && s.kinds&kindGenerated != 0 {
+		e.kinds = e.corrected(e.kinds | kindsByText(e.Path, in.text))
 	}
-	e.Skipped = s.skipForKind(e.kinds)
+	e.Skipped = s.skipForKind(e)
 	switch {
 	case e.Skipped != "":
 		return nil
