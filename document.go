@@ -3,9 +3,7 @@
 package main
 
 import (
-	"encoding/hex"
 	"fmt"
-	"strings"
 )
 
 // A document is a report with the sections that a command adds to it.
@@ -105,7 +103,7 @@ func planDocument(p *plan, depth int) *document {
 		row := planStep{Rung: st.rung, What: st.what, Files: len(st.files), Tokens: sum(st.files)}
 		s.Steps = append(s.Steps, row)
 	}
-	gone := filter(p.after.entries, func(e *Entry) bool { return p.leftOut[e] != nil })
+	gone := filter(p.after.entries, isLeftOut)
 	for _, g := range groupBy(gone, func(e *Entry) string { return e.group(depth) }) {
 		s.LeftOut = append(s.LeftOut, place{Path: g.Path, Files: g.Files, Tokens: g.Tokens})
 	}
@@ -122,11 +120,11 @@ func planDocument(p *plan, depth int) *document {
 	doc := newDocument(p.after)
 	doc.Plan = s
 	for i, e := range p.after.entries {
-		if f := p.leftOut[e]; f != nil && doc.List != nil {
+		if f := recordOf(e); isLeftOut(e) && doc.List != nil {
 			doc.List.Entries[i].origin = &origin{
 				Step:   p.steps[f.step-1].what,
 				Lines:  f.lines,
-				SHA256: hex.EncodeToString(f.sha256[:]),
+				SHA256: f.sha256,
 			}
 		}
 	}
@@ -150,7 +148,13 @@ func riskSentence(p *plan, r risk) string {
 	case riskSourceCut:
 		return "Only " + shareWords(r.share) + ` is kept: add --need "words", or plan a subdirectory.`
 	case riskTooBig:
-		return "Among the best matches, but too big to keep whole: " + strings.Join(r.names, ", ") + "."
+		return "To read first, but not kept whole: " + names + "."
+	case riskNeedCut:
+		return fmt.Sprintf("The need is long: its %s least used words were not searched for.",
+			commas(p.need.cut))
+	case riskSkippedSource:
+		return "On the skip list, but may be source (name one as a path to plan it): " +
+			joinFirst(r.names, 20) + "."
 	case riskOtherWords:
 		return "A file that matters but uses other words than the need is missed."
 	case riskSecretsLeftOut:

@@ -6,11 +6,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -43,6 +46,8 @@ var options = []option{
 
 	{"need", "WORDS", "plan", "keep the files that bear on a task, and say which to read first",
 		setNeed},
+	{"need-from", "FILE", "plan", "read the need, such as a whole issue, from a file or -",
+		setNeedFrom},
 	{"keep", "PATTERN", "plan", "never leave these out (repeatable)",
 		func(r *request, v string) error {
 			r.plan.keep = append(r.plan.keep, r.asPattern(v))
@@ -239,6 +244,44 @@ func setScale(r *request, v string) error {
 func setNeed(r *request, v string) (err error) {
 	r.plan.need, err = newNeed(v)
 	return err
+}
+
+func setNeedFrom(r *request, name string) error {
+	if name == "-" && slices.Contains(r.Paths, "-") {
+		return errors.New("cannot go with the path -: there is only one standard input")
+	}
+	text, err := readInput(name, maxNeed)
+	if err != nil {
+		return fmt.Errorf("cannot be read: %w", err)
+	}
+	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+	if text == "" {
+		return errors.New("is empty")
+	}
+	return setNeed(r, text)
+}
+
+// readInput reads a text of at most limit bytes as UTF-8, from a file, a pipe or
+// standard input. With O_NONBLOCK, a pipe that nobody writes to is empty.
+func readInput(name string, limit int) (string, error) {
+	in := os.Stdin
+	if name != "-" {
+		var err error
+		if in, err = os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0); err != nil {
+			return "", cause(err)
+		}
+		defer in.Close()
+	}
+	most := 2*limit + 2 // as UTF-16 with its mark
+	data, err := io.ReadAll(io.LimitReader(in, int64(most)+1))
+	if err != nil {
+		return "", cause(err)
+	}
+	text, err := decodeText(data)
+	if len(data) > most || len(text) > limit {
+		return "", fmt.Errorf("it is over the limit of %d MiB", limit>>20)
+	}
+	return text, err
 }
 
 func setEmit(r *request, v string) error {

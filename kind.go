@@ -71,7 +71,7 @@ var kindTable = []struct {
 		.pnp.cjs *.min.js *.min.mjs *.min.css *.bundle.js *.js.map *.mjs.map *.cjs.map *.ts.map
 		*.css.map *.pb.go *.pb.gw.go *.pb.cc *.pb.h *.pb.swift *_pb2.py *_pb2.pyi *_pb2_grpc.py
 		*_pb.js *_pb.ts *.gen.* *.generated.* zz_generated* *.g.dart *.freezed.dart *.g.cs
-		*.designer.cs *.tsbuildinfo !buf.gen.* generated/ __generated__/`},
+		*.designer.cs *.tsbuildinfo !buf.gen.* !*.tt generated/ __generated__/`},
 	{kind: kindVendor, patterns: `
 		vendor/ vendored/ _vendor/ node_modules/ bower_components/ jspm_packages/ third_party/
 		third-party/ thirdparty/ 3rdparty/ site-packages/ __pypackages__/ .venv/ .tox/ .nox/ .yarn/
@@ -108,7 +108,8 @@ var kindTable = []struct {
 		history.md history.rst news news.md *modelsnapshot.cs **/migrations/[0-9]*
 		**/migrate/[0-9]* **/migration/v[0-9]* **/migrations/version[0-9]*
 		*.xcodeproj/ *.xcworkspace/ .idea/ .vs/ .vscode/ .mvn/ **/gradle/wrapper/ /projectsettings/
-		/migrations/ **/db/migrate/ **/migrations/[0-9]*/ **/migrations/versions/ **/alembic/versions/`},
+		/migrations/ /db/*migrations/ **/db/migrate/ **/migrations/[0-9]*/ **/migrations/versions/
+		**/alembic/versions/`},
 	{kind: kindTest, patterns: `
 		*_test.* *_tests.* *_unittest.* *.test.* *.spec.* *.cy.* *_spec.rb *.test-d.ts test_*.py
 		test-*.r tests.py tests.rs conftest.py *Test.java *Tests.java *Test.kt *Test.scala *Test.php
@@ -116,16 +117,17 @@ var kindTable = []struct {
 	{kind: kindTest, unless: kindInPackage, patterns: `
 		tests/ __tests__/ __mocks__/ spec/ e2e/ cypress/ benches/ benchmarks/ *.tests/ *.test/
 		*.specs/ *-tests/ *_tests/ *Tests/ *.UnitTest/ **/src/test/ **/src/it/ **/src/*Test/
-		**/src/testfixtures/ /testing/ /bench/ /benchmark/ /fuzz/ /t/`},
+		**/src/testfixtures/ /testing/ /bench*/ /fuzz/ /t/`},
 	{kind: kindTest, unless: kindInRoot, patterns: `test/`},
 	{kind: kindDocs, patterns: `
 		*.md *.mdx *.markdown *.rst *.adoc *.asc *.txt *.rd *.rmd *.qmd *.org *.pod *.texi readme
 		!cmakelists.txt !requirements*.txt /doc/ /documentation/ /website/ /www/ /man/ *.docc/`},
 	{kind: kindDocs, unless: kindInRoot, patterns: `docs/`},
-	{kind: kindExample, patterns: `*.stories.* _examples/ /example/ /demo/ /playground/ /sample/`},
+	{kind: kindExample, patterns: `*.stories.* _examples/ /*example/ /demo/ /playground/ /sample/`},
 	{kind: kindExample, unless: kindInRoot, patterns: `examples/ samples/ samples~/ demos/`},
 	{kind: kindTooling, patterns: `
-		.* .*/ /_*/ /tools/ /script/ /scripts/ /hack/ /ci/ /eng/ /cmake/ /buildsrc/ /build-logic/
+		.* /build.* /bin/bundle /bin/rails /bin/rake /bin/setup /manage.py
+		.*/ /_*/ /tools/ /script/ /scripts/ /hack/ /ci/ /eng/ /cmake/ /buildsrc/ /build-logic/
 		/build/ /out/ /target/ /obj/`},
 	{kind: kindCode, patterns: `
 		*.c *.h *.cc *.cpp *.cxx *.hh *.hpp *.hxx *.inl *.cu *.cuh *.ino *.m *.mm *.s *.asm *.go *.rs

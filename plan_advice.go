@@ -3,8 +3,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"io/fs"
 	"math"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -24,16 +27,82 @@ type riskKind int
 
 const (
 	riskSourceCut riskKind = iota
-	riskTooBig
-	riskOtherWords
-	riskSecretsLeftOut
 	riskSecretsKept
+	riskSecretsLeftOut
 	riskUnreadable
 	riskLarge
+	riskSkippedSource
+	riskTooBig
+	riskNeedCut
+	riskOtherWords
 	riskFraming
 	riskNoModel
 	riskEstimate
 )
+
+// mayBeSource reports whether a directory on the skip list looks like a package
+// that only happens to be called dist, coverage or vendor.
+func mayBeSource(e *Entry) bool {
+	name := path.Base(e.Path)
+	if e.Skipped != skipDefaultDir || e.kinds&(kindIgnored|kindCopy|kindBuilt) != 0 ||
+		name == "node_modules" || name[0] == '.' {
+		return false
+	}
+	inRoot := e.kinds&kindInRoot != 0
+	levels := 3
+	if name == "vendor" && !inRoot {
+		levels = 1 // a package manager keeps its code further down
+	}
+	isCode := func(file string) bool {
+		// Bundlers and coverage tools write these.
+		mayBeMade := slices.Contains([]string{".js", ".mjs", ".cjs"}, path.Ext(file)) && !inRoot ||
+			file == "autoload.php"
+		return kindsByName(file, false, 0, kindCode) != 0 && !mayBeMade
+	}
+	return holds(e.disk(), levels, isCode)
+}
+
+// holds reports whether a matching file lies within so many levels of dir.
+func holds(dir string, levels int, matches func(name string) bool) bool {
+	listing, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(first(listing, 100), func(d fs.DirEntry) bool {
+		if d.IsDir() {
+			return levels > 1 && holds(dir+"/"+d.Name(), levels-1, matches)
+		}
+		return matches(d.Name())
+	})
+}
+
+// A pick is a run of some file, and how soon it should be taken.
+type pick struct {
+	from     *digest
+	run      *piece
+	priority float64
+}
+
+// rankRuns orders the runs that bear on the need. Those of better files go
+// sooner, and those that hold a frame's line soonest.
+func rankRuns(digests []*digest) (picks []pick) {
+	for _, d := range digests {
+		best := 0.0
+		for _, run := range d.runs.pieces {
+			best = max(best, math.Mod(run.worth, frameWorth))
+		}
+		for i, run := range d.runs.pieces {
+			if run.worth == 0 && (i > 0 || best > 0 || d.file.frames != nil) {
+				continue
+			}
+			share := 1.0 // for the start of a file that matches by its name alone
+			if run.worth > 0 {
+				share = min(run.worth/best, 2)
+			}
+			priority := math.Pow(d.file.score, 4) * share
+			picks = append(picks, pick{from: d, run: run, priority: priority})
+		}
+	}
+	slices.SortStableFunc(picks, func(a, b pick) int { return cmp.Compare(b.priority, a.priority) })
+	return picks
+}
 
 // A share is how many of a tier's tokens are kept.
 type share struct {
@@ -55,27 +124,54 @@ var readingSizes = []readingSize{
 	{below: math.MaxInt, files: 8, chars: 7000},
 }
 
-// listReading names the best lines of the best kept files, and those of the very
-// best files that did not fit.
-func listReading(ctx context.Context, s survey, ranked []*file, treeFiles int) (ranges []lineRange, tooBig []string, err error) {
+// listReading names the best lines of the best files, kept or not. Each file gets
+// its best run and those that hold a frame, and the others compete for the rest.
+func listReading(ctx context.Context, s *survey, ranked []*file, treeFiles int) (ranges []lineRange) {
 	size := find(readingSizes, func(s readingSize) bool { return treeFiles < s.below })
-	for i, f := range ranked {
-		if len(ranges) == size.files || f.score == 0 || !f.isKept() && i >= 3 {
-			continue
-		}
-		d, err := s.detailOf(ctx, f)
-		if err != nil {
-			return nil, nil, err
-		}
-		lines, ok := s.need.bestRange(d.index, size.chars, s.est)
-		lines.Path = escape(f.Path)
-		if ok && f.isKept() {
-			ranges = append(ranges, lines)
-		} else if ok {
-			tooBig = append(tooBig, lines.String())
+	digests := s.digests(ctx, first(ranked, size.files))
+	picks := filter(rankRuns(digests), func(p pick) bool { return !p.run.cutStart && !p.run.cutEnd })
+	room := size.chars * int64(len(digests))
+	chosen := map[*digest][]*piece{}
+	for round := range 3 {
+		for _, p := range picks {
+			due := []bool{chosen[p.from] == nil, p.run.worth >= frameWorth, true}[round]
+			chars := charCount(string(p.run.text))
+			if due && chars <= room && !slices.Contains(chosen[p.from], p.run) {
+				chosen[p.from] = append(chosen[p.from], p.run)
+				room -= chars
+			}
 		}
 	}
-	return ranges, tooBig, nil
+	for _, d := range digests {
+		runs := joined(chosen[d])
+		slices.SortFunc(runs, byWorth)
+		for _, run := range runs {
+			ranges = append(ranges, lineRange{
+				Path:      escape(d.file.Path),
+				StartLine: run.start,
+				EndLine:   run.end,
+				Tokens:    s.est.tokens(string(run.text)),
+			})
+		}
+	}
+	return ranges
+}
+
+// joined returns the runs in order, with neighbours made into one.
+func joined(runs []*piece) (all []*piece) {
+	next := -1
+	for _, run := range slices.SortedFunc(slices.Values(runs), byOrder) {
+		if run.order != next {
+			all = append(all, &piece{order: run.order, start: run.start, cutStart: run.cutStart})
+		}
+		last := all[len(all)-1]
+		last.text = append(last.text, run.text...)
+		last.end = run.end
+		last.cutEnd = run.cutEnd
+		last.worth = max(last.worth, run.worth)
+		next = run.order + 1
+	}
+	return all
 }
 
 // An oversized file has to be kept, and does not fit.
@@ -93,31 +189,28 @@ type oversized struct {
 
 // listOversized gives the shape of each kept file that alone is over the aim,
 // or of the largest few if it is only their sum that does not fit.
-func listOversized(ctx context.Context, s survey, kept []*file) (shapes []oversized, err error) {
-	kept = slices.SortedFunc(slices.Values(kept), func(a, b *file) int {
-		return largerEntryFirst(a.Entry, b.Entry)
-	})
-	files := filter(kept, func(f *file) bool { return f.Tokens > s.rangeTokens })
+func listOversized(ctx context.Context, s *survey, kept []*file) (shapes []oversized) {
+	bySize := func(a, b *file) int { return largerEntryFirst(a.Entry, b.Entry) }
+	kept = slices.SortedFunc(slices.Values(kept), bySize)
+	files := filter(kept, func(f *file) bool { return f.Tokens > s.room })
 	if files == nil {
 		files = first(kept, 3)
 	}
-	for _, f := range files {
-		d, err := s.detailOf(ctx, f)
-		if err != nil {
-			return nil, err
+	for batch := range slices.Chunk(files, 8) { // so that few digests are held at once
+		for _, d := range s.digests(ctx, batch) {
+			shapes = append(shapes, oversized{
+				Path:                 escape(d.file.Path),
+				Kind:                 contentOf(d.file),
+				Tokens:               d.file.Tokens,
+				Lines:                d.lines,
+				RepeatedShare:        float64(1000*d.shapes.repeats/max(d.lines, 1)) / 1000,
+				TokensWithoutRepeats: s.est.round(d.shapes.uniqueCost),
+				Ranges:               append([]lineRange{}, d.spans.ranges...),
+				overlong:             d.spans.left,
+			})
 		}
-		shapes = append(shapes, oversized{
-			Path:                 escape(f.Path),
-			Kind:                 contentOf(f),
-			Tokens:               f.Tokens,
-			Lines:                d.count,
-			RepeatedShare:        float64(1000*d.repeats/max(d.count, 1)) / 1000,
-			TokensWithoutRepeats: d.est.round(d.unique.cost()),
-			Ranges:               append([]lineRange{}, d.ranges...),
-			overlong:             d.overlong,
-		})
 	}
-	return shapes, nil
+	return shapes
 }
 
 // contentOf names what a file holds. Only prose and logs survive a summary, so

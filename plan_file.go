@@ -6,72 +6,64 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"fmt"
+	"encoding/hex"
+	"errors"
 	"hash"
-	"hash/fnv"
+	"hash/maphash"
 	"strings"
+	"sync"
+	"unicode/utf8"
 )
 
 // A file is a plan's own record of a counted entry.
 type file struct {
 	*Entry
-	*profile
+	profile
 	tier   int
 	score  float64
-	pinned bool // it has to be kept
-	step   int  // the one that left it out, counted from 1; 0 while it is kept
+	named  float64 // how strongly the need names it, from 0 to 1
+	exact  bool    // the need can mean no other file
+	frames []int   // the lines in it that the need names
+	pinned bool    // it has to be kept
+	step   int     // the one that left it out, counted from 1; 0 while it is kept
+
+	reading *reading // while the scan reads it
+}
+
+// A profile is what one reading of a text shows: figures, and none of the text.
+type profile struct {
+	lines       int
+	fingerprint uint64 // the same for equal files, and much quicker than SHA-256
+	sha256      string // only if it was asked for
+	hits        []hit
+}
+
+// recordOf returns the file of an entry that the scan counted, or else nil.
+func recordOf(e *Entry) *file {
+	f, _ := e.tap.(*file)
+	return f
 }
 
 func (f *file) isKept() bool { return f.step == 0 }
 
-// reread shows the file's text to a tap once more.
-func (f *file) reread(ctx context.Context, to tap) error {
-	return withFile(f.disk(), func(in *input) error {
-		for ctx.Err() == nil {
-			to.write(in.stored, in.text, in.last)
-			if in.last {
-				return nil
-			}
-			if err := in.next(); err != nil {
-				return err
-			}
-		}
-		return context.Cause(ctx)
-	})
+func (f *file) isPinned() bool { return f.pinned }
+
+func (f *file) depth() int { return strings.Count(f.below(), "/") }
+
+// weight is how much a match in the file counts toward a need.
+func (f *file) weight() float64 {
+	if f.tier == sourceTier && f.kinds&kindManifest != 0 {
+		return tiers[tierWith(0)].weight
+	}
+	return tiers[f.tier].weight
 }
 
-// A survey is what a plan wants to know of each text.
-type survey struct {
-	need        *need
-	est         Estimator
-	rangeTokens int64
-}
-
-func (s survey) watch(e *Entry) tap { return s.newProfile(e.from.isFile) }
-
-func (s survey) newProfile(detailed bool) *profile {
-	p := &profile{need: s.need, hash: sha256.New()}
-	if s.need != nil {
-		p.matches = make([]int32, len(s.need.terms))
+func (f *file) write(stored, text []byte, last bool) {
+	f.reading.write(stored, text, last)
+	if last {
+		f.profile = f.reading.profile
+		f.reading = nil
 	}
-	if detailed {
-		m := s.est.newMeter()
-		p.detail = &detail{est: s.est, most: s.rangeTokens, seen: map[uint64]bool{}, unique: m, whole: m}
-	}
-	return p
-}
-
-// detailOf returns a file's figures line by line, which the scan gathers only
-// for targets.
-func (s survey) detailOf(ctx context.Context, f *file) (*detail, error) {
-	if f.detail != nil {
-		return f.detail, nil
-	}
-	again := s.newProfile(true)
-	if err := f.reread(ctx, again); err != nil {
-		return nil, fmt.Errorf("cannot read %s again: %w", escape(f.Path), err)
-	}
-	return again.detail, nil
 }
 
 func sum(files []*file) (tokens int64) {
@@ -81,134 +73,121 @@ func sum(files []*file) (tokens int64) {
 	return tokens
 }
 
-// A profile is what a plan remembers of a file: figures, and none of its text.
-type profile struct {
-	sha256  [sha256.Size]byte
-	lines   int
-	matches []int32 // for each term of the need
-	detail  *detail // only for a file that is scanned as a target
-
-	need    *need
-	hash    hash.Hash
-	partial []byte // the line that the last chunk ended in
+// A reading takes a text in chunks, makes its profile, and hands it on in whole
+// lines. Only a line that is longer than a chunk comes in several parts.
+type reading struct {
+	profile
+	use     func(lines []byte, last bool)
+	quick   maphash.Hash
+	secure  hash.Hash // nil if no SHA-256 is wanted
+	rest    []byte    // the line that the last chunk ended in
 	midLine bool
 }
 
-// A detail is a file's figures line by line.
-type detail struct {
-	est      Estimator
-	most     int64       // tokens in a range
-	ranges   []lineRange // all lines, less those that alone are over the most
-	part     meter       // the last range
-	overlong int
-	seen     map[uint64]bool
-	repeats  int
-	unique   meter // the first of each line
-	whole    meter
-	count    int
-	index    []line // only with a need
+var fingerprintSeed = maphash.MakeSeed()
+
+func newReading(wantSHA bool, use func(lines []byte, last bool)) *reading {
+	r := &reading{use: use}
+	r.quick.SetSeed(fingerprintSeed)
+	if wantSHA {
+		r.secure = sha256.New()
+	}
+	return r
 }
 
-type line struct {
-	chars, cost int64
-	terms       uint64
-}
-
-// maxSeen bounds the memory for a huge log. A line that first appears after so
-// many others counts as new each time, so a saving is never overstated.
-const maxSeen = 1 << 20
-
-func (p *profile) write(stored, text []byte, last bool) {
-	p.hash.Write(stored)
-	p.lines += bytes.Count(text, []byte("\n"))
+func (r *reading) write(stored, text []byte, last bool) {
+	r.quick.Write(stored)
+	if r.secure != nil {
+		r.secure.Write(stored)
+	}
+	r.lines += bytes.Count(text, []byte("\n"))
 	if len(text) > 0 {
-		p.midLine = text[len(text)-1] != '\n'
+		r.midLine = text[len(text)-1] != '\n'
 	}
-	if p.need != nil || p.detail != nil {
-		end := len(text)
-		if !last {
-			end = bytes.LastIndexByte(text, '\n') + 1
+	if len(r.rest) > 0 {
+		r.rest = append(r.rest, text...)
+		text = r.rest
+	}
+	if !last {
+		end := bytes.LastIndexByte(text, '\n') + 1
+		if len(text)-end > chunkSize {
+			end = cutPoint(text)
 		}
-		if whole := text[:end]; end > 0 || last {
-			if len(p.partial) > 0 {
-				whole = append(p.partial, whole...)
+		r.use(text[:end], false)
+		r.rest = append(r.rest[:0], text[end:]...)
+		return
+	}
+	r.use(text, true)
+	r.fingerprint = r.quick.Sum64()
+	if r.secure != nil {
+		r.sha256 = hex.EncodeToString(r.secure.Sum(nil))
+	}
+	if r.midLine {
+		r.lines++
+	}
+}
+
+// cutPoint returns a place near the end of a long text, and before it: between
+// words if there is one, and else between characters.
+func cutPoint(text []byte) int {
+	near := max(len(text)-200, 1)
+	for _, starts := range []func(byte) bool{isBlank, func(b byte) bool {
+		return b == ','
+	}, utf8.RuneStart} {
+		for i := len(text) - 1; i >= near; i-- {
+			if starts(text[i]) {
+				return i
 			}
-			p.writeLines(whole)
-			p.partial = nil
-		}
-		p.partial = append(p.partial, text[end:]...)
-	}
-	if last {
-		if p.midLine {
-			p.lines++
-		}
-		p.sha256 = [sha256.Size]byte(p.hash.Sum(nil))
-		p.hash = nil
-	}
-}
-
-func (p *profile) writeLines(text []byte) {
-	d := p.detail
-	if d == nil {
-		p.need.search(text, p.matches)
-		return
-	}
-	for l := range bytes.Lines(text) {
-		d.count++
-		d.addToRanges(l)
-		d.addIfNew(l)
-		if p.need != nil {
-			before := d.whole
-			d.whole.write(l, len(l))
-			cost := d.whole.cost() - before.cost()
-			d.index = append(d.index, line{d.whole.chars - before.chars, cost, p.need.search(l, p.matches)})
 		}
 	}
+	return near
 }
 
-// addToRanges lengthens the last range by a line if that fits, or starts one.
-func (d *detail) addToRanges(l []byte) {
-	fits := func() (int64, bool) {
-		d.part.write(l, len(l))
-		tokens := d.est.round(d.part.cost())
-		return tokens, tokens <= d.most
-	}
-	if last := len(d.ranges) - 1; last >= 0 && d.ranges[last].EndLine == d.count-1 {
-		if tokens, ok := fits(); ok {
-			d.ranges[last].EndLine = d.count
-			d.ranges[last].Tokens = tokens
-			return
+// A rereader reads files a second time, and notes those that are not as they were.
+type rereader struct {
+	mu      sync.Mutex
+	changed map[*file]bool
+}
+
+// reread reports whether it came to the end of a text. What the reading then
+// holds is true of the file as it is now, though it may have changed.
+func (r *rereader) reread(ctx context.Context, f *file, again *reading) bool {
+	err := withFile(f.disk(), func(in *input) error {
+		if notText(in.stored, in.text, in.decoder.order != nil) != "" {
+			return errChanged
 		}
+		// The bound keeps a file that has become endless from holding the plan up.
+		for in.size <= 2*f.Bytes+chunkSize && ctx.Err() == nil {
+			again.write(in.stored, in.text, in.last)
+			if in.last {
+				return nil
+			}
+			if err := in.next(); err != nil {
+				return err
+			}
+		}
+		return errChanged
+	})
+	if err != nil || again.fingerprint != f.fingerprint {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.changed[f] = true
 	}
-	d.part = d.est.newMeter()
-	if tokens, ok := fits(); ok {
-		d.ranges = append(d.ranges, lineRange{StartLine: d.count, EndLine: d.count, Tokens: tokens})
-	} else {
-		d.overlong++
-	}
+	return err == nil
 }
 
-func (d *detail) addIfNew(l []byte) {
-	h := fnv.New64a()
-	h.Write(bytes.TrimSuffix(l, []byte("\n")))
-	if d.seen[h.Sum64()] {
-		d.repeats++
-		return
-	}
-	d.unique.write(l, len(l))
-	if len(d.seen) < maxSeen {
-		d.seen[h.Sum64()] = true
-	}
-}
+var errChanged = errors.New("changed")
 
-// A lineRange is a run of lines in a file, counted from 1, both ends included.
-type lineRange struct {
-	Path      string `json:"path,omitempty"`
-	StartLine int    `json:"startLine"`
-	EndLine   int    `json:"endLine"`
-	Tokens    int64  `json:"tokens"`
-}
-
-func (r lineRange) String() string {
-	return strings.TrimPrefix(fmt.Sprintf("%s:%d-%d", r.Path, r.StartLine, r.EndLine), ":")
+// findings returns one for each file that changed, in the order given.
+func (r *rereader) findings(files []*file) (findings []Finding) {
+	for _, f := range filter(files, func(f *file) bool { return r.changed[f] }) {
+		findings = append(findings, Finding{
+			Rule:     "changed-file",
+			Severity: "medium",
+			File:     escape(f.Path),
+			Message:  "changed or vanished between two reads, so its figures may be out of date",
+			gap:      true,
+		})
+	}
+	return findings
 }

@@ -4,24 +4,21 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"math"
 	"slices"
-	"strings"
 )
 
 // A step is one cut: some files, and why they went.
 type step struct {
 	rung, what string
-	tier       int // whose files they are, or anyTier
 	files      []*file
 }
 
-const anyTier = -1
-
 // A ladder is a choice of files while it is being made.
 type ladder struct {
-	need         *need
+	*survey
 	budget       int64
 	aim          int64 // the most tokens to keep
 	kept         []*file
@@ -32,171 +29,196 @@ type ladder struct {
 var errNoMatch = errors.New("matches no file")
 
 // climb takes as many rungs of the ladder as it needs to.
-func (p *ladder) climb() error {
-	mustCut := func() bool { return p.need != nil || sum(p.kept) > p.aim }
-	p.drop("prevent", "likely secrets", p.unpinned(func(f *file) bool {
+func (l *ladder) climb(ctx context.Context) error {
+	if l.need != nil {
+		const elsewhere = kindIgnored | kindCopy | kindBuilt | kindVendor
+		markNamed(ctx, l.need, filter(l.kept, func(f *file) bool { return f.kinds&elsewhere == 0 }))
+	}
+	l.prevent()
+	if l.need != nil {
+		l.weights = rankByNeed(l.need, l.kept)
+		if !slices.ContainsFunc(l.kept, func(f *file) bool { return f.score > 0 }) {
+			return errNoMatch
+		}
+	}
+	slices.SortStableFunc(l.kept, byValue)
+	if l.mustCut() {
+		l.dropDuplicates()
+	}
+	l.worthReading = slices.Clone(l.kept)
+	if l.need != nil {
+		l.drop("filter", "files with no match", l.unpinned(func(f *file) bool { return f.score == 0 }))
+		l.drop("filter", "files that barely match", l.unpinned(func(f *file) bool {
+			return !l.bearsOnNeed(f)
+		}))
+	}
+	if sum(l.kept) <= l.aim {
+		return nil
+	}
+	l.avoidEmptyPlan()
+	room := l.aim - sum(filter(l.kept, (*file).isPinned))
+	if l.need != nil {
+		gone, _ := fill(l.unpinned(func(*file) bool { return true }), room)
+		l.drop("filter", "weaker matches", gone)
+	} else {
+		l.cutByTier(ctx, room)
+	}
+	return nil
+}
+
+func (l *ladder) mustCut() bool { return l.need != nil || sum(l.kept) > l.aim }
+
+// bearsOnNeed is false for a file that barely matches. It goes by the score
+// before the weight of the file's kind, so that a test of the very thing counts.
+func (l *ladder) bearsOnNeed(f *file) bool {
+	const least = 0.15
+	return f.score/f.weight() >= least*l.worthReading[0].score
+}
+
+// prevent leaves out secrets, and as much waste as it has to.
+func (l *ladder) prevent() {
+	l.drop("prevent", "likely secrets", l.unpinned(func(f *file) bool {
 		return f.kinds&kindSecret != 0
 	}))
 	for _, w := range waste {
 		// If that is all there is, it is what the user came to read.
 		remains := func(f *file) bool { return f.Tokens > 0 && (f.pinned || f.kinds&w.kind == 0) }
-		if (mustCut() || w.kind&neverKept != 0) && slices.ContainsFunc(p.kept, remains) {
-			p.drop("prevent", w.what, p.unpinned(func(f *file) bool {
-				isRootGuide := f.kinds&kindGuide != 0 && !strings.Contains(f.below(), "/")
-				return f.kinds&w.kind != 0 && !isRootGuide
-			}))
+		if !l.mustCut() && w.kind&neverKept == 0 || !slices.ContainsFunc(l.kept, remains) {
+			continue
 		}
+		l.drop("prevent", w.what, l.unpinned(func(f *file) bool {
+			isRootGuide := f.tier == guideTier && f.depth() == 0
+			return f.kinds&w.kind != 0 && !isRootGuide && !f.exact
+		}))
 	}
-	if p.need != nil {
-		p.need.score(p.kept)
-		if !slices.ContainsFunc(p.kept, func(f *file) bool { return f.score > 0 }) {
-			return errNoMatch
-		}
-	}
-	slices.SortStableFunc(p.kept, byValue)
-	if mustCut() {
-		p.dropDuplicates()
-	}
-	p.worthReading = slices.Clone(p.kept)
-	if p.need != nil {
-		p.drop("filter", "files with no match", p.unpinned(func(f *file) bool { return f.score == 0 }))
-	}
-	if sum(p.kept) > p.aim {
-		p.cut()
-	}
-	return nil
 }
 
 // byValue puts first the file that should go last.
 func byValue(a, b *file) int {
-	return cmp.Or(cmp.Compare(b.score, a.score), b.tier-a.tier,
-		strings.Count(a.Path, "/")-strings.Count(b.Path, "/"))
+	return cmp.Or(cmp.Compare(b.score, a.score), b.tier-a.tier, a.depth()-b.depth())
 }
 
 // unpinned returns the kept files that match and may be dropped.
-func (p *ladder) unpinned(match func(*file) bool) []*file {
-	return filter(p.kept, func(f *file) bool { return !f.pinned && match(f) })
+func (l *ladder) unpinned(match func(*file) bool) []*file {
+	return filter(l.kept, func(f *file) bool { return !f.pinned && match(f) })
 }
 
-func (p *ladder) drop(rung, what string, gone []*file) {
-	p.take(step{rung: rung, what: what, tier: anyTier, files: gone})
-}
-
-func (p *ladder) take(s step) {
-	if len(s.files) == 0 {
+func (l *ladder) drop(rung, what string, gone []*file) {
+	if len(gone) == 0 {
 		return
 	}
-	p.steps = append(p.steps, s)
-	for _, f := range s.files {
-		f.step = len(p.steps)
+	l.steps = append(l.steps, step{rung: rung, what: what, files: gone})
+	for _, f := range gone {
+		f.step = len(l.steps)
 	}
-	p.kept = filter(p.kept, (*file).isKept)
+	l.kept = slices.DeleteFunc(l.kept, func(f *file) bool { return !f.isKept() })
 }
 
 // dropDuplicates keeps the most valuable of each set of equal files. Empty
 // files cost nothing, and their names often mean something.
-func (p *ladder) dropDuplicates() {
-	seen := map[[32]byte]bool{}
-	for _, f := range p.kept {
-		seen[f.sha256] = seen[f.sha256] || f.pinned
+func (l *ladder) dropDuplicates() {
+	seen := map[uint64]bool{}
+	for _, f := range filter(l.kept, (*file).isPinned) {
+		seen[f.fingerprint] = true
 	}
-	p.drop("filter", "exact duplicates", p.unpinned(func(f *file) bool {
-		duplicate := seen[f.sha256] && f.Tokens > 0
-		seen[f.sha256] = true
-		return duplicate
-	}))
+	var copies []*file
+	for _, f := range l.unpinned(func(f *file) bool { return f.Tokens > 0 }) {
+		if seen[f.fingerprint] {
+			copies = append(copies, f)
+		}
+		seen[f.fingerprint] = true
+	}
+	l.drop("filter", "exact duplicates", copies)
 }
 
-// cut cuts the kept files down to the aim.
-func (p *ladder) cut() {
-	// An empty plan helps nobody. If nothing fits the aim, keep the best file that
-	// fits the budget, or else the best of all, to be read in ranges.
+// avoidEmptyPlan pins a file if none fits the aim: the best that fits the
+// budget, or else the best of all, to be read in ranges.
+func (l *ladder) avoidEmptyPlan() {
 	fitsIn := func(room int64) func(*file) bool {
 		return func(f *file) bool { return f.Tokens > 0 && (f.pinned || f.Tokens <= room) }
 	}
-	if !slices.ContainsFunc(p.kept, fitsIn(p.aim)) {
-		cmp.Or(find(p.kept, fitsIn(p.budget)), find(p.kept, fitsIn(math.MaxInt64))).pinned = true
+	if !slices.ContainsFunc(l.kept, fitsIn(l.aim)) {
+		best := cmp.Or(find(l.kept, fitsIn(l.budget)), find(l.kept, fitsIn(math.MaxInt64)))
+		best.pinned = true
 	}
-	room := p.aim - sum(filter(p.kept, func(f *file) bool { return f.pinned }))
-	if p.need != nil {
-		p.drop("filter", "weaker matches", p.unpinned(func(f *file) bool {
-			if f.Tokens > room {
-				return true
-			}
-			room -= f.Tokens
-			return false
-		}))
-		return
-	}
-	// Room is given out from the top tier down, and ends with the first tier that
-	// is cut. The exception is a cut of files that could never have fitted: it
-	// gains nothing from the tiers below, so they share a gap worth filling.
-	gone, open := make([][]*file, len(tiers)), room >= 0
-	for i := len(tiers) - 1; i >= 0; i-- {
-		files := p.unpinned(func(f *file) bool { return f.tier == i })
-		gone[i] = files
-		if !open {
+}
+
+// fill gives room to the files in turn. It returns those that did not fit, and
+// the room that is left.
+func fill(files []*file, room int64) (gone []*file, left int64) {
+	for _, f := range files {
+		if f.Tokens > room {
+			gone = append(gone, f)
 			continue
 		}
-		gone[i] = trim(files, sum(files)-room, p.budget/20)
-		couldFit := slices.ContainsFunc(gone[i], func(f *file) bool { return f.Tokens <= room })
-		room -= sum(files) - sum(gone[i])
-		open = gone[i] == nil || !couldFit && room > p.budget/10
+		room -= f.Tokens
+	}
+	return gone, room
+}
+
+// cutByTier gives out room from the top tier down, and ends with the first tier
+// that is cut. The exception is a cut of files that could never have fitted: it
+// gains nothing from the tiers below, so they share a gap worth filling.
+func (l *ladder) cutByTier(ctx context.Context, room int64) {
+	gone := make([][]*file, len(tiers))
+	for i := range tiers {
+		gone[i] = l.unpinned(func(f *file) bool { return f.tier == i })
+	}
+	allowance := l.guideAllowance(gone[sourceTier], room)
+	guides := gone[guideTier]
+	gone[guideTier], _ = fill(guides, allowance)
+	room -= sum(guides) - sum(gone[guideTier])
+	if sum(gone[sourceTier]) > room {
+		l.sortSource(ctx, gone[sourceTier])
+	}
+	for i := sourceTier; i >= 0 && room >= 0; i-- {
+		before := room
+		gone[i], room = fill(gone[i], room)
+		couldFit := slices.ContainsFunc(gone[i], func(f *file) bool { return f.Tokens <= before })
+		if couldFit { // an empty __init__.py says nothing of a package that is not there
+			gone[i] = append(gone[i], l.unpinned(func(f *file) bool {
+				return f.tier == i && f.Tokens == 0
+			})...)
+		}
+		if gone[i] != nil && (couldFit || room <= l.budget/10) {
+			break
+		}
 	}
 	for i, t := range tiers {
-		if len(gone[i]) < len(filter(p.kept, func(f *file) bool { return f.tier == i })) {
+		if len(gone[i]) < len(filter(l.kept, func(f *file) bool { return f.tier == i })) {
 			t.what += ", in part"
 		}
-		p.take(step{rung: "filter", what: t.what, tier: i, files: gone[i]})
+		l.drop("filter", t.what, gone[i])
 	}
 }
 
-// trim picks files that make up at least excess tokens, as a few large
-// directories where it can, and going over by no more than slack where it can.
-func trim(files []*file, excess, slack int64) []*file {
-	gone := trimAt(files, 0, excess, slack)
-	if sum(gone) >= excess {
-		return gone
+// guideAllowance returns the room for the README and agent instructions: what
+// the source leaves, and at least a fifth of the budget.
+func (l *ladder) guideAllowance(source []*file, room int64) int64 {
+	fitting := filter(source, func(f *file) bool { return f.Tokens <= room })
+	if sum(fitting) == 0 {
+		return room
 	}
-	// Only files too big for the slack remain. One must go, which spares others.
-	picked := map[*file]bool{}
-	for _, f := range gone {
-		picked[f] = true
-	}
-	rest := filter(files, func(f *file) bool { return !picked[f] })
-	least := slices.MinFunc(rest, func(a, b *file) int { return cmp.Compare(a.Tokens, b.Tokens) })
-	return append(trim(filter(files, func(f *file) bool {
-		return f != least
-	}), excess-least.Tokens, slack), least)
+	return min(room, max(l.budget/5, room-sum(source)))
 }
 
-// trimAt works on files whose paths agree up to offset.
-func trimAt(files []*file, offset int, excess, slack int64) (gone []*file) {
-	children, groups := map[string][]*file{}, []Group{}
-	for _, f := range files {
-		name, _, isDir := strings.Cut(f.Path[offset:], "/")
-		if isDir {
-			name += "/"
+// sortSource puts the most important first. A short manifest leads, since it
+// says what the project is built with, and a file that would take half of the
+// budget comes last, since it would leave no view of the rest.
+func (l *ladder) sortSource(ctx context.Context, source []*file) {
+	rankByImportance(ctx, &l.rereader, source, filter(l.worthReading, func(f *file) bool {
+		return f.tier == sourceTier || f.kinds&kindCode != 0
+	}))
+	group := func(f *file) int {
+		switch isManifest := f.kinds&kindManifest != 0; {
+		case isManifest && f.Tokens <= l.budget/20:
+			return 0
+		case isManifest || f.Tokens > l.budget/2:
+			return 2
 		}
-		children[name] = append(children[name], f)
+		return 1
 	}
-	for name, inside := range children {
-		groups = append(groups, Group{Path: name, Tokens: sum(inside)})
-	}
-	slices.SortFunc(groups, largerGroupFirst)
-	for _, child := range groups {
-		picked := children[child.Path]
-		switch {
-		case excess <= 0:
-			return gone
-		case child.Tokens <= excess+slack:
-		case strings.HasSuffix(child.Path, "/"):
-			picked = trimAt(picked, offset+len(child.Path), excess, slack)
-		default:
-			continue
-		}
-		gone = append(gone, picked...)
-		excess = excess - sum(picked)
-	}
-	return gone
+	slices.SortStableFunc(source, func(a, b *file) int {
+		return cmp.Or(group(a)-group(b), byValue(a, b))
+	})
 }

@@ -1,110 +1,217 @@
-// A need as terms, and the search for them in text.
+// A need, from a few words to a whole issue, as weighted terms and named paths.
 
 package main
 
 import (
+	"cmp"
 	"errors"
+	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
+	"sync"
 )
 
-// A need is the words of a task, ready to be searched for.
+const (
+	maxNeed     = 1 << 20 // bytes
+	maxWords    = 2048    // distinct ones, and as many pairs of them
+	maxWordSize = 100     // bytes; a longer one is data
+)
+
+// A need is a task, ready to be searched for.
 type need struct {
-	typed  string
-	terms  []term
-	starts [1 << 16]bool // the pairs of bytes with which a term can begin
+	*finder
+	typed    string
+	weights  []float64 // of each term, before its rarity is known
+	mentions []mention
+	cut      int // how many words are not searched for
+	searches sync.Pool
 }
 
-// A term is a word, case folded and cut to its stem.
-type term struct {
-	stem   []rune
-	rarity float64
+// A mention is something in a need that may be the path of a file or a module.
+type mention struct {
+	parts   []string
+	inTitle bool
 }
 
-const maxTerms = 64 // so that a set of terms fits a uint64
+// How much a word counts, by where it stands and by what it is.
+const (
+	saidInTitle = 10
+	saidInProse = 1
+	saidInCode  = 0.5
+	partShare   = 0.5 // for a word that is seen only as part of an identifier
+	pairShare   = 0.4
+)
 
 const stopWords = " a an and are as at be by can do does for from has have how i if in into is it its " +
 	"not of on or should so that the this to was we what when where which why with "
 
-// A need's word loses the first of the inflections that fits, and its stem then
-// matches with any of the endings.
+// A term is a stem, or two in a row.
+type term struct {
+	stem, second string
+}
+
+// A tally of terms keeps the order in which they were first said.
+type termTally struct {
+	terms        []term
+	said, shares map[term]float64
+}
+
+func (t *termTally) add(said term, weight, share float64) {
+	if t.said[said] == 0 {
+		t.terms = append(t.terms, said)
+	}
+	t.said[said] += weight
+	t.shares[said] = max(t.shares[said], share)
+}
+
 var (
-	inflections = strings.Fields("ing ies ie ed es s e y")
-	endings     = append([]string{"", "er", "ers", "ied", "ion", "ions"}, inflections...)
+	aside = lazyRegexp(`(?s)<!--.*?-->|https?://\S+`)
+	// logLine is how a pasted log or trace starts, which is no title.
+	logLine = lazyRegexp("^\\s*(?:```|Traceback \\(|at \\S+ ?\\(|File \"|\\[?\\d{4}-\\d\\d-\\d\\d)")
 )
 
 func newNeed(typed string) (*need, error) {
-	n := &need{typed: typed}
-	words := splitWords(typed)
-	telling := slices.DeleteFunc(slices.Clone(words), func(w string) bool {
-		return strings.Contains(stopWords, " "+w+" ")
+	if len(typed) > maxNeed {
+		return nil, errors.New("is over the limit of 1 MiB for a need")
+	}
+	title, body, _ := strings.Cut(strings.TrimSpace(typed), "\n")
+	if logLine().MatchString(title) {
+		title = ""
+		body = typed
+	}
+	n := &need{finder: newFinder(), typed: typed}
+	n.mentions = append(mentionsIn(title, true), mentionsIn(body, false)...)
+	n.searches.New = func() any { return n.newSearch() }
+	for _, filler := range []string{stopWords, ""} { // a need may be nothing but filler
+		t := &termTally{said: map[term]float64{}, shares: map[term]float64{}}
+		t.addLine(title, saidInTitle, filler)
+		inCode := false
+		for line := range strings.Lines(aside().ReplaceAllString(body, " ")) {
+			inCode = inCode != strings.HasPrefix(strings.TrimSpace(line), "```")
+			t.addLine(line, map[bool]float64{false: saidInProse, true: saidInCode}[inCode], filler)
+		}
+		if t.terms != nil {
+			n.addTerms(t)
+			return n, nil
+		}
+	}
+	return nil, errors.New("has no words to search for")
+}
+
+// addLine adds each identifier, its parts if it has several, and each two words
+// in a row.
+func (t *termTally) addLine(line string, weight float64, filler string) {
+	searchable := func(word string) bool {
+		return len(word) >= 2 && len(word) <= maxWordSize && !strings.Contains(filler, " "+word+" ")
+	}
+	previous := ""
+	for _, name := range strings.FieldsFunc(line, func(r rune) bool {
+		return !isWordRune(r) && r != '_'
+	}) {
+		parts, share := partsOf(name), 1.0
+		whole := fold(strings.Trim(name, "_"))
+		if len(parts) > 1 && !strings.ContainsFunc(name, isSpaceless) && searchable(whole) {
+			t.add(term{stem: stemOf(whole)}, weight, 1)
+			share = partShare
+		}
+		for _, part := range filter(parts, searchable) {
+			stem := stemOf(part)
+			t.add(term{stem: stem}, weight, share)
+			if previous != "" && previous != stem {
+				t.add(term{previous, stem}, weight, pairShare)
+			}
+			previous = stem
+		}
+	}
+}
+
+// partsOf returns the words of an identifier, folded. Scripts that are written
+// without spaces give overlapping pairs of letters instead.
+func partsOf(name string) (words []string) {
+	var parts []string
+	for text, start, end := []byte(name), 0, 0; end < len(text); {
+		_, size := nextLetter(text[end:])
+		end += size
+		if isBoundary(text, end) {
+			parts = append(parts, fold(name[start:end]))
+			start = end
+		}
+	}
+	spaceless := func(i int) bool {
+		return i >= 0 && i < len(parts) && strings.ContainsFunc(parts[i], isSpaceless)
+	}
+	for i, part := range parts {
+		if spaceless(i) && spaceless(i+1) {
+			words = append(words, part+parts[i+1])
+		} else if part != "_" && (!spaceless(i) || !spaceless(i-1)) {
+			words = append(words, part)
+		}
+	}
+	return words
+}
+
+// stemOf cuts off a folded word's ending. Of other alphabets' endings it knows
+// only that they are a letter or two.
+func stemOf(word string) string {
+	letters := []rune(word)
+	if last := letters[len(letters)-1]; last >= 0x370 && !isSpaceless(last) {
+		return string(letters[:max(len(letters)-2, min(len(letters), 4))])
+	}
+	for _, ending := range inflections {
+		stem, ok := strings.CutSuffix(word, ending)
+		long := len(stem) >= 4 || len(stem) == 3 && ending == "s"
+		if ok && long && !strings.HasSuffix(word, "ss") {
+			return stem
+		}
+	}
+	return word
+}
+
+// addTerms takes the words and the pairs that weigh most.
+func (n *need) addTerms(t *termTally) {
+	weight := func(said term) float64 { return t.shares[said] * math.Pow(t.said[said], 0.85) }
+	slices.SortStableFunc(t.terms, func(a, b term) int {
+		return cmp.Compare(t.said[b], t.said[a])
 	})
-	if len(telling) > 0 {
-		words = telling
+	words := filter(t.terms, func(said term) bool { return said.second == "" })
+	n.cut = max(len(words)-maxWords, 0)
+	numbers := map[string]int32{}
+	for i, word := range first(words, maxWords) {
+		numbers[word.stem] = int32(i)
+		n.addStem(word.stem)
+		n.weights = append(n.weights, weight(word))
 	}
-	pastASCII := false
-	for _, word := range words {
-		for _, ending := range inflections {
-			if stem, ok := strings.CutSuffix(word, ending); ok && len(stem) >= 4 &&
-				!strings.HasSuffix(word, "ss") {
-				word = stem
-				break
-			}
-		}
-		stem := []rune(word)
-		known := slices.ContainsFunc(n.terms, func(t term) bool { return slices.Equal(t.stem, stem) })
-		if len(word) < 2 || known || len(n.terms) == maxTerms {
-			continue
-		}
-		n.terms = append(n.terms, term{stem: stem})
-		n.starts[pairAt([]byte(word), 0)] = true
-		pastASCII = pastASCII || asciiPrefix([]byte(word)) < 2
-	}
-	if pastASCII { // where another case is other bytes, so try every character
-		for pair := range n.starts {
-			n.starts[pair] = n.starts[pair] || pair>>8 >= 0xC0 || byte(pair) >= 0xC0
+	for _, pair := range t.terms {
+		a, hasA := numbers[pair.stem]
+		b, hasB := numbers[pair.second]
+		if hasA && hasB && len(n.weights) < 2*maxWords {
+			n.addPair(a, b)
+			n.weights = append(n.weights, weight(pair))
 		}
 	}
-	if n.terms == nil {
-		return nil, errors.New("has no words to search for")
-	}
-	return n, nil
 }
 
-// pairAt returns two bytes of text, with ASCII letters in one case.
-func pairAt(text []byte, i int) uint16 { return uint16(text[i])<<8 | uint16(text[i+1]) | 0x2020 }
+// lineWords are the ways to write a frame's line that a colon does not cover.
+var lineWords = lazyRegexp(`(?:["']?,? (?:on |at )?line |:line |#L)(\d)`)
 
-// search adds the matches in text to counts, and returns the terms that it met.
-// Looking for a few terms is much faster than splitting the text into words.
-func (n *need) search(text []byte, counts []int32) (met uint64) {
-	for i := 0; i+1 < len(text); i++ {
-		if !n.starts[pairAt(text, i)] || !isBoundary(text, i) {
-			continue
-		}
-		for t := range n.terms {
-			if n.terms[t].isAt(text, i) {
-				counts[t]++
-				met |= 1 << t
-			}
+func mentionsIn(text string, inTitle bool) (mentions []mention) {
+	seen := map[string]bool{}
+	for _, field := range strings.Fields(lineWords().ReplaceAllString(text, ":$1")) {
+		if !seen[field] && strings.ContainsAny(strings.Trim(field, ".:"), `./\:`) {
+			seen[field] = true
+			mentions = append(mentions, mention{pathParts(field), inTitle})
 		}
 	}
-	return met
+	return mentions
 }
 
-func (t *term) isAt(text []byte, i int) bool {
-	for _, want := range t.stem {
-		r, size := utf8.DecodeRune(text[i:])
-		if r != want && fold(r) != want {
-			return false
-		}
-		i += size
+// pathParts cuts a path, a module's name or a frame at all of their punctuation,
+// so that a/b.py, a.b and a::b can be compared.
+func pathParts(name string) []string {
+	if asciiPrefix([]byte(name)) < len(name) {
+		name = fold(name)
 	}
-	if t.stem[len(t.stem)-1] >= utf8.RuneSelf {
-		return true // the endings of other languages are not known here
-	}
-	return slices.ContainsFunc(endings, func(ending string) bool {
-		end := i + len(ending)
-		return end <= len(text) && strings.EqualFold(string(text[i:end]), ending) && isBoundary(text, end)
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+		return !isWordRune(r) && r != '_' && r != '-'
 	})
 }

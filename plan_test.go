@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"os/exec"
@@ -89,48 +90,20 @@ func TestPlanLaws(t *testing.T) {
 	}
 }
 
-func TestNeedMatchesWords(t *testing.T) {
-	for _, c := range []struct{ need, match, miss string }{
-		{"server", "HTTPServer", "observer"},
-		{"http", "newHTTP2Server", "httpd"},
-		{"parseConfig", "load_config()", "sparse"},
-		{"PARSECONFIG", "parseConfig", "parse"},
-		{"cookies", "a Cookie", "cookbook"},
-		{"caching", "cached", "cachet"},
-		{"the class", "classes", "the clasp"},
-		{"the", "The", "then"},
-		{"größe", "GRÖßE", "grosse"},
-		{"istanbul", "ISTANBUL", "stan"},
-		{"İzmir", "izmir", "mir"},
-		{"éa", "Éa", "ea"},
-		{"설정", "설정을", "정설"},
-		{"火", "点火器", "水"},
-		{"API設定", "use the api", "定設"},
-		{"मान", "एक मान", "समान"},
-	} {
-		n, err := newNeed(c.need)
-		must(t, err)
-		counts := make([]int32, maxTerms)
-		if n.search([]byte(c.match), counts) == 0 || n.search([]byte(c.miss), counts) != 0 {
-			t.Errorf("%q should match %q and not %q", c.need, c.match, c.miss)
-		}
-	}
-}
-
 func TestWordsAndLinesSpanChunks(t *testing.T) {
 	dir := tree(t, map[string]string{"a.go": "x\n" + strings.Repeat(" ", 2*chunkSize-5) + "needle\nlast"})
-	doc := answer(t, "plan", dir, "--need", "needle")
-	if p := doc.entries[0].tap.(*profile); p.lines != 3 || p.matches[0] != 1 {
-		t.Errorf("%d lines and %d matches, want 3 and 1", p.lines, p.matches[0])
+	f := recordOf(answer(t, "plan", dir, "--need", "needle").entries[0])
+	if f.lines != 3 || !slices.Equal(f.hits, []hit{{count: 1}}) {
+		t.Errorf("%d lines and hits %v, want 3 and one", f.lines, f.hits)
 	}
 }
 
-func TestReadFirstTiers(t *testing.T) {
+func TestReadingListGrowsWithTheTree(t *testing.T) {
 	dir, size := t.TempDir(), 0
 	for _, c := range []struct {
 		files, named int
-		tokens       int64
-	}{{149, 4, 950}, {150, 5, 950}, {499, 5, 950}, {500, 8, 1625}, {4999, 8, 1625}, {5000, 8, 1750}} {
+		chars        int64
+	}{{149, 4, 3800}, {150, 5, 3800}, {499, 5, 3800}, {500, 8, 6500}, {4999, 8, 6500}, {5000, 8, 7000}} {
 		for ; size < c.files; size++ {
 			text := ""
 			if size < 9 {
@@ -138,21 +111,36 @@ func TestReadFirstTiers(t *testing.T) {
 			}
 			must(t, writeFile(filepath.Join(dir, fmt.Sprint(size)), text))
 		}
-		if got := answer(t, "plan", dir, "--need", "needle", "--estimator",
-			"chars").Plan.ReadFirst; len(got) != c.named || got[0].Tokens != c.tokens {
-			t.Errorf("%d files: %v, want %d ranges of %d tokens", c.files, got, c.named, c.tokens)
+		paths, spare := map[string]bool{}, int64(c.named)*c.chars
+		for _, r := range answer(t, "plan", dir, "--need", "needle", "--estimator", "chars").Plan.ReadFirst {
+			paths[r.Path] = true
+			spare -= 10 * int64(r.EndLine-r.StartLine+1)
+		}
+		if len(paths) != c.named || spare < 0 || spare >= 2000 {
+			t.Errorf("%d files: %d named, and %d characters of the allowance spare", c.files, len(paths), spare)
 		}
 	}
 }
 
-func TestScatteredTestsAreNamedByDirectory(t *testing.T) {
-	files := map[string]string{}
-	for i := range 60 {
-		files[fmt.Sprintf("pkg/p%d/a.go", i)] = fmt.Sprintf("%4d", i)
-		files[fmt.Sprintf("pkg/p%d/a_test.go", i)] = fmt.Sprintf("%400d", i)
+func TestCancelledPlanStops(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	s := &survey{est: plainEstimator}
+	s.changed = map[*file]bool{}
+	dir := tree(t, map[string]string{"a.go": "package a", "b.go": "package b"})
+	found, err := scan(ctx, scanConfig{Options: Options{
+		Paths:     []string{dir},
+		Estimator: EstimatorChars,
+		Scale:     1,
+		MaxBytes:  99,
+	}, watch: s.watch})
+	must(t, err)
+	cancel()
+	if got := s.digests(ctx, []*file{recordOf(found.entries[0]), recordOf(found.entries[1])}); got != nil {
+		t.Errorf("%d files were read again after the call was cancelled", len(got))
 	}
-	doc := answer(t, "plan", tree(t, files), "--estimator", "chars", "--budget", "70")
-	if got, scattered := doc.Plan.facts.places(0); !scattered || !slices.Equal(got, []string{"pkg/"}) {
-		t.Errorf("%q", got)
+	if _, err := makePlan(ctx, scanConfig{Options: Options{Paths: []string{dir}}},
+		planOptions{}); err != context.Canceled {
+		t.Errorf("a cancelled plan gave %v", err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A catalog finds components by name among those loaded at start and those of
@@ -135,7 +136,9 @@ func findCommand(r *reader, typed string, known []*component) (*component, error
 		names = append(names, escape(c.name))
 	}
 	// Of many, show first those that share a word with what was typed.
-	words := splitWords(name)
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+		return !unicode.IsLetter(r)
+	})
 	unlike := func(s string) int {
 		return len(filter(words, func(word string) bool { return !strings.Contains(s, word) }))
 	}

@@ -5,6 +5,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 )
@@ -33,7 +34,7 @@ func (p *page) plan(doc *document, v view) {
 	if len(pl.Steps) == 0 {
 		p.line("  None: all that was counted is kept.")
 	} else {
-		last, _ := pl.facts.places(len(pl.Steps) - 1)
+		last := placesOf(pl.facts.steps[len(pl.Steps)-1].files)
 		p.wrap("  ", "If the work reaches %s, which went last, fetch it: "+
 			"--list gives each left-out file's lines and SHA-256.", joinFirst(last, 1))
 	}
@@ -95,10 +96,7 @@ func (p *page) reduction(doc *document) {
 	}
 	for i, s := range doc.Plan.Steps {
 		figures := fmt.Sprintf("%12s  %s: ", commas(s.Tokens), s.What)
-		places, scattered := doc.Plan.facts.places(i)
-		if scattered {
-			figures += "in "
-		}
+		places := placesOf(doc.Plan.facts.steps[i].files)
 		n := 3
 		for n > 1 && len(figures+joinFirst(places, n)) > pageWidth {
 			n--
@@ -133,7 +131,8 @@ func (p *page) evidence(doc *document) {
 // keptShares says how much of each tier is kept.
 func keptShares(p *plan) string {
 	var whole, parts []string
-	for _, s := range p.shares() {
+	for tier := range slices.Backward(tiers) {
+		s := p.shareOf(tier)
 		if s.kept == s.all && s.all > 0 {
 			whole = slices.Insert(whole, 0, s.what)
 		} else if s.kept > 0 {
@@ -144,4 +143,30 @@ func keptShares(p *plan) string {
 		parts = slices.Insert(parts, 0, "all of the "+joinFirst(whole, len(whole)))
 	}
 	return strings.Join(parts, "; ")
+}
+
+// placesOf names where some files are, the most tokens first. For each directory
+// at the top it gives the longest path that all of its files share.
+func placesOf(files []*file) (names []string) {
+	byTop := map[string]*Group{}
+	var places []*Group
+	for _, f := range files {
+		top, _, _ := strings.Cut(f.below(), "/")
+		place := byTop[f.from.shown+top]
+		if place == nil {
+			place = &Group{Path: f.Path}
+			byTop[f.from.shown+top] = place
+			places = append(places, place)
+		}
+		for place.Path != f.Path && !(strings.HasSuffix(place.Path, "/") &&
+			strings.HasPrefix(f.Path, place.Path)) {
+			place.Path, _ = path.Split(strings.TrimSuffix(place.Path, "/"))
+		}
+		place.Tokens += f.Tokens
+	}
+	slices.SortFunc(places, func(a, b *Group) int { return largerGroupFirst(*a, *b) })
+	for _, place := range places {
+		names = append(names, escape(place.Path))
+	}
+	return names
 }

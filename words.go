@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 func filter[T any](rows []T, match func(T) bool) (matching []T) {
@@ -33,15 +32,22 @@ func find[T any](rows []T, match func(T) bool) (found T) {
 // readText reads a small text file, however an editor saved it.
 func readText(name string) (string, error) {
 	data, err := readSmallFile(name)
+	if err != nil {
+		return "", cause(err)
+	}
+	return decodeText(data)
+}
+
+func decodeText(data []byte) (string, error) {
 	var d decoder
-	decoded := d.decode(data, true)
-	if err == nil && notText(data, decoded, d.order != nil) != "" {
-		err = errors.New("not text in UTF-8, or in UTF-16 with a byte order mark")
+	text := d.decode(data, true)
+	if notText(data, text, d.order != nil) != "" {
+		return "", errors.New("not text in UTF-8, or in UTF-16 with a byte order mark")
 	}
-	if !bytes.Contains(decoded, []byte("\n")) {
-		decoded = bytes.ReplaceAll(decoded, []byte("\r"), []byte("\n"))
+	if !bytes.Contains(text, []byte("\n")) {
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	}
-	return string(decoded), cause(err)
+	return string(text), nil
 }
 
 func isDir(name string) bool {
@@ -120,63 +126,4 @@ func quotePattern(name string) string {
 		}
 	}
 	return b.String()
-}
-
-// splitWords returns each identifier, and its words if it has several, folded.
-// Scripts that are written without spaces give overlapping pairs instead.
-func splitWords(typed string) (words []string) {
-	for _, name := range strings.FieldsFunc(typed, func(r rune) bool {
-		return !isWordRune(r) && r != '_'
-	}) {
-		words = append(words, name)
-		var parts []string
-		start := 0
-		for i := range name + " " {
-			if i > start && isBoundary([]byte(name), i) {
-				parts = append(parts, strings.Trim(name[start:i], "_"))
-				start = i
-			}
-		}
-		spaceless := func(i int) bool {
-			return i >= 0 && i < len(parts) && strings.ContainsFunc(parts[i], isSpaceless)
-		}
-		for i, part := range parts {
-			if spaceless(i) && spaceless(i+1) {
-				words = append(words, part+parts[i+1])
-			} else if !spaceless(i) || !spaceless(i-1) {
-				words = append(words, part)
-			}
-		}
-	}
-	for i, word := range words {
-		words[i] = strings.Map(fold, word)
-	}
-	return slices.DeleteFunc(words, func(word string) bool {
-		return !strings.ContainsFunc(word, isWordRune)
-	})
-}
-
-func fold(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }
-
-func isWordRune(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
-}
-
-// isSpaceless includes Hangul, where particles cling to the words.
-func isSpaceless(r rune) bool {
-	return r >= 0xE00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
-		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar) || r == 'ー'
-}
-
-// isBoundary reports whether a word can start or end at text[i], as within
-// parse_http2, parseHTTP and HTTPServer.
-func isBoundary(text []byte, i int) bool {
-	before, _ := utf8.DecodeLastRune(text[:i])
-	here, size := utf8.DecodeRune(text[i:])
-	if unicode.IsUpper(before) && unicode.IsUpper(here) {
-		after, _ := utf8.DecodeRune(text[i+size:])
-		return unicode.IsLower(after)
-	}
-	return !isWordRune(before) || !isWordRune(here) || unicode.IsUpper(here) ||
-		unicode.IsDigit(before) != unicode.IsDigit(here) || isSpaceless(before) || isSpaceless(here)
 }
