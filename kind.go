@@ -85,10 +85,18 @@ var kindTable = []struct {
 		**/target/site/ **/target/*-sources/ **/target/*-reports/ **/build/intermediates/
 		**/build/classes/ **/build/reports/ **/build/tmp/ /build/lib/ /build/static/`},
 	{kind: kindSecret, patterns: `
-		.env .env.* *.env .envrc .netrc _netrc .npmrc .pypirc .pgpass .htpasswd .git-credentials
-		id_rsa id_dsa id_ecdsa id_ed25519 *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.tfstate
-		credentials credentials.json secrets.json secrets.yaml secrets.yml secrets.toml
-		!.env*.example !.env*.sample !.env*.template !.env*.dist !.env*.ts !*example.env !*sample.env`},
+		id_rsa* id_dsa* id_ecdsa* id_ed25519* !id_*.* ssh_host_*_key
+		.env .env.* .env-* .env_* *.env .envrc .dev.vars .dev.vars.* .netrc _netrc .npmrc .pypirc
+		.pgpass .my.cnf .s3cfg .boto .htpasswd .git-credentials .vault-token .vault_pass* .dockercfg
+		.secrets *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.tfstate *.tfstate.* *.kubeconfig
+		kubeconfig **/.kube/config **/.docker/config.json **/gh/hosts.yml /auth.json **/.codex/auth.json
+		credentials credentials.json credentials.yaml credentials.yml credentials.toml
+		credentials.ini credentials.csv .credentials.json *_credentials.json *-credentials.json
+		secrets.json secrets.yaml secrets.yml secrets.toml secrets.properties keystore.properties
+		key.properties secret*.tfvars service-account*.json service_account*.json
+		serviceaccount*.json *-firebase-adminsdk-*.json client_secret*.json *accesskeys.csv
+		!*.example !*.sample !*.template !*.dist !.env*.ts !.env*example !.env*sample !*example.env
+		!*sample.env !*.example.json !*.sample.json`},
 	{kind: kindAsset, patterns: `
 		*.svg *.eps *.xpm *.xbm *.drawio *.excalidraw *.gltf *.cast *.prefab *.unity *.asset *.mat
 		*.anim *.controller *.shadergraph *.xcassets/`},

@@ -111,7 +111,7 @@ func deliver(req *request, doc *document) int {
 	case req.emit != "":
 		out, err = emit(req.emit, doc.entries)
 		for _, r := range doc.Plan.facts.risks {
-			if err == nil && r.kind == riskFraming {
+			if err == nil && r.isUrgent() {
 				warn("%s", riskSentence(doc.Plan.facts, r))
 			}
 		}

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -83,10 +85,27 @@ func putCmd(ts *testscript.TestScript, _ bool, args []string) {
 	for args = append(args, "1"); len(args) >= 2; args = args[2:] {
 		content += strings.Repeat(unquote(args[0]), number(args[1]))
 	}
+	content = withNoise(content)
 	for i := range files {
 		fill := strings.NewReplacer("%d", strconv.Itoa(i)).Replace
 		ts.Check(writeFile(ts.MkAbs(fill(name)), fill(content)))
 	}
+}
+
+var noiseMark = regexp.MustCompile(`<noise (\d+)>`)
+
+// withNoise replaces each <noise N> with N letters and digits, so that tests can
+// make what looks like a key, and the repository need hold none.
+func withNoise(text string) string {
+	const alphabet = "ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz0123456789"
+	rng := rand.New(rand.NewPCG(1, 1))
+	return noiseMark.ReplaceAllStringFunc(text, func(mark string) (noise string) {
+		n, _ := strconv.Atoi(noiseMark.FindStringSubmatch(mark)[1])
+		for range n {
+			noise += string(alphabet[rng.IntN(len(alphabet))])
+		}
+		return noise
+	})
 }
 
 func writeFile(name, content string) error {

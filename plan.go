@@ -53,8 +53,8 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	if p.before.Verdict == WithinBudget {
 		aim = o.Budget
 	}
-	files, err := pin(p.before, asked.keep)
-	if err != nil {
+	files := recordsOf(found.entries)
+	if err := pin(p.before, asked.keep); err != nil {
 		return nil, err
 	}
 	p.ladder = ladder{survey: s, budget: o.Budget, aim: aim, kept: slices.Clone(files)}
@@ -86,33 +86,41 @@ func (p *plan) explain(noMatch error) error {
 		p.before.Target, message)
 }
 
-// pin returns the records of the counted entries, and marks those that must be kept.
-func pin(r *Report, keep []string) (files []*file, err error) {
+// pin marks the files that the patterns keep. A secret or an ignored file is kept
+// only by its own name, though naming a directory that is all ignored keeps that.
+func pin(r *Report, keep []string) error {
+	all := userPatterns(keep...)
 	for _, pattern := range keep {
-		one := userPatterns(strings.TrimPrefix(pattern, "!"))
+		pattern, negated := strings.CutPrefix(pattern, "!")
+		one := userPatterns(pattern)
 		matches := filter(r.entries, func(e *Entry) bool { return one.covers(e.Path, e.isDir) })
-		if matches == nil {
-			return nil, fmt.Errorf("the keep pattern %q matches nothing in %s", pattern, r.Target)
-		}
-		if !slices.ContainsFunc(matches, (*Entry).isCounted) {
-			return nil, fmt.Errorf("the keep pattern %q matches no counted file: %s is skipped as %s",
+		counted := filter(matches, (*Entry).isCounted)
+		switch {
+		case matches == nil:
+			return fmt.Errorf("the keep pattern %q matches nothing in %s", pattern, r.Target)
+		case negated:
+			continue
+		case counted == nil:
+			return fmt.Errorf("the keep pattern %q matches no counted file: %s is skipped as %s",
 				pattern, escape(matches[0].Path), matches[0].Skipped)
 		}
-	}
-	set := userPatterns(keep...)
-	main := mainTier(r.entries)
-	for _, e := range filter(r.entries, (*Entry).isCounted) {
-		f := recordOf(e)
-		f.tier = tierOf(e)
-		if f.tier == main {
-			f.tier = sourceTier
+		literal := one.all[0].literal
+		allIgnored := !slices.ContainsFunc(counted, func(e *Entry) bool { return e.kinds&neverKept == 0 })
+		for _, e := range filter(matches, func(e *Entry) bool { return all.covers(e.Path, e.isDir) }) {
+			isPrivate := e.kinds&neverKept != 0 && !(literal && allIgnored) ||
+				e.isCounted() && recordOf(e).secret
+			switch {
+			case isPrivate && !(literal && one.matches(e.Path, false)):
+			case e.largeText || e.err != nil:
+				return fmt.Errorf("the keep pattern %q cannot be met: %s is skipped as %s",
+					pattern, escape(e.Path), e.Skipped)
+			case e.isCounted():
+				recordOf(e).pinned = true
+				recordOf(e).whole = true
+			}
 		}
-		own := set.last(e.Path, false)
-		named := e.from.isFile || own != nil && own.literal && !own.negated // which alone keeps a secret
-		f.pinned = named || keep != nil && set.covers(e.Path, false) && e.kinds&kindSecret == 0
-		files = append(files, f)
 	}
-	return files, nil
+	return nil
 }
 
 // reportKept returns the report in which the files that went are excluded.
@@ -150,8 +158,8 @@ func (p *plan) listRisks() (risks []risk) {
 	if source := p.shareOf(sourceTier); source.kept < source.all && p.need == nil && fits {
 		risks = append(risks, risk{kind: riskSourceCut, share: source})
 	}
-	about(riskSecretsKept, func(e *Entry) bool { return e.kinds&kindSecret != 0 && e.isCounted() })
-	about(riskSecretsLeftOut, func(e *Entry) bool { return e.kinds&kindSecret != 0 && isLeftOut(e) })
+	about(riskSecretsKept, func(e *Entry) bool { return e.isCounted() && recordOf(e).secret })
+	about(riskSecretsLeftOut, func(e *Entry) bool { return isLeftOut(e) && recordOf(e).secret })
 	about(riskUnreadable, func(e *Entry) bool { return e.err != nil })
 	about(riskLarge, func(e *Entry) bool { return e.largeText })
 	about(riskSkippedSource, mayBeSource)
@@ -190,4 +198,20 @@ func (p *plan) shareOf(tier int) share {
 
 func (p *plan) savedTokens() int64 {
 	return p.before.Counts.TotalTokens - p.after.Counts.TotalTokens
+}
+
+// recordsOf returns those of the counted entries, each with its tier.
+func recordsOf(entries []*Entry) (files []*file) {
+	main := mainTier(entries)
+	for _, e := range filter(entries, (*Entry).isCounted) {
+		f := recordOf(e)
+		f.tier = tierOf(e)
+		if f.tier == main {
+			f.tier = sourceTier
+		}
+		f.pinned = e.from.isFile
+		files = append(files, f)
+	}
+	markSecrets(files)
+	return files
 }

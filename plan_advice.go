@@ -32,13 +32,16 @@ const (
 	riskUnreadable
 	riskLarge
 	riskSkippedSource
-	riskTooBig
 	riskNeedCut
-	riskOtherWords
 	riskFraming
+	riskTooBig
+	riskOtherWords
 	riskNoModel
 	riskEstimate
 )
+
+// isUrgent reports whether someone who sees only what is emitted must hear of it.
+func (r risk) isUrgent() bool { return riskSecretsKept <= r.kind && r.kind <= riskFraming }
 
 // mayBeSource reports whether a directory on the skip list looks like a package
 // that only happens to be called dist, coverage or vendor.

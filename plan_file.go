@@ -24,18 +24,21 @@ type file struct {
 	named  float64 // how strongly the need names it, from 0 to 1
 	exact  bool    // the need can mean no other file
 	frames []int   // the lines in it that the need names
-	pinned bool    // it has to be kept
-	step   int     // the one that left it out, counted from 1; 0 while it is kept
+	secret bool
+	pinned bool // it has to be kept
+	whole  bool // and no part of it will do
+	step   int  // the one that left it out, counted from 1; 0 while it is kept
 
 	reading *reading // while the scan reads it
 }
 
 // A profile is what one reading of a text shows: figures, and none of the text.
 type profile struct {
-	lines       int
-	fingerprint uint64 // the same for equal files, and much quicker than SHA-256
-	sha256      string // only if it was asked for
-	hits        []hit
+	lines           int
+	fingerprint     uint64 // the same for equal files, and much quicker than SHA-256
+	sha256          string // only if it was asked for
+	hits            []hit
+	holdsCredential bool
 }
 
 // recordOf returns the file of an entry that the scan counted, or else nil.
@@ -81,6 +84,7 @@ type reading struct {
 	quick   maphash.Hash
 	secure  hash.Hash // nil if no SHA-256 is wanted
 	rest    []byte    // the line that the last chunk ended in
+	tail    []byte    // the end of the lines before it, where a key may have begun
 	midLine bool
 }
 
@@ -113,11 +117,11 @@ func (r *reading) write(stored, text []byte, last bool) {
 		if len(text)-end > chunkSize {
 			end = cutPoint(text)
 		}
-		r.use(text[:end], false)
+		r.handOn(text[:end], false)
 		r.rest = append(r.rest[:0], text[end:]...)
 		return
 	}
-	r.use(text, true)
+	r.handOn(text, true)
 	r.fingerprint = r.quick.Sum64()
 	if r.secure != nil {
 		r.sha256 = hex.EncodeToString(r.secure.Sum(nil))
@@ -125,6 +129,17 @@ func (r *reading) write(stored, text []byte, last bool) {
 	if r.midLine {
 		r.lines++
 	}
+}
+
+func (r *reading) handOn(lines []byte, last bool) {
+	if len(lines) > 0 && !r.holdsCredential {
+		seam := r.tail != nil && holdsCredential(append(r.tail, first(lines, keyReach)...))
+		r.holdsCredential = seam || holdsCredential(lines)
+		if !last {
+			r.tail = append(r.tail[:0], lines[max(len(lines)-keyReach, 0):]...)
+		}
+	}
+	r.use(lines, last)
 }
 
 // cutPoint returns a place near the end of a long text, and before it: between
@@ -149,16 +164,26 @@ type rereader struct {
 	changed map[*file]bool
 }
 
-// reread reports whether it came to the end of a text. What the reading then
-// holds is true of the file as it is now, though it may have changed.
+// reread reports whether the file could be read, and may be handed on. What the
+// reading then holds is true of the file as it is now, though it may have changed.
 func (r *rereader) reread(ctx context.Context, f *file, again *reading) bool {
-	err := withFile(f.disk(), func(in *input) error {
+	err := again.readFile(ctx, f)
+	if err != nil || again.fingerprint != f.fingerprint {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.changed[f] = true
+	}
+	return err == nil && (f.secret || !again.holdsCredential)
+}
+
+func (r *reading) readFile(ctx context.Context, f *file) error {
+	return withFile(f.disk(), func(in *input) error {
 		if notText(in.stored, in.text, in.decoder.order != nil) != "" {
 			return errChanged
 		}
 		// The bound keeps a file that has become endless from holding the plan up.
 		for in.size <= 2*f.Bytes+chunkSize && ctx.Err() == nil {
-			again.write(in.stored, in.text, in.last)
+			r.write(in.stored, in.text, in.last)
 			if in.last {
 				return nil
 			}
@@ -168,12 +193,6 @@ func (r *rereader) reread(ctx context.Context, f *file, again *reading) bool {
 		}
 		return errChanged
 	})
-	if err != nil || again.fingerprint != f.fingerprint {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.changed[f] = true
-	}
-	return err == nil
 }
 
 var errChanged = errors.New("changed")

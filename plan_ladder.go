@@ -78,7 +78,7 @@ func (l *ladder) bearsOnNeed(f *file) bool {
 // prevent leaves out secrets, and as much waste as it has to.
 func (l *ladder) prevent() {
 	l.drop("prevent", "likely secrets", l.unpinned(func(f *file) bool {
-		return f.kinds&kindSecret != 0
+		return f.secret
 	}))
 	for _, w := range waste {
 		// If that is all there is, it is what the user came to read.
@@ -87,7 +87,7 @@ func (l *ladder) prevent() {
 			continue
 		}
 		l.drop("prevent", w.what, l.unpinned(func(f *file) bool {
-			isRootGuide := f.tier == guideTier && f.depth() == 0
+			isRootGuide := f.tier == guideTier && f.depth() == 0 && w.kind&neverKept == 0
 			return f.kinds&w.kind != 0 && !isRootGuide && !f.exact
 		}))
 	}

@@ -25,7 +25,7 @@ var waste = []tier{
 }
 
 // neverKept is the waste that goes even when the tree fits.
-const neverKept = kindCopy
+const neverKept = kindIgnored | kindCopy
 
 // tiers is all the rest, in the order in which it goes when there is no need.
 var tiers = []tier{

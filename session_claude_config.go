@@ -5,7 +5,6 @@ package main
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -26,7 +25,7 @@ type settings struct {
 type plugin struct {
 	Name                     string
 	Source                   any // a path, or an object for a remote one
-	Skills, Commands, Agents paths
+	Skills, Commands, Agents stringList
 	MCPServers               json.RawMessage
 
 	dir string // "" if it is not in the repository
@@ -36,16 +35,6 @@ type marketplace struct {
 	Name     string
 	Metadata struct{ PluginRoot string }
 	Plugins  []*plugin
-}
-
-// paths is a list that may also be written as one string.
-type paths []string
-
-func (p *paths) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		data = fmt.Appendf(nil, "[%s]", data)
-	}
-	return json.Unmarshal(data, (*[]string)(p))
 }
 
 // readMarketplace returns the one that the repository itself holds, if any.
@@ -131,7 +120,7 @@ func claudeServers(r *reader, set *settings, plugins []*plugin) serverSet {
 // serversOf reads a plugin's servers: in its manifest, or in files, where the
 // "mcpServers" around them is optional.
 func serversOf(r *reader, p *plugin) serverList {
-	var files paths
+	var files stringList
 	servers := map[string]json.RawMessage{}
 	if p.MCPServers != nil && json.Unmarshal(p.MCPServers, &files) != nil &&
 		json.Unmarshal(p.MCPServers, &servers) != nil {

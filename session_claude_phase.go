@@ -70,7 +70,8 @@ func phaseComponents(r *reader, active []*component) ([]*component, error) {
 func (c *catalog) candidates(name string) []*component {
 	stem := name[strings.LastIndex(name, ":")+1:]
 	plugins := filter(c.plugins, func(p *plugin) bool {
-		places := slices.Concat(paths{"commands", "skills", "agents"}, p.Commands, p.Skills, p.Agents)
+		places := slices.Concat(stringList{"commands", "skills", "agents"}, p.Commands, p.Skills,
+			p.Agents)
 		return slices.ContainsFunc(places, func(place string) bool {
 			at := filepath.Join(p.dir, place, stem)
 			return strings.TrimSuffix(filepath.Base(place), ".md") == stem || exists(at+".md") || exists(at)

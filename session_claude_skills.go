@@ -25,7 +25,7 @@ func componentsOf(r *reader, p *plugin) (found []*component) {
 			found = append(found, c)
 		}
 	}
-	skillDirs := slices.Concat(paths{"skills"}, p.Skills)
+	skillDirs := slices.Concat(stringList{"skills"}, p.Skills)
 	if p.Name != "" && exists(filepath.Join(p.dir, "SKILL.md")) {
 		skillDirs = append(skillDirs, ".")
 	}
@@ -40,9 +40,9 @@ func componentsOf(r *reader, p *plugin) (found []*component) {
 			}
 		}
 	}
-	addFiles := func(kind string, places paths) {
+	addFiles := func(kind string, places stringList) {
 		if places == nil {
-			places = paths{kind + "s"}
+			places = stringList{kind + "s"}
 		}
 		for _, place := range places {
 			top := filepath.Join(p.dir, place)

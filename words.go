@@ -4,7 +4,9 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -126,4 +128,14 @@ func quotePattern(name string) string {
 		}
 	}
 	return b.String()
+}
+
+// A stringList is one that may also be written as one string.
+type stringList []string
+
+func (p *stringList) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		data = fmt.Appendf(nil, "[%s]", data)
+	}
+	return json.Unmarshal(data, (*[]string)(p))
 }
