@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 )
 
 // A document is a report with the sections that a command adds to it.
@@ -164,7 +165,7 @@ func riskSentence(p *plan, r risk) string {
 	case riskUnreadable:
 		return "Unreadable, so left out unmeasured: " + names + "."
 	case riskLarge:
-		return "Over --max-bytes, so left out unmeasured: " + names + "."
+		return "Over the size limit, so left out unmeasured: " + names + "."
 	case riskNoModel:
 		return "Figures are estimates for GPT. Claude or Gemini needs --model."
 	case riskFraming:
@@ -178,8 +179,11 @@ func riskSentence(p *plan, r risk) string {
 	return "Figures are estimates for " + est.method().models + "."
 }
 
-// shareWords is for a tier that is not whole, so it never rounds up to 100%.
+// shareWords never rounds a part up to the whole.
 func shareWords(s share) string {
+	if s.kept == s.all {
+		return "all of the " + s.what
+	}
 	return percent(min(100*s.kept, 99*s.all), 100*s.all) + " of the " + s.what
 }
 
@@ -197,4 +201,43 @@ type omitted struct {
 	Risks     int    `json:"risks,omitempty"`
 	Exclude   int    `json:"exclude,omitempty"`
 	How       string `json:"how"`
+}
+
+func ignorePatterns(entries []*Entry) (patterns []string) {
+	for _, g := range folded(entries, func(e *Entry) bool { return e.Skipped != "" }) {
+		patterns = append(patterns, quotePattern("/"+strings.TrimPrefix(g.Path, "/")))
+	}
+	return patterns
+}
+
+// folded names the chosen entries in walk order, as few paths as can be: a
+// directory of which all is chosen stands for its entries, and ends in a slash.
+func folded(entries []*Entry, chosen func(*Entry) bool) (places []Group) {
+	mixed := map[string]bool{}
+	for _, e := range entries {
+		if chosen(e) {
+			continue
+		}
+		for i := range len(e.Path) {
+			if e.Path[i] == '/' {
+				mixed[e.Path[:i+1]] = true
+			}
+		}
+	}
+	for _, e := range filter(entries, chosen) {
+		name := e.Path
+		if e.isDir {
+			name = e.inside()
+		}
+		// Nothing is known of what lies above a target, so nothing folds there.
+		end := len(e.from.shown)
+		for end < len(name) && (end == len(e.from.shown) || name[end-1] != '/' || mixed[name[:end]]) {
+			end++
+		}
+		if last := len(places) - 1; last < 0 || places[last].Path != name[:end] {
+			places = append(places, Group{Path: name[:end]})
+		}
+		places[len(places)-1].Tokens += e.Tokens
+	}
+	return places
 }

@@ -32,8 +32,9 @@ const (
 var options = []option{
 	{"budget", "N", reports, "tokens to fit in, as 128000, 128k or 1.5m (default: $CONTEXTBUDGET_BUDGET, else 200k)",
 		count(func(r *request) *int64 { return &r.Budget })},
-	{"json", "", reports, "print the report as JSON",
-		on(func(r *request) *bool { return &r.json })},
+	{"format", "FORM", reports, "text (the default) or json", setFormat},
+	{"json", "", reports, "the same as --format json",
+		func(r *request, _ string) error { return setFormat(r, "json") }},
 	{"model", "NAME", reports,
 		"count as this model does: opus, sonnet-4.6, gpt-5.5, gemini (default: $CONTEXTBUDGET_MODEL)",
 		setModel},
@@ -53,7 +54,7 @@ var options = []option{
 			r.plan.keep = append(r.plan.keep, r.asPattern(v))
 			return nil
 		}},
-	{"emit", "FORM", "plan", "print only the kept paths (files) or patterns for the rest (ignore)",
+	{"emit", "FORM", "plan", "print the context itself (text), the kept paths (files), or patterns for the rest (ignore)",
 		setEmit},
 	{"limit", "PATTERN=N", "budget", "a budget of its own for what matches (repeatable)", addLimit},
 
@@ -166,11 +167,12 @@ func (r *request) parseFlags(args []string) error {
 	}
 	r.view.rerunArgs = cmp.Or(shellWords(r.Paths...), ".") + r.view.rerunArgs
 	r.view.top = r.Top
+	r.view.depth = r.Depth
 	switch {
 	case len(r.Paths) > r.command.paths:
 		return fmt.Errorf("%s takes %s path", r.command.name, []string{"no", "one"}[r.command.paths])
-	case r.emit != "" && (r.json || r.List):
-		return errors.New("--emit prints only paths or patterns, so it cannot go with --json or --list")
+	case r.emit != "" && (r.format == "json" || r.List):
+		return errors.New("--emit prints no report, so it cannot go with --json or --list")
 	}
 	return nil
 }
@@ -246,6 +248,26 @@ func setNeed(r *request, v string) (err error) {
 	return err
 }
 
+func setEmit(r *request, v string) error {
+	r.emit = v
+	r.plan.text = v == "text"
+	if !slices.Contains(emitForms, v) {
+		return errors.New("is unknown: use text, files or ignore")
+	}
+	return nil
+}
+
+func setFormat(r *request, v string) error {
+	switch {
+	case v != "text" && v != "json":
+		return errors.New("is unknown: use text or json")
+	case r.format != "" && r.format != v:
+		return errors.New("cannot go with the format " + r.format)
+	}
+	r.format = v
+	return nil
+}
+
 func setNeedFrom(r *request, name string) error {
 	if name == "-" && slices.Contains(r.Paths, "-") {
 		return errors.New("cannot go with the path -: there is only one standard input")
@@ -282,14 +304,6 @@ func readInput(name string, limit int) (string, error) {
 		return "", fmt.Errorf("it is over the limit of %d MiB", limit>>20)
 	}
 	return text, err
-}
-
-func setEmit(r *request, v string) error {
-	r.emit = v
-	if v != "files" && v != "ignore" {
-		return errors.New("is unknown: use files or ignore")
-	}
-	return nil
 }
 
 func setTimeout(r *request, v string) (err error) {

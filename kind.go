@@ -131,8 +131,9 @@ var kindTable = []struct {
 		*.md *.mdx *.markdown *.rst *.adoc *.asc *.txt *.rd *.rmd *.qmd *.org *.pod *.texi readme
 		!cmakelists.txt !requirements*.txt /doc/ /documentation/ /website/ /www/ /man/ *.docc/`},
 	{kind: kindDocs, unless: kindInRoot, patterns: `docs/`},
-	{kind: kindExample, patterns: `*.stories.* _examples/ /*example/ /demo/ /playground/ /sample/`},
-	{kind: kindExample, unless: kindInRoot, patterns: `examples/ samples/ samples~/ demos/`},
+	{kind: kindExample, patterns: `*.stories.* _examples/ /*example/ /demo/ /sample/`},
+	{kind: kindExample, unless: kindInRoot,
+		patterns: `examples/ samples/ samples~/ demos/ *playground/`},
 	{kind: kindTooling, patterns: `
 		.* /build.* /bin/bundle /bin/rails /bin/rake /bin/setup /manage.py
 		.*/ /_*/ /tools/ /script/ /scripts/ /hack/ /ci/ /eng/ /cmake/ /buildsrc/ /build-logic/

@@ -18,7 +18,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -95,52 +94,6 @@ func readEnvironment(req *request) {
 	}
 }
 
-// deliver prints the document in the form that was asked for, and judges it.
-func deliver(req *request, doc *document) int {
-	for _, pattern := range doc.unmatched {
-		if typed, ok := req.typedExcludes[pattern]; ok {
-			warn("--exclude %s matches nothing", typed)
-		}
-	}
-	var out []byte
-	var err error
-	switch {
-	case req.emit != "" && doc.Verdict == OverBudget:
-		warn("nothing emitted: no plan fits, as %s tokens would have to stay; run without --emit to see why",
-			commas(doc.Counts.TotalTokens))
-	case req.emit != "":
-		out, err = emit(req.emit, doc.entries)
-		for _, r := range doc.Plan.facts.risks {
-			if err == nil && r.isUrgent() {
-				warn("%s", riskSentence(doc.Plan.facts, r))
-			}
-		}
-	case req.json:
-		out = indent(encode(doc))
-	default:
-		var p page
-		req.command.text(&p, doc, req.view)
-		out = p.Bytes()
-	}
-	if err != nil {
-		return status(err)
-	}
-	if code := write(out); code != exitWithin {
-		return code
-	}
-	gap := slices.IndexFunc(doc.Findings, func(f Finding) bool { return f.gap })
-	switch {
-	case req.strict && gap >= 0:
-		f := doc.Findings[gap]
-		return status(fmt.Errorf("--strict: the total is incomplete: %s: %s", f.File, f.Message))
-	case req.strict && doc.Counts.Files == 0:
-		return status(errors.New("--strict: no file was counted"))
-	case doc.Verdict == OverBudget:
-		return exitOver
-	}
-	return exitWithin
-}
-
 func write(out []byte) int {
 	if _, err := os.Stdout.Write(out); err != nil {
 		return status(fmt.Errorf("cannot write the report: %w", cause(err)))
@@ -190,4 +143,38 @@ func showProgress(terminal io.Writer, entriesSeen *atomic.Int64) (stop func()) {
 		close(done)
 		shown.Wait()
 	}
+}
+
+// deliver prints the document in the form that was asked for, and judges it.
+func deliver(req *request, doc *document) int {
+	for _, pattern := range doc.unmatched {
+		if typed, ok := req.typedExcludes[pattern]; ok {
+			warn("--exclude %s matches nothing", typed)
+		}
+	}
+	var out emission
+	if req.emit == "" {
+		out = emission{text: req.render(doc), fits: doc.Verdict == WithinBudget}
+	} else {
+		out = emit(req.emit, doc.Plan.facts)
+	}
+	if out.err != nil {
+		return status(out.err)
+	}
+	if code := write(out.text); code != exitWithin {
+		return code
+	}
+	for _, note := range out.notes {
+		warn("%s", note)
+	}
+	gap := find(doc.Findings, func(f Finding) bool { return f.gap })
+	switch {
+	case req.strict && gap.gap:
+		return status(fmt.Errorf("--strict: the total is incomplete: %s: %s", gap.File, gap.Message))
+	case req.strict && doc.Counts.Files == 0:
+		return status(errors.New("--strict: no file was counted"))
+	case !out.fits:
+		return exitOver
+	}
+	return exitWithin
 }

@@ -13,6 +13,7 @@ import (
 type planOptions struct {
 	need *need // nil if there is none
 	keep []string
+	text bool // pack the files' text, and do not only choose among them
 }
 
 // A plan says what to leave out.
@@ -21,6 +22,7 @@ type plan struct {
 	before, after *Report // on all that was counted, and on what is kept
 	readFirst     []lineRange
 	oversized     []oversized
+	packed        *packed
 	risks         []risk
 }
 
@@ -34,13 +36,8 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	if err != nil {
 		return nil, err
 	}
-	// A twentieth is left for the error of the estimate and a packer's framing.
-	aim := o.Budget - (o.Budget-1)/20 - 1
-	s := &survey{need: asked.need, est: o.estimator(), room: aim, wantSHA: o.List}
-	s.changed = map[*file]bool{}
-	if s.need != nil {
-		s.weights = s.need.weights
-	}
+	s := newSurvey(o, asked.need)
+	s.forText = asked.text
 	c.Options = o
 	c.kinds = ^kind(0)
 	c.wholeTargets = true
@@ -49,27 +46,42 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	if err != nil {
 		return nil, err
 	}
+
 	p := &plan{before: tally(o, *found).judged(nil)}
-	if p.before.Verdict == WithinBudget {
-		aim = o.Budget
-	}
 	files := recordsOf(found.entries)
 	if err := pin(p.before, asked.keep); err != nil {
 		return nil, err
 	}
-	p.ladder = ladder{survey: s, budget: o.Budget, aim: aim, kept: slices.Clone(files)}
+	p.ladder = ladder{survey: s, aim: s.room, kept: slices.Clone(files)}
+	size := find(readingSizes, func(s readingSize) bool { return len(files) < s.below })
+	text := &pack{ladder: &p.ladder, size: size}
+	if asked.text {
+		text.prepare(p.before)
+	}
+	if p.load() <= o.Budget {
+		p.aim = o.Budget
+	}
 	if err := p.climb(ctx); err != nil {
 		return nil, p.explain(err)
 	}
-	if s.need != nil {
-		p.readFirst = listReading(ctx, s, filter(p.worthReading, p.bearsOnNeed), len(files))
-	}
-	if sum(p.kept) > o.Budget {
-		p.oversized = listOversized(ctx, s, p.kept)
+	if asked.text {
+		p.packed = text.finish(ctx, p.before)
+	} else {
+		p.advise(ctx, size)
 	}
 	p.after = p.reportKept(o, s.findings(files))
 	p.risks = append(p.listRisks(), risk{kind: basis})
 	return p, context.Cause(ctx)
+}
+
+// advise says what to read first, and what to do about files that do not fit.
+func (p *plan) advise(ctx context.Context, size readingSize) {
+	if p.need != nil {
+		p.readFirst = listReading(ctx, p.survey, filter(p.worthReading, p.bearsOnNeed), size)
+	}
+	if sum(p.kept) > p.budget {
+		p.oversized = listOversized(ctx, p.survey, p.kept)
+	}
 }
 
 // explain says where the words of a need that matches nothing may yet be.
@@ -174,7 +186,7 @@ func (p *plan) listRisks() (risks []risk) {
 		}
 		risks = append(risks, risk{kind: riskOtherWords})
 	}
-	if fits && (c.TotalTokens > p.aim || c.RemainingTokens < framing*int64(c.Files)) {
+	if fits && !p.forText && (c.TotalTokens > p.aim || c.RemainingTokens < framing*int64(c.Files)) {
 		risks = append(risks, risk{kind: riskFraming})
 	}
 	return risks

@@ -113,25 +113,25 @@ type share struct {
 	kept, all int64
 }
 
-// A readingSize is the length of the reading list in trees below some size.
+// A readingSize is how much to read first in trees below some size.
 type readingSize struct {
 	below int // files in the tree
 	files int
 	chars int64 // for each of them
+	gap   int   // the most lines between two ranges that a text joins
 }
 
 var readingSizes = []readingSize{
-	{below: 150, files: 4, chars: 3800},
-	{below: 500, files: 5, chars: 3800},
-	{below: 5000, files: 8, chars: 6500},
-	{below: math.MaxInt, files: 8, chars: 7000},
+	{below: 150, files: 4, chars: 3800, gap: 7},
+	{below: 500, files: 5, chars: 3800, gap: 8},
+	{below: 5000, files: 8, chars: 6500, gap: 12},
+	{below: math.MaxInt, files: 8, chars: 7000, gap: 15},
 }
 
 // listReading names the best lines of the best files, kept or not. Each file gets
 // its best run and those that hold a frame, and the others compete for the rest.
-func listReading(ctx context.Context, s *survey, ranked []*file, treeFiles int) (ranges []lineRange) {
-	size := find(readingSizes, func(s readingSize) bool { return treeFiles < s.below })
-	digests := s.digests(ctx, first(ranked, size.files))
+func listReading(ctx context.Context, s *survey, ranked []*file, size readingSize) (ranges []lineRange) {
+	digests := s.digests(ctx, first(ranked, size.files), s.room)
 	picks := filter(rankRuns(digests), func(p pick) bool { return !p.run.cutStart && !p.run.cutEnd })
 	room := size.chars * int64(len(digests))
 	chosen := map[*digest][]*piece{}
@@ -160,23 +160,6 @@ func listReading(ctx context.Context, s *survey, ranked []*file, treeFiles int) 
 	return ranges
 }
 
-// joined returns the runs in order, with neighbours made into one.
-func joined(runs []*piece) (all []*piece) {
-	next := -1
-	for _, run := range slices.SortedFunc(slices.Values(runs), byOrder) {
-		if run.order != next {
-			all = append(all, &piece{order: run.order, start: run.start, cutStart: run.cutStart})
-		}
-		last := all[len(all)-1]
-		last.text = append(last.text, run.text...)
-		last.end = run.end
-		last.cutEnd = run.cutEnd
-		last.worth = max(last.worth, run.worth)
-		next = run.order + 1
-	}
-	return all
-}
-
 // An oversized file has to be kept, and does not fit.
 type oversized struct {
 	Path                 string      `json:"path"`
@@ -200,7 +183,7 @@ func listOversized(ctx context.Context, s *survey, kept []*file) (shapes []overs
 		files = first(kept, 3)
 	}
 	for batch := range slices.Chunk(files, 8) { // so that few digests are held at once
-		for _, d := range s.digests(ctx, batch) {
+		for _, d := range s.digests(ctx, batch, s.room) {
 			shapes = append(shapes, oversized{
 				Path:                 escape(d.file.Path),
 				Kind:                 contentOf(d.file),
@@ -221,7 +204,7 @@ func listOversized(ctx context.Context, s *survey, kept []*file) (shapes []overs
 func contentOf(f *file) string {
 	ext := strings.ToLower(path.Ext(f.Path))
 	switch byName := kindsByName(path.Base(f.Path), false, 0, kindDocs|kindData); {
-	case ext == ".log" || ext == ".out":
+	case ext == ".log" || ext == ".out" || strings.Contains(path.Base(f.Path), ".log."):
 		return "log"
 	case byName&kindDocs != 0:
 		return "prose"

@@ -55,7 +55,7 @@ var (
 	keyBody = lazyRegexp(`^(?: BLOCK)?-{4,5}(?:\\+[rn]|\W|[\w-]+: [^\n\\]*)+([A-Za-z\d+/]{40})`)
 	// puttyBody follows the words Private-Lines.
 	puttyBody   = lazyRegexp(`^: \d+\s+([A-Za-z\d+/]{40})`)
-	placeholder = lazyRegexp(`(?i)example|your|xxxx|abcdefg|1234567|dummy|placeholder|redacted`)
+	placeholder = lazyRegexp(`(?i)example|your|xxxx|abcdefg|abc123|def456|1234567|dummy|placeholder|redacted`)
 )
 
 // keyReach is how far a key's body may be from the start of its marker.

@@ -4,67 +4,27 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 )
-
-// A lineRange is a run of lines in a file, counted from 1, both ends included.
-type lineRange struct {
-	Path      string `json:"path,omitempty"`
-	StartLine int    `json:"startLine"`
-	EndLine   int    `json:"endLine"`
-	Tokens    int64  `json:"tokens"`
-}
-
-func (r lineRange) String() string {
-	return strings.TrimPrefix(fmt.Sprintf("%s:%d-%d", r.Path, r.StartLine, r.EndLine), ":")
-}
-
-// A piece is a part of a text that can be shown or named without the rest.
-type piece struct {
-	order      int // among the pieces of its kind, from the start of the text
-	start, end int // lines
-	text       []byte
-	worth      float64
-	// Whether it starts or ends within a line, because that line is very long.
-	cutStart, cutEnd bool
-}
-
-func byWorth(a, b *piece) int { return cmp.Or(cmp.Compare(b.worth, a.worth), a.order-b.order) }
-
-func byOrder(a, b *piece) int { return a.order - b.order }
-
-// A shortlist holds the best pieces that it was given, and at times twice as many.
-type shortlist struct {
-	pieces []*piece
-	most   int
-	added  int
-}
-
-func (s *shortlist) add(p *piece) {
-	if len(s.pieces) == 2*s.most {
-		slices.SortFunc(s.pieces, byWorth)
-		s.pieces = slices.Clone(s.pieces[:s.most])
-		slices.SortFunc(s.pieces, byOrder)
-	}
-	p.order = s.added
-	s.added++
-	s.pieces = append(s.pieces, p)
-}
 
 // A digest is what can be said of a text that is too large to take whole.
 type digest struct {
 	profile
-	file   *file
-	runs   runList
-	spans  spanList
-	shapes shapeList
+	file    *file
+	runs    runList
+	spans   spanList
+	shapes  shapeList
+	outline outlineList
 
 	meter  meter
 	number int  // of the current line
 	open   bool // some of that line has come
+}
+
+// isAbridged reports whether shapes or an outline were cut to bound the memory.
+func (d *digest) isAbridged() bool {
+	return d.shapes.missed > 0 || d.outline.added > len(d.outline.pieces)
 }
 
 // write takes whole lines, and cuts those that are too long to be one piece.
@@ -90,6 +50,9 @@ func (d *digest) write(lines []byte, last bool) {
 		d.runs.add(line)
 		d.spans.add(line, cost)
 		d.shapes.add(line, cost)
+		if d.outline.most > 0 && d.file.kinds&(kindCode|kindDocs) != 0 {
+			d.outline.add(line)
+		}
 	}
 	if last {
 		d.runs.close()
@@ -128,23 +91,14 @@ func (r *runList) add(line piece) {
 }
 
 func (r *runList) close() {
-	const (
-		saturation = 1.2
-		spill      = 0.1 // of a run's worth, to its neighbours: they are its context
-	)
+	const spill = 0.1 // of a run's worth, to its neighbours: they are its context
 	if len(r.open.text) == 0 {
 		return
 	}
 	run := r.open
 	run.text = slices.Clone(run.text)
 	r.open = piece{text: r.open.text[:0]}
-	own := 0.0
-	if r.search != nil {
-		r.search.write(run.text)
-		for _, h := range r.search.take() {
-			own += r.weights[h.term] * float64(h.count) / (float64(h.count) + saturation)
-		}
-	}
+	own := r.weigh(run.text)
 	run.worth = own + spill*r.own
 	if r.previous != nil {
 		r.previous.worth += spill * own
@@ -157,6 +111,55 @@ func (r *runList) close() {
 	r.previous = &run
 	r.own = own
 	r.shortlist.add(&run)
+}
+
+// weigh returns how much a short text bears on the need.
+func (r *runList) weigh(text []byte) (worth float64) {
+	const saturation = 1.2
+	if r.search == nil {
+		return 0
+	}
+	r.search.write(text)
+	for _, h := range r.search.take() {
+		worth += r.weights[h.term] * float64(h.count) / (float64(h.count) + saturation)
+	}
+	return worth
+}
+
+// An outlineList gathers the lines that define names, or in prose head sections.
+// The outermost are worth most.
+type outlineList struct {
+	shortlist
+	isProse  bool
+	inFence  bool
+	previous []byte // the line before, which an underline would make a heading
+}
+
+func (o *outlineList) add(line piece) {
+	const width = 160
+	text, number := bytes.TrimRight(line.text, " \t\r\n"), line.start
+	depth := headingDepth(text)
+	switch {
+	case line.cutStart || line.cutEnd:
+		return
+	case !o.isProse:
+		depth = definitionDepth(text)
+	case bytes.HasPrefix(text, []byte("```")):
+		o.inFence = !o.inFence
+	case o.inFence:
+		depth = -1
+	case isUnderline(text, o.previous):
+		text = o.previous
+		number--
+		depth = 2
+	}
+	if depth >= 0 {
+		shown := fmt.Appendf(nil, "%d: %s\n", number, clip(text, width))
+		o.shortlist.add(&piece{text: shown, worth: 1 / float64(1+depth)})
+	}
+	if o.isProse {
+		o.previous = append(o.previous[:0], text...)
+	}
 }
 
 // A spanList covers a text with ranges that each fit a number of tokens.
@@ -195,81 +198,4 @@ func (s *spanList) add(line piece, cost int64) {
 	default:
 		s.left++
 	}
-}
-
-// A shapeList tells which lines repeat an earlier one but for digits and times.
-type shapeList struct {
-	counts     map[uint64]int
-	repeats    int
-	uniqueCost int64 // of the first line of each shape
-
-	shape    uint64 // of the current line so far
-	lineCost int64
-}
-
-// maxShapes bounds the memory for a huge log. A shape that first appears after so
-// many others counts as new each time, so a saving is never overstated.
-const maxShapes = 1 << 16
-
-func (s *shapeList) add(line piece, cost int64) {
-	if !line.cutStart {
-		s.shape = 0
-		s.lineCost = 0
-	}
-	s.shape = addShape(s.shape, line.text)
-	s.lineCost += cost
-	switch {
-	case line.cutEnd:
-	case s.counts[s.shape] > 0:
-		s.counts[s.shape]++
-		s.repeats++
-	default:
-		s.uniqueCost += s.lineCost
-		if len(s.counts) < maxShapes {
-			s.counts[s.shape] = 1
-		}
-	}
-}
-
-const timeWords = " Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun AM PM "
-
-// addShape hashes text without its blanks, and with one mark for each number,
-// time or hexadecimal id, such as 12.5, Mar  3 09:15:00 and 9f-3e.
-func addShape(shape uint64, text []byte) uint64 {
-	const prime = 1099511628211 // FNV's
-	inNumber := false
-	for i := 0; i < len(text); {
-		end := max(skipWhile(text, i, func(b byte) bool { return asciiClasses[b] != notInWord }), i+1)
-		word := text[i:end]
-		if isVarying(word) {
-			word = []byte("0")
-		}
-		for _, b := range word {
-			isDigit := asciiClasses[b] == digit
-			if b <= ' ' || inNumber && (isDigit || strings.IndexByte(".,:/-", b) >= 0) {
-				continue
-			}
-			if isDigit {
-				b = '0'
-			}
-			shape = (shape ^ uint64(b)) * prime
-			inNumber = isDigit
-		}
-		i = end
-	}
-	return shape
-}
-
-func isVarying(word []byte) bool {
-	if len(word) < 2 {
-		return false
-	}
-	if len(word) <= 3 && asciiClasses[word[0]] == upper {
-		at := strings.Index(timeWords, string(word))
-		return at > 0 && timeWords[at-1] == ' ' && timeWords[at+len(word)] == ' '
-	}
-	word = bytes.TrimPrefix(word, []byte("0x"))
-	isHex := func(b byte) bool { return asciiClasses[b] == digit || 'a' <= b|0x20 && b|0x20 <= 'f' }
-	return skipWhile(word, 0, isHex) == len(word) &&
-		(len(word) >= 8 || bytes.ContainsAny(word, "0123456789"))
 }

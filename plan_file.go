@@ -19,15 +19,17 @@ import (
 type file struct {
 	*Entry
 	profile
-	tier   int
-	score  float64
-	named  float64 // how strongly the need names it, from 0 to 1
-	exact  bool    // the need can mean no other file
-	frames []int   // the lines in it that the need names
-	secret bool
-	pinned bool // it has to be kept
-	whole  bool // and no part of it will do
-	step   int  // the one that left it out, counted from 1; 0 while it is kept
+	tier     int
+	score    float64
+	coverage float64 // the weight of the need's terms that it holds at all
+	named    float64 // how strongly the need names it, from 0 to 1
+	exact    bool    // the need can mean no other file
+	frames   []int   // the lines in it that the need names
+	secret   bool
+	pinned   bool  // it has to be kept
+	whole    bool  // and no part of it will do
+	framing  int64 // tokens for its heading and fence, if its text is to be shown
+	step     int   // the one that left it out, counted from 1; 0 while it is kept
 
 	reading *reading // while the scan reads it
 }
@@ -72,6 +74,15 @@ func (f *file) write(stored, text []byte, last bool) {
 func sum(files []*file) (tokens int64) {
 	for _, f := range files {
 		tokens += f.Tokens
+	}
+	return tokens
+}
+
+func (f *file) framed() int64 { return f.Tokens + f.framing }
+
+func framedSum(files []*file) (tokens int64) {
+	for _, f := range files {
+		tokens += f.framed()
 	}
 	return tokens
 }

@@ -19,7 +19,7 @@ type step struct {
 // A ladder is a choice of files while it is being made.
 type ladder struct {
 	*survey
-	budget       int64
+	preamble     int64 // tokens to leave for the lines that open a text
 	aim          int64 // the most tokens to keep
 	kept         []*file
 	worthReading []*file // what filtering had to choose from, best first
@@ -52,7 +52,7 @@ func (l *ladder) climb(ctx context.Context) error {
 			return !l.bearsOnNeed(f)
 		}))
 	}
-	if sum(l.kept) <= l.aim {
+	if l.forText || sum(l.kept) <= l.aim { // a text has ways of its own to cut
 		return nil
 	}
 	l.avoidEmptyPlan()
@@ -66,13 +66,19 @@ func (l *ladder) climb(ctx context.Context) error {
 	return nil
 }
 
-func (l *ladder) mustCut() bool { return l.need != nil || sum(l.kept) > l.aim }
+func (l *ladder) mustCut() bool { return l.need != nil || l.load() > l.aim }
 
-// bearsOnNeed is false for a file that barely matches. It goes by the score
-// before the weight of the file's kind, so that a test of the very thing counts.
+// load returns the tokens that all which is kept would take.
+func (l *ladder) load() int64 { return l.preamble + framedSum(l.kept) }
+
+// bearsOnNeed is false for a file that barely matches. Neither its kind nor its
+// length rules out a file: a test of the very thing counts, and so does one place
+// in a huge file that has most of the need's words.
 func (l *ladder) bearsOnNeed(f *file) bool {
-	const least = 0.15
-	return f.score/f.weight() >= least*l.worthReading[0].score
+	const leastScore, leastCoverage = 0.15, 0.75
+	best := l.worthReading[0]
+	return f.score/f.weight() >= leastScore*best.score ||
+		f.coverage > 0 && f.coverage >= leastCoverage*best.coverage
 }
 
 // prevent leaves out secrets, and as much waste as it has to.
@@ -81,6 +87,9 @@ func (l *ladder) prevent() {
 		return f.secret
 	}))
 	for _, w := range waste {
+		if l.forText && l.load() <= l.budget {
+			l.aim = l.budget
+		}
 		// If that is all there is, it is what the user came to read.
 		remains := func(f *file) bool { return f.Tokens > 0 && (f.pinned || f.kinds&w.kind == 0) }
 		if !l.mustCut() && w.kind&neverKept == 0 || !slices.ContainsFunc(l.kept, remains) {
@@ -157,8 +166,8 @@ func fill(files []*file, room int64) (gone []*file, left int64) {
 }
 
 // cutByTier gives out room from the top tier down, and ends with the first tier
-// that is cut. The exception is a cut of files that could never have fitted: it
-// gains nothing from the tiers below, so they share a gap worth filling.
+// that is cut. If a few large files leave a wide gap, the tiers below share it,
+// but never while source that could have fitted is out.
 func (l *ladder) cutByTier(ctx context.Context, room int64) {
 	gone := make([][]*file, len(tiers))
 	for i := range tiers {
@@ -169,7 +178,7 @@ func (l *ladder) cutByTier(ctx context.Context, room int64) {
 	gone[guideTier], _ = fill(guides, allowance)
 	room -= sum(guides) - sum(gone[guideTier])
 	if sum(gone[sourceTier]) > room {
-		l.sortSource(ctx, gone[sourceTier])
+		l.sortSource(ctx, gone[sourceTier], l.budget/2)
 	}
 	for i := sourceTier; i >= 0 && room >= 0; i-- {
 		before := room
@@ -180,7 +189,7 @@ func (l *ladder) cutByTier(ctx context.Context, room int64) {
 				return f.tier == i && f.Tokens == 0
 			})...)
 		}
-		if gone[i] != nil && (couldFit || room <= l.budget/10) {
+		if gone[i] != nil && (couldFit && i == sourceTier || room <= l.budget/10) {
 			break
 		}
 	}
@@ -203,9 +212,9 @@ func (l *ladder) guideAllowance(source []*file, room int64) int64 {
 }
 
 // sortSource puts the most important first. A short manifest leads, since it
-// says what the project is built with, and a file that would take half of the
-// budget comes last, since it would leave no view of the rest.
-func (l *ladder) sortSource(ctx context.Context, source []*file) {
+// says what the project is built with, and a file that is too large comes last,
+// since it would leave no view of the rest.
+func (l *ladder) sortSource(ctx context.Context, source []*file, tooLarge int64) {
 	rankByImportance(ctx, &l.rereader, source, filter(l.worthReading, func(f *file) bool {
 		return f.tier == sourceTier || f.kinds&kindCode != 0
 	}))
@@ -213,7 +222,7 @@ func (l *ladder) sortSource(ctx context.Context, source []*file) {
 		switch isManifest := f.kinds&kindManifest != 0; {
 		case isManifest && f.Tokens <= l.budget/20:
 			return 0
-		case isManifest || f.Tokens > l.budget/2:
+		case isManifest || f.Tokens > tooLarge:
 			return 2
 		}
 		return 1

@@ -5,6 +5,7 @@ package main
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -154,4 +155,43 @@ func nameBeforeParameters(line []byte, from int, standsOut bool) (start, end int
 		start--
 	}
 	return start, end
+}
+
+// definitionDepth returns how minor a line's definition is, or -1 if it has none.
+// Depth is its indentation, and more for a value or a name that is kept private.
+func definitionDepth(line []byte) int {
+	const minor = 5
+	start, end := definedName(line)
+	if start == end {
+		return -1
+	}
+	depth := skipWhile(line, 0, isBlank)
+	front := line[:start]
+	isPrivate := line[start] == '_' && !bytes.HasPrefix(line[start:], []byte("__")) ||
+		bytes.Contains(front, []byte("private "))
+	isFunction := bytes.Contains(line, []byte("=>")) || bytes.Contains(line, []byte("function"))
+	isValue := isAssignment(line[end:]) && !isFunction || bytes.Contains(front, []byte("#define"))
+	if isPrivate || isValue {
+		depth += minor
+	}
+	return depth
+}
+
+// headingDepth returns the level of a heading in Markdown, AsciiDoc or LaTeX, or -1.
+func headingDepth(line []byte) int {
+	marks := skipWhile(line, 0, func(b byte) bool { return b == '#' || b == '=' })
+	if marks > 0 && marks+1 < len(line) && line[marks] == ' ' {
+		return marks
+	}
+	return slices.IndexFunc([]string{`\chapter`, `\section`, `\subsection`},
+		func(command string) bool {
+			return bytes.HasPrefix(line, []byte(command))
+		})
+}
+
+// isUnderline reports whether a line makes a heading of the one before it.
+func isUnderline(line, previous []byte) bool {
+	return len(line) >= 3 && strings.IndexByte("=-~^", line[0]) >= 0 &&
+		len(bytes.Trim(line, string(line[:1]))) == 0 &&
+		len(previous) > 0 && isNameByte(previous[0]) && 2*len(line) > len(previous)
 }

@@ -33,6 +33,12 @@ type mention struct {
 	inTitle bool
 }
 
+// title returns the need's first line.
+func (n *need) title() string {
+	line, _, _ := strings.Cut(strings.TrimSpace(n.typed), "\n")
+	return strings.TrimSpace(line)
+}
+
 // How much a word counts, by where it stands and by what it is.
 const (
 	saidInTitle = 10

@@ -52,6 +52,7 @@ func rankByNeed(n *need, files []*file) []float64 {
 			found, defined := float64(h.count), float64(h.defined)
 			inText := found * (saturation + 1) / (found + damping)
 			score += weights[h.term] * (inText + definedBonus*defined/(defined+1))
+			f.coverage += weights[h.term]
 		}
 		f.score = score * f.weight()
 		best = max(best, f.score)

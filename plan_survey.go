@@ -4,6 +4,8 @@ package main
 
 import (
 	"context"
+	"math"
+	"path"
 	"slices"
 )
 
@@ -13,10 +15,25 @@ type survey struct {
 	need    *need     // nil if there is none
 	weights []float64 // of its terms: at first as said, and then among the files
 	est     Estimator
+	budget  int64
 	room    int64 // the most tokens in a range
 	wantSHA bool  // of every file
+	forText bool  // the files' text is to be shown
 
-	stream *digest // of standard input, which cannot be read again
+	// Standard input cannot be read again, so the scan keeps what may be needed.
+	stream     *digest
+	streamText []byte // for as long as it could be shown whole
+}
+
+func newSurvey(o Options, n *need) *survey {
+	s := &survey{need: n, est: o.estimator(), budget: o.Budget, wantSHA: o.List}
+	// A twentieth is left for the error of the estimate and a packer's framing.
+	s.room = o.Budget - (o.Budget-1)/20 - 1
+	s.changed = map[*file]bool{}
+	if n != nil {
+		s.weights = n.weights
+	}
+	return s
 }
 
 // watch gives a text that the scan has opened its record.
@@ -27,11 +44,14 @@ func (s *survey) watch(e *Entry) tap {
 		found = s.need.searches.Get().(*search)
 	}
 	if e.from.isStdin {
-		s.stream = s.newDigest(f)
+		s.stream = s.newDigest(f, s.budget)
 	}
 	f.reading = newReading(s.wantSHA || e.from.isStdin, func(lines []byte, last bool) {
 		if e.from.isStdin {
 			s.stream.write(lines, last)
+			if s.forText && e.Tokens <= s.budget {
+				s.streamText = append(s.streamText, lines...)
+			}
 		}
 		if found == nil {
 			return
@@ -45,34 +65,41 @@ func (s *survey) watch(e *Entry) tap {
 	return f
 }
 
-func (s *survey) newDigest(f *file) *digest {
+// newDigest makes pieces that are small enough, and many enough, to fill an
+// allowance of tokens well.
+func (s *survey) newDigest(f *file, allowance int64) *digest {
 	const (
 		runSize = 2000
 		minRuns = 1024 // enough for all of a file of the usual size limit
 	)
 	d := &digest{file: f, meter: s.est.newMeter()}
-	d.runs.size = runSize
-	d.runs.longest = 2 * d.runs.size
+	d.runs = runList{size: runSize, longest: 2 * runSize, frames: f.frames}
 	d.runs.most = minRuns
-	d.runs.frames = f.frames
+	if s.forText {
+		d.runs.size = int(min(allowance/2, runSize))
+		d.runs.longest = int(min(max(allowance, 100), 2*runSize))
+		d.runs.most += int(min(allowance/250, math.MaxInt32))
+		d.outline.most = d.runs.most * 16
+	}
 	if s.need != nil {
 		d.runs.search = s.need.newSearch()
 		d.runs.weights = s.weights
 	}
+	d.outline.isProse = f.kinds&kindCode == 0 || path.Ext(f.Path) == ".tex"
 	d.spans = spanList{est: s.est, most: s.room}
-	d.shapes.counts = map[uint64]int{}
+	d.shapes = shapeList{weigh: d.runs.weigh, byKey: map[shapeKey]*shape{}}
 	return d
 }
 
 // digests returns one for each of the files that can still be read.
-func (s *survey) digests(ctx context.Context, files []*file) []*digest {
+func (s *survey) digests(ctx context.Context, files []*file, allowance int64) []*digest {
 	var all []*digest
 	for _, f := range files {
 		if f.from.isStdin {
 			s.stream.profile = f.profile
 			all = append(all, s.stream)
 		} else {
-			all = append(all, s.newDigest(f))
+			all = append(all, s.newDigest(f, allowance))
 		}
 	}
 	inParallel(ctx, 0, all, func(d *digest) {

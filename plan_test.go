@@ -60,8 +60,7 @@ func TestPlanLaws(t *testing.T) {
 		check("something is kept, within 95% if it had to cut",
 			kept > 0 && kept <= budget && (p.BeforeTokens <= budget || kept*100 <= budget*95))
 
-		patterns, err := emit("ignore", doc.entries)
-		must(t, err)
+		patterns := emit("ignore", p.facts).text
 		file := filepath.Join(tree(t, map[string]string{"patterns": string(patterns)}), "patterns")
 		again := answer(t, slices.Concat([]string{"budget", "--exclude-from", file}, shared)...)
 		check("budget with the emitted patterns gives the plan's total", again.Counts.TotalTokens == kept)
@@ -71,8 +70,7 @@ func TestPlanLaws(t *testing.T) {
 		check("so does budget with those in the JSON",
 			slices.Equal(counted(answer(t, append([]string{"budget"}, shared...)...).Report), counted(doc.Report)))
 
-		paths, err := emit("files", doc.entries)
-		must(t, err)
+		paths := emit("files", p.facts).text
 		emitted := strings.Split(strings.TrimSuffix(strings.ReplaceAll(string(paths), dir+"/", ""), "\n"), "\n")
 		check("the emitted files are the kept ones", slices.Equal(emitted, counted(doc.Report)))
 		if noGit == nil {
@@ -85,7 +83,7 @@ func TestPlanLaws(t *testing.T) {
 		text.plan(doc, view{})
 		for line := range strings.Lines(text.String()) {
 			check("the text fits 80 columns: "+line,
-				len([]rune(line)) <= pageWidth+1 || strings.HasPrefix(line, "    ") || strings.Contains(line, dir[:10]))
+				len([]rune(line)) <= pageWidth+1 || strings.Contains(line, ":1-") || strings.Contains(line, dir[:10]))
 		}
 	}
 }
@@ -125,8 +123,7 @@ func TestReadingListGrowsWithTheTree(t *testing.T) {
 func TestCancelledPlanStops(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	s := &survey{est: plainEstimator}
-	s.changed = map[*file]bool{}
+	s := newSurvey(Options{Estimator: EstimatorChars, Scale: 1, Budget: 100}, nil)
 	dir := tree(t, map[string]string{"a.go": "package a", "b.go": "package b"})
 	found, err := scan(ctx, scanConfig{Options: Options{
 		Paths:     []string{dir},
@@ -136,7 +133,7 @@ func TestCancelledPlanStops(t *testing.T) {
 	}, watch: s.watch})
 	must(t, err)
 	cancel()
-	if got := s.digests(ctx, []*file{recordOf(found.entries[0]), recordOf(found.entries[1])}); got != nil {
+	if got := s.digests(ctx, []*file{recordOf(found.entries[0]), recordOf(found.entries[1])}, 100); got != nil {
 		t.Errorf("%d files were read again after the call was cancelled", len(got))
 	}
 	if _, err := makePlan(ctx, scanConfig{Options: Options{Paths: []string{dir}}},

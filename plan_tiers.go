@@ -55,13 +55,14 @@ func tierWith(kinds kind) int {
 
 func tierOf(e *Entry) int {
 	kinds := e.kinds
-	isTree := slices.Contains([]string{".json", ".xml"}, path.Ext(e.Path))
+	mayBeData := slices.Contains([]string{".json", ".xml", ".yaml", ".yml", ".css", ".html"},
+		path.Ext(e.Path))
 	switch {
 	case kinds&kindGuide != 0:
 		kinds = kindGuide
 	case kinds&kindManifest != 0:
 		kinds = kindManifest
-	case isTree && e.Bytes > 32<<10: // no one maintains so much configuration by hand
+	case mayBeData && e.Bytes > 32<<10: // no one maintains so much configuration by hand
 		kinds |= kindData
 	}
 	return tierWith(kinds)

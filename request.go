@@ -19,7 +19,8 @@ type request struct {
 
 	reply          string // help or the version, which need no work
 	modelEstimator string // the model's, which an estimator that is named beats
-	json, strict   bool
+	format         string // "" for the front end's default
+	strict         bool
 	emit           string
 	typedExcludes  map[string]string // what was typed, by the pattern it became
 	maxChars       int
@@ -57,7 +58,8 @@ var commands = []command{
 		examples: []string{
 			"contextbudget plan . --budget 100k --keep src/",
 			`contextbudget plan . --budget 50k --need "retry on timeout"`,
-			"contextbudget plan . --emit files | repomix --stdin",
+			"contextbudget plan --model opus --budget 30k --need-from issue.txt --emit text",
+			"make 2>&1 | contextbudget plan - --budget 5k --emit text",
 		},
 		answer: answerPlan,
 		text:   (*page).plan,
@@ -92,6 +94,16 @@ func commandNamed(name string) command {
 func (r request) answer(ctx context.Context) (*document, error) {
 	r.Estimator = cmp.Or(r.Estimator, r.modelEstimator)
 	return r.command.answer(ctx, &r)
+}
+
+// render returns a document in the format that was asked for.
+func (r *request) render(doc *document) []byte {
+	if r.format == "json" {
+		return indent(encode(doc))
+	}
+	var p page
+	r.command.text(&p, doc, r.view)
+	return p.Bytes()
 }
 
 func answerBudget(ctx context.Context, req *request) (*document, error) {

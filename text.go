@@ -31,11 +31,19 @@ func (p *page) heading(title string) {
 
 // wrap writes a paragraph after a label, and indents its further lines as far.
 func (p *page) wrap(label, format string, args ...any) {
-	line, indent := label, strings.Repeat(" ", utf8.RuneCountInString(label))
-	for i, word := range strings.Split(visible(fmt.Sprintf(format, args...)), " ") {
+	p.paragraph(label, utf8.RuneCountInString(label), fmt.Sprintf(format, args...))
+}
+
+// section writes a paragraph that starts with its title.
+func (p *page) section(title, format string, args ...any) {
+	p.paragraph(title+": ", 2, fmt.Sprintf(format, args...))
+}
+
+func (p *page) paragraph(line string, indent int, text string) {
+	for i, word := range strings.Split(visible(text), " ") {
 		if i > 0 && utf8.RuneCountInString(line+word) >= pageWidth {
 			p.line("%s", line)
-			line = indent
+			line = strings.Repeat(" ", indent)
 		} else if i > 0 {
 			line += " "
 		}
@@ -90,7 +98,9 @@ func (p *page) budget(doc *document, v view) {
 	c, n := doc.Counts, v.rows()
 	p.verdict(doc.Report, "in "+plural(c.Files, "file"))
 	p.opinions(doc.Report)
-	p.notCounted("", c.Skipped)
+	if skipped := notCounted(c.Skipped); skipped != "" {
+		p.wrap("Not counted: ", "%s", skipped)
+	}
 	if doc.List != nil {
 		p.list(doc.List)
 	} else if c.Files > 0 {
@@ -113,7 +123,14 @@ func (p *page) budget(doc *document, v view) {
 			commas(l.Tokens), commas(l.BudgetTokens), percent(l.Tokens, l.BudgetTokens)), l.Pattern)
 	}
 	p.findings(doc.Findings)
-	if c.RemainingTokens < 0 {
+	if !v.forTool && slices.ContainsFunc(doc.entries, func(e *Entry) bool { return e.largeText }) {
+		p.heading("To count large text in a directory, raise --max-bytes.")
+	}
+	switch {
+	case c.RemainingTokens >= 0:
+	case v.forTool:
+		p.heading("To see what to leave out, call again with plan: true, or with a need.")
+	default:
 		p.heading("To see what to leave out: contextbudget plan " + shorten(v.rerunArgs, 3*pageWidth))
 	}
 }
@@ -126,16 +143,14 @@ var skipNouns = []struct{ reason, noun string }{
 	{skipEncoding, "UTF-16 or UTF-32 file"}, {skipBinary, "binary file"},
 }
 
-func (p *page) notCounted(indent string, skipped map[string]int) {
+func notCounted(skipped map[string]int) string {
 	var parts []string
 	for _, s := range skipNouns {
 		if skipped[s.reason] > 0 {
 			parts = append(parts, plural(skipped[s.reason], s.noun))
 		}
 	}
-	if parts != nil {
-		p.wrap(indent+"Not counted: ", "%s", strings.Join(parts, ", "))
-	}
+	return strings.Join(parts, ", ")
 }
 
 // findings gives each rule one paragraph, so that no rule crowds out another.
@@ -189,8 +204,9 @@ func (p *page) list(l *listSection) {
 
 // A view is what the text of a report depends on, besides the document.
 type view struct {
-	top       int    // rows of each list, if they were asked for
-	rerunArgs string // the arguments that would repeat the scan
+	top, depth int    // if they were asked for
+	rerunArgs  string // the arguments that would repeat the scan
+	forTool    bool   // advice may name only what budget_path takes
 }
 
 func (v view) rows() int { return cmp.Or(v.top, pageRows) }

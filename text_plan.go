@@ -5,168 +5,175 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"path"
+	"math"
 	"slices"
 	"strings"
 )
 
+// plan gives the answer first, and then a line or so under each of seven headings.
 func (p *page) plan(doc *document, v view) {
-	pl, c := doc.Plan, doc.Counts
-	p.line("CONTEXT PLAN for %s", shorten(doc.Target, 60))
-	risks := pl.Risks
-	if pl.facts.risks[0].kind == riskSourceCut {
-		p.wrap("", "%s", risks[0])
-		risks = risks[1:]
-	}
+	pl, facts, c := doc.Plan, doc.Plan.facts, doc.Counts
 	p.verdict(doc.Report, "kept in "+plural(c.Files, "file"))
+	var risks []string
+	for i, r := range facts.risks {
+		switch r.kind {
+		case riskSourceCut:
+			p.wrap("", "%s", pl.Risks[i])
+		case riskTooBig, riskOtherWords: // the reading list and the need say these
+		default:
+			risks = append(risks, pl.Risks[i])
+		}
+	}
+	p.readFirst(facts)
+	p.kept(facts, v)
+	p.oversized(pl.Oversized)
 
-	p.heading("Need")
-	if pl.Need == "" {
-		p.line("  None given, so files go by their kind.")
+	p.line("")
+	if facts.need == nil {
+		p.section("Need", "none given, so files go by kind and importance.")
 	} else {
-		p.wrap("  ", "%q, matched against paths and contents.", shorten(pl.Need, 160))
+		p.section("Need", "%q, by its words alone.", shorten(facts.need.title(), 120))
 	}
-	p.sources(doc, v.rows())
-	p.reduction(doc)
-	p.evidence(doc)
-
-	p.line("Retrieval trigger")
-	if len(pl.Steps) == 0 {
-		p.line("  None: all that was counted is kept.")
+	before := facts.before.Counts
+	p.section("Sources", "%s tokens in %s%s.", commas(before.TotalTokens),
+		plural(before.Files, "file"),
+		prefixed("; not counted: ", notCounted(before.Skipped)))
+	p.section("Reduction", "%s.", reduction(facts, v))
+	p.section("Exact evidence retained", "%s.", cmp.Or(keptShares(facts), "nothing"))
+	if steps := facts.steps; steps == nil {
+		p.section("Retrieval trigger", "none.")
 	} else {
-		last := placesOf(pl.facts.steps[len(pl.Steps)-1].files)
-		p.wrap("  ", "If the work reaches %s, which went last, fetch it: "+
-			"--list gives each left-out file's lines and SHA-256.", joinFirst(last, 1))
+		p.section("Retrieval trigger", "if the work reaches more of %s, fetch it.",
+			largestPlace(steps[len(steps)-1].files))
 	}
-	p.line("Expected benefit")
-	if c.RemainingTokens < 0 {
-		p.wrap("  ", "%s tokens saved, and still %s too many.", commas(pl.SavedTokens),
-			commas(-c.RemainingTokens))
-	} else {
-		p.wrap("  ", "%s tokens saved (%s), %s to spare. To pack it: --emit files.",
-			commas(pl.SavedTokens), percent(pl.SavedTokens, pl.BeforeTokens), commas(c.RemainingTokens))
+	switch {
+	case c.RemainingTokens < 0:
+		p.section("Expected benefit", "%s tokens saved, and still %s too many.",
+			commas(pl.SavedTokens), commas(-c.RemainingTokens))
+	case v.forTool:
+		p.section("Expected benefit", "%s tokens saved.", commas(pl.SavedTokens))
+	default:
+		p.section("Expected benefit", "%s tokens saved. For the text: --emit text.",
+			commas(pl.SavedTokens))
 	}
-	p.line("Integrity risk")
-	for _, risk := range risks {
-		p.wrap("  - ", "%s", risk)
-	}
+	p.section("Integrity risk", "%s", strings.Join(risks, " "))
+	p.findings(filter(doc.Findings, func(f Finding) bool { return f.Rule == "changed-file" }))
 	if doc.List != nil {
 		p.list(doc.List)
 	}
 }
 
-// sources maps what is kept and what is left out, by directory.
-func (p *page) sources(doc *document, rows int) {
-	before := doc.Plan.facts.before
-	p.line("Sources")
-	p.wrap("  ", "%s tokens in %s, %s of the budget.",
-		commas(before.Counts.TotalTokens), plural(before.Counts.Files, "file"),
-		percent(before.Counts.TotalTokens, before.Counts.BudgetTokens))
-	p.notCounted("  ", before.Counts.Skipped)
-	if len(before.groups) < 2 {
-		return
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
 	}
-	kept := map[string]int64{}
-	for _, g := range doc.groups {
-		kept[g.Path] = g.Tokens
-	}
-	// What is kept should show even where larger directories were left out.
-	weight := func(g Group) float64 {
-		return float64(kept[g.Path])/float64(doc.Counts.TotalTokens+1) +
-			float64(g.Tokens)/float64(before.Counts.TotalTokens+1)
-	}
-	groups := slices.SortedStableFunc(slices.Values(before.groups), func(a, b Group) int {
-		return cmp.Compare(weight(b), weight(a))
-	})
-	p.line("%12s %12s", "kept", "left out")
-	for _, g := range first(groups, rows) {
-		p.row(fmt.Sprintf("%12s %12s  ", commas(kept[g.Path]), commas(g.Tokens-kept[g.Path])), g.Path)
-	}
-	p.more(27, len(groups)-rows)
+	return prefix + text
 }
 
-func (p *page) reduction(doc *document) {
-	p.line("Reduction")
-	if len(doc.Plan.Steps) == 0 && doc.Verdict == WithinBudget {
-		p.line("  It fits as it is: no reduction needed.")
-	}
-	if doc.Plan.facts.aim < doc.Counts.BudgetTokens {
-		p.line("  Aims at 95%% (%s), leaving room for estimation error and file framing.",
-			commas(doc.Plan.facts.aim))
-	}
-	for i, s := range doc.Plan.Steps {
-		figures := fmt.Sprintf("%12s  %s: ", commas(s.Tokens), s.What)
-		places := placesOf(doc.Plan.facts.steps[i].files)
-		n := 3
-		for n > 1 && len(figures+joinFirst(places, n)) > pageWidth {
-			n--
+// readFirst gives each file a line, with its name in full, to be opened.
+func (p *page) readFirst(facts *plan) {
+	var paths []string
+	lines := map[string][]string{}
+	for _, r := range facts.readFirst {
+		if lines[r.Path] == nil {
+			paths = append(paths, r.Path)
 		}
-		p.row(figures, joinFirst(places, n))
+		lines[r.Path] = append(lines[r.Path], fmt.Sprintf("%d-%d", r.StartLine, r.EndLine))
 	}
-	for _, f := range first(doc.Plan.Oversized, 3) {
+	tooBig := find(facts.risks, func(r risk) bool { return r.kind == riskTooBig }).names
+	label := "Read first: "
+	for _, path := range paths {
+		note := ""
+		if slices.Contains(tooBig, path) {
+			note = " (not kept whole)"
+		}
+		p.line("%s%s:%s%s", label, path, strings.Join(lines[path], ","), note)
+		label = "  "
+	}
+}
+
+// kept names each kept file that the reading list does not, while they are few,
+// and otherwise their directories.
+func (p *page) kept(facts *plan, v view) {
+	title, room := "Kept", 600 // characters for names
+	if facts.readFirst != nil {
+		title = "Also kept"
+		room = 1600
+	}
+	var names []string
+	for _, f := range slices.SortedStableFunc(slices.Values(facts.kept), byValue) {
+		name := escape(f.Path)
+		if room >= 0 && !slices.ContainsFunc(facts.readFirst, func(r lineRange) bool {
+			return r.Path == name
+		}) {
+			names = append(names, name)
+			room -= len(name) + 2
+		}
+	}
+	if room >= 0 && names != nil {
+		p.section(title, "%s", strings.Join(names, ", "))
+	} else if room < 0 {
+		groups := facts.after.groups
+		if v.depth == 0 {
+			groups = directoriesOf(filter(facts.after.entries, (*Entry).isCounted))
+		}
+		p.ranking("Kept, by directory", first(groups, v.rows()), len(groups),
+			facts.after.Counts.TotalTokens)
+	}
+}
+
+func (p *page) oversized(files []oversizedRow) {
+	for _, f := range first(files, 3) {
 		var ranges []string
 		for _, r := range f.Ranges {
 			ranges = append(ranges, r.String())
 		}
-		p.wrap("  ", "Too big, and has to stay: %s (%s, %s tokens). %.0f%% of its %s are repeats; "+
+		p.section("Too big, and has to stay", "%s (%s, %s tokens). %.0f%% of its %s repeat a shape; "+
 			"without them it is %s tokens. Ranges that fit: %s. %s",
-			shorten(f.Path, 60), f.Kind, commas(f.Tokens), 100*f.RepeatedShare, plural(f.Lines, "line"),
+			shorten(f.Path, 60), f.Kind, commas(f.Tokens), math.Floor(100*f.RepeatedShare),
+			plural(f.Lines, "line"),
 			commas(f.TokensWithoutRepeats), cmp.Or(joinFirst(ranges, 6), "none"), f.Advice)
 	}
-	p.more(2, len(doc.Plan.Oversized)-3)
+	p.more(2, len(files)-3)
 }
 
-func (p *page) evidence(doc *document) {
-	p.line("Exact evidence retained")
-	p.wrap("  ", "%s, whole and unchanged%s.", plural(doc.Counts.Files, "file"),
-		strings.TrimSuffix(": "+keptShares(doc.Plan.facts), ": "))
-	if len(doc.Plan.ReadFirst) > 0 {
-		p.line("  Read first:")
+// reduction names the steps from the last to the first, as the last ones hurt most.
+func reduction(p *plan, v view) string {
+	if p.steps == nil && p.after.Verdict == WithinBudget {
+		return "it fits as it is, no reduction needed"
 	}
-	for _, r := range doc.Plan.ReadFirst {
-		p.line("    %s", r) // in full, to be opened
-	}
-}
-
-// keptShares says how much of each tier is kept.
-func keptShares(p *plan) string {
-	var whole, parts []string
-	for tier := range slices.Backward(tiers) {
-		s := p.shareOf(tier)
-		if s.kept == s.all && s.all > 0 {
-			whole = slices.Insert(whole, 0, s.what)
-		} else if s.kept > 0 {
-			parts = append(parts, shareWords(s))
+	var cuts []string
+	for _, s := range slices.Backward(p.steps) {
+		if tokens := sum(s.files); tokens > 0 {
+			cuts = append(cuts, fmt.Sprintf("%s (%s)", s.what, commas(tokens)))
 		}
 	}
-	if whole != nil {
-		parts = slices.Insert(parts, 0, "all of the "+joinFirst(whole, len(whole)))
+	if p.need != nil && v.top == 0 {
+		return "left out " + joinFirst(cuts, 2)
+	}
+	return cmp.Or(prefixed("left out ", joinFirst(cuts, v.rows())), "none")
+}
+
+// keptShares says how much of each tier is kept. A need chooses among all of
+// them, so then only the number of files means much.
+func keptShares(p *plan) string {
+	if p.need != nil || len(p.kept) == len(p.worthReading) {
+		return plural(len(p.kept), "file") + ", whole and unchanged"
+	}
+	var parts []string
+	for tier := range slices.Backward(tiers) {
+		if s := p.shareOf(tier); s.kept > 0 {
+			parts = append(parts, shareWords(s))
+		}
 	}
 	return strings.Join(parts, "; ")
 }
 
-// placesOf names where some files are, the most tokens first. For each directory
-// at the top it gives the longest path that all of its files share.
-func placesOf(files []*file) (names []string) {
-	byTop := map[string]*Group{}
-	var places []*Group
+// largestPlace names the directory in which most of the files' tokens are.
+func largestPlace(files []*file) string {
+	var entries []*Entry
 	for _, f := range files {
-		top, _, _ := strings.Cut(f.below(), "/")
-		place := byTop[f.from.shown+top]
-		if place == nil {
-			place = &Group{Path: f.Path}
-			byTop[f.from.shown+top] = place
-			places = append(places, place)
-		}
-		for place.Path != f.Path && !(strings.HasSuffix(place.Path, "/") &&
-			strings.HasPrefix(f.Path, place.Path)) {
-			place.Path, _ = path.Split(strings.TrimSuffix(place.Path, "/"))
-		}
-		place.Tokens += f.Tokens
+		entries = append(entries, f.Entry)
 	}
-	slices.SortFunc(places, func(a, b *Group) int { return largerGroupFirst(*a, *b) })
-	for _, place := range places {
-		names = append(names, escape(place.Path))
-	}
-	return names
+	return shorten(directoriesOf(entries)[0].Path, 40) + "/"
 }

@@ -92,13 +92,15 @@ func joinFirst(names []string, n int) string {
 	return strings.Join(shown, "")
 }
 
-func plural(n int, noun string) string {
+func plural(n int, noun string) string { return commas(n) + " " + nounFor(n, noun) }
+
+func nounFor(n int, noun string) string {
 	if stem, ok := strings.CutSuffix(noun, "y"); ok && n != 1 {
 		noun = stem + "ies"
 	} else if n != 1 {
 		noun += "s"
 	}
-	return commas(n) + " " + noun
+	return noun
 }
 
 var plainWord = lazyRegexp(`^[\w@%+=:,./-]+$`)

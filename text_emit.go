@@ -1,0 +1,93 @@
+// What --emit hands to another program: a plan's text, paths or patterns.
+
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// An emission is what goes to standard output, with notes for whoever runs it.
+type emission struct {
+	text  []byte
+	notes []string
+	fits  bool
+	err   error
+}
+
+var emitForms = []string{"text", "files", "ignore"}
+
+func emit(form string, p *plan) emission {
+	var out emission
+	if form == "text" {
+		out = emitText(p)
+	} else {
+		out = emitLines(form, p.after)
+	}
+	if !out.fits {
+		return out
+	}
+	for _, r := range filter(p.risks, risk.isUrgent) {
+		out.notes = append(out.notes, riskSentence(p, r))
+	}
+	for _, f := range filter(p.after.Findings, func(f Finding) bool {
+		return f.Rule == "changed-file"
+	}) {
+		out.notes = append(out.notes, f.File+" "+f.Message)
+	}
+	return out
+}
+
+func emitText(p *plan) emission {
+	if p.packed.err != nil {
+		return emission{notes: []string{fmt.Sprintf("nothing emitted: %v; raise --budget", p.packed.err)}}
+	}
+	note := fmt.Sprintf("%s of %s tokens by %s: %s",
+		commas(p.packed.tokens), commas(p.budget), estimatorName(p.est), p.packed.counts())
+	if p.risks[len(p.risks)-1].kind == riskNoModel {
+		note += "; Claude or Gemini needs --model"
+	}
+	return emission{text: []byte(p.packed.text), notes: []string{note}, fits: true}
+}
+
+func emitLines(form string, kept *Report) (out emission) {
+	if kept.Verdict == OverBudget {
+		note := fmt.Sprintf("nothing emitted: no plan fits, as %s tokens would have to stay; --emit text takes parts of files",
+			commas(kept.Counts.TotalTokens))
+		return emission{notes: []string{note}}
+	}
+	var lines []string
+	if form == "ignore" {
+		lines = ignorePatterns(kept.entries)
+	} else {
+		lines, out.err = keptPaths(kept.entries)
+	}
+	for _, line := range lines {
+		if strings.Contains(line, "\n") {
+			out.err = fmt.Errorf("nothing emitted: a line cannot hold the newline in %s; use --json", line)
+		}
+		out.text = append(out.text, line+"\n"...)
+	}
+	out.fits = true
+	return out
+}
+
+func keptPaths(entries []*Entry) (paths []string, err error) {
+	for _, e := range filter(entries, func(e *Entry) bool { return e.Skipped == "" }) {
+		if e.from.isStdin {
+			return nil, errors.New("nothing emitted: standard input has no path")
+		}
+		name := filepath.ToSlash(e.disk())
+		if !strings.Contains(name, "/../") { // cleaning would misread link/..
+			name = path.Clean(name)
+		}
+		if strings.HasPrefix(name, "-") {
+			name = "./" + name
+		}
+		paths = append(paths, name)
+	}
+	return paths, nil
+}
