@@ -28,7 +28,7 @@ func ceiling(doc *document, lowered int) int {
 type cut struct {
 	rows    int  // of each list
 	exclude bool // a plan's patterns, which are of use only whole
-	names   bool // the target and the need in full, and a plan's steps and risks
+	names   bool // the target in full, and a plan's steps and risks
 }
 
 // fit returns the document within the ceiling, with as many rows as can be.
@@ -80,6 +80,7 @@ func (c cut) apply(doc document, how string) *document {
 	}
 	p := *doc.Plan
 	doc.Plan = &p
+	p.Need = shorten(p.Need, 100) // the caller has it, and it may be a whole issue
 	p.ReadFirst = cutTo(p.ReadFirst, c.rows, &gone.ReadFirst)
 	p.LeftOut = cutTo(p.LeftOut, c.rows, &gone.LeftOut)
 	p.Oversized = slices.Clone(cutTo(p.Oversized, c.rows, &gone.Oversized))
@@ -90,7 +91,6 @@ func (c cut) apply(doc document, how string) *document {
 		p.Exclude, gone.Exclude = nil, len(p.Exclude)
 	}
 	if !c.names {
-		p.Need = shorten(p.Need, 100)
 		p.Steps = cutTo(p.Steps, c.rows, &gone.Steps)
 		p.Risks = cutTo(p.Risks, c.rows, &gone.Risks)
 	}
@@ -100,4 +100,17 @@ func (c cut) apply(doc document, how string) *document {
 func cutTo[T any](rows []T, n int, gone *int) []T {
 	*gone += max(len(rows)-n, 0)
 	return first(rows, n)
+}
+
+// fitText returns text within the ceiling. The answer comes first, so it cuts the end.
+func fitText(text string, ceiling int) string {
+	const note = "\n[cut to fit: call budget_path with a subdirectory as path]"
+	text = strings.TrimSuffix(text, "\n")
+	if charCount(text) <= int64(ceiling) {
+		return text
+	}
+	for charCount(text+note) > int64(ceiling) {
+		text = text[:max(strings.LastIndexByte(text, '\n'), 0)]
+	}
+	return text + note
 }

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -19,32 +20,47 @@ import (
 const toolInstructions = "Call budget_path before reading a large file or directory, " +
 	"to learn what it costs in tokens and what to leave out."
 
-// toolArguments are the properties of budget_path. Each but path and plan is the
-// flag of the same name. Hosts load the definition whole, so words are few.
-var toolArguments = []struct{ name, schema, about string }{
-	{"path", `"string"`, "File or directory, best absolute"},
-	{"budget", `["number","string"]`, "Tokens, e.g. 50000 or 128k; default 200k"},
-	{"model", `"string"`, "Your own model name, for a true count"},
-	{"exclude", `"array","items":{"type":"string"}`, "gitignore patterns to leave out"},
-	{"gitignore", `"boolean"`, "Leave out what git ignores"},
-	{"estimator", `"string","enum":["` + strings.Join(estimatorNames(), `","`) + `"]`,
-		"Overrides model"},
-	{"scale", `"number"`, "Multiplier, 0.1 to 10"},
-	{"depth", `"integer"`, "Directory levels to group by; default 1"},
-	{"plan", `"boolean"`, "Say what to leave out so that it fits"},
-	{"need", `"string"`, "Task keywords: plan by relevance, with line ranges to read first"},
-	{"keep", `"array","items":{"type":"string"}`, "Patterns that a plan must keep"},
+// A property is an argument of budget_path. Each but path and plan is the flag of
+// the same name.
+type property struct {
+	name        string
+	Type        string    `json:"type"` // one word: some hosts refuse a list of types
+	Items       *property `json:"items,omitempty"`
+	Enum        []string  `json:"enum,omitempty"`
+	Description string    `json:"description,omitempty"`
 }
+
+var aString = &property{Type: "string"}
+
+// Hosts load the definition whole, so its words are few.
+var toolArguments = []property{
+	{name: "path", Type: "string", Description: "File or directory, best absolute"},
+	{name: "budget", Type: "string", Description: "Tokens, e.g. 50k; default 200k"},
+	{name: "model", Type: "string", Description: "Your own model name, for a true count"},
+	{name: "format", Type: "string", Enum: []string{"json", "text"},
+		Description: "text is recommended: far shorter"},
+	{name: "exclude", Type: "array", Items: aString, Description: "gitignore patterns to leave out"},
+	{name: "gitignore", Type: "boolean", Description: "Leave out what git ignores"},
+	{name: "estimator", Type: "string", Enum: estimatorNames(), Description: "Overrides model"},
+	{name: "scale", Type: "number", Description: "Multiplier, 0.1 to 10"},
+	{name: "depth", Type: "integer", Description: "Directory levels to group by"},
+	{name: "plan", Type: "boolean", Description: "Say what to leave out so that it fits"},
+	{name: "need", Type: "string", Description: "Task or issue text: plan by relevance, with lines to read first"},
+	{name: "keep", Type: "array", Items: aString, Description: "Patterns that a plan must keep"},
+}
+
+// hostArguments are what hosts add to every call. Gemini CLI adds this one.
+var hostArguments = []string{"wait_for_previous"}
 
 func toolDefinition() json.RawMessage {
 	var properties []string
 	for _, a := range toolArguments {
-		properties = append(properties, fmt.Sprintf(`%q:{"type":%s,"description":%q}`, a.name, a.schema,
-			a.about))
+		properties = append(properties, fmt.Sprintf(`%q:%s`, a.name, bytes.TrimSpace(encode(a))))
 	}
 	return json.RawMessage(`{"name":"budget_path",` +
 		`"description":"Estimate what a file or directory costs in context tokens before reading it: ` +
-		`whether it fits a budget, where the tokens go, what to leave out. Returns JSON, never file contents.",` +
+		`whether it fits, and what to read or leave out. Never returns file contents. ` +
+		`Pass your model's name, and format text.",` +
 		`"inputSchema":{"type":"object","properties":{` + strings.Join(properties, ",") +
 		`},"required":["path"],"additionalProperties":false},` +
 		`"annotations":{"readOnlyHint":true,"idempotentHint":true,"openWorldHint":false}}`)
@@ -55,6 +71,9 @@ func budgetPath(ctx context.Context, req request, arguments json.RawMessage) (st
 	var given map[string]json.RawMessage
 	if arguments != nil && json.Unmarshal(arguments, &given) != nil {
 		return "", errors.New(`the arguments must be an object, such as {"path":"."}`)
+	}
+	for _, name := range hostArguments {
+		delete(given, name)
 	}
 	if err := req.setArguments(given); err != nil {
 		return "", err
@@ -68,9 +87,12 @@ func budgetPath(ctx context.Context, req request, arguments json.RawMessage) (st
 	if err != nil {
 		return "", err
 	}
-	return fit(doc, ceiling(doc, req.maxChars), func() string {
-		return furtherCall(doc, given, req.Paths[0])
-	}), nil
+	if req.format == "text" {
+		req.view = view{depth: req.Depth, forTool: true}
+		return fitText(string(req.render(doc)), ceiling(doc, req.maxChars)), nil
+	}
+	how := func() string { return furtherCall(doc, given, req.Paths[0]) }
+	return fit(doc, ceiling(doc, req.maxChars), how), nil
 }
 
 func (r *request) setArguments(given map[string]json.RawMessage) error {
@@ -78,10 +100,10 @@ func (r *request) setArguments(given map[string]json.RawMessage) error {
 	r.command = commandNamed("budget")
 	for _, a := range toolArguments {
 		names = append(names, a.name)
-		values, ok := argumentValues(given[a.name], a.schema)
+		values, ok := a.values(given[a.name])
 		switch {
 		case !ok:
-			return fmt.Errorf("%s has the wrong type: its schema is {\"type\":%s}", a.name, a.schema)
+			return fmt.Errorf("%s has the wrong type: its schema is %s", a.name, bytes.TrimSpace(encode(a)))
 		case values == nil:
 		case a.name == "path" && values[0] != "":
 			r.Paths = []string{expandHome(values[0])}
@@ -93,8 +115,11 @@ func (r *request) setArguments(given map[string]json.RawMessage) error {
 			continue
 		}
 		for _, value := range values {
+			if a.Enum != nil && !slices.Contains(a.Enum, value) {
+				return fmt.Errorf("%s %q is unknown: use one of %s", a.name, value, strings.Join(a.Enum, ", "))
+			}
 			if err := set(r, value); err != nil {
-				return fmt.Errorf("%s %q %w", a.name, value, err)
+				return fmt.Errorf("%s %q %w", a.name, shorten(value, 200), err)
 			}
 		}
 	}
@@ -112,14 +137,13 @@ func (r *request) setArguments(given map[string]json.RawMessage) error {
 	return nil
 }
 
-// argumentValues spells an argument as the values of its flag: none for false,
-// and for the null that some hosts send in place of nothing.
-func argumentValues(raw json.RawMessage, schema string) (values []string, ok bool) {
+// values spells an argument as the values of its flag: none for false, and for
+// the null that some hosts send in place of nothing.
+func (a property) values(raw json.RawMessage) (values []string, ok bool) {
 	var value any
 	if raw != nil && json.Unmarshal(raw, &value) != nil {
 		return nil, false
 	}
-	types, _, _ := strings.Cut(schema, `,"items"`)
 	switch value := value.(type) {
 	case nil:
 		return nil, true
@@ -127,14 +151,14 @@ func argumentValues(raw json.RawMessage, schema string) (values []string, ok boo
 		if value {
 			values = []string{""}
 		}
-		return values, types == `"boolean"`
+		return values, a.Type == "boolean"
 	case float64:
-		return []string{strconv.FormatFloat(value, 'f', -1, 64)},
-			strings.Contains(types, "number") || types == `"integer"`
+		ok = a.Type == "number" || a.Type == "integer" || a.name == "budget"
+		return []string{strconv.FormatFloat(value, 'f', -1, 64)}, ok
 	case string:
-		return []string{value}, strings.Contains(types, "string")
+		return []string{value}, a.Type == "string"
 	}
-	ok = types == `"array"` && json.Unmarshal(raw, &values) == nil
+	ok = a.Type == "array" && json.Unmarshal(raw, &values) == nil
 	return values, ok
 }
 
@@ -154,7 +178,7 @@ func furtherCall(doc *document, given map[string]json.RawMessage, target string)
 	if dir := largestPart(doc.entries); dir != "" {
 		next["path"] = encode(path.Join(filepath.ToSlash(target), dir))
 	} else {
-		patterns, _ := argumentValues(given["exclude"], `"array"`)
+		patterns, _ := property{Type: "array"}.values(given["exclude"])
 		for _, g := range first(doc.Counts.Top, 3) {
 			patterns = append(patterns, "/"+g.Path)
 		}

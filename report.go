@@ -204,7 +204,8 @@ func inspect(o Options, entries []*Entry) (findings []Finding) {
 			f.Evidence = fmt.Sprintf("%d bytes, limit %d", e.Bytes, o.MaxBytes)
 			if e.largeText {
 				f.tokens = e.roughTokens(o.estimator())
-				f.Message = "text of roughly " + commas(f.tokens) + " tokens; raise --max-bytes to count it"
+				f.Message = "text of roughly " + commas(f.tokens) +
+					" tokens, over the size limit; name it as a path to count it"
 			}
 		case e.Skipped == skipDefaultDir:
 			f = Finding{Rule: "skipped-dir", Severity: "info"}
@@ -289,7 +290,7 @@ func (r *Report) checkPass(findings []Finding) []Finding {
 			est.method().label, worst.method.models, worst.method.name))
 	}
 	if skipped > 0 {
-		causes = append(causes, "text over the size limit was skipped (try --max-bytes)")
+		causes = append(causes, "text over the size limit was skipped")
 	}
 	return append(findings, Finding{
 		Rule:     "likely-over",
