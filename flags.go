@@ -69,7 +69,7 @@ var options = []option{
 		on(func(r *request) *bool { return &r.ExcludeVendor })},
 	{"no-default-skips", "", scans, "enter node_modules, dist, coverage, .next and vendor",
 		on(func(r *request) *bool { return &r.NoDefaultSkips })},
-	{"max-bytes", "N", scans, "skip larger files (default: 1048576)",
+	{"max-bytes", "N", scans, "skip larger files (default: 1048576, but for a file named as a path)",
 		count(func(r *request) *int64 { return &r.MaxBytes })},
 	{"depth", "N", scans, "group directories N levels down (default: 1)",
 		count(func(r *request) *int { return &r.Depth })},
@@ -154,18 +154,19 @@ func (r *request) parseFlags(args []string) error {
 			args = args[1:]
 		}
 	}
+	var forPlan []string
 	for _, s := range settings {
 		if err := s.set(r, s.typed); err != nil {
 			return fmt.Errorf("--%s %q %w", s.name, s.typed, err)
 		}
-		if s.commands != "budget" && s.name != "list" {
-			r.view.rerunArgs += " --" + s.name
+		if strings.Contains(s.commands, "plan") && s.name != "list" && s.name != "format" {
+			forPlan = append(forPlan, "--"+s.name)
 			if s.value != "" {
-				r.view.rerunArgs += " " + shellWords(s.typed)
+				forPlan = append(forPlan, s.typed)
 			}
 		}
 	}
-	r.view.rerunArgs = cmp.Or(shellWords(r.Paths...), ".") + r.view.rerunArgs
+	r.view.rerunArgs = rerunArgs(r.Paths, forPlan)
 	r.view.top = r.Top
 	r.view.depth = r.Depth
 	switch {
@@ -175,6 +176,23 @@ func (r *request) parseFlags(args []string) error {
 		return errors.New("--emit prints no report, so it cannot go with --json or --list")
 	}
 	return nil
+}
+
+// rerunArgs returns the arguments for the same scan, or "" if they could not be
+// pasted from a report.
+func rerunArgs(paths, flags []string) string {
+	var args []string
+	for _, path := range paths {
+		if strings.HasPrefix(path, "-") {
+			path = "./" + path
+		}
+		args = append(args, path)
+	}
+	line := strings.TrimSpace(cmp.Or(shellWords(args...), ".") + " " + shellWords(flags...))
+	if len(line) > 3*pageWidth || visible(line) != line || slices.Contains(paths, "-") {
+		return ""
+	}
+	return line
 }
 
 func on(field func(*request) *bool) func(*request, string) error {

@@ -242,13 +242,24 @@ func matchPath(parts [][]atom, path string) bool {
 }
 
 // last returns the last pattern that matches the entry itself, or nil.
-func (s *patternSet) last(entry string, isDir bool) (last *pattern) {
+func (s *patternSet) last(entry string, isDir bool) *pattern { return s.lastBelow(entry, 0, isDir) }
+
+// lastBelow is last for an entry whose first bytes only lead to the tree. A
+// pattern may spell those out, but a leading ** does not search them.
+func (s *patternSet) lastBelow(entry string, above int, isDir bool) (last *pattern) {
+	below := entry[above:]
 	entry = strings.TrimPrefix(entry, "/")
 	name := entry[strings.LastIndexByte(entry, '/')+1:]
 	candidates := [...][]*pattern{s.names[name], s.paths[entry], s.extensions[path.Ext(name)], s.globs}
 	for _, patterns := range candidates {
 		for _, p := range patterns {
-			if (isDir || !p.dirOnly) && (p.literal || p.matchesGlob(entry, name)) {
+			subject := entry
+			if !p.anchored {
+				subject = name
+			} else if p.parts[0] == nil {
+				subject = below
+			}
+			if (isDir || !p.dirOnly) && (p.literal || p.matchesGlob(subject)) {
 				p.used.Store(true)
 				last = later(last, p)
 			}
@@ -257,12 +268,9 @@ func (s *patternSet) last(entry string, isDir bool) (last *pattern) {
 	return last
 }
 
-func (p *pattern) matchesGlob(entry, name string) bool {
-	if !p.anchored {
-		entry = name
-	}
-	return strings.HasSuffix(name, p.tail) && strings.Contains(entry, p.longest) &&
-		matchPath(p.parts, entry)
+func (p *pattern) matchesGlob(subject string) bool {
+	return strings.HasSuffix(subject, p.tail) && strings.Contains(subject, p.longest) &&
+		matchPath(p.parts, subject)
 }
 
 func later(a, b *pattern) *pattern {
@@ -272,21 +280,17 @@ func later(a, b *pattern) *pattern {
 	return a
 }
 
-func (s *patternSet) matches(path string, isDir bool) bool {
-	p := s.last(path, isDir)
+func (s *patternSet) matches(path string, above int, isDir bool) bool {
+	p := s.lastBelow(path, above, isDir)
 	return p != nil && !p.negated
 }
 
-// covers reports whether the patterns match path or a directory above it.
-// ".." is a way to a directory and not its name, so nothing matches it.
-func (s *patternSet) covers(path string, isDir bool) bool {
-	for end := 1; end <= len(path); end++ {
-		above := end < len(path)
-		if above && path[end] != '/' {
-			continue
-		}
-		if part := path[:end]; part != ".." && !strings.HasSuffix(part, "/..") &&
-			s.matches(part, above || isDir) {
+// covers reports whether the patterns match path or a directory around it, but
+// for those in its first bytes, which are above the tree.
+func (s *patternSet) covers(path string, above int, isDir bool) bool {
+	for end := above + 1; end <= len(path); end++ {
+		isWhole := end == len(path)
+		if (isWhole || path[end] == '/') && s.matches(path[:end], above, isDir || !isWhole) {
 			return true
 		}
 	}

@@ -53,7 +53,7 @@ var patternCases = []struct{ pattern, match, miss string }{
 func TestPatterns(t *testing.T) {
 	for _, c := range patternCases {
 		set := compilePatterns([]string{c.pattern})
-		if c.match != "" && !set.covers(c.match, false) || set.covers(c.miss, false) {
+		if c.match != "" && !set.covers(c.match, 0, false) || set.covers(c.miss, 0, false) {
 			t.Errorf("%q should match %q and not %q", c.pattern, c.match, c.miss)
 		}
 	}
@@ -77,7 +77,7 @@ func FuzzPattern(f *testing.F) {
 		}
 		if name != "" && !strings.ContainsAny(name, "/\n\x00") {
 			quoted := compilePatterns(patternLines([]byte("\n" + quotePattern(name))))
-			if !quoted.matches(name, false) || quoted.matches(name+"x", false) {
+			if !quoted.matches(name, 0, false) || quoted.matches(name+"x", 0, false) {
 				t.Errorf("%q does not spell %q", quotePattern(name), name)
 			}
 		}

@@ -105,7 +105,7 @@ func pin(r *Report, keep []string) error {
 	for _, pattern := range keep {
 		pattern, negated := strings.CutPrefix(pattern, "!")
 		one := userPatterns(pattern)
-		matches := filter(r.entries, func(e *Entry) bool { return one.covers(e.Path, e.isDir) })
+		matches := filter(r.entries, func(e *Entry) bool { return e.isCoveredBy(one) })
 		counted := filter(matches, (*Entry).isCounted)
 		switch {
 		case matches == nil:
@@ -118,11 +118,11 @@ func pin(r *Report, keep []string) error {
 		}
 		literal := one.all[0].literal
 		allIgnored := !slices.ContainsFunc(counted, func(e *Entry) bool { return e.kinds&neverKept == 0 })
-		for _, e := range filter(matches, func(e *Entry) bool { return all.covers(e.Path, e.isDir) }) {
+		for _, e := range filter(matches, func(e *Entry) bool { return e.isCoveredBy(all) }) {
 			isPrivate := e.kinds&neverKept != 0 && !(literal && allIgnored) ||
 				e.isCounted() && recordOf(e).secret
 			switch {
-			case isPrivate && !(literal && one.matches(e.Path, false)):
+			case isPrivate && !(literal && one.matches(e.Path, e.from.above, false)):
 			case e.largeText || e.err != nil:
 				return fmt.Errorf("the keep pattern %q cannot be met: %s is skipped as %s",
 					pattern, escape(e.Path), e.Skipped)

@@ -8,6 +8,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -90,6 +92,7 @@ func Measure(ctx context.Context, o Options) (*Report, error) {
 }
 
 func measure(ctx context.Context, c scanConfig) (*Report, error) {
+	c.wholeTargets = c.MaxBytes == 0
 	o, err := c.complete()
 	if err != nil {
 		return nil, err
@@ -102,7 +105,7 @@ func measure(ctx context.Context, c scanConfig) (*Report, error) {
 	r := tally(o, *found)
 	findings := inspect(o, found.entries)
 	for _, asked := range o.Limits {
-		limit, err := r.tallyLimit(asked)
+		limit, err := r.tallyLimit(ctx, o, asked)
 		if err != nil {
 			return nil, fmt.Errorf("the limit on %q %w", asked.Pattern, err)
 		}
@@ -229,18 +232,21 @@ func inspect(o Options, entries []*Entry) (findings []Finding) {
 func (e *Entry) roughTokens(est Estimator) int64 { return est.round(e.Bytes * (unit / 4)) }
 
 // tallyLimit sums what a limit covers. It is an error if it could pass by accident.
-func (r *Report) tallyLimit(asked Limit) (Limit, error) {
-	set := userPatterns(asked.Pattern)
+func (r *Report) tallyLimit(ctx context.Context, o Options, asked Limit) (Limit, error) {
 	l := Limit{Pattern: escapeInvalid(asked.Pattern), BudgetTokens: asked.BudgetTokens}
-	for _, e := range r.entries {
-		covered := set.covers(e.Path, e.isDir)
+	covered := coveredBy(asked.Pattern, r.entries)
+	linked, err := followLinks(ctx, o, append(covered, coveredBy(asked.Pattern, r.aliases)...))
+	if err := cmp.Or(err, context.Cause(ctx)); err != nil {
+		return l, fmt.Errorf("cannot be checked: %w", err)
+	}
+	for _, e := range append(covered, linked...) {
 		switch {
-		case e.err != nil && (covered || e.isDir && set.all[0].leadsInto(e.Path)):
+		case e.err != nil:
 			return l, fmt.Errorf("cannot be checked: %s is unreadable: %w", escape(e.Path), e.err)
-		case covered && e.largeText:
+		case e.largeText:
 			return l, fmt.Errorf("cannot be checked: %s is over the size limit; raise --max-bytes",
 				escape(e.Path))
-		case covered && e.Skipped == "":
+		case e.isCounted():
 			l.Files++
 			l.Tokens += e.Tokens
 		}
@@ -249,6 +255,53 @@ func (r *Report) tallyLimit(asked Limit) (Limit, error) {
 		return l, fmt.Errorf("matches no counted file in %s", r.Target)
 	}
 	return l, nil
+}
+
+// coveredBy returns the entries that a pattern covers, and unreadable directories
+// that it leads into.
+func coveredBy(pattern string, entries []*Entry) (covered []*Entry) {
+	set := userPatterns(pattern)
+	p := set.all[0]
+	for _, e := range entries {
+		// The search for its literal text spares most entries the match.
+		if p != nil && (strings.Contains(e.Path, p.longest) && e.isCoveredBy(set) ||
+			e.err != nil && e.isDir && p.leadsInto(e.Path)) {
+			covered = append(covered, e)
+		}
+	}
+	return covered
+}
+
+// followLinks measures the files that the links among the entries lead to, but
+// for those that are counted among the entries themselves.
+func followLinks(ctx context.Context, o Options, entries []*Entry) ([]*Entry, error) {
+	files := map[string]bool{}
+	for _, e := range entries {
+		if e.Skipped != skipSymlink {
+			continue
+		}
+		if info, err := os.Stat(e.disk()); err == nil && info.Mode().IsRegular() {
+			files[realPath(e.disk())] = true
+		}
+	}
+	for _, e := range entries {
+		if len(files) > 0 && e.isCounted() {
+			delete(files, realPath(e.disk()))
+		}
+	}
+	if len(files) == 0 {
+		return nil, nil
+	}
+	found, err := scan(ctx, scanConfig{Options: Options{
+		Paths:     slices.Sorted(maps.Keys(files)),
+		Estimator: o.Estimator,
+		Scale:     o.Scale,
+		MaxBytes:  o.MaxBytes,
+	}})
+	if err != nil {
+		return nil, err
+	}
+	return found.entries, nil
 }
 
 func overLimit(l Limit) Finding {

@@ -33,7 +33,7 @@ type Options struct {
 	Estimator string  // EstimatorChars if empty
 	Scale     float64 // multiplies each estimate, 0.1 to 10; 1 if zero
 
-	MaxBytes         int64    // larger files are skipped; 1 MiB if zero
+	MaxBytes         int64    // larger files are skipped; if zero, 1 MiB, but for files in Paths
 	NoDefaultSkips   bool     // enter node_modules, dist and the like
 	Exclude          []string // gitignore patterns for the paths in the report
 	Gitignore        bool     // leave out what git ignores
@@ -94,6 +94,7 @@ type tap interface {
 type inventory struct {
 	entries   []*Entry  // in the order of a depth-first walk over sorted names
 	unmatched []string  // the exclude patterns that matched none of them
+	aliases   []*Entry  // files that were named again, perhaps through a link
 	opinions  []opinion // whole only if the total is within the budget
 }
 
@@ -155,6 +156,7 @@ type target struct {
 	// disk, and from the repository's top. Each is empty or ends in a separator.
 	shown, disk, inRepo string
 	real                string // absolute, with links resolved
+	above               int    // how much of shown no pattern is matched against
 	isFile, isStdin     bool
 	*checkout           // nil for a stream, or if no kinds are wanted
 }
@@ -179,6 +181,10 @@ func (e *Entry) inside() string {
 	return e.Path + "/"
 }
 
+func (e *Entry) isCoveredBy(patterns *patternSet) bool {
+	return patterns.covers(strings.TrimSuffix(e.Path, "/"), e.from.above, e.isDir)
+}
+
 type scanner struct {
 	scanConfig
 	ctx       context.Context
@@ -188,6 +194,7 @@ type scanner struct {
 	checkouts map[string]*checkout // by their tops
 	listed    atomic.Int64         // entries so far
 	tokens    atomic.Int64         // the total so far
+	aliases   []*Entry
 	opinions  []opinion
 }
 
@@ -218,7 +225,7 @@ func scan(ctx context.Context, c scanConfig) (*inventory, error) {
 		}
 		level = next
 	}
-	found := &inventory{entries: top.flatten(nil), opinions: s.opinions}
+	found := &inventory{entries: top.flatten(nil), aliases: s.aliases, opinions: s.opinions}
 	inParallel(s.ctx, s.workers, found.entries, s.read)
 
 	if s.ctx.Err() != nil {
@@ -298,6 +305,9 @@ func (s *scanner) resolveTargets() (*directory, error) {
 		if !s.targets[root.from.real] {
 			s.targets[root.from.real] = true
 			top.entries = append(top.entries, root)
+		} else if root.from.isFile && !root.from.isStdin {
+			root.Skipped = skipSymlink
+			s.aliases = append(s.aliases, &root)
 		}
 	}
 	for i := range top.entries {
@@ -306,7 +316,7 @@ func (s *scanner) resolveTargets() (*directory, error) {
 		switch {
 		case err != nil:
 			return nil, err
-		case s.excludes.covers(strings.TrimSuffix(root.Path, "/"), root.isDir):
+		case root.isCoveredBy(s.excludes):
 			root.Skipped = skipExcluded
 		case root.isDir:
 			top.below = append(top.below, &directory{self: root, rules: rules})
@@ -375,6 +385,7 @@ func (s *scanner) resolve(name string) (Entry, error) {
 	if len(s.Paths) > 1 {
 		t.shown = dirPrefix(t.disk)
 		root.Path = t.shown + root.Path
+		t.above = aboveTarget(root.Path)
 	}
 	return root, nil
 }
@@ -382,6 +393,29 @@ func (s *scanner) resolve(name string) (Entry, error) {
 // dirPrefix cleans a directory's name into what stands before its entries.
 func dirPrefix(dir string) string {
 	return strings.TrimPrefix(strings.TrimSuffix(path.Clean(filepath.ToSlash(dir)), "/")+"/", "./")
+}
+
+// aboveTarget returns how much of a target's shown path names directories above
+// an absolute target, or leads up from the working directory. Where a project is
+// checked out must not decide what a pattern matches.
+func aboveTarget(shown string) (above int) {
+	if filepath.IsAbs(shown) {
+		return strings.LastIndexByte(strings.TrimSuffix(shown, "/"), '/') + 1
+	}
+	for end, b := range []byte(shown) {
+		if b != '/' || !strings.HasPrefix(shown, "../") {
+			continue
+		}
+		if dir := shown[:end]; path.Base(dir) == ".." || within(realPath(dir), realPath(".")) {
+			above = end + 1
+		}
+	}
+	return above
+}
+
+func within(dir, name string) bool {
+	rel, err := filepath.Rel(dir, name)
+	return err == nil && filepath.IsLocal(rel)
 }
 
 // realPath makes name absolute, and resolves links as far as it may look.
@@ -472,7 +506,7 @@ func (s *scanner) classify(e *Entry, d fs.DirEntry, rules *gitRules) {
 		rules.ignores(e.from.inRepo+e.below(), e.isDir)) {
 		e.kinds |= kindIgnored
 	}
-	excluded := len(s.Exclude) > 0 && s.excludes.matches(e.Path, e.isDir)
+	excluded := len(s.Exclude) > 0 && s.excludes.matches(e.Path, e.from.above, e.isDir)
 	forKind := s.skipForKind(e)
 	switch {
 	case e.isDir && slices.Contains(defaultSkips, name) && (!s.NoDefaultSkips || name == ".git"):

@@ -113,7 +113,7 @@ func (m *memory) loadAll(configDirs []string) {
 // load counts a file once, and follows its imports. It follows them again if it
 // meets the file sooner, as they then have hops to spare.
 func (m *memory) load(kind, file string, hops int) {
-	if m.excludes.covers(filepath.ToSlash(file), false) {
+	if m.excludes.covers(filepath.ToSlash(file), 0, false) {
 		return
 	}
 	before, seen := m.hops[m.locate(file)]

@@ -130,8 +130,10 @@ func (p *page) budget(doc *document, v view) {
 	case c.RemainingTokens >= 0:
 	case v.forTool:
 		p.heading("To see what to leave out, call again with plan: true, or with a need.")
+	case v.rerunArgs == "":
+		p.heading("To see what to leave out, run the command plan on the same paths.")
 	default:
-		p.heading("To see what to leave out: contextbudget plan " + shorten(v.rerunArgs, 3*pageWidth))
+		p.heading("To see what to leave out: contextbudget plan " + v.rerunArgs)
 	}
 }
 
