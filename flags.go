@@ -382,25 +382,16 @@ func addExcludesFrom(r *request, name string) error {
 	return nil
 }
 
-var reportEscape = lazyRegexp(`\\\\|\\x[0-9a-fA-F]{2}`)
-
 // asPattern turns an argument into a gitignore pattern. A path copied from a
 // report means that entry, whatever brackets, stars or escapes are in it.
 func (r *request) asPattern(arg string) string {
-	unescape := func(s, backslash string) string {
-		return reportEscape().ReplaceAllStringFunc(s, func(code string) string {
-			if b, err := strconv.ParseUint(code[2:], 16, 8); err == nil {
-				return string([]byte{byte(b)})
-			}
-			return backslash
-		})
-	}
 	for _, sign := range []string{"", "!"} {
-		if name, ok := strings.CutPrefix(unescape(arg, `\`), sign); ok && r.isEntry(name) {
+		if name, ok := strings.CutPrefix(unescape(arg), sign); ok && r.isEntry(name) {
 			return sign + quotePattern(name)
 		}
 	}
-	return unescape(arg, `\\`)
+	// In a pattern a doubled backslash stays as it is.
+	return unescape(strings.ReplaceAll(arg, `\\`, `\\\\`))
 }
 
 // isEntry reports whether something exists under the name that a report gives it.

@@ -447,33 +447,72 @@ func indent(line []byte) []byte {
 	return out.Bytes()
 }
 
+// A countKey is one of the plain keys of [Counts] in JSON, with its field.
+type countKey struct {
+	name string
+	get  func() int64
+	set  func(int64)
+}
+
+// keys returns those that stand before the rankings of files, and those after.
+func (c *Counts) keys() (before, after []countKey) {
+	field := func(name string, n *int64) countKey {
+		return countKey{name, func() int64 { return *n }, func(to int64) { *n = to }}
+	}
+	// A key that sums several reads back as the first of them.
+	sum := func(name string, counts map[string]int, of ...string) countKey {
+		get := func() (n int64) {
+			for _, key := range of {
+				n += int64(counts[key])
+			}
+			return n
+		}
+		return countKey{name, get, func(to int64) { counts[of[0]] = int(to) }}
+	}
+	before = []countKey{
+		{"files", func() int64 { return int64(c.Files) }, func(to int64) { c.Files = int(to) }},
+		field("totalTokens", &c.TotalTokens),
+		field("totalChars", &c.TotalChars),
+		field("budgetTokens", &c.BudgetTokens),
+		field("remainingTokens", &c.RemainingTokens),
+		sum("skippedDirs", c.Skipped, skipDefaultDir),
+		sum("skippedBinary", c.Skipped, skipBinary, skipEncoding),
+		sum("skippedLarge", c.Skipped, skipLarge),
+		sum("findings", c.Findings, "high", "medium", "info", "low"),
+		sum("findingsHigh", c.Findings, "high"),
+		sum("findingsMedium", c.Findings, "medium"),
+		sum("findingsInfo", c.Findings, "info"),
+		sum("findingsLow", c.Findings, "low"),
+	}
+	after = []countKey{
+		field("totalBytes", &c.TotalBytes),
+		sum("skippedUnreadable", c.Skipped, skipUnreadable),
+		sum("skippedSymlink", c.Skipped, skipSymlink),
+		sum("skippedExcluded", c.Skipped, skipExcluded),
+		sum("skippedIgnored", c.Skipped, skipIgnored),
+		sum("skippedGenerated", c.Skipped, skipGenerated),
+		sum("skippedVendor", c.Skipped, skipVendor),
+	}
+	return before, after
+}
+
 // MarshalJSON writes one flat object whose key order carries the rankings.
 func (c Counts) MarshalJSON() ([]byte, error) {
 	var pairs []string
-	put := func(key string, n any) { pairs = append(pairs, fmt.Sprintf("%s:%d", encode(key), n)) }
-	put("files", c.Files)
-	put("totalTokens", c.TotalTokens)
-	put("totalChars", c.TotalChars)
-	put("budgetTokens", c.BudgetTokens)
-	put("remainingTokens", c.RemainingTokens)
-	put("skippedDirs", c.Skipped[skipDefaultDir])
-	put("skippedBinary", c.Skipped[skipBinary]+c.Skipped[skipEncoding])
-	put("skippedLarge", c.Skipped[skipLarge])
-	put("findings", c.Findings["high"]+c.Findings["medium"]+c.Findings["info"]+c.Findings["low"])
-	for _, severity := range []string{"High", "Medium", "Info", "Low"} {
-		put("findings"+severity, c.Findings[strings.ToLower(severity)])
+	put := func(key string, n int64) { pairs = append(pairs, fmt.Sprintf("%s:%d", encode(key), n)) }
+	before, after := c.keys()
+	for _, key := range before {
+		put(key.name, key.get())
 	}
 	for _, g := range c.Extensions {
-		put("ext:"+g.Path+":files", g.Files)
+		put("ext:"+g.Path+":files", int64(g.Files))
 		put("ext:"+g.Path+":tokens", g.Tokens)
 	}
 	for _, g := range c.Top {
 		put("top:"+g.Path, g.Tokens)
 	}
-	put("totalBytes", c.TotalBytes)
-	for _, reason := range []string{"Unreadable", "Symlink", "Excluded", "Ignored", "Generated",
-		"Vendor"} {
-		put("skipped"+reason, c.Skipped[strings.ToLower(reason)])
+	for _, key := range after {
+		put(key.name, key.get())
 	}
 	for _, g := range c.Dirs {
 		put("dir:"+g.Path, g.Tokens)
@@ -481,8 +520,56 @@ func (c Counts) MarshalJSON() ([]byte, error) {
 	return []byte("{" + strings.Join(pairs, ",") + "}"), nil
 }
 
+// UnmarshalJSON reads what MarshalJSON writes, and passes over keys that a later
+// release may add. Its groups have only the figures that JSON holds.
+func (c *Counts) UnmarshalJSON(data []byte) error {
+	var values map[string]int64
+	if err := json.Unmarshal(data, &values); err != nil || values == nil {
+		return err
+	}
+	*c = Counts{Skipped: map[string]int{}, Findings: map[string]int{}}
+	for _, key := range slices.Concat(c.keys()) {
+		if n := values[key.name]; n != 0 && key.name != "findings" {
+			key.set(n)
+		}
+	}
+	for key, tokens := range values {
+		ranking, name, _ := strings.Cut(key, ":")
+		ext, isTokens := strings.CutSuffix(name, ":tokens")
+		switch {
+		case ranking == "top":
+			c.Top = append(c.Top, Group{Path: name, Files: 1, Tokens: tokens})
+		case ranking == "dir":
+			c.Dirs = append(c.Dirs, Group{Path: name, Tokens: tokens})
+		case ranking == "ext" && isTokens:
+			files := int(values["ext:"+ext+":files"])
+			c.Extensions = append(c.Extensions, Group{Path: ext, Files: files, Tokens: tokens})
+		}
+	}
+	for _, groups := range [][]Group{c.Top, c.Dirs, c.Extensions} {
+		slices.SortFunc(groups, func(a, b Group) int {
+			return compareBySize(a.Tokens, b.Tokens, unescape(a.Path), unescape(b.Path))
+		})
+	}
+	return nil
+}
+
 // MarshalJSON writes the entry's figures, or the reason that it has none.
 func (e Entry) MarshalJSON() ([]byte, error) { return encode(e.row()), nil }
+
+// UnmarshalJSON reads what MarshalJSON writes.
+func (e *Entry) UnmarshalJSON(data []byte) error {
+	row := entryRow{Chars: &e.Chars, Tokens: &e.Tokens}
+	err := json.Unmarshal(data, &row)
+	e.Path = unescape(row.Path)
+	e.Bytes = row.Bytes
+	e.Skipped = row.Skipped
+	e.from = noTarget
+	return err
+}
+
+// noTarget is the target of entries that no scan found.
+var noTarget = &target{}
 
 // An entryRow is an entry as JSON has it.
 type entryRow struct {

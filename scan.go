@@ -708,6 +708,21 @@ func escape(name string) string {
 	return escapeInvalid(name)
 }
 
+var escapeCode = lazyRegexp(`\\\\|\\x[0-9a-fA-F]{2}`)
+
+// unescape returns the name that a report's spelling stands for.
+func unescape(name string) string {
+	if !strings.Contains(name, `\`) {
+		return name
+	}
+	return escapeCode().ReplaceAllStringFunc(name, func(code string) string {
+		if b, err := strconv.ParseUint(code[2:], 16, 8); err == nil {
+			return string([]byte{byte(b)})
+		}
+		return `\`
+	})
+}
+
 func escapeInvalid(s string) string { return escapeRunes(s, func(rune) bool { return false }) }
 
 // escapeRunes writes invalid bytes, and those of unwanted runes, as \xNN.

@@ -123,7 +123,7 @@ func newBill(o Options, a agent) *bill {
 // charge adds a text to the entry of that path, and returns its tokens. A file
 // that is both listed and used is one entry.
 func (b *bill) charge(path, text string) int64 {
-	e := cmp.Or(b.entries[path], &Entry{Path: path, from: &target{}})
+	e := cmp.Or(b.entries[path], &Entry{Path: path, from: noTarget})
 	b.entries[path] = e
 	tokens := b.options.estimator().tokens(text)
 	e.Bytes += int64(len(text))
