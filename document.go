@@ -10,10 +10,11 @@ import (
 // A document is a report with the sections that a command adds to it.
 type document struct {
 	*Report
-	List    *listSection `json:"list,omitempty"` // in place of the report's own
-	Plan    *planSection `json:"plan,omitempty"`
-	Session *session     `json:"session,omitempty"`
-	Omitted *omitted     `json:"omitted,omitempty"`
+	Baseline *baseline    `json:"baseline,omitempty"`
+	List     *listSection `json:"list,omitempty"` // in place of the report's own
+	Plan     *planSection `json:"plan,omitempty"`
+	Session  *session     `json:"session,omitempty"`
+	Omitted  *omitted     `json:"omitted,omitempty"`
 }
 
 type listSection struct {

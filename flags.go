@@ -6,15 +6,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"syscall"
-	"time"
 )
 
 // An option is a flag. Its set function runs once the paths are known, and
@@ -26,13 +19,15 @@ type option struct {
 
 const (
 	scans   = "budget plan"
+	gates   = "budget session"
 	reports = "budget plan session"
 )
 
 var options = []option{
 	{"budget", "N", reports, "tokens to fit in, as 128000, 128k or 1.5m (default: $CONTEXTBUDGET_BUDGET, else 200k)",
 		count(func(r *request) *int64 { return &r.Budget })},
-	{"format", "FORM", reports, "text (the default) or json", setFormat},
+	{"format", "FORM", reports, "text (the default), json, or for budget and session markdown",
+		setFormat},
 	{"json", "", reports, "the same as --format json",
 		func(r *request, _ string) error { return setFormat(r, "json") }},
 	{"model", "NAME", reports,
@@ -57,6 +52,11 @@ var options = []option{
 	{"emit", "FORM", "plan", "print the context itself (text), the kept paths (files), or patterns for the rest (ignore)",
 		setEmit},
 	{"limit", "PATTERN=N", "budget", "a budget of its own for what matches (repeatable)", addLimit},
+	{"limits-from", "FILE", "budget", "read such limits from a file, one on each line (repeatable)",
+		addLimitsFrom},
+	{"baseline", "PATH", gates, "compare with a directory, or with a report saved by --json --list",
+		text(func(r *request) *string { return &r.baseline })},
+	{"max-growth", "N", gates, "fail if the total grew by more, as 0, 2k or 10%", setMaxGrowth},
 
 	{"gitignore", "", scans, "leave out what git ignores",
 		on(func(r *request) *bool { return &r.Gitignore })},
@@ -73,9 +73,9 @@ var options = []option{
 		count(func(r *request) *int64 { return &r.MaxBytes })},
 	{"depth", "N", scans, "group directories N levels down (default: 1)",
 		count(func(r *request) *int { return &r.Depth })},
-	{"top", "N", scans, "rows in each ranking (default: 5, or 10 in JSON)",
+	{"top", "N", reports, "rows in each ranking (default: 5, or 10 in JSON)",
 		count(func(r *request) *int { return &r.Top })},
-	{"list", "", scans, "list every entry, with the reason if it was left out",
+	{"list", "", reports, "list every entry, with the reason if it was left out",
 		on(func(r *request) *bool { return &r.List })},
 
 	{"user", "", "session", "also read the home directory, and above the repository",
@@ -174,8 +174,10 @@ func (r *request) parseFlags(args []string) error {
 		return fmt.Errorf("%s takes %s path", r.command.name, []string{"no", "one"}[r.command.paths])
 	case r.emit != "" && (r.format == "json" || r.List):
 		return errors.New("--emit prints no report, so it cannot go with --json or --list")
+	case r.format == "markdown" && r.command.markdown == nil:
+		return errors.New("--format markdown is for budget and session; for a plan's Markdown, use --emit text")
 	}
-	return nil
+	return r.checkBaseline()
 }
 
 // rerunArgs returns the arguments for the same scan, or "" if they could not be
@@ -193,216 +195,6 @@ func rerunArgs(paths, flags []string) string {
 		return ""
 	}
 	return line
-}
-
-func on(field func(*request) *bool) func(*request, string) error {
-	return func(r *request, _ string) error {
-		*field(r) = true
-		return nil
-	}
-}
-
-func text(field func(*request) *string) func(*request, string) error {
-	return func(r *request, v string) error {
-		*field(r) = v
-		if v == "" {
-			return errors.New("is empty")
-		}
-		return nil
-	}
-}
-
-func count[N int | int64](field func(*request) *N) func(*request, string) error {
-	return func(r *request, v string) error {
-		n, err := parseCount(v)
-		*field(r) = N(n)
-		return err
-	}
-}
-
-var countSyntax = lazyRegexp(`^(\d+|[1-9]\d{0,2}(?:(?:,\d{3})+|(?:_\d{3})+))(?:\.(\d+))?([kKmM]?)$`)
-
-// parseCount reads a positive whole number as people write it. It refuses what
-// could mean two things: 200.000 and 1,500k differ a thousandfold by country.
-func parseCount(s string) (int64, error) {
-	m := countSyntax().FindStringSubmatch(strings.TrimSpace(s))
-	if m == nil {
-		return 0, errors.New("is not a positive number such as 5, 200,000, 128k or 1.5m")
-	}
-	whole, fraction, zeros := m[1], m[2], map[string]int{"k": 3, "m": 6}[strings.ToLower(m[3])]
-	if len(fraction) > zeros || zeros > 0 && strings.Contains(whole, ",") {
-		return 0, errors.New("is ambiguous or not whole: write it like 200000 or 1.5m")
-	}
-	digits := strings.NewReplacer(",", "", "_", "").Replace(whole) + fraction +
-		strings.Repeat("0", zeros-len(fraction))
-	switch n, err := strconv.ParseInt(digits, 10, 64); {
-	case err != nil:
-		return 0, errors.New("is too large")
-	case n == 0:
-		return 0, errors.New("is not a positive number")
-	default:
-		return n, nil
-	}
-}
-
-func setEstimator(r *request, v string) error {
-	r.Estimator = v
-	if !slices.Contains(estimatorNames(), v) {
-		return errors.New("is unknown: use " + estimatorChoices())
-	}
-	return nil
-}
-
-func setScale(r *request, v string) error {
-	r.Scale, _ = strconv.ParseFloat(strings.TrimSpace(v), 64)
-	if _, err := (Options{Scale: r.Scale}).complete(); err != nil || r.Scale == 0 {
-		return errors.New("is not a number from 0.1 to 10")
-	}
-	return nil
-}
-
-func setNeed(r *request, v string) (err error) {
-	r.plan.need, err = newNeed(v)
-	return err
-}
-
-func setEmit(r *request, v string) error {
-	r.emit = v
-	r.plan.text = v == "text"
-	if !slices.Contains(emitForms, v) {
-		return errors.New("is unknown: use text, files or ignore")
-	}
-	return nil
-}
-
-func setFormat(r *request, v string) error {
-	switch {
-	case v != "text" && v != "json":
-		return errors.New("is unknown: use text or json")
-	case r.format != "" && r.format != v:
-		return errors.New("cannot go with the format " + r.format)
-	}
-	r.format = v
-	return nil
-}
-
-func setNeedFrom(r *request, name string) error {
-	if name == "-" && slices.Contains(r.Paths, "-") {
-		return errors.New("cannot go with the path -: there is only one standard input")
-	}
-	text, err := readInput(name, maxNeed)
-	if err != nil {
-		return fmt.Errorf("cannot be read: %w", err)
-	}
-	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
-	if text == "" {
-		return errors.New("is empty")
-	}
-	return setNeed(r, text)
-}
-
-// readInput reads a text of at most limit bytes as UTF-8, from a file, a pipe or
-// standard input. With O_NONBLOCK, a pipe that nobody writes to is empty.
-func readInput(name string, limit int) (string, error) {
-	in := os.Stdin
-	if name != "-" {
-		var err error
-		if in, err = os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0); err != nil {
-			return "", cause(err)
-		}
-		defer in.Close()
-	}
-	most := 2*limit + 2 // as UTF-16 with its mark
-	data, err := io.ReadAll(io.LimitReader(in, int64(most)+1))
-	if err != nil {
-		return "", cause(err)
-	}
-	text, err := decodeText(data)
-	if len(data) > most || len(text) > limit {
-		return "", fmt.Errorf("it is over the limit of %d MiB", limit>>20)
-	}
-	return text, err
-}
-
-func setTimeout(r *request, v string) (err error) {
-	if _, err := strconv.ParseFloat(v, 64); err == nil {
-		v += "s"
-	}
-	if r.session.timeout, err = time.ParseDuration(v); err != nil || r.session.timeout <= 0 {
-		return errors.New("is not a time such as 20s or 2m")
-	}
-	return nil
-}
-
-func setMaxChars(r *request, v string) error {
-	n, err := parseCount(v)
-	r.maxChars = int(min(n, 1<<30))
-	if err == nil && n < 4000 {
-		return errors.New("is too low: a report needs 4000")
-	}
-	return err
-}
-
-func addConnect(r *request, v string) error {
-	for name := range strings.SplitSeq(v, ",") {
-		r.session.connect = append(r.session.connect, strings.TrimSpace(name))
-	}
-	return nil
-}
-
-func addLimit(r *request, v string) error {
-	i := strings.LastIndexByte(v, '=')
-	if i <= 0 {
-		return errors.New("is not PATTERN=N, such as docs/=50k")
-	}
-	n, err := parseCount(v[i+1:])
-	if err != nil {
-		return fmt.Errorf("has a limit that %w", err)
-	}
-	r.Limits = append(r.Limits, Limit{Pattern: r.asPattern(v[:i]), BudgetTokens: n})
-	return nil
-}
-
-func addExclude(r *request, v string) error {
-	if r.typedExcludes == nil {
-		r.typedExcludes = map[string]string{}
-	}
-	pattern := r.asPattern(v)
-	r.Exclude = append(r.Exclude, pattern)
-	r.typedExcludes[pattern] = shellWords(v)
-	return nil
-}
-
-func addExcludesFrom(r *request, name string) error {
-	content, err := readText(name)
-	if err != nil {
-		return fmt.Errorf("cannot be read: %w", err)
-	}
-	r.Exclude = append(r.Exclude, patternLines([]byte(content))...)
-	return nil
-}
-
-// asPattern turns an argument into a gitignore pattern. A path copied from a
-// report means that entry, whatever brackets, stars or escapes are in it.
-func (r *request) asPattern(arg string) string {
-	for _, sign := range []string{"", "!"} {
-		if name, ok := strings.CutPrefix(unescape(arg), sign); ok && r.isEntry(name) {
-			return sign + quotePattern(name)
-		}
-	}
-	// In a pattern a doubled backslash stays as it is.
-	return unescape(strings.ReplaceAll(arg, `\\`, `\\\\`))
-}
-
-// isEntry reports whether something exists under the name that a report gives it.
-func (r *request) isEntry(name string) bool {
-	switch {
-	case name == "":
-		return false
-	case len(r.Paths) == 1:
-		return exists(r.Paths[0]+"/"+name) || path.Clean("/"+name) == "/"+filepath.Base(r.Paths[0])
-	}
-	return exists("./"+name) || len(r.Paths) > 1 && exists(name)
 }
 
 const exitHelp = "Exit status: 0 within budget, 1 over budget, 2 error, 141 closed pipe."
@@ -453,9 +245,4 @@ func (c command) help() string {
 
 func (r *request) helpCommand() string {
 	return strings.TrimSpace("contextbudget help " + r.command.name)
-}
-
-func setModel(r *request, v string) (err error) {
-	r.modelEstimator, err = estimatorFor(v)
-	return err
 }

@@ -87,3 +87,8 @@ func versionIn(match []string) int {
 	}
 	return major*100 + minor
 }
+
+func setModel(r *request, v string) (err error) {
+	r.modelEstimator, err = estimatorFor(v)
+	return err
+}

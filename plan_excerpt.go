@@ -61,15 +61,8 @@ func (x *excerpt) isWhole() bool {
 
 // block fences text with more backticks than any run of them in it.
 func block(heading string, text []byte) string {
-	longest, run := 2, 0
-	for _, b := range text {
-		run++
-		if b != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence, end := strings.Repeat("`", longest+1)+"\n", ""
+	fence := strings.Repeat("`", max(longestBackticks(text)+1, 3)) + "\n"
+	end := ""
 	if len(text) > 0 && text[len(text)-1] != '\n' {
 		end = "\n"
 	}

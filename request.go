@@ -6,6 +6,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 )
 
@@ -23,17 +24,19 @@ type request struct {
 	strict         bool
 	emit           string
 	typedExcludes  map[string]string // what was typed, by the pattern it became
+	baseline       string
+	maxGrowth      *growth
 	maxChars       int
 }
 
 // A command is a first argument. All but mcp answer with one document.
 type command struct {
-	name     string
-	paths    int // the most that it takes
-	question string
-	examples []string
-	answer   func(context.Context, *request) (*document, error)
-	text     func(*page, *document, view)
+	name           string
+	paths          int // the most that it takes
+	question       string
+	examples       []string
+	answer         func(context.Context, *request) (*document, error)
+	text, markdown func(*page, *document, view)
 }
 
 const anyNumber = math.MaxInt
@@ -48,8 +51,9 @@ var commands = []command{
 			"contextbudget budget . --limit /CLAUDE.md=2k --limit docs/=50k --strict",
 			"git diff main | contextbudget budget -",
 		},
-		answer: answerBudget,
-		text:   (*page).budget,
+		answer:   answerBudget,
+		text:     (*page).budget,
+		markdown: (*page).budgetMarkdown,
 	},
 	{
 		name:     "plan",
@@ -72,9 +76,11 @@ var commands = []command{
 			"contextbudget session --budget 10k",
 			"contextbudget session --command sprint-plan",
 			"contextbudget session --user --connect all",
+			"contextbudget session --baseline ../base --max-growth 10% --format markdown",
 		},
-		answer: answerSession,
-		text:   (*page).session,
+		answer:   answerSession,
+		text:     (*page).session,
+		markdown: (*page).sessionMarkdown,
 	},
 	{
 		name:     "mcp",
@@ -90,19 +96,61 @@ func commandNamed(name string) command {
 	return find(commands, func(c command) bool { return c.name == name })
 }
 
-// answer runs the request's command.
+// answer runs the request's command, and compares the result with any baseline.
 func (r request) answer(ctx context.Context) (*document, error) {
 	r.Estimator = cmp.Or(r.Estimator, r.modelEstimator)
-	return r.command.answer(ctx, &r)
+	doc, err := r.command.answer(ctx, &r)
+	if err != nil || r.baseline == "" {
+		return doc, err
+	}
+	before, err := r.earlier(ctx, doc)
+	if err != nil {
+		return nil, fmt.Errorf("--baseline %s %w", escape(r.baseline), err)
+	}
+	doc.Baseline = compare(before, doc.Report, cmp.Or(r.Top, defaultTop))
+	if r.maxGrowth != nil {
+		doc.Report, err = r.maxGrowth.judge(before, doc.Report, doc.Baseline)
+	}
+	return doc, err
+}
+
+// earlier returns the baseline's report, to be compared with now.
+func (r request) earlier(ctx context.Context, now *document) (before *Report, err error) {
+	agent := ""
+	if now.Session != nil {
+		agent = now.Session.Agent
+	}
+	switch {
+	case !isDir(r.baseline):
+		text, err := readInput(r.baseline, maxSavedReport)
+		if err != nil {
+			return nil, fmt.Errorf("cannot be read: %w", err)
+		}
+		return parseSaved(text, now.estimator(), agent)
+	case agent != "":
+		r.Paths = []string{r.baseline}
+		r.session.isBaseline = true
+		before, _, err = measureSession(ctx, r.Options, r.session)
+	default:
+		before, err = measureBaseline(ctx, r.scanConfig, r.baseline)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot be measured: %w", err)
+	}
+	return before, nil
 }
 
 // render returns a document in the format that was asked for.
 func (r *request) render(doc *document) []byte {
-	if r.format == "json" {
-		return indent(encode(doc))
-	}
 	var p page
-	r.command.text(&p, doc, r.view)
+	switch r.format {
+	case "json":
+		return indent(encode(doc))
+	case "markdown":
+		r.command.markdown(&p, doc, r.view)
+	default:
+		r.command.text(&p, doc, r.view)
+	}
 	return p.Bytes()
 }
 

@@ -108,6 +108,7 @@ var defaultSkips = []string{"node_modules", ".git", "dist", "coverage", ".next",
 
 const (
 	defaultBudget = 200_000
+	defaultTop    = 10
 	maxEntries    = 5_000_000
 	chunkSize     = 128 << 10 // holds most files whole, and stays in a core's cache
 )
@@ -122,7 +123,7 @@ func (o Options) complete() (Options, error) {
 	o.Estimator = cmp.Or(o.Estimator, EstimatorChars)
 	o.Scale = cmp.Or(o.Scale, 1)
 	o.Depth = cmp.Or(o.Depth, 1)
-	o.Top = cmp.Or(o.Top, 10)
+	o.Top = cmp.Or(o.Top, defaultTop)
 	switch {
 	case o.Budget < 0 || o.MaxBytes < 0 || o.Depth < 0 || o.Top < 0:
 		return o, errors.New("the budget, size limit, depth and number of rows cannot be negative")

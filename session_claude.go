@@ -40,7 +40,7 @@ func loadClaude(r *reader) (loadout, error) {
 	l := loadout{parts: append(m.parts, claudeListing(set, components)...)}
 	if r.phase != "" {
 		used, err := phaseComponents(r, components)
-		if err != nil {
+		if err != nil && !r.isBaseline {
 			return l, err
 		}
 		for _, c := range used {

@@ -120,14 +120,15 @@ func readMarkdown(text string) (loaded string, prose []string) {
 }
 
 var (
-	codeSpan   = lazyRegexp("``.*?``|`[^`]*`")
+	inlineCode = lazyRegexp("``.*?``|`[^`]*`")
 	importMark = lazyRegexp(`(?:^|[\s(\[*_"'])@((?:\\ |\S)+)`)
 )
 
 // imports returns what follows each @ that is neither in code nor in an address.
 func imports(prose []string) (names []string) {
 	for _, line := range filter(prose, func(line string) bool { return strings.Contains(line, "@") }) {
-		for _, m := range importMark().FindAllStringSubmatch(codeSpan().ReplaceAllString(line, " "), -1) {
+		for _, m := range importMark().FindAllStringSubmatch(inlineCode().ReplaceAllString(line,
+			" "), -1) {
 			name, _, _ := strings.Cut(strings.ReplaceAll(m[1], `\ `, " "), "#")
 			names = append(names, strings.TrimRight(name, `.,;:!?)]*_"'`))
 		}

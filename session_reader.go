@@ -18,11 +18,12 @@ import (
 
 // sessionOptions say which session to measure.
 type sessionOptions struct {
-	user      bool   // read the home directory too
-	phase     string // the name of a command to add
-	mcpConfig string // a file to take the servers from
-	connect   []string
-	timeout   time.Duration
+	user       bool   // read the home directory too
+	phase      string // the name of a command to add
+	mcpConfig  string // a file to take the servers from
+	isBaseline bool   // so a command or a server that is asked for may not exist yet
+	connect    []string
+	timeout    time.Duration
 }
 
 // A reader reads what an agent would, and never more than it is allowed to.

@@ -69,18 +69,18 @@ type toolSchema struct {
 }
 
 // chosen returns the servers that the user named.
-func chosen(servers []*mcpServer, connect []string) (picked []*mcpServer, err error) {
+func chosen(servers []*mcpServer, asked sessionOptions) (picked []*mcpServer, err error) {
 	var names []string
 	for _, s := range servers {
 		names = append(names, s.Name)
 	}
-	for _, name := range connect {
+	for _, name := range asked.connect {
 		// A short name may stand for a plugin's server only if it names no other.
 		named := filter(servers, func(s *mcpServer) bool { return name == "all" || s.Name == name })
 		if named == nil {
 			named = filter(servers, func(s *mcpServer) bool { return strings.HasSuffix(s.Name, ":"+name) })
 		}
-		if name != "all" && len(named) != 1 {
+		if name != "all" && len(named) != 1 && (named != nil || !asked.isBaseline) {
 			return nil, fmt.Errorf("--connect %q does not name one server: the candidates are %s",
 				name, cmp.Or(joinFirst(names, 20), "none"))
 		}
@@ -95,7 +95,7 @@ func askServers(ctx context.Context, r *reader, set serverSet) ([]*toolList, err
 	servers := slices.SortedFunc(maps.Values(set), func(a, b *mcpServer) int {
 		return strings.Compare(a.Name, b.Name)
 	})
-	picked, err := chosen(servers, r.connect)
+	picked, err := chosen(servers, r.sessionOptions)
 	if err != nil {
 		return nil, err
 	}

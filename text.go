@@ -79,11 +79,30 @@ func (p *page) more(indent, n int) {
 
 // verdict writes the answer, which every report starts with.
 func (p *page) verdict(r *Report, what string) {
-	c := r.Counts
 	p.line("Verdict: %s", r.Verdict)
-	p.wrap("", "%s of %s tokens (%s) %s, estimated as %s", commas(c.TotalTokens),
+	p.wrap("", "%s", totalSentence(r, what))
+	if totals := opinionsOf(r); totals != "" {
+		p.line("By model: %s", totals)
+	}
+}
+
+func totalSentence(r *Report, what string) string {
+	c := r.Counts
+	return fmt.Sprintf("%s of %s tokens (%s) %s, estimated as %s", commas(c.TotalTokens),
 		commas(c.BudgetTokens),
 		percent(c.TotalTokens, c.BudgetTokens), what, estimatorName(r.estimator()))
+}
+
+// opinionsOf gives a pass that follows no tokenizer as each of them would count it.
+func opinionsOf(r *Report) string {
+	if r.Verdict != WithinBudget || r.Counts.TotalTokens == 0 {
+		return ""
+	}
+	var totals []string
+	for _, o := range r.opinions {
+		totals = append(totals, o.method.model+" "+commas(o.tokens))
+	}
+	return strings.Join(totals, "; ")
 }
 
 func estimatorName(e Estimator) string {
@@ -97,10 +116,10 @@ func estimatorName(e Estimator) string {
 func (p *page) budget(doc *document, v view) {
 	c, n := doc.Counts, v.rows()
 	p.verdict(doc.Report, "in "+plural(c.Files, "file"))
-	p.opinions(doc.Report)
 	if skipped := notCounted(c.Skipped); skipped != "" {
 		p.wrap("Not counted: ", "%s", skipped)
 	}
+	p.baseline(doc.Baseline, n)
 	if doc.List != nil {
 		p.list(doc.List)
 	} else if c.Files > 0 {
@@ -118,9 +137,13 @@ func (p *page) budget(doc *document, v view) {
 	if len(doc.Limits) > 0 {
 		p.heading("Limits")
 	}
-	for _, l := range doc.Limits {
-		p.row(fmt.Sprintf("%12s of %-9s %6s  ",
-			commas(l.Tokens), commas(l.BudgetTokens), percent(l.Tokens, l.BudgetTokens)), l.Pattern)
+	for i, l := range doc.Limits {
+		figures := fmt.Sprintf("%12s of %-9s %6s  ",
+			commas(l.Tokens), commas(l.BudgetTokens), percent(l.Tokens, l.BudgetTokens))
+		if doc.Baseline != nil {
+			figures += fmt.Sprintf("%8s  ", limitGrowth(doc.Baseline.Limits[i]))
+		}
+		p.row(figures, l.Pattern)
 	}
 	p.findings(doc.Findings)
 	if !v.forTool && slices.ContainsFunc(doc.entries, func(e *Entry) bool { return e.largeText }) {
@@ -213,13 +236,48 @@ type view struct {
 
 func (v view) rows() int { return cmp.Or(v.top, pageRows) }
 
-// opinions shows a pass that follows no tokenizer as each of them would count it.
-func (p *page) opinions(r *Report) {
-	var totals []string
-	for _, o := range r.opinions {
-		totals = append(totals, o.method.model+" "+commas(o.tokens))
+func (p *page) baseline(b *baseline, rows int) {
+	if b == nil {
+		return
 	}
-	if totals != nil && r.Verdict == WithinBudget && r.Counts.TotalTokens > 0 {
-		p.line("By model: %s", strings.Join(totals, "; "))
+	p.line("")
+	p.wrap("", "%s", growthSentence(b))
+	for _, c := range first(b.Changes, rows) {
+		p.row(fmt.Sprintf("%12s  %9s → %-9s ", signed(c.After-c.Before), commas(c.Before),
+			commas(c.After)), c.Path)
 	}
+	p.more(36, b.changed-rows)
+}
+
+func growthSentence(b *baseline) string {
+	sentence := "No change from the baseline's " + commas(b.TotalTokens) + " tokens."
+	if b.ChangeTokens != 0 {
+		share := ""
+		if b.TotalTokens > 0 {
+			share = fmt.Sprintf(" (%+.1f%%)", 100*float64(b.ChangeTokens)/float64(b.TotalTokens))
+		}
+		sentence = fmt.Sprintf("%s tokens%s since the baseline's %s.", signed(b.ChangeTokens), share,
+			commas(b.TotalTokens))
+	}
+	if b.TotalsOnly {
+		sentence += " It was saved without --list, so it gives the totals only."
+	}
+	return sentence
+}
+
+func limitGrowth(c limitChange) string {
+	switch {
+	case c.New:
+		return "new"
+	case c.Before == nil:
+		return "unknown"
+	}
+	return signed(c.After - *c.Before)
+}
+
+func signed(n int64) string {
+	if n > 0 {
+		return "+" + commas(n)
+	}
+	return commas(n)
 }

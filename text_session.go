@@ -13,10 +13,10 @@ func (p *page) session(doc *document, v view) {
 	s := doc.Session
 	gaps := filter(doc.Findings, func(f Finding) bool { return f.gap })
 	p.verdict(doc.Report, "before the first prompt")
-	p.opinions(doc.Report)
 	if len(gaps) > 0 {
 		p.line("The total is incomplete: %s not measured.", commas(len(gaps)))
 	}
+	p.baseline(doc.Baseline, v.rows())
 	p.line("")
 	isInstruction := func(i item) bool {
 		return slices.Contains([]string{"instructions", "import", "rule"}, i.Kind)

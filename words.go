@@ -7,9 +7,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"unicode"
 )
 
@@ -134,4 +136,39 @@ func (p *stringList) UnmarshalJSON(data []byte) error {
 		data = fmt.Appendf(nil, "[%s]", data)
 	}
 	return json.Unmarshal(data, (*[]string)(p))
+}
+
+// readInput reads a text of at most limit bytes as UTF-8, from a file, a pipe or
+// standard input. With O_NONBLOCK, a pipe that nobody writes to is empty.
+func readInput(name string, limit int) (string, error) {
+	in := os.Stdin
+	if name != "-" {
+		var err error
+		if in, err = os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0); err != nil {
+			return "", cause(err)
+		}
+		defer in.Close()
+	}
+	most := 2*limit + 2 // as UTF-16 with its mark
+	data, err := io.ReadAll(io.LimitReader(in, int64(most)+1))
+	if err != nil {
+		return "", cause(err)
+	}
+	text, err := decodeText(data)
+	if len(data) > most || len(text) > limit {
+		return "", fmt.Errorf("it is over the limit of %d MiB", limit>>20)
+	}
+	return text, err
+}
+
+func longestBackticks(text []byte) (longest int) {
+	run := 0
+	for _, b := range text {
+		run++
+		if b != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	return longest
 }
