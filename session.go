@@ -13,18 +13,25 @@ import (
 
 // An agent is a program whose start can be measured.
 type agent struct {
-	name     string
-	unseen   string // what it loads that no file of the user's shows
-	load     func(*reader) (loadout, error)
-	toolName func(s *mcpServer, tool string) string
+	name, title string
+	load        func(*reader) (loadout, error)
+	own         string // the files that show a project to be set up for it
+	unseen      string // what it loads that no file of the user's shows
+	scoping     string // what makes a rule load only when it is needed
+	// Claude Code's total holds each server's schemas, deferred or not: that is the
+	// released figure.
+	countsSchemas bool
 }
 
 var agents = []agent{
 	{
-		name:     "claude-code",
-		unseen:   "the system prompt and built-in tools cannot be seen from files",
-		load:     loadClaude,
-		toolName: claudeToolName,
+		name:          "claude-code",
+		title:         "Claude Code",
+		load:          loadClaude,
+		own:           "CLAUDE.md CLAUDE.local.md .claude .mcp.json",
+		unseen:        "the system prompt and built-in tools cannot be seen from files",
+		scoping:       "a paths: list",
+		countsSchemas: true,
 	},
 }
 
@@ -69,6 +76,8 @@ func measureSession(ctx context.Context, o Options, asked sessionOptions) (*Repo
 	if err != nil {
 		return nil, nil, err
 	}
+	// A budget that is a gate, and no window, must not shrink what is counted.
+	r.window = max(o.Budget, defaultBudget)
 	a := agents[0]
 	loaded, err := a.load(r)
 	if err := cmp.Or(r.err, err); err != nil {
@@ -80,7 +89,7 @@ func measureSession(ctx context.Context, o Options, asked sessionOptions) (*Repo
 			return nil, nil, fmt.Errorf("--mcp-config %s: %w", escape(asked.mcpConfig), err)
 		}
 	}
-	lists, err := askServers(ctx, r, loaded.servers)
+	lists, err := askServers(ctx, r, loaded)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -89,7 +98,7 @@ func measureSession(ctx context.Context, o Options, asked sessionOptions) (*Repo
 		b.addPart(p, r.show(p.file))
 	}
 	for _, list := range lists {
-		b.addServer(list)
+		b.addServer(list, loaded.atStart)
 		if list.err != nil {
 			r.notMeasured("mcp:"+list.server.Name, "%v", list.err)
 		}
@@ -153,19 +162,18 @@ func (b *bill) addPart(p part, path string) {
 	b.Items = append(b.Items, i)
 }
 
-func (b *bill) addServer(list *toolList) {
+func (b *bill) addServer(list *toolList, atStart func(*toolList) string) {
 	cost := serverCost{Name: list.server.Name, Status: "not-measured"}
 	if list.err == nil {
-		var names strings.Builder
-		for _, tool := range list.tools {
-			names.WriteString(b.agent.toolName(list.server, tool.Name) + "\n")
+		counted := atStart
+		if b.agent.countsSchemas {
+			counted = allSchemas
 		}
-		schemas := list.schemas()
 		cost.Status = measured
 		cost.Tools = len(list.tools)
-		cost.Chars = charCount(schemas)
-		cost.Tokens = b.charge("mcp:"+cost.Name, schemas+list.instructions)
-		cost.DeferredTokens = b.options.estimator().tokens(names.String() + list.instructions)
+		cost.Chars = charCount(schemasOf(list.tools...))
+		cost.Tokens = b.charge("mcp:"+cost.Name, counted(list))
+		cost.DeferredTokens = b.options.estimator().tokens(atStart(list))
 	}
 	b.StartTokens += cost.Tokens
 	b.Servers = append(b.Servers, cost)

@@ -9,18 +9,44 @@ import (
 )
 
 // claudeDirs returns the .claude directories, the user's first.
-func claudeDirs(r *reader) (found []string) {
-	dirs := r.chain(r.root)
-	if r.user && !slices.Contains(dirs, r.home) {
-		dirs = slices.Insert(dirs, 0, r.home)
+func claudeDirs(r *reader) []string {
+	var dirs []string
+	for _, dir := range r.chain(r.root) {
+		dirs = append(dirs, filepath.Join(dir, ".claude"))
 	}
-	for _, dir := range dirs {
-		dir = filepath.Join(dir, ".claude")
-		if r.locate(dir) != "" {
-			found = append(found, dir)
+	if own := r.userDir("CLAUDE_CONFIG_DIR", ".claude"); own != "" && !slices.Contains(dirs, own) {
+		dirs = slices.Insert(dirs, 0, own)
+	}
+	return filter(dirs, func(dir string) bool { return r.locate(dir) != "" })
+}
+
+var builtInStyles = []string{"", "default", "explanatory", "learning"}
+
+// outputStyle returns the one that the settings select, by its name or its file's.
+func outputStyle(r *reader, set *settings, configDirs []string, plugins []*plugin) []part {
+	wanted := strings.ToLower(set.OutputStyle)
+	if wanted == "" {
+		return nil
+	}
+	var owners []*plugin
+	for _, dir := range slices.Backward(configDirs) {
+		owners = append(owners, &plugin{dir: dir})
+	}
+	for _, p := range append(owners, plugins...) {
+		for _, place := range append(stringList{"output-styles"}, p.OutputStyles...) {
+			for _, f := range r.markdownIn(filepath.Join(p.dir, place), ".md") {
+				for _, name := range []string{f.meta.text("name"), f.stem()} {
+					if name := strings.ToLower(name); wanted == name || wanted == p.Name+":"+name {
+						return []part{{kind: "style", name: set.OutputStyle, file: f.file, text: f.body}}
+					}
+				}
+			}
 		}
 	}
-	return found
+	if !slices.Contains(builtInStyles, wanted) {
+		r.notMeasured(set.OutputStyle, "is the selected output style, and has no file that can be read")
+	}
+	return nil
 }
 
 const maxImportHops = 4
@@ -32,12 +58,16 @@ var (
 
 func loadClaude(r *reader) (loadout, error) {
 	configDirs := claudeDirs(r)
-	set := readSettings(r, configDirs)
-	m := &memory{reader: r, excludes: set.excludes, hops: map[string]int{}}
+	set := readSettings(r)
+	m := &memory{reader: r, excludes: set.excluded(), hops: map[string]int{}}
 	m.loadAll(configDirs)
-	plugins := activePlugins(r, set)
+	plugins := activePlugins(r, set, configDirs)
 	components := activeComponents(r, configDirs, plugins)
-	l := loadout{parts: append(m.parts, claudeListing(set, components)...)}
+	l := loadout{
+		parts: slices.Concat(m.parts, outputStyle(r, set, configDirs, plugins),
+			claudeListing(set, components, r.window)),
+		atStart: set.heldAtStart,
+	}
 	if r.phase != "" {
 		used, err := phaseComponents(r, components)
 		if err != nil && !r.isBaseline {
@@ -64,12 +94,32 @@ func loadClaude(r *reader) (loadout, error) {
 
 var notInToolName = lazyRegexp(`[^\w-]`)
 
-func claudeToolName(s *mcpServer, tool string) string {
+// heldAtStart returns a server's instructions and the names of its tools. Schemas
+// are deferred, but for those that ask not to be.
+func (s *settings) heldAtStart(l *toolList) string {
+	const most = 2048 // characters of instructions, or of a description
 	prefix := "mcp__"
-	if s.pluginDir != "" {
+	if l.server.pluginDir != "" {
 		prefix = "mcp__plugin_"
 	}
-	return prefix + notInToolName().ReplaceAllString(s.Name, "_") + "__" + tool
+	server := prefix + notInToolName().ReplaceAllString(l.server.Name, "_")
+	denied := compilePatterns(s.Permissions.Deny)
+	var held strings.Builder
+	for _, tool := range l.tools {
+		name := server + "__" + tool.Name
+		switch {
+		case denied.matches(name, 0, false) || slices.Contains(s.Permissions.Deny, server):
+		case l.launch.AlwaysLoad || tool.Meta.AlwaysLoad || s.variable("ENABLE_TOOL_SEARCH") == "false":
+			if tool.Description != nil {
+				cut := firstChars(*tool.Description, most)
+				tool.Description = &cut
+			}
+			held.WriteString(schemasOf(tool))
+		default:
+			held.WriteString(name + "\n")
+		}
+	}
+	return held.String() + firstChars(l.instructions, most)
 }
 
 // A memory is Claude Code's instruction files, as it gathers them.
@@ -81,7 +131,7 @@ type memory struct {
 }
 
 func (m *memory) loadAll(configDirs []string) {
-	top, personal := m.root, filepath.Join(m.home, ".claude", "CLAUDE.md")
+	top, personal := m.root, filepath.Join(m.userDir("CLAUDE_CONFIG_DIR", ".claude"), "CLAUDE.md")
 	if m.user {
 		top = ""
 		m.load("instructions", personal, 0)
@@ -89,7 +139,9 @@ func (m *memory) loadAll(configDirs []string) {
 	onChain := func(names []string) (files []string) {
 		for _, dir := range m.chain(top) {
 			for _, name := range names {
-				if file := filepath.Join(dir, name); file != personal && exists(file) {
+				file := filepath.Join(dir, name)
+				// The home directory's own is the user's, or unused if that is elsewhere.
+				if file != personal && file != filepath.Join(m.home, ".claude", "CLAUDE.md") && exists(file) {
 					files = append(files, file)
 				}
 			}
@@ -104,7 +156,7 @@ func (m *memory) loadAll(configDirs []string) {
 		m.load("instructions", file, 0)
 	}
 	for _, dir := range configDirs {
-		for _, file := range m.markdownIn(filepath.Join(dir, "rules"), map[string]bool{}) {
+		for _, file := range m.filesIn(filepath.Join(dir, "rules"), ".md") {
 			m.load("rule", file, 0)
 		}
 	}
@@ -113,8 +165,10 @@ func (m *memory) loadAll(configDirs []string) {
 // load counts a file once, and follows its imports. It follows them again if it
 // meets the file sooner, as they then have hops to spare.
 func (m *memory) load(kind, file string, hops int) {
-	if m.excludes.covers(filepath.ToSlash(file), 0, false) {
-		return
+	for _, name := range []string{file, realPath(file)} {
+		if m.excludes.matches(filepath.ToSlash(name), 0, false) {
+			return
+		}
 	}
 	before, seen := m.hops[m.locate(file)]
 	if seen && before <= hops {
@@ -143,6 +197,7 @@ func (m *memory) load(kind, file string, hops int) {
 		}
 		switch {
 		case hops == maxImportHops:
+		case filepath.IsAbs(name) && (!exists(imported) || isDir(imported)): // an alias such as @/lib/utils
 		case !m.mayRead(imported):
 			m.notMeasured(name, "is imported by %s from outside the repository; --user reads it",
 				m.show(file))

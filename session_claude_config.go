@@ -6,18 +6,25 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // settings are those of Claude Code's that change what it loads.
 type settings struct {
-	EnabledPlugins         map[string]any // true, or a list of versions
-	SkillOverrides         map[string]string
+	EnabledPlugins             map[string]any // true, or a list of versions
+	SkillOverrides             map[string]string
+	SkillListingBudgetFraction float64
+	SkillListingMaxDescChars   int
+	OutputStyle                string
+	Env                        map[string]json.RawMessage
+
+	// These add up over the layers.
 	ClaudeMdExcludes       []string
 	DisabledMcpjsonServers []string
-
-	excludes *patternSet
+	Permissions            struct{ Deny []string }
 }
 
 // A plugin is a manifest, or an entry of a marketplace. One without a name
@@ -26,9 +33,11 @@ type plugin struct {
 	Name                     string
 	Source                   any // a path, or an object for a remote one
 	Skills, Commands, Agents stringList
+	OutputStyles             stringList
 	MCPServers               json.RawMessage
 
-	dir string // "" if it is not in the repository
+	dir       string // "" if it is not in the repository
+	sharesDir bool   // with its whole marketplace, so its entry's skills are all that it has
 }
 
 type marketplace struct {
@@ -48,6 +57,7 @@ func readMarketplace(r *reader) (m marketplace) {
 				if source, ok := p.Source.(string); ok {
 					p.dir = find([]string{filepath.Join(dir, m.Metadata.PluginRoot, source),
 						filepath.Join(dir, source)}, isDir)
+					p.sharesDir = p.dir == dir && p.Skills != nil
 				}
 			}
 		}
@@ -56,14 +66,24 @@ func readMarketplace(r *reader) (m marketplace) {
 }
 
 func withManifest(r *reader, p *plugin) *plugin {
+	listed := slices.Clone(p.Skills)
 	r.readConfig(filepath.Join(p.dir, ".claude-plugin", "plugin.json"), p)
+	p.Skills = append(listed, p.Skills...)
+	if p.sharesDir {
+		p.Skills = listed
+	}
 	p.Name = cmp.Or(p.Name, filepath.Base(p.dir))
 	return p
 }
 
-// activePlugins returns the target, if it is a plugin, and those enabled.
-func activePlugins(r *reader, set *settings) (active []*plugin) {
-	if exists(filepath.Join(r.dir, ".claude-plugin", "plugin.json")) {
+func isPlugin(dir string) bool {
+	return exists(filepath.Join(dir, ".claude-plugin", "plugin.json"))
+}
+
+// activePlugins returns the target, if it is a plugin, those enabled, and those
+// that lie among the skills.
+func activePlugins(r *reader, set *settings, configDirs []string) (active []*plugin) {
+	if isPlugin(r.dir) {
 		active = append(active, withManifest(r, &plugin{dir: r.dir}))
 	}
 	market := readMarketplace(r)
@@ -86,6 +106,11 @@ func activePlugins(r *reader, set *settings) (active []*plugin) {
 			active = append(active, withManifest(r, p))
 		}
 	}
+	for _, dir := range configDirs {
+		for _, inside := range filter(r.list(filepath.Join(dir, "skills")), isPlugin) {
+			active = append(active, withManifest(r, &plugin{dir: inside}))
+		}
+	}
 	return active
 }
 
@@ -94,13 +119,12 @@ func claudeServers(r *reader, set *settings, plugins []*plugin) serverSet {
 	found := serverSet{}
 	var personal serverList
 	if r.user {
-		r.readConfig(filepath.Join(r.home, ".claude.json"), &personal)
+		r.readConfig(filepath.Join(r.userDir("CLAUDE_CONFIG_DIR", ""), ".claude.json"), &personal)
 	}
 	found.add(personal, "", "", nil)
 	for _, dir := range r.chain(r.root) {
 		if !slices.ContainsFunc(plugins, func(p *plugin) bool { return p.dir == dir }) {
-			var project serverList
-			r.readConfig(filepath.Join(dir, ".mcp.json"), &project)
+			project := readServerList(r, filepath.Join(dir, ".mcp.json"))
 			found.add(project, "", "", set.DisabledMcpjsonServers)
 		}
 	}
@@ -136,18 +160,53 @@ func serversOf(r *reader, p *plugin) serverList {
 	return serverList{MCPServers: servers}
 }
 
-// readSettings merges the layers: a later one wins a key, and lists add up.
-func readSettings(r *reader, configDirs []string) *settings {
+// readSettings merges the user's with those of the starting directory. A parent
+// directory's do not apply.
+func readSettings(r *reader) *settings {
+	dirs := []string{filepath.Join(r.dir, ".claude")}
+	if r.user {
+		dirs = slices.Insert(dirs, 0, r.userDir("CLAUDE_CONFIG_DIR", ".claude"))
+	}
 	set := &settings{}
-	var excludes, disabled []string
-	for _, dir := range configDirs {
+	lists := []*[]string{&set.ClaudeMdExcludes, &set.DisabledMcpjsonServers, &set.Permissions.Deny}
+	sums := make([][]string, len(lists))
+	for _, dir := range dirs {
 		for _, name := range []string{"settings.json", "settings.local.json"} {
 			r.readConfig(filepath.Join(dir, name), set)
-			excludes = append(excludes, set.ClaudeMdExcludes...)
-			disabled = append(disabled, set.DisabledMcpjsonServers...)
+			for i, list := range lists {
+				sums[i] = append(sums[i], *list...)
+				*list = nil
+			}
 		}
 	}
-	set.excludes = compilePatterns(excludes)
-	set.DisabledMcpjsonServers = disabled
+	for i, list := range lists {
+		*list = sums[i]
+	}
 	return set
+}
+
+// variable returns one of the settings' own, or else of the environment.
+func (s *settings) variable(name string) string {
+	return cmp.Or(strings.Trim(string(s.Env[name]), `"`), os.Getenv(name))
+}
+
+var braces = lazyRegexp(`\{([^{}]*,[^{}]*)\}`)
+
+// excluded returns claudeMdExcludes as patterns. They are globs with braces, on
+// absolute paths, so a bare name matches nothing.
+func (s *settings) excluded() *patternSet {
+	const mostExpansions = 10_000
+	var patterns []string
+	globs := slices.Clone(s.ClaudeMdExcludes)
+	for i := 0; i < len(globs); i++ {
+		glob := globs[i]
+		if at := braces().FindStringSubmatchIndex(glob); at != nil && len(globs) < mostExpansions {
+			for choice := range strings.SplitSeq(glob[at[2]:at[3]], ",") {
+				globs = append(globs, glob[:at[0]]+choice+glob[at[1]:])
+			}
+		} else if strings.HasPrefix(glob, "**") || filepath.IsAbs(glob) {
+			patterns = append(patterns, "/"+strings.TrimPrefix(glob, "/"))
+		}
+	}
+	return compilePatterns(patterns)
 }

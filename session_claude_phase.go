@@ -32,6 +32,8 @@ func newCatalog(r *reader, active []*component) *catalog {
 	return c
 }
 
+var builtInAgents = []string{"Explore", "Plan", "general-purpose"}
+
 // phaseComponents returns a command, its agent and their skills.
 func phaseComponents(r *reader, active []*component) ([]*component, error) {
 	search := newCatalog(r, active)
@@ -50,7 +52,7 @@ func phaseComponents(r *reader, active []*component) ([]*component, error) {
 			}
 			if c := resolveComponent(r, from, kind, ref, search); c != nil {
 				found = append(found, c)
-			} else {
+			} else if kind != "agent" || !slices.Contains(builtInAgents, ref) {
 				r.notMeasured(ref, "%s names this %s, which has no file that can be read",
 					r.show(from.file), kind)
 			}

@@ -4,29 +4,34 @@ package main
 
 import (
 	"cmp"
+	"math"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
 // A component is a skill, a command or a subagent.
 type component struct {
-	kind, name, file string
-	real             string
-	owner            *plugin
-	text, body       string
-	meta             frontmatter
+	*markdownFile
+	kind, name string
+	owner      *plugin
 }
 
 // componentsOf reads a plugin's components, or those of a .claude directory.
 func componentsOf(r *reader, p *plugin) (found []*component) {
 	add := func(kind, name, file string) {
-		if c := readComponent(r, kind, name, file, p); c != nil {
+		c := readComponent(r, kind, name, file, p)
+		// Outside a plugin, a file among the subagents is one only if it says so.
+		if c != nil && (!c.isAgent() || p.Name != "" ||
+			c.meta.text("name") != "" && c.meta.text("description") != "") {
 			found = append(found, c)
 		}
 	}
 	skillDirs := slices.Concat(stringList{"skills"}, p.Skills)
-	if p.Name != "" && exists(filepath.Join(p.dir, "SKILL.md")) {
+	if p.sharesDir {
+		skillDirs = slices.Clone(p.Skills)
+	} else if p.Name != "" && exists(filepath.Join(p.dir, "SKILL.md")) {
 		skillDirs = append(skillDirs, ".")
 	}
 	for _, dir := range skillDirs {
@@ -35,7 +40,7 @@ func componentsOf(r *reader, p *plugin) (found []*component) {
 			dirs = r.list(dirs[0])
 		}
 		for _, dir := range dirs {
-			if r.locate(dir) != "" {
+			if r.locate(dir) != "" && (p.Name != "" || !isPlugin(dir)) {
 				add("skill", filepath.Base(dir), filepath.Join(dir, "SKILL.md"))
 			}
 		}
@@ -46,7 +51,7 @@ func componentsOf(r *reader, p *plugin) (found []*component) {
 		}
 		for _, place := range places {
 			top := filepath.Join(p.dir, place)
-			for _, file := range r.markdownIn(top, map[string]bool{}) {
+			for _, file := range r.filesIn(top, ".md") {
 				name := cmp.Or(strings.TrimPrefix(filepath.ToSlash(file[len(top):]), "/"), filepath.Base(file))
 				add(kind, strings.ReplaceAll(strings.TrimSuffix(name, ".md"), "/", ":"), file)
 			}
@@ -58,13 +63,11 @@ func componentsOf(r *reader, p *plugin) (found []*component) {
 }
 
 func readComponent(r *reader, kind, name, file string, owner *plugin) *component {
-	c := &component{kind: kind, name: name, file: file, owner: owner}
-	c.text, c.real = r.read(file)
-	if c.real == "" {
+	c := &component{markdownFile: r.markdown(file), kind: kind, name: name, owner: owner}
+	if c.markdownFile == nil {
 		return nil
 	}
-	c.meta, c.body = splitFrontmatter(c.text)
-	if kind != "command" {
+	if kind == "agent" || kind == "skill" && owner.Name != "" { // others go by their file or folder
 		c.name = cmp.Or(c.meta.text("name"), name)
 	}
 	if owner.Name != "" {
@@ -74,14 +77,26 @@ func readComponent(r *reader, kind, name, file string, owner *plugin) *component
 }
 
 // description returns what a listing says of the component.
-func (c *component) description() string {
+func (c *component) description(set *settings) string {
+	const usualMost = 1536 // characters
 	paragraph, _, _ := strings.Cut(strings.TrimSpace(c.body), "\n\n")
 	text := cmp.Or(c.meta.text("description"), paragraph)
-	if c.kind == "agent" {
+	if c.isAgent() {
 		return text
 	}
-	return string(first([]rune(strings.TrimSpace(text+" "+c.meta.text("when_to_use"))),
-		maxDescription))
+	most := cmp.Or(max(set.SkillListingMaxDescChars, 0), usualMost)
+	return firstChars(strings.TrimSpace(text+" "+c.meta.text("when_to_use")), most)
+}
+
+// listingCap returns the characters that all skills and commands may take: a
+// hundredth of the window, at four to a token, unless the settings say otherwise.
+func listingCap(set *settings, window int64) int64 {
+	if chars, err := strconv.ParseInt(set.variable("SLASH_COMMAND_TOOL_CHAR_BUDGET"), 10,
+		64); err == nil && chars > 0 {
+		return chars
+	}
+	share := cmp.Or(min(max(set.SkillListingBudgetFraction, 0), 1), 0.01)
+	return int64(min(math.Round(4*share*float64(window)), math.MaxInt32))
 }
 
 // distinct keeps the first component of each name and of each real file.
@@ -94,12 +109,6 @@ func distinct(all []*component) []*component {
 		return isNew
 	})
 }
-
-// Claude Code's limits on the listing, as documented for version 2.1.
-const (
-	maxDescription  = 1536 // characters of one skill's description
-	maxSkillListing = 8000 // characters for all skills and commands
-)
 
 func (c *component) isAgent() bool { return c.kind == "agent" }
 
@@ -124,20 +133,26 @@ func activeComponents(r *reader, configDirs []string, plugins []*plugin) []*comp
 }
 
 // claudeListing returns the line by which the model knows of each component.
-func claudeListing(set *settings, components []*component) (parts []part) {
+func claudeListing(set *settings, components []*component, window int64) (parts []part) {
+	override := func(c *component) string {
+		if c.owner.Name != "" { // a plugin's skills are exempt
+			return ""
+		}
+		return set.SkillOverrides[c.name]
+	}
 	skills := filter(components, func(c *component) bool {
-		hidden := slices.Contains([]string{"off", "user-invocable-only"}, set.SkillOverrides[c.name])
+		hidden := slices.Contains([]string{"off", "user-invocable-only"}, override(c))
 		scoped := c.kind == "skill" && c.meta.list("paths") != nil
 		return !c.isAgent() && !hidden && !scoped && !c.meta.isTrue("disable-model-invocation")
 	})
-	room := int64(maxSkillListing)
+	room := listingCap(set, window)
 	for _, c := range skills {
 		room -= charCount("- " + c.name)
 	}
 	for _, c := range append(skills, filter(components, (*component).isAgent)...) {
-		about := strings.TrimSuffix(": "+c.description(), ": ")
+		about := strings.TrimSuffix(": "+c.description(set), ": ")
 		if !c.isAgent() {
-			if set.SkillOverrides[c.name] == "name-only" {
+			if override(c) == "name-only" {
 				about = ""
 			}
 			room -= charCount(about)

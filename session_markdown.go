@@ -4,6 +4,7 @@ package main
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -134,4 +135,54 @@ func imports(prose []string) (names []string) {
 		}
 	}
 	return names
+}
+
+// A markdownFile is one that an agent reads: a rule, a skill or a subagent.
+type markdownFile struct {
+	file, real string
+	text, body string // with its frontmatter, and without
+	meta       frontmatter
+}
+
+// markdown returns nil for a file that is not there, or cannot be read.
+func (r *reader) markdown(file string) *markdownFile {
+	f := &markdownFile{file: file}
+	f.text, f.real = r.read(file)
+	if f.real == "" {
+		return nil
+	}
+	f.meta, f.body = splitFrontmatter(f.text)
+	return f
+}
+
+// markdownIn reads the files at or below top whose paths have an ending.
+func (r *reader) markdownIn(top, ending string) (files []*markdownFile) {
+	for _, file := range r.filesIn(top, ending) {
+		if f := r.markdown(file); f != nil {
+			files = append(files, f)
+		}
+	}
+	return files
+}
+
+// stem returns the name that a file has by its place: a skill's is its folder's.
+func (f *markdownFile) stem() string {
+	stem, _, _ := strings.Cut(filepath.Base(f.file), ".")
+	if stem == "SKILL" {
+		return filepath.Base(filepath.Dir(f.file))
+	}
+	return stem
+}
+
+func (f *markdownFile) name() string { return cmp.Or(f.meta.text("name"), f.stem()) }
+
+func (f *markdownFile) description() string { return f.meta.text("description") }
+
+// as returns a part that comes from the file.
+func (f *markdownFile) as(kind, text string) part {
+	name := filepath.Base(f.file)
+	if kind == "skill" || kind == "agent" {
+		name = f.name()
+	}
+	return part{kind: kind, name: name, file: f.file, text: text}
 }

@@ -68,6 +68,8 @@ func fakeServer() {
 			greeted = true
 		case req.Method == "initialize" && habit == "toolless":
 			reply = `"result":{"protocolVersion":"2024-11-05","capabilities":{},"instructions":"12345678"}`
+		case req.Method == "initialize" && habit == "wordy":
+			reply = `"result":{"protocolVersion":"2024-11-05","instructions":"` + strings.Repeat("x", 3000) + `"}`
 		case req.Method == "initialize" && habit == "future":
 			reply = `"result":{"protocolVersion":"2030-01-01","capabilities":{"tools":{}}}`
 		case req.Method == "initialize":

@@ -31,6 +31,7 @@ type reader struct {
 	sessionOptions
 	dir, root string            // the working directory and the repository, as real paths
 	home      string            // with --user
+	window    int64             // the tokens that the model is taken to hold
 	realDirs  map[string]string // a cache
 	gaps      map[string]string // why something was not measured, by its name
 	err       error             // a limit that was passed
@@ -73,6 +74,15 @@ type part struct {
 	file       string // where it comes from
 	text       string
 	inPhase    bool // it loads with a command, and not at start
+}
+
+// userDir returns an agent's own directory: that in its variable, or else the
+// usual one in the home directory. Without --user it is "".
+func (r *reader) userDir(variable, usual string) string {
+	if !r.user {
+		return ""
+	}
+	return realPath(cmp.Or(os.Getenv(variable), filepath.Join(r.home, usual)))
 }
 
 func (r *reader) notMeasured(name, format string, args ...any) {
@@ -142,11 +152,11 @@ func (r *reader) read(name string) (text, real string) {
 
 // list returns the paths in a directory, or none if name is not one.
 func (r *reader) list(name string) (paths []string) {
-	if r.locate(name) == "" {
+	if r.locate(name) == "" || !isDir(name) {
 		return nil
 	}
 	listing, err := os.ReadDir(name)
-	if err != nil && isDir(name) {
+	if err != nil {
 		r.notMeasured(r.show(name), "cannot be read: %v", cause(err))
 	}
 	for _, d := range listing {
@@ -155,18 +165,22 @@ func (r *reader) list(name string) (paths []string) {
 	return paths
 }
 
-// markdownIn returns the .md files at or below name, following links, but
-// entering no directory twice.
-func (r *reader) markdownIn(name string, entered map[string]bool) (files []string) {
-	if strings.HasSuffix(name, ".md") && !isDir(name) {
-		return []string{name}
-	}
-	if real := r.locate(name); real != "" && !entered[real] {
-		entered[real] = true
-		for _, inside := range r.list(name) {
-			files = append(files, r.markdownIn(inside, entered)...)
+// filesIn returns the files at or below top whose paths have an ending. It follows
+// links, but enters no directory twice.
+func (r *reader) filesIn(top, ending string) (files []string) {
+	entered := map[string]bool{}
+	var visit func(name string)
+	visit = func(name string) {
+		if strings.HasSuffix(filepath.ToSlash(name), ending) && !isDir(name) {
+			files = append(files, name)
+		} else if real := r.locate(name); real != "" && !entered[real] {
+			entered[real] = true
+			for _, inside := range r.list(name) {
+				visit(inside)
+			}
 		}
 	}
+	visit(top)
 	return files
 }
 

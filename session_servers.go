@@ -31,13 +31,10 @@ type mcpServer struct {
 type loadout struct {
 	parts   []part
 	servers serverSet
-}
-
-// A launch says how to reach a server.
-type launch struct {
-	Type, URL, Command, Cwd string
-	Args                    []string
-	Env                     map[string]json.RawMessage
+	// atStart returns what the agent holds of a server before the first prompt.
+	atStart func(*toolList) string
+	// bareVariables says that $NAME is expanded in a server's command too.
+	bareVariables bool
 }
 
 // parse returns how to start the server, or why it cannot be.
@@ -45,7 +42,8 @@ func (s *mcpServer) parse() (l launch, err error) {
 	switch {
 	case json.Unmarshal(s.entry, &l) != nil:
 		return l, errors.New("its entry is malformed: command must be a string, args a list of strings, and env an object")
-	case l.URL != "" && l.Command == "" || cmp.Or(l.Type, "stdio") != "stdio":
+	case l.URL+l.HTTPURL != "" && l.Command == "" ||
+		!slices.Contains([]string{"", "stdio", "local"}, l.Type):
 		return l, errors.New("it is remote; measure it through a stdio bridge with --mcp-config")
 	case l.Command == "":
 		return l, errors.New("its entry has no command")
@@ -53,13 +51,53 @@ func (s *mcpServer) parse() (l launch, err error) {
 	return l, nil
 }
 
+// variables returns those that hosts give a server's command.
+func (s *mcpServer) variables(r *reader) map[string]string {
+	home, _ := os.UserHomeDir()
+	own := map[string]string{
+		"CLAUDE_PROJECT_DIR":      r.root,
+		"workspaceFolder":         r.root,
+		"workspaceFolderBasename": filepath.Base(r.root),
+		"userHome":                home,
+		"pathSeparator":           string(filepath.Separator),
+		"/":                       string(filepath.Separator),
+	}
+	if s.pluginDir != "" {
+		plugin, _, _ := strings.Cut(s.Name, ":")
+		config := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
+		own["CLAUDE_PLUGIN_ROOT"] = s.pluginDir
+		own["CLAUDE_PLUGIN_DATA"] = filepath.Join(config, "plugins", "data", plugin)
+	}
+	return own
+}
+
 // A toolList is what came of asking a server for its tools.
 type toolList struct {
 	server       *mcpServer
-	tools        []toolSchema
+	launch       launch
+	tools        []listedTool
 	instructions string
 	err          error // why there is none
 }
+
+type listedTool struct {
+	toolSchema
+	Meta struct {
+		AlwaysLoad bool `json:"anthropic/alwaysLoad"`
+	} `json:"_meta"`
+}
+
+// schemasOf returns the compact JSON of some tools.
+func schemasOf(tools ...listedTool) string {
+	var all strings.Builder
+	for _, tool := range tools {
+		all.Write(bytes.TrimSpace(encode(tool.toolSchema)))
+	}
+	return all.String()
+}
+
+// allSchemas is what an agent holds that defers nothing.
+func allSchemas(l *toolList) string { return schemasOf(l.tools...) + l.instructions }
 
 // A toolSchema is what a model is told of a tool.
 type toolSchema struct {
@@ -91,8 +129,8 @@ func chosen(servers []*mcpServer, asked sessionOptions) (picked []*mcpServer, er
 
 // askServers lists the tools of the servers that the user named, and starts no
 // other. It returns a list for each server, by name.
-func askServers(ctx context.Context, r *reader, set serverSet) ([]*toolList, error) {
-	servers := slices.SortedFunc(maps.Values(set), func(a, b *mcpServer) int {
+func askServers(ctx context.Context, r *reader, loaded loadout) ([]*toolList, error) {
+	servers := slices.SortedFunc(maps.Values(loaded.servers), func(a, b *mcpServer) int {
 		return strings.Compare(a.Name, b.Name)
 	})
 	picked, err := chosen(servers, r.sessionOptions)
@@ -111,7 +149,7 @@ func askServers(ctx context.Context, r *reader, set serverSet) ([]*toolList, err
 	turns := make(chan struct{}, maxProbes)
 	for _, s := range servers {
 		how, err := s.parse()
-		list := &toolList{server: s, err: err}
+		list := &toolList{server: s, launch: how, err: err}
 		lists = append(lists, list)
 		switch {
 		case err != nil:
@@ -120,7 +158,7 @@ func askServers(ctx context.Context, r *reader, set serverSet) ([]*toolList, err
 		default:
 			turns <- struct{}{}
 			probes.Go(func() {
-				start := func() *exec.Cmd { return how.command(r, s.pluginDir) }
+				start := func() *exec.Cmd { return how.command(r.dir, s.variables(r), loaded.bareVariables) }
 				list.fill(probe(ctx, cmp.Or(r.timeout, patience), start))
 				<-turns
 			})
@@ -138,7 +176,7 @@ func (l *toolList) fill(listed result, err error) {
 	l.instructions = listed.Instructions
 	for _, raw := range listed.Tools {
 		// Decoding the schema undoes whatever escapes the server's encoder chose.
-		var tool toolSchema
+		var tool listedTool
 		dec := json.NewDecoder(bytes.NewReader(raw))
 		dec.UseNumber()
 		if dec.Decode(&tool) != nil {
@@ -148,74 +186,27 @@ func (l *toolList) fill(listed result, err error) {
 	}
 }
 
-// schemas returns the compact JSON of every tool.
-func (l *toolList) schemas() string {
-	var all strings.Builder
-	for _, tool := range l.tools {
-		all.Write(bytes.TrimSpace(encode(tool)))
-	}
-	return all.String()
-}
-
-// credential finds where people put a secret in a command line. It stops at any
-// shell syntax, so that masking hides no command.
-var credential = lazyRegexp(`(?i)(` + strings.Join([]string{
-	`(?:token|secret|passw(?:or)?d|key|auth)[\w-]*(?:=|: ?)(?:bearer |basic |token )?`,
-	`-(?:token|secret|passw(?:or)?d|(?:api)?key|auth) `,
-	`\s(?:-e|--env) \w+=`,
-	`\s(?:-H|--header) '?[\w-]+: ?(?:bearer |basic |token )?`,
-	`\bbearer `,
-	`[\s='](?:sk|gh[opsu]|github_pat|glpat|xox[abp])[-_]`,
-}, "|") + `)[\w.~+/=@%!#^*-]+|(://[^/:@ ]*:)[^/@ $]+(@)`)
-
-// String shows the command unexpanded, and of its environment only the names.
-func (c launch) String() string {
-	words := append([]string{c.Command}, c.Args...)
-	shown := credential().ReplaceAllString(shellWords(words...), "$1$2***$3")
-	if len(c.Env) > 0 {
-		shown += " (sets " + strings.Join(slices.Sorted(maps.Keys(c.Env)), ", ") + ")"
-	}
-	return shown
-}
-
-var variable = lazyRegexp(`\$\{(?:env:)?(\w+)(:-([^}]*))?\}`)
-
-// command expands variables as Claude Code does, leaving unset ones as they are.
-func (c launch) command(r *reader, pluginDir string) *exec.Cmd {
-	own := map[string]string{"CLAUDE_PLUGIN_ROOT": pluginDir, "CLAUDE_PROJECT_DIR": r.root,
-		"workspaceFolder": r.root}
-	expand := func(text string) string {
-		return variable().ReplaceAllStringFunc(text, func(ref string) string {
-			m := variable().FindStringSubmatch(ref)
-			if value, isSet := os.LookupEnv(m[1]); isSet || own[m[1]] != "" || m[2] != "" {
-				return cmp.Or(own[m[1]], value, m[3])
-			}
-			return ref
-		})
-	}
-	cmd := exec.Command(expand(c.Command))
-	for _, arg := range c.Args {
-		cmd.Args = append(cmd.Args, expand(arg))
-	}
-	cmd.Dir = expand(c.Cwd)
-	if !filepath.IsAbs(cmd.Dir) {
-		cmd.Dir = filepath.Join(r.dir, cmd.Dir)
-	}
-	cmd.Env = append(cmd.Environ(), "CLAUDE_PROJECT_DIR="+r.root)
-	for name, raw := range c.Env {
-		value := string(raw) // a number or a boolean stays as written
-		json.Unmarshal(raw, &value)
-		cmd.Env = append(cmd.Env, name+"="+expand(value))
-	}
-	return cmd
-}
-
 // A serverList is a file that names MCP servers. Its entries are parsed one by
 // one, so that a bad entry costs only itself.
 type serverList struct {
 	MCPServers, Servers map[string]json.RawMessage
 	DisabledMcpServers  []string
 	Projects            map[string]serverList
+}
+
+// readServerList reads a file that holds nothing but servers. An agent finds none
+// that stand outside their wrapper, which is a mistake worth hearing of.
+func readServerList(r *reader, name string) (list serverList) {
+	var top map[string]json.RawMessage
+	r.readConfig(name, &list)
+	r.readConfig(name, &top)
+	for _, entry := range top {
+		var l launch
+		if json.Unmarshal(entry, &l) == nil && l.Command+l.URL != "" {
+			r.notMeasured(r.show(name), `has servers outside "mcpServers" or "servers", where no agent looks`)
+		}
+	}
+	return list
 }
 
 // A serverSet holds servers by name. A later entry replaces an earlier one.

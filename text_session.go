@@ -19,7 +19,7 @@ func (p *page) session(doc *document, v view) {
 	p.baseline(doc.Baseline, v.rows())
 	p.line("")
 	isInstruction := func(i item) bool {
-		return slices.Contains([]string{"instructions", "import", "rule"}, i.Kind)
+		return slices.Contains([]string{"instructions", "import", "rule", "style"}, i.Kind)
 	}
 	instructions := filter(s.Items, isInstruction)
 	listings := filter(s.Items, func(i item) bool { return i.When == "start" && !isInstruction(i) })

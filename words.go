@@ -172,3 +172,5 @@ func longestBackticks(text []byte) (longest int) {
 	}
 	return longest
 }
+
+func firstChars(text string, n int) string { return string(first([]rune(text), n)) }
