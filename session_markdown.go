@@ -4,6 +4,8 @@ package main
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -156,13 +158,49 @@ func (r *reader) markdown(file string) *markdownFile {
 }
 
 // markdownIn reads the files at or below top whose paths have an ending.
-func (r *reader) markdownIn(top, ending string) (files []*markdownFile) {
-	for _, file := range r.filesIn(top, ending) {
-		if f := r.markdown(file); f != nil {
+func (r *reader) markdownIn(top, ending string) []*markdownFile {
+	return r.distinctIn([]string{top}, ending)
+}
+
+func (r *reader) skillsIn(root string) []*markdownFile { return r.markdownIn(root, "/SKILL.md") }
+
+// distinctIn is markdownIn for several places, which are often links to each other.
+func (r *reader) distinctIn(tops []string, ending string) []*markdownFile {
+	var names []string
+	for _, top := range tops {
+		names = append(names, r.filesIn(top, ending)...)
+	}
+	return r.distinct(names)
+}
+
+// distinct reads each real file once.
+func (r *reader) distinct(names []string) (files []*markdownFile) {
+	seen := map[string]bool{}
+	for _, name := range names {
+		if f := r.markdown(name); f != nil && !seen[f.real] {
+			seen[f.real] = true
 			files = append(files, f)
 		}
 	}
 	return files
+}
+
+// xmlEntry returns an entry of a listing, from tags and values in turn. A tag with
+// no value is left out.
+func xmlEntry(tag string, fields ...string) string {
+	entry := "<" + tag + ">\n"
+	for field := range slices.Chunk(fields, 2) {
+		if field[1] != "" {
+			entry += fmt.Sprintf("<%s>%s</%[1]s>\n", field[0], field[1])
+		}
+	}
+	return entry + "</" + tag + ">"
+}
+
+func byName(parts map[string]part) []part {
+	return slices.SortedFunc(maps.Values(parts), func(a, b part) int {
+		return strings.Compare(a.name, b.name)
+	})
 }
 
 // stem returns the name that a file has by its place: a skill's is its folder's.

@@ -18,6 +18,7 @@ import (
 
 // sessionOptions say which session to measure.
 type sessionOptions struct {
+	agent      string // its name, or "" for the default
 	user       bool   // read the home directory too
 	phase      string // the name of a command to add
 	mcpConfig  string // a file to take the servers from
@@ -73,6 +74,7 @@ type part struct {
 	kind, name string
 	file       string // where it comes from
 	text       string
+	isCut      bool // the agent loads only this much of the file
 	inPhase    bool // it loads with a command, and not at start
 }
 
@@ -83,6 +85,20 @@ func (r *reader) userDir(variable, usual string) string {
 		return ""
 	}
 	return realPath(cmp.Or(os.Getenv(variable), filepath.Join(r.home, usual)))
+}
+
+// places returns paths below the home directory, with --user, and then below the
+// target. Each list is of names with spaces between them.
+func (r *reader) places(inProject, inHome string) (paths []string) {
+	for _, name := range strings.Fields(inHome) {
+		if r.user {
+			paths = append(paths, filepath.Join(r.home, name))
+		}
+	}
+	for _, name := range strings.Fields(inProject) {
+		paths = append(paths, filepath.Join(r.dir, name))
+	}
+	return paths
 }
 
 func (r *reader) notMeasured(name, format string, args ...any) {
