@@ -106,8 +106,8 @@ type toolSchema struct {
 	InputSchema any     `json:"inputSchema,omitempty"`
 }
 
-// chosen returns the servers that the user named.
-func chosen(servers []*mcpServer, asked sessionOptions) (picked []*mcpServer, err error) {
+// chosenServers returns the servers that the user named.
+func chosenServers(servers []*mcpServer, asked sessionOptions) (picked []*mcpServer, err error) {
 	var names []string
 	for _, s := range servers {
 		names = append(names, s.Name)
@@ -133,7 +133,7 @@ func askServers(ctx context.Context, r *reader, loaded loadout) ([]*toolList, er
 	servers := slices.SortedFunc(maps.Values(loaded.servers), func(a, b *mcpServer) int {
 		return strings.Compare(a.Name, b.Name)
 	})
-	picked, err := chosen(servers, r.sessionOptions)
+	picked, err := chosenServers(servers, r.sessionOptions)
 	if err != nil {
 		return nil, err
 	}
@@ -207,6 +207,15 @@ func readServerList(r *reader, name string) (list serverList) {
 		}
 	}
 	return list
+}
+
+// serversIn returns those of some files, the weakest first.
+func (r *reader) serversIn(files []string) serverSet {
+	found := serverSet{}
+	for _, file := range files {
+		found.add(readServerList(r, file), "", "", nil)
+	}
+	return found
 }
 
 // A serverSet holds servers by name. A later entry replaces an earlier one.
