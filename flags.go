@@ -78,6 +78,7 @@ var options = []option{
 	{"list", "", reports, "list every entry, with the reason if it was left out",
 		on(func(r *request) *bool { return &r.List })},
 
+	{"agent", "NAME", "session", strings.Join(agentNames(), ", ") + " (default: the first)", setAgent},
 	{"user", "", "session", "also read the home directory, and above the repository",
 		on(func(r *request) *bool { return &r.session.user })},
 	{"command", "NAME", "session", "add what a slash command loads: its agent and skills",

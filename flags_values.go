@@ -186,3 +186,11 @@ func (r *request) isEntry(name string) bool {
 	}
 	return exists("./"+name) || len(r.Paths) > 1 && exists(name)
 }
+
+func setAgent(r *request, v string) error {
+	r.session.agent = v
+	if !slices.Contains(agentNames(), v) {
+		return errors.New("is unknown: the agents are " + joinFirst(agentNames(), len(agents)))
+	}
+	return nil
+}

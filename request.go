@@ -74,6 +74,7 @@ var commands = []command{
 		question: "what an agent loads before the first prompt",
 		examples: []string{
 			"contextbudget session --budget 10k",
+			"contextbudget session --agent cursor --model opus",
 			"contextbudget session --command sprint-plan",
 			"contextbudget session --user --connect all",
 			"contextbudget session --baseline ../base --max-growth 10% --format markdown",

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -23,6 +24,7 @@ type agent struct {
 	countsSchemas bool
 }
 
+// agents is the one table of them. The first is the default.
 var agents = []agent{
 	{
 		name:          "claude-code",
@@ -33,6 +35,43 @@ var agents = []agent{
 		scoping:       "a paths: list",
 		countsSchemas: true,
 	},
+	{
+		name:   "codex",
+		title:  "Codex",
+		load:   loadCodex,
+		own:    "AGENTS.md AGENTS.override.md .codex .agents/skills",
+		unseen: "the base prompt, built-in tools and skills cannot be seen from files",
+	},
+	{
+		name:   "gemini",
+		title:  "Gemini CLI",
+		load:   loadGemini,
+		own:    "GEMINI.md .gemini",
+		unseen: "the system prompt, built-in tools and directory listing cannot be seen from files",
+	},
+	{
+		name:    "cursor",
+		title:   "Cursor",
+		load:    loadCursor,
+		own:     ".cursor .cursorrules",
+		unseen:  "the system prompt, built-in tools and the app's own rules cannot be seen from files",
+		scoping: "globs in place of alwaysApply",
+	},
+	{
+		name:    "copilot",
+		title:   "Copilot",
+		load:    loadCopilot,
+		own:     ".github/copilot-instructions.md .github/instructions .github/skills .github/agents .vscode/mcp.json",
+		unseen:  "the system prompt, built-in tools and directory listing cannot be seen from files",
+		scoping: "a narrower pattern",
+	},
+}
+
+func agentNames() (names []string) {
+	for _, a := range agents {
+		names = append(names, a.name)
+	}
+	return names
 }
 
 // A session is what an agent holds before the first prompt.
@@ -43,8 +82,14 @@ type session struct {
 	PhaseTokens int64        `json:"phaseTokens"`
 	Items       []item       `json:"items"`
 	Servers     []serverCost `json:"servers"`
+	OtherAgents []otherAgent `json:"otherAgents"`
 
 	agent agent
+}
+
+type otherAgent struct {
+	Agent       string `json:"agent"`
+	StartTokens int64  `json:"startTokens"`
 }
 
 type item struct {
@@ -54,6 +99,8 @@ type item struct {
 	When   string `json:"when"`
 	Chars  int64  `json:"chars"`
 	Tokens int64  `json:"tokens"`
+
+	isCut bool
 }
 
 type serverCost struct {
@@ -78,20 +125,51 @@ func measureSession(ctx context.Context, o Options, asked sessionOptions) (*Repo
 	}
 	// A budget that is a gate, and no window, must not shrink what is counted.
 	r.window = max(o.Budget, defaultBudget)
-	a := agents[0]
-	loaded, err := a.load(r)
-	if err := cmp.Or(r.err, err); err != nil {
+	chosen := agents[max(slices.Index(agentNames(), asked.agent), 0)]
+	if asked.phase != "" && chosen.name != agents[0].name {
+		return nil, nil, fmt.Errorf("--command is for %s, and not for %s", agents[0].title, chosen.title)
+	}
+	b, err := chosen.bill(ctx, o, r)
+	if err != nil {
 		return nil, nil, err
 	}
-	if asked.mcpConfig != "" {
+	for _, a := range agents {
+		if a.name == chosen.name || asked.isBaseline || !a.isSetUp(r) {
+			continue
+		}
+		// It starts no server, and what is wrong with its files is no gap in the total.
+		other := r.aside()
+		other.sessionOptions = sessionOptions{user: asked.user}
+		if theirs, err := a.bill(ctx, o, other); err == nil {
+			b.OtherAgents = append(b.OtherAgents, otherAgent{a.name, theirs.StartTokens})
+		}
+	}
+	return b.report(r.gaps), &b.session, nil
+}
+
+func (a agent) isSetUp(r *reader) bool {
+	return slices.ContainsFunc(r.chain(r.root), func(dir string) bool {
+		return slices.ContainsFunc(strings.Fields(a.own), func(name string) bool {
+			return exists(filepath.Join(dir, name))
+		})
+	})
+}
+
+// bill loads what the agent would, and prices it.
+func (a agent) bill(ctx context.Context, o Options, r *reader) (*bill, error) {
+	loaded, err := a.load(r)
+	if err := cmp.Or(r.err, err); err != nil {
+		return nil, err
+	}
+	if r.mcpConfig != "" {
 		loaded.servers = serverSet{}
-		if err := loaded.servers.addFile(asked.mcpConfig); err != nil {
-			return nil, nil, fmt.Errorf("--mcp-config %s: %w", escape(asked.mcpConfig), err)
+		if err := loaded.servers.addFile(r.mcpConfig); err != nil {
+			return nil, fmt.Errorf("--mcp-config %s: %w", escape(r.mcpConfig), err)
 		}
 	}
 	lists, err := askServers(ctx, r, loaded)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	b := newBill(o, a)
 	for _, p := range loaded.parts {
@@ -103,7 +181,7 @@ func measureSession(ctx context.Context, o Options, asked sessionOptions) (*Repo
 			r.notMeasured("mcp:"+list.server.Name, "%v", list.err)
 		}
 	}
-	return b.report(r.gaps), &b.session, nil
+	return b, nil
 }
 
 // A bill is the one pass that prices what any agent loads.
@@ -117,11 +195,12 @@ type bill struct {
 func newBill(o Options, a agent) *bill {
 	b := &bill{options: o, entries: map[string]*Entry{}}
 	b.session = session{
-		Schema:  "contextbudget.session.v1",
-		Agent:   a.name,
-		Items:   []item{},
-		Servers: []serverCost{},
-		agent:   a,
+		Schema:      "contextbudget.session.v1",
+		Agent:       a.name,
+		Items:       []item{},
+		Servers:     []serverCost{},
+		OtherAgents: []otherAgent{},
+		agent:       a,
 	}
 	for _, m := range o.estimator().secondOpinions() {
 		b.opinions = append(b.opinions, opinion{method: m})
@@ -150,6 +229,7 @@ func (b *bill) addPart(p part, path string) {
 		Name:   escape(p.name),
 		Path:   escape(path),
 		When:   "start",
+		isCut:  p.isCut,
 		Chars:  charCount(p.text),
 		Tokens: b.charge(path, p.text),
 	}

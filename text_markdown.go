@@ -27,9 +27,12 @@ func (p *page) budgetMarkdown(doc *document, v view) {
 }
 
 func (p *page) sessionMarkdown(doc *document, v view) {
-	c := doc.Counts
-	p.openMarkdown(doc, "before the first prompt", v)
+	c, s := doc.Counts, doc.Session
+	p.openMarkdown(doc, "for "+s.agent.title+" before the first prompt", v)
 	p.groupTable("Loaded from", first(c.Top, v.rows()), c.Files, c.TotalTokens)
+	if others := otherTotals(s); others != "" {
+		p.heading("Other agents: " + others + ".")
+	}
 }
 
 // openMarkdown writes the verdict, what changed, and the findings that matter.

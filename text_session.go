@@ -5,89 +5,124 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
 
+// itemNouns gives the kinds of item in the order in which they are summed up.
+var itemNouns = []struct {
+	kind, noun string
+	isListing  bool
+}{
+	{kind: "instructions", noun: "file"},
+	{kind: "import", noun: "import"},
+	{kind: "rule", noun: "rule"},
+	{kind: "style", noun: "output style"},
+	{kind: "listing", noun: "rule", isListing: true},
+	{kind: "command", noun: "command", isListing: true},
+	{kind: "agent", noun: "agent", isListing: true},
+	{kind: "skill", noun: "skill", isListing: true},
+}
+
+func (i item) isListing() bool {
+	for _, n := range itemNouns {
+		if n.kind == i.Kind {
+			return n.isListing
+		}
+	}
+	return false
+}
+
 func (p *page) session(doc *document, v view) {
-	s := doc.Session
+	s, rows := doc.Session, cmp.Or(v.top, 3)
+	p.verdict(doc.Report, "for "+s.agent.title)
 	gaps := filter(doc.Findings, func(f Finding) bool { return f.gap })
-	p.verdict(doc.Report, "before the first prompt")
-	if len(gaps) > 0 {
+	if gaps != nil {
 		p.line("The total is incomplete: %s not measured.", commas(len(gaps)))
+	}
+	if others := otherTotals(s); others != "" {
+		p.section("Other agents", "%s", others)
 	}
 	p.baseline(doc.Baseline, v.rows())
 	p.line("")
-	isInstruction := func(i item) bool {
-		return slices.Contains([]string{"instructions", "import", "rule", "style"}, i.Kind)
+	atStart := filter(s.Items, func(i item) bool { return i.When == "start" })
+	p.items("Instructions", filter(atStart, func(i item) bool { return !i.isListing() }), rows)
+	p.items("Listings", filter(atStart, item.isListing), rows)
+	p.servers(s, rows)
+	if phase := filter(s.Items, func(i item) bool { return i.When == "phase" }); phase != nil {
+		p.items("This phase", phase, rows)
 	}
-	instructions := filter(s.Items, isInstruction)
-	listings := filter(s.Items, func(i item) bool { return i.When == "start" && !isInstruction(i) })
-	phase := filter(s.Items, func(i item) bool { return i.When == "phase" })
-	p.items("Instructions", instructions, func(i item) string { return i.Path })
-	p.items("Listings", listings, func(i item) string { return i.Kind + " " + i.Name })
-	p.servers(s.Servers)
-	if phase != nil {
-		p.items("This phase", phase, func(i item) string { return i.Kind + " " + i.Name })
-	}
-	p.line("%9s  Session total", commas(doc.Counts.TotalTokens))
-
-	if len(gaps) > 0 {
-		p.heading("Findings (medium, not-measured)")
-	}
-	// Every server shows, in full, since the user has to judge its command.
-	isServer := func(f Finding) bool { return strings.HasPrefix(f.File, "mcp:") }
-	others := filter(gaps, func(f Finding) bool { return !isServer(f) })
-	for _, f := range append(filter(gaps, isServer), first(others, pageRows)...) {
-		p.wrap("  - ", "%s: %s", f.File, f.Message)
-	}
-	p.more(2, len(others)-pageRows)
-	p.findings(filter(doc.Findings, func(f Finding) bool { return !f.gap }))
 	p.line("")
-	if best := largestSaving(instructions, listings, phase, s.Servers); best.tokens > 0 {
-		p.wrap("Trim first: ", "%s (up to %s tokens).", best.how, commas(best.tokens))
+	if advice := trimFirst(doc); advice != "" {
+		p.section("Trim first", "%s.", advice)
 	}
-	p.line("Not included: %s.", s.agent.unseen)
+	p.section("Not included", "%s.", s.agent.unseen)
+
+	if gaps != nil {
+		p.line("Findings (medium, not-measured)")
+		// Every server shows, in full, since the user has to judge its command.
+		isServer := func(f Finding) bool { return strings.HasPrefix(f.File, "mcp:") }
+		others := filter(gaps, func(f Finding) bool { return !isServer(f) })
+		for _, f := range append(filter(gaps, isServer), first(others, v.rows())...) {
+			p.wrap("  - ", "%s: %s", f.File, f.Message)
+		}
+		p.more(2, len(others)-v.rows())
+	}
+	p.findings(filter(doc.Findings, func(f Finding) bool { return !f.gap }))
+	if doc.List != nil {
+		p.list(doc.List)
+	}
+}
+
+func otherTotals(s *session) string {
+	var totals []string
+	for _, other := range s.OtherAgents {
+		totals = append(totals, other.Agent+" "+commas(other.StartTokens))
+	}
+	return strings.Join(totals, "; ")
 }
 
 // items writes a subtotal and its largest parts.
-func (p *page) items(title string, items []item, name func(item) string) {
+func (p *page) items(title string, items []item, rows int) {
 	var kinds []string
-	for _, kind := range []string{"instructions", "import", "rule", "command", "agent", "skill"} {
-		if n := len(filter(items, func(i item) bool { return i.Kind == kind })); n > 0 {
-			kinds = append(kinds, plural(n, strings.Replace(kind, "instructions", "file", 1)))
+	for _, n := range itemNouns {
+		if count := len(filter(items, func(i item) bool { return i.Kind == n.kind })); count > 0 {
+			kinds = append(kinds, plural(count, n.noun))
 		}
 	}
-	p.line("%9s  %s: %s", commas(tokensOf(items)), title, cmp.Or(strings.Join(kinds, ", "), "none"))
+	summary := cmp.Or(strings.Join(kinds, ", "), "none")
+	p.line("%9s  %s: %s", commas(tokensOf(items)), title, summary)
 	slices.SortStableFunc(items, func(a, b item) int { return cmp.Compare(b.Tokens, a.Tokens) })
-	for _, i := range first(items, 3) {
-		p.row(fmt.Sprintf("%19s  ", commas(i.Tokens)), name(i))
+	for _, i := range first(items, rows) {
+		name := i.Path
+		if i.isCut {
+			name += " (cut at the agent's limit)"
+		} else if i.isListing() && i.Kind != "listing" {
+			name = i.Kind + " " + i.Name
+		}
+		p.row(fmt.Sprintf("%19s  ", commas(i.Tokens)), name)
 	}
-	p.more(21, len(items)-3)
 }
 
-func (p *page) servers(all []serverCost) {
-	measured := filter(all, func(s serverCost) bool { return s.Status == measured })
-	var full, deferred int64
-	for _, s := range measured {
-		full = full + s.Tokens
-		deferred = deferred + s.DeferredTokens
+func (p *page) servers(s *session, rows int) {
+	listed := filter(s.Servers, func(c serverCost) bool { return c.Status == measured })
+	var counted, atStart int64
+	for _, c := range listed {
+		counted += c.Tokens
+		atStart += c.DeferredTokens
 	}
-	note := fmt.Sprintf("%d of %d measured", len(measured), len(all))
-	if len(all) == 0 {
+	note := fmt.Sprintf("%d of %d measured", len(listed), len(s.Servers))
+	if len(s.Servers) == 0 {
 		note = "none"
-	} else if measured != nil {
-		note += fmt.Sprintf("; %s with schemas deferred, the default", commas(deferred))
+	} else if atStart != counted {
+		note += fmt.Sprintf("; %s with schemas deferred, the default", commas(atStart))
 	}
-	p.line("%9s  MCP servers: %s", commas(full), note)
-	slices.SortStableFunc(measured, func(a, b serverCost) int {
-		return cmp.Compare(b.Tokens, a.Tokens)
-	})
-	for _, s := range first(measured, 2*pageRows) {
-		p.line("%19s  %s: %s (%s deferred)",
-			commas(s.Tokens), shorten(s.Name, 30), plural(s.Tools, "tool"), commas(s.DeferredTokens))
+	p.line("%9s  MCP servers: %s", commas(counted), note)
+	slices.SortStableFunc(listed, func(a, b serverCost) int { return cmp.Compare(b.Tokens, a.Tokens) })
+	for _, c := range first(listed, max(rows, 2*pageRows)) {
+		p.line("%19s  %s: %s", commas(c.Tokens), shorten(c.Name, 30), plural(c.Tools, "tool"))
 	}
-	p.more(21, len(measured)-2*pageRows)
 }
 
 func tokensOf(items []item) (tokens int64) {
@@ -97,30 +132,35 @@ func tokensOf(items []item) (tokens int64) {
 	return tokens
 }
 
-type saving struct {
-	tokens int64
-	how    string
-}
-
-func largestSaving(instructions, listings, phase []item, servers []serverCost) saving {
-	offers := []saving{{tokensOf(listings),
-		"shorten the descriptions in the listings, or drop unused skills and agents"}}
-	for _, i := range instructions {
-		how := "shorten " + i.Path + ", moving what is rarely needed to skills or to rules with paths"
-		if i.Kind == "rule" {
-			how = "give " + i.Path + " a paths: list, so that it loads only when needed"
-		} else if i.Kind == "import" {
+// trimFirst names the largest saving in what the agent really loads at start, or
+// nothing if a session that fits has little to gain.
+func trimFirst(doc *document) string {
+	const worthMentioning = 500 // tokens
+	s := doc.Session
+	savings := map[string]int64{}
+	for _, i := range filter(s.Items, func(i item) bool { return i.When == "start" }) {
+		how := "shorten " + i.Path + ", moving what is rarely needed to skills"
+		switch {
+		case i.isListing():
+			how = "drop unused skills, agents and rules from the listings, or shorten their entries"
+		case i.Kind == "rule":
+			how = "give " + i.Path + " " + s.agent.scoping + ", so that it loads only when needed"
+		case i.Kind == "import":
 			how = "mention " + i.Path + " without the @, so that it is read only when needed"
 		}
-		offers = append(offers, saving{i.Tokens, how})
+		savings[how] += i.Tokens
 	}
-	for _, i := range phase {
-		offers = append(offers, saving{i.Tokens,
-			"shorten " + i.Path + ", the largest file of this phase"})
+	for _, c := range s.Servers {
+		savings["switch off the server "+c.Name+" where it is not needed"] = c.DeferredTokens
 	}
-	for _, s := range servers {
-		offers = append(offers, saving{s.Tokens,
-			"switch off the server " + s.Name + " where it is not needed, or filter its tools"})
+	best := ""
+	for _, how := range slices.Sorted(maps.Keys(savings)) {
+		if savings[how] > savings[best] {
+			best = how
+		}
 	}
-	return slices.MaxFunc(offers, func(a, b saving) int { return cmp.Compare(a.tokens, b.tokens) })
+	if best == "" || savings[best] < worthMentioning && doc.Verdict == WithinBudget {
+		return ""
+	}
+	return fmt.Sprintf("%s (up to %s tokens)", best, commas(savings[best]))
 }
