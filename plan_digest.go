@@ -126,6 +126,32 @@ func (r *runList) weigh(text []byte) (worth float64) {
 	return worth
 }
 
+// withGaps returns a run with those between it and a near one that is taken, since
+// a gap of a few lines costs less than another heading. It also says how many
+// taken runs it would join.
+func (r *runList) withGaps(run *piece, gap int, taken map[*piece]bool) (runs []*piece, joins int) {
+	const mostBetween = 100 // fragments of a few very long lines
+	at, _ := slices.BinarySearchFunc(r.pieces, run, byOrder)
+	runs = []*piece{run}
+	for _, step := range []int{-1, 1} {
+		var between []*piece
+		for i := at + step; i >= 0 && i < len(r.pieces); i += step {
+			other := r.pieces[i]
+			isNext := other.order-run.order == i-at // and none between them was given up
+			if !isNext || max(other.start-run.end, run.start-other.end) > gap+1 || len(between) > mostBetween {
+				break
+			}
+			if taken[other] {
+				runs = append(runs, between...)
+				joins++
+				break
+			}
+			between = append(between, other)
+		}
+	}
+	return runs, joins
+}
+
 // An outlineList gathers the lines that define names, or in prose head sections.
 // The outermost are worth most.
 type outlineList struct {

@@ -132,12 +132,15 @@ func nameAfterKeyword(line []byte, start int, standsOut bool) (int, int) {
 // nameBeforeParameters knows "… name(…) {" and "name: function (…) {". A line
 // that stands out may have its brace on the next line, if it has a type too.
 func nameBeforeParameters(line []byte, from int, standsOut bool) (start, end int) {
+	if bytes.IndexByte(line[from:], '(') < 0 {
+		return 0, 0
+	}
 	line = bytes.TrimRight(line, " \t\r\n")
 	opensBlock := line[len(line)-1] == '{'
 	if !opensBlock && !standsOut || line[from] == '#' {
 		return 0, 0
 	}
-	front, parameters, found := bytes.Cut(line[from:], []byte("("))
+	front, parameters, _ := bytes.Cut(line[from:], []byte("("))
 	front = bytes.TrimRight(front, " ")
 	if name, ok := bytes.CutSuffix(front, []byte(": function")); ok {
 		return from, from + len(name)
@@ -146,7 +149,7 @@ func nameBeforeParameters(line []byte, from int, standsOut bool) (start, end int
 		bytes.Contains(parameters, []byte("function")) || bytes.HasSuffix(line, []byte("=> {")) ||
 		bytes.HasSuffix(line, []byte("({"))
 	words := 1 + bytes.Count(front, []byte(" "))
-	if !found || isCall || words > 5 || !opensBlock && (words == 1 || line[len(line)-1] == '.') {
+	if isCall || words > 5 || !opensBlock && (words == 1 || line[len(line)-1] == '.') {
 		return 0, 0
 	}
 	end = from + len(front)

@@ -106,36 +106,59 @@ func (p *pack) addNamed(ctx context.Context, named []*file, othersWait bool) {
 }
 
 // addForNeed gives half of the room to the best files that fit whole. The runs of
-// the next best then compete for the rest.
+// the next best then compete for the rest, and what they leave goes to more files.
 func (p *pack) addForNeed(ctx context.Context, ranked []*file) {
 	start := len(p.excerpts)
 	top := first(ranked, wholeFiles)
-	rest := p.addWhole(ctx, top, p.room/wholeShare)
-	rest = first(slices.Concat(rest, ranked[len(top):]), rangeFiles)
-	ranges := map[*digest]*excerpt{}
+	rest := slices.Concat(p.addWhole(ctx, top, p.room/wholeShare), ranked[len(top):])
 	var digests []*digest
-	for _, d := range p.digests(ctx, rest, p.room) {
+	for _, d := range p.digests(ctx, first(rest, rangeFiles), p.room) {
 		if find(forms, func(f *form) bool { return f.suits(d) }) == bestRanges {
 			digests = append(digests, d)
 		} else if d.file.score >= ranked[0].score/2 {
 			p.add(p.reduce(ctx, d, p.room/4))
 		}
 	}
-	for _, pick := range rankRuns(digests) {
-		before := cmp.Or(ranges[pick.from], &excerpt{file: pick.from.file, profile: pick.from.profile})
-		if after := p.withRun(before, pick.from, pick.run); after.tokens-before.tokens <= p.room {
-			p.room -= after.tokens - before.tokens
-			ranges[pick.from] = after
-		}
+	for _, x := range p.bestRanges(digests, p.room) {
+		p.add(x)
 	}
-	for _, d := range digests {
-		if ranges[d] != nil {
-			p.excerpts = append(p.excerpts, ranges[d])
-		}
+	p.widen(ctx)
+	if p.room > p.budget/10 {
+		p.addWhole(ctx, rest[min(len(rest), rangeFiles):], p.room)
 	}
 	slices.SortStableFunc(p.excerpts[start:], func(a, b *excerpt) int {
 		return byValue(a.file, b.file)
 	})
+}
+
+// bestRanges returns an excerpt of each file that has a run among the best that
+// fit. A run is priced as a block of its own, less a frame for each that it joins.
+func (p *pack) bestRanges(digests []*digest, room int64) (excerpts []*excerpt) {
+	taken := map[*piece]bool{}
+	excerptOf := func(d *digest, runs []*piece) *excerpt {
+		return p.priced(&excerpt{file: d.file, profile: d.profile, form: bestRanges, pieces: runs})
+	}
+	for _, pick := range rankRuns(digests) {
+		if taken[pick.run] {
+			continue
+		}
+		runs, joins := pick.from.runs.withGaps(pick.run, p.size.gap, taken)
+		frame := excerptOf(pick.from, []*piece{{start: 2, end: 2}}).tokens
+		cost := max(excerptOf(pick.from, runs).tokens-int64(joins)*(frame-1), 0)
+		if cost > room {
+			continue
+		}
+		room -= cost
+		for _, run := range runs {
+			taken[run] = true
+		}
+	}
+	for _, d := range digests {
+		if runs := filter(d.runs.pieces, func(run *piece) bool { return taken[run] }); runs != nil {
+			excerpts = append(excerpts, excerptOf(d, runs))
+		}
+	}
+	return excerpts
 }
 
 // addByTier goes down the tiers, and ends with the first that cannot be whole.
@@ -167,17 +190,22 @@ func (p *pack) addByTier(ctx context.Context, files []*file) {
 // addOverview gives half of the room to the most important files that fit whole,
 // and the rest to short forms of the others.
 func (p *pack) addOverview(ctx context.Context, files []*file) {
-	wholeRoom := p.room / wholeShare
+	const mostMisses = 20 // then the room that is left is of no use to any file
+	wholeRoom, misses := p.room/wholeShare, 0
 	for _, f := range files {
+		if p.room < 2*leastRoom && p.excerpts != nil || misses == mostMisses || ctx.Err() != nil {
+			return
+		}
 		allowance := min(max(p.room/outlineShare, 4*leastRoom), p.room)
 		if f.framed() <= min(wholeRoom, p.room, p.budget/3) && isWorthWhole(f) {
 			allowance = f.framed()
 			wholeRoom -= allowance
 		}
-		if p.room < 2*leastRoom && p.excerpts != nil || ctx.Err() != nil {
-			return
+		x := p.show(ctx, f, allowance)
+		if x == nil {
+			misses++
 		}
-		p.add(p.show(ctx, f, allowance))
+		p.add(x)
 	}
 }
 
@@ -240,72 +268,36 @@ func (p *pack) reduce(ctx context.Context, d *digest, allowance int64) *excerpt 
 		if !form.suits(d) {
 			continue
 		}
-		x := &excerpt{file: d.file, profile: d.profile, form: form}
+		if form == bestRanges {
+			for _, x := range p.bestRanges([]*digest{d}, allowance) {
+				return x
+			}
+			continue
+		}
 		offered := form.pieces(ctx, d)
 		if form != firstLines {
 			offered = slices.SortedFunc(slices.Values(offered), byWorth)
 		}
-		if form == bestRanges {
-			x = p.withBestRuns(x, d, offered, allowance)
-		} else {
-			x = p.withPieces(x, offered, allowance)
-			x.lacksPieces = x.lacksPieces || form.name != "" && d.isAbridged()
-		}
-		if x.pieces != nil && p.priced(x).tokens <= allowance {
+		if x := p.withPieces(d, form, offered, allowance); x != nil {
 			return x
 		}
 	}
 	return nil
 }
 
-// withPieces adds pieces in turn, up to the first that does not fit.
-func (p *pack) withPieces(x *excerpt, offered []*piece, allowance int64) *excerpt {
-	x.lacksPieces = true
-	fits := func(n int) bool {
-		x.pieces = offered[:n]
-		return p.priced(x).tokens <= allowance
+// withPieces takes pieces in turn, up to the first that does not fit. It returns
+// nil if none does.
+func (p *pack) withPieces(d *digest, f *form, offered []*piece, allowance int64) *excerpt {
+	excerptOf := func(n int) *excerpt {
+		x := &excerpt{file: d.file, profile: d.profile, form: f, pieces: offered[:n]}
+		x.lacksPieces = n < len(offered) || f.name != "" && d.isAbridged()
+		return p.priced(x)
 	}
-	n := sort.Search(len(offered), func(n int) bool { return !fits(n + 1) })
-	x.pieces = append([]*piece(nil), offered[:n]...)
-	x.lacksPieces = n < len(offered)
-	return x
-}
-
-// withBestRuns adds the runs that bear on the need, as far as they fit.
-func (p *pack) withBestRuns(x *excerpt, d *digest, offered []*piece, allowance int64) *excerpt {
-	for _, run := range offered {
-		if run.worth == 0 || allowance-x.tokens < leastRoom {
-			break
-		}
-		if longer := p.withRun(x, d, run); longer.tokens <= allowance {
-			x = longer
-		}
+	n := sort.Search(len(offered), func(n int) bool { return excerptOf(n+1).tokens > allowance })
+	if n == 0 {
+		return nil
 	}
-	return x
-}
-
-// withRun returns the excerpt with one more run, and with what lies between that
-// and a near one: a gap of a few lines costs less than another heading.
-func (p *pack) withRun(x *excerpt, d *digest, run *piece) *excerpt {
-	if slices.Contains(x.pieces, run) {
-		return x
-	}
-	from, to := run.order, run.order
-	for _, other := range x.pieces {
-		if max(other.start-run.end, run.start-other.end) <= p.size.gap+1 && !run.cutStart && !run.cutEnd {
-			from = min(from, other.order)
-			to = max(to, other.order)
-		}
-	}
-	longer := *x
-	longer.form = bestRanges
-	longer.pieces = slices.Clone(x.pieces)
-	for _, between := range d.runs.pieces {
-		if from <= between.order && between.order <= to && !slices.Contains(x.pieces, between) {
-			longer.pieces = append(longer.pieces, between)
-		}
-	}
-	return p.priced(&longer)
+	return excerptOf(n)
 }
 
 func (p *pack) priced(x *excerpt) *excerpt {

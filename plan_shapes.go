@@ -10,12 +10,13 @@ import (
 
 // A shapeList tells which lines repeat an earlier one but for digits and times.
 type shapeList struct {
-	weigh      func([]byte) float64 // against the need
-	shapes     []*shape             // in the order of their first lines
-	byKey      map[shapeKey]*shape
-	missed     int // lines of shapes for which there was no room
-	repeats    int
-	uniqueCost int64 // of the first line of each shape
+	weigh         func([]byte) float64 // against the need
+	needHasDigits bool                 // if not, all lines of one shape match it alike
+	shapes        []*shape             // in the order of their first lines
+	byKey         map[shapeKey]*shape
+	missed        int // lines of shapes for which there was no room
+	repeats       int
+	uniqueCost    int64 // of the first line of each shape
 
 	// The current line so far.
 	key      shapeKey
@@ -51,7 +52,9 @@ func (s *shapeList) add(line piece, cost int64) {
 		s.lineCost = 0
 	}
 	s.key.hash = addShape(s.key.hash, line.text)
-	s.key.worth = max(s.key.worth, s.weigh(line.text))
+	if s.needHasDigits {
+		s.key.worth = max(s.key.worth, s.weigh(line.text))
+	}
 	s.lineCost += cost
 	if line.cutEnd {
 		return
@@ -62,8 +65,8 @@ func (s *shapeList) add(line piece, cost int64) {
 		return
 	}
 	s.uniqueCost += s.lineCost
-	alarming := isAlarming(s.start)
-	if len(s.shapes) >= maxShapes*3/2 || len(s.shapes) >= maxShapes && s.key.worth == 0 && !alarming {
+	worth, alarming := max(s.key.worth, s.weigh(line.text)), isAlarming(s.start)
+	if len(s.shapes) >= maxShapes*3/2 || len(s.shapes) >= maxShapes && worth == 0 && !alarming {
 		s.missed++
 		return
 	}
@@ -72,7 +75,7 @@ func (s *shapeList) add(line piece, cost int64) {
 		order: line.end,
 		start: line.end,
 		text:  []byte(clip(s.start, shownWidth)),
-		worth: s.key.worth,
+		worth: worth,
 	}
 	s.shapes = append(s.shapes, found)
 	s.byKey[s.key] = found

@@ -7,6 +7,7 @@ import (
 	"math"
 	"path"
 	"slices"
+	"strings"
 )
 
 // A survey holds what all readings of one plan share.
@@ -88,6 +89,7 @@ func (s *survey) newDigest(f *file, allowance int64) *digest {
 	d.outline.isProse = f.kinds&kindCode == 0 || path.Ext(f.Path) == ".tex"
 	d.spans = spanList{est: s.est, most: s.room}
 	d.shapes = shapeList{weigh: d.runs.weigh, byKey: map[shapeKey]*shape{}}
+	d.shapes.needHasDigits = s.need != nil && strings.ContainsAny(s.need.typed, "0123456789")
 	return d
 }
 
