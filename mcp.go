@@ -17,9 +17,12 @@ import (
 )
 
 const (
-	maxLine     = 4 << 20
-	maxScans    = 4
-	callTimeout = 50 * time.Second // hosts give up at 60
+	maxLine  = 4 << 20
+	maxScans = 4
+	// What may wait for a turn. Past either, a call is refused at once.
+	maxCalls     = 4000
+	maxCallBytes = 64 << 20
+	callTimeout  = 50 * time.Second // hosts give up at 60
 )
 
 // A server holds nothing of a call but the means to cancel it while it runs.
@@ -29,10 +32,11 @@ type server struct {
 	scans    chan struct{}
 	pending  sync.WaitGroup
 
-	mu      sync.Mutex
-	out     io.Writer
-	err     error // the first failed write
-	running map[string]*context.CancelFunc
+	mu               sync.Mutex
+	out              io.Writer
+	err              error // the first failed write
+	running          map[string]*context.CancelFunc
+	calls, callBytes int // of those that are running or waiting
 }
 
 func newServer(defaults *request, out io.Writer) *server {
@@ -69,6 +73,10 @@ func (s *server) handle(line []byte) error {
 		return s.send(failure(nil, codeParse, "the line is not JSON"))
 	}
 	messages, isBatch := unbatch(line)
+	if len(messages) > maxCalls {
+		return s.send(failure(nil, codeRequest, "the batch is over the limit of %s messages",
+			commas(maxCalls)))
+	}
 	replies := make([]*message, len(messages))
 	var calls sync.WaitGroup
 	slow := false
@@ -179,34 +187,46 @@ func (s *server) answer(m message, p params) (reply *message, call func() *messa
 	case m.Method == "tools/call" && p.Name != "budget_path":
 		return failure(m.ID, codeParams, "unknown tool %q: the only one is budget_path", p.Name), nil
 	case m.Method == "tools/call":
-		return nil, s.register(m.ID, p.Arguments, respond)
+		return s.register(m.ID, p.Arguments, respond)
 	}
 	return failure(m.ID, codeMethod, "unknown method %q", m.Method), nil
 }
 
-// register makes a call cancellable, and returns the function that runs it.
-// The deadline counts from now, as the host's does, and not from its turn.
-func (s *server) register(id, arguments json.RawMessage, respond func(result) *message) func() *message {
-	late := fmt.Errorf("no result within %v: call it with a narrower path", s.timeout)
-	ctx, cancel := context.WithTimeoutCause(context.Background(), s.timeout, late)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.running[string(id)] = &cancel
-	return func() *message {
-		defer cancel()
-		text, err := s.callInTurn(ctx, arguments)
+// register makes a call cancellable, and returns the function that runs it, or
+// else a refusal. The deadline counts from now, as the host's does, and not from
+// the call's turn.
+func (s *server) register(id, arguments json.RawMessage, respond func(result) *message) (*message, func() *message) {
+	reply := func(text string, err error) *message {
 		if err != nil {
 			text = "budget_path failed: " + shorten(err.Error(), 2000) // some hosts do not show isError
 		}
+		return respond(result{Content: []content{{"text", text}}, IsError: err != nil})
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	size := len(id) + len(arguments)
+	if s.calls == maxCalls || s.callBytes+size > maxCallBytes {
+		return reply("", errors.New("over the limit of 4,000 waiting calls, or 64 MiB of them: call again later")), nil
+	}
+	late := fmt.Errorf("no result within %v: call it with a narrower path", s.timeout)
+	ctx, cancel := context.WithTimeoutCause(context.Background(), s.timeout, late)
+	s.running[string(id)] = &cancel
+	s.calls++
+	s.callBytes += size
+	return nil, func() *message {
+		defer cancel()
+		text, err := s.callInTurn(ctx, arguments)
 		s.mu.Lock()
 		defer s.mu.Unlock()
+		s.calls--
+		s.callBytes -= size
 		if s.running[string(id)] == &cancel {
 			delete(s.running, string(id))
 		}
 		if ctx.Err() == context.Canceled {
 			return nil
 		}
-		return respond(result{Content: []content{{"text", text}}, IsError: err != nil})
+		return reply(text, err)
 	}
 }
 

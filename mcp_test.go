@@ -237,3 +237,40 @@ func FuzzServer(f *testing.F) {
 		}
 	})
 }
+
+// TestFullQueueRefuses holds every turn until the refusal has come.
+func TestFullQueueRefuses(t *testing.T) {
+	replies, out := io.Pipe()
+	s := newServer(&request{}, out)
+	for range maxScans {
+		s.scans <- struct{}{}
+	}
+	var in bytes.Buffer
+	for id := range maxCalls + 1 {
+		in.WriteString(toolCall(id, `{}`))
+	}
+	go func() { out.CloseWithError(s.serve(&in)) }()
+	dec := json.NewDecoder(replies)
+	var m message
+	must(t, dec.Decode(&m))
+	if string(m.ID) != "4000" || !bytes.Contains(m.Result, []byte("limit of 4,000 waiting calls")) {
+		t.Errorf("the first reply is %s, for %s", m.Result, m.ID)
+	}
+	<-s.scans
+	answered := 0
+	for dec.Decode(&m) == nil {
+		answered++
+	}
+	if answered != maxCalls {
+		t.Errorf("%d of the waiting calls were answered", answered)
+	}
+}
+
+func TestTextReplyKeepsItsCeiling(t *testing.T) {
+	text := "Verdict\n" + strings.Repeat("🌲🌲🌲\n", 1000)
+	got := fitText(text, 4000)
+	if utf16Length(got) > 4000 || utf16Length(got) < 3990 || !strings.HasPrefix(got, "Verdict\n") ||
+		!strings.HasSuffix(got, "]") {
+		t.Errorf("%d characters, ending in %q", utf16Length(got), got[len(got)-20:])
+	}
+}
