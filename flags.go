@@ -112,6 +112,8 @@ func parseArgs(args []string) (*request, error) {
 		if len(args) > 1 && args[1] != "help" && !strings.HasPrefix(args[1], "-") {
 			return parseArgs([]string{args[1], "--help"})
 		}
+	case r.command.name == "" && (exists(args[0]) || strings.HasPrefix(args[0], "-")):
+		return r, fmt.Errorf("no command given: try 'contextbudget budget %s'", shellWords(args...))
 	case r.command.name == "":
 		return r, fmt.Errorf("unknown command %q: use budget, plan, session or mcp", args[0])
 	default:

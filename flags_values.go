@@ -5,6 +5,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -160,13 +161,20 @@ func addExcludesFrom(r *request, name string) error {
 	if err != nil {
 		return fmt.Errorf("cannot be read: %w", err)
 	}
-	r.Exclude = append(r.Exclude, patternLines([]byte(content))...)
+	lines, err := patternLines([]byte(content))
+	if err != nil {
+		return fmt.Errorf("is %w", err)
+	}
+	r.Exclude = append(r.Exclude, lines...)
 	return nil
 }
 
 // asPattern turns an argument into a gitignore pattern. A path copied from a
 // report means that entry, whatever brackets, stars or escapes are in it.
 func (r *request) asPattern(arg string) string {
+	if os.IsPathSeparator('\\') {
+		arg = r.withSlashes(arg)
+	}
 	for _, sign := range []string{"", "!"} {
 		if name, ok := strings.CutPrefix(unescape(arg), sign); ok && r.isEntry(name) {
 			return sign + quotePattern(name)
@@ -174,6 +182,17 @@ func (r *request) asPattern(arg string) string {
 	}
 	// In a pattern a doubled backslash stays as it is.
 	return unescape(strings.ReplaceAll(arg, `\\`, `\\\\`))
+}
+
+// windowsSeparator is a backslash that escapes nothing which a name there can hold.
+var windowsSeparator = lazyRegexp(`\\([^[\]#! ]|$)`)
+
+// withSlashes reads src\a.ts and src\*.ts as Windows users mean them.
+func (r *request) withSlashes(arg string) string {
+	if slashed := strings.ReplaceAll(arg, `\`, "/"); r.isEntry(strings.TrimPrefix(slashed, "!")) {
+		return slashed
+	}
+	return windowsSeparator().ReplaceAllString(arg, "/$1")
 }
 
 // isEntry reports whether something exists under the name that a report gives it.

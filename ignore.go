@@ -3,22 +3,27 @@
 package main
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
+	"syscall"
 )
 
 // A patternSet is a list of gitignore patterns. Git is its specification.
 // Patterns without wildcards, and those that end in an extension, are looked
 // up, so thousands of them cost little.
 type patternSet struct {
-	all                      []*pattern // by line; nil where a line can match nothing
+	used                     []atomic.Bool // whether each line has matched anything
+	first                    *pattern      // nil if no line can match
 	names, paths, extensions map[string][]*pattern
 	globs                    []*pattern // the rest
 	negates                  bool
@@ -27,18 +32,24 @@ type patternSet struct {
 type pattern struct {
 	line                       int
 	negated, dirOnly, anchored bool
-	parts                      [][]atom // one for each path component; nil is "**"
-	longest, tail              string   // literal text that any match holds, and ends in
 	literal                    bool
-	used                       atomic.Bool
+	text                       string   // of a literal one, without its escapes
+	parts                      [][]atom // of any other, one for each path component; nil is "**"
+	longest, tail              string   // literal text that any match holds, and ends in
 }
 
 // An atom matches any run of bytes, one byte of a set, or one given byte.
 type atom struct {
 	star bool
 	char byte
-	set  *[256]bool
+	set  *byteSet
 }
+
+type byteSet [4]uint64
+
+func (s *byteSet) has(c byte) bool { return s[c/64]>>(c%64)&1 != 0 }
+
+var anyByte = &byteSet{^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)}
 
 // userPatterns compiles patterns that a person typed, where ./docs means /docs.
 func userPatterns(lines ...string) *patternSet {
@@ -53,41 +64,84 @@ func userPatterns(lines ...string) *patternSet {
 
 func compilePatterns(lines []string) *patternSet {
 	s := &patternSet{
+		used:       make([]atomic.Bool, len(lines)),
 		names:      map[string][]*pattern{},
 		paths:      map[string][]*pattern{},
 		extensions: map[string][]*pattern{},
 	}
 	for i, line := range lines {
-		p, text := parsePattern(line, i)
-		s.all = append(s.all, p)
-		if p == nil {
-			continue
-		}
-		s.negates = s.negates || p.negated
-		switch ext := path.Ext(p.tail); {
-		case p.literal && p.anchored:
-			s.paths[text] = append(s.paths[text], p)
-		case p.literal:
-			s.names[text] = append(s.names[text], p)
-		case ext != "":
-			s.extensions[ext] = append(s.extensions[ext], p)
-		default:
-			s.globs = append(s.globs, p)
+		for _, spelling := range plainSpellings(line) {
+			if p := parsePattern(spelling, i); p != nil {
+				s.add(p)
+			}
 		}
 	}
 	return s
 }
 
-// parsePattern returns a line's pattern and its text without escapes. Blank
-// lines, comments and malformed patterns give nil: in git they match nothing.
-func parsePattern(line string, number int) (*pattern, string) {
+func (s *patternSet) add(p *pattern) {
+	s.first = cmp.Or(s.first, p)
+	s.negates = s.negates || p.negated
+	switch ext := path.Ext(p.tail); {
+	case p.literal && p.anchored:
+		s.paths[p.text] = append(s.paths[p.text], p)
+	case p.literal:
+		s.names[p.text] = append(s.names[p.text], p)
+	case ext != "":
+		s.extensions[ext] = append(s.extensions[ext], p)
+	default:
+		s.globs = append(s.globs, p)
+	}
+}
+
+var (
+	starsBeforeEscapedSlash = lazyRegexp(`(^!?|/)\*\*+\\/( *[^ ])`)
+	starsAfterPrefix        = lazyRegexp(`^(!?)/?([^*?[\\#!][^*?[\\]*)\*\*+((?:/\*\*+)*)(\\?/.*[^/ ].*|/? *)$`)
+)
+
+// plainSpellings returns patterns that together match what a line does in git
+// 2.39, which has two quirks. Before an escaped slash, ** needs a directory. And
+// git takes off a literal beginning before it matches the rest, so the ** of
+// "a**/b" stands alone there, and matches ab and ax/y/b as well as a/b.
+func plainSpellings(line string) []string {
+	if !strings.Contains(line, "**") {
+		return []string{line}
+	}
+	m := starsAfterPrefix().FindStringSubmatch(line)
+	spellings := []string{line}
+	if m != nil && !strings.HasSuffix(m[2], "/") &&
+		strings.Contains(strings.TrimRight(line, "/ "), "/") {
+		front, rest := m[1]+"/"+m[2], m[4]
+		switch {
+		case strings.Trim(rest, "/ ") == "":
+			spellings = []string{front + "*" + rest, front + "*/**" + rest}
+		case rest[0] == '\\':
+			spellings = []string{front + "*/**" + rest[1:]}
+		default:
+			spellings = []string{front + "*/**" + rest, front + rest[1:]}
+		}
+	}
+	for i := range spellings {
+		for starsBeforeEscapedSlash().MatchString(spellings[i]) {
+			spellings[i] = starsBeforeEscapedSlash().ReplaceAllString(spellings[i], "$1*/**/$2")
+		}
+	}
+	return spellings
+}
+
+// maxAtoms is more than any path has bytes, so a longer pattern is of no use.
+const maxAtoms = 1 << 15
+
+// parsePattern gives nil for blank lines, comments and malformed patterns: in git
+// they match nothing.
+func parsePattern(line string, number int) *pattern {
 	trimmed := strings.TrimRight(line, " ")
 	if slashes := len(trimmed) - len(strings.TrimRight(trimmed, `\`)); slashes%2 == 1 &&
 		trimmed != line {
 		trimmed += " "
 	}
 	if trimmed == "" || trimmed[0] == '#' {
-		return nil, ""
+		return nil
 	}
 	p := &pattern{line: number, literal: true, parts: [][]atom{{}}}
 	line, p.negated = strings.CutPrefix(trimmed, "!")
@@ -97,8 +151,8 @@ func parsePattern(line string, number int) (*pattern, string) {
 	run := 0 // where the latest literal text starts
 	for line = strings.TrimPrefix(line, "/"); line != ""; {
 		a, size := parseAtom(line)
-		if size == 0 {
-			return nil, ""
+		if size == 0 || text.Len() > maxAtoms {
+			return nil
 		}
 		line = line[size:]
 		text.WriteByte(a.char)
@@ -117,6 +171,11 @@ func parsePattern(line string, number int) (*pattern, string) {
 			p.longest = p.tail
 		}
 	}
+	if p.literal {
+		p.text = text.String()
+		p.parts = nil
+		return p
+	}
 	for i, part := range p.parts {
 		if len(part) >= 2 && !slices.ContainsFunc(part, func(a atom) bool { return !a.star }) {
 			p.parts[i] = nil
@@ -125,7 +184,7 @@ func parsePattern(line string, number int) (*pattern, string) {
 	if p.parts[len(p.parts)-1] == nil { // x/** is what is inside x, not x itself
 		p.parts = append(p.parts, []atom{{star: true}})
 	}
-	return p, text.String()
+	return p
 }
 
 // parseAtom returns the atom that s starts with and its size, 0 if malformed.
@@ -134,8 +193,7 @@ func parseAtom(s string) (atom, int) {
 	case '*':
 		return atom{star: true}, 1
 	case '?':
-		a, _ := parseClass("[!/]")
-		return a, 1
+		return atom{set: anyByte}, 1
 	case '[':
 		return parseClass(s)
 	case '\\':
@@ -155,17 +213,17 @@ var posixClasses = map[string]string{
 }
 
 func parseClass(s string) (atom, int) {
-	set, start := new([256]bool), 1
+	set, start := new(byteSet), 1
 	negated := strings.HasPrefix(s, "[!") || strings.HasPrefix(s, "[^")
 	if negated {
 		start++
-		for c := range set {
-			set[c] = true
-		}
+		*set = *anyByte
 	}
 	add := func(low, high byte) {
 		for c := int(low); c <= int(high); c++ {
-			set[c] = !negated
+			if set.has(byte(c)) == negated {
+				set[c/64] ^= 1 << (c % 64)
+			}
 		}
 	}
 	var low byte // the last single member, which may start a range
@@ -232,7 +290,7 @@ func wildcard[P, S any](pat []P, subject []S, isStar func(P) bool, fits func(P, 
 
 func matchName(part []atom, name string) bool {
 	return wildcard(part, []byte(name), func(a atom) bool { return a.star },
-		func(a atom, c byte) bool { return a.set == nil && a.char == c || a.set != nil && a.set[c] })
+		func(a atom, c byte) bool { return a.set == nil && a.char == c || a.set != nil && a.set.has(c) })
 }
 
 func matchPath(parts [][]atom, path string) bool {
@@ -256,11 +314,11 @@ func (s *patternSet) lastBelow(entry string, above int, isDir bool) (last *patte
 			subject := entry
 			if !p.anchored {
 				subject = name
-			} else if p.parts[0] == nil {
+			} else if !p.literal && p.parts[0] == nil {
 				subject = below
 			}
 			if (isDir || !p.dirOnly) && (p.literal || p.matchesGlob(subject)) {
-				p.used.Store(true)
+				s.used[p.line].Store(true)
 				last = later(last, p)
 			}
 		}
@@ -269,8 +327,13 @@ func (s *patternSet) lastBelow(entry string, above int, isDir bool) (last *patte
 }
 
 func (p *pattern) matchesGlob(subject string) bool {
-	return strings.HasSuffix(subject, p.tail) && strings.Contains(subject, p.longest) &&
-		matchPath(p.parts, subject)
+	if !strings.HasSuffix(subject, p.tail) || !strings.Contains(subject, p.longest) {
+		return false
+	}
+	if len(p.parts) == 1 && !p.anchored {
+		return matchName(p.parts[0], subject)
+	}
+	return matchPath(p.parts, subject)
 }
 
 func later(a, b *pattern) *pattern {
@@ -299,13 +362,33 @@ func (s *patternSet) covers(path string, above int, isDir bool) bool {
 
 // leadsInto reports whether an anchored pattern spells a way through dir.
 func (p *pattern) leadsInto(dir string) bool {
-	for n := 1; p != nil && n < len(p.parts); n++ {
-		if matchPath(p.parts[:n], strings.TrimPrefix(dir, "/")) {
+	dir = strings.TrimPrefix(dir, "/")
+	for n := 1; n < len(p.parts); n++ {
+		if matchPath(p.parts[:n], dir) {
 			return true
 		}
 	}
-	return false
+	return strings.HasPrefix(p.text, dir+"/")
 }
+
+// isRegular takes in the files that Windows calls irregular because a cloud drive
+// looks after them.
+func isRegular(mode fs.FileMode) bool { return mode.Type()&^fs.ModeIrregular == 0 }
+
+// isExhausted reports whether an error says that the process has run out of
+// something, and so nothing about the file at hand.
+func isExhausted(err error) bool {
+	return errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) ||
+		errors.Is(err, syscall.ENOMEM)
+}
+
+// The most patterns in one file. Each with a wildcard is tried on every entry.
+const (
+	maxPatterns  = 250_000
+	maxWildcards = 10_000
+)
+
+var errTooManyPatterns = errors.New("over the limit of 250,000 patterns, or 10,000 with wildcards")
 
 const maxSmallFile = 4 << 20
 
@@ -318,7 +401,7 @@ func readSmallFile(name string) ([]byte, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case !info.Mode().IsRegular():
+	case !isRegular(info.Mode()):
 		return nil, errors.New("not a regular file")
 	case info.Size() > maxSmallFile:
 		return nil, errTooBig
@@ -327,13 +410,25 @@ func readSmallFile(name string) ([]byte, error) {
 }
 
 // patternLines splits a pattern file as git does, which ends a line at a NUL.
-func patternLines(data []byte) []string {
-	lines := strings.Split(string(bytes.TrimPrefix(data, []byte("\uFEFF"))), "\n")
-	for i, line := range lines {
-		lines[i], _, _ = strings.Cut(strings.TrimSuffix(line, "\r"), "\x00")
+func patternLines(data []byte) (lines []string, err error) {
+	wildcards := 0
+	for line := range strings.SplitSeq(strings.TrimPrefix(string(data), "\uFEFF"), "\n") {
+		line, _, _ = strings.Cut(strings.TrimSuffix(line, "\r"), "\x00")
+		if line == "" || line[0] == '#' {
+			continue
+		}
+		lines = append(lines, line)
+		if strings.ContainsAny(escapedByte.Replace(line), "*?[") {
+			wildcards++
+		}
+		if len(lines) > maxPatterns || wildcards > maxWildcards {
+			return nil, errTooManyPatterns
+		}
 	}
-	return lines
+	return lines, nil
 }
+
+var escapedByte = strings.NewReplacer(`\\`, "", `\*`, "", `\?`, "", `\[`, "")
 
 // gitRules is the chain of ignore files in force in a directory, nearest first.
 type gitRules struct {
@@ -376,14 +471,18 @@ func (g *gitRules) enter(dir string, base int, has func(name string) bool) (*git
 // gitLines reads one of git's pattern files. As in git, one that is a link or
 // cannot be read has no effect.
 func gitLines(name string) ([]string, error) {
-	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Lstat(name); err != nil || !isRegular(info.Mode()) {
 		return nil, nil
 	}
-	data, err := readSmallFile(name)
-	if err == errTooBig {
+	data, readErr := readSmallFile(name)
+	lines, err := patternLines(data)
+	if readErr == errTooBig || isExhausted(readErr) {
+		err = readErr
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return patternLines(data), nil
+	return lines, nil
 }
 
 // commonDir returns git's own directory for a checkout, which all of a
@@ -439,4 +538,14 @@ func repositoryTop(dir string) string {
 func exists(name string) bool {
 	_, err := os.Lstat(name)
 	return err == nil
+}
+
+func isDir(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
+}
+
+// lazyRegexp compiles on first use, which keeps start-up free of work.
+func lazyRegexp(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -45,6 +46,12 @@ var patternCases = []struct{ pattern, match, miss string }{
 	{"**/a/b", "a/a/a/b", "a/x/b"},
 	{"a/**/b/c", "a/b/b/c", "a/b/x/c"},
 	{"a/***/b", "a/b", "ab"},
+	{`**\/*`, "x/y/a", "a"},
+	{`a/**\/b`, "a/x/b", "a/b"},
+	{"a**/**", "ab", "ba"},
+	{"a**/b", "ab", "axb"},
+	{"a**/b", "ax/y/b", "x/a/b"},
+	{"?a**/b", "xay/b", "xa/y/b"},
 	{"x/a**b", "x/acb", "x/a/b"},
 	{strings.Repeat("*a", 40) + "[b]", strings.Repeat("a", 200) + "b", strings.Repeat("a", 200)},
 	{strings.Repeat("**/a/", 40) + "[b]", strings.Repeat("a/", 90) + "b", strings.Repeat("a/", 90) + "c"},
@@ -65,18 +72,22 @@ func FuzzPattern(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line, name string) {
 		// The look-up and the quick rejections must agree with the plain matcher.
-		if p, _ := parsePattern(line, 0); p != nil && name != "" && !strings.HasPrefix(name, "/") {
+		p := parsePattern(line, 0)
+		if p != nil && name != "" && !strings.HasPrefix(name, "/") &&
+			slices.Equal(plainSpellings(line), []string{line}) {
 			subject := name
 			if !p.anchored {
 				subject = name[strings.LastIndex(name, "/")+1:]
 			}
-			if got, want := compilePatterns([]string{line}).last(name, true) != nil,
-				matchPath(p.parts, subject); got != want {
+			want := p.literal && p.text == subject || !p.literal && matchPath(p.parts, subject)
+			if got := compilePatterns([]string{line}).last(name, true) != nil; got != want {
 				t.Errorf("%q on %q: %v, but the plain matcher says %v", line, name, got, want)
 			}
 		}
 		if name != "" && !strings.ContainsAny(name, "/\n\x00") {
-			quoted := compilePatterns(patternLines([]byte("\n" + quotePattern(name))))
+			lines, err := patternLines([]byte("\n" + quotePattern(name)))
+			must(t, err)
+			quoted := compilePatterns(lines)
 			if !quoted.matches(name, 0, false) || quoted.matches(name+"x", 0, false) {
 				t.Errorf("%q does not spell %q", quotePattern(name), name)
 			}
@@ -109,6 +120,8 @@ func TestIgnoreAgreesWithGit(t *testing.T) {
 	needGit(t)
 	names := []string{"a", "b", "ab", "a.o", "B", "7", "é", " a", "a ", "[a]", "*", "#a", "!a", `\`, "-", "]"}
 	pieces := append(strings.Fields(`a a b * * * ? ?? *.o [ab] [!a] [^0-9] [a-c] []-] [[:upper:]] [[:punct:]] [[:space:]] [ \* \[a] \# \! \\ \ é`), `\ `, " ")
+	// Later versions of git may read "a**/b" in another way than 2.39 does.
+	hasQuirk := len(gitKeeps(t, tree(t, map[string]string{"ab": ""}), "--exclude=/a**/b")) == 0
 	ignored := 0
 	for seed := range uint64(150) {
 		rng := rand.New(rand.NewPCG(seed, 1))
@@ -118,14 +131,16 @@ func TestIgnoreAgreesWithGit(t *testing.T) {
 			for range 1 + rng.IntN(5) {
 				var parts []string
 				for range 1 + rng.IntN(3)*rng.IntN(2) {
-					// No "a**/b": git changed what that means in 2025.
-					part := strings.ReplaceAll(pick(pieces...)+pick("", "", pick(pieces...)), "**", "*")
+					part := pick(pieces...) + pick("", "", pick(pieces...), "**")
+					if !hasQuirk {
+						part = regexp.MustCompile(`\*+`).ReplaceAllString(part, "*")
+					}
 					parts = append(parts, pick(part, part, part, pick(names...), "**"))
 				}
 				text += pick("", "", "!") + pick("", "", "/") + strings.Join(parts, "/") +
 					pick("", "", "", "/", "  ") + pick("\n", "\r\n")
 			}
-			return strings.ReplaceAll(text, `\/`, "/")
+			return strings.ReplaceAll(text, "**/", pick("**/", "**/", `**\/`))
 		}
 		dir := tree(t, map[string]string{".gitignore": rules(), ".git/info/exclude": rules()})
 		for range 40 {

@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -321,11 +320,6 @@ const (
 		`protocol buffer|thrift|autoconf|automake|wrangler|coffeescript|[\w-]*bindgen|[\w-]*codegen|` +
 		`openapi|swagger|sqlc|mockery|mockgen|dts-bundle)`
 )
-
-// lazyRegexp compiles on first use, which keeps start-up free of work.
-func lazyRegexp(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
 
 const headSize = 4096 // how much of a file tells what it is
 

@@ -3,7 +3,9 @@
 package main
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strconv"
@@ -36,6 +38,21 @@ func init() {
 		code := run(os.Args[1:])
 		syscall.Seteuid(self) // coverage data is written on exit
 		os.Exit(code)
+	}
+	// starved ARG... runs the command on one worker, and takes away its file
+	// descriptors when it starts to read standard input.
+	programs["starved"] = func() {
+		req, _ := parseArgs(os.Args[1:])
+		var limit syscall.Rlimit
+		syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit)
+		req.workers = 1
+		req.Stdin = readerFunc(func([]byte) (int, error) {
+			syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Max: limit.Max})
+			return 0, io.EOF
+		})
+		_, err := req.answer(context.Background())
+		syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit) // coverage data is written on exit
+		os.Exit(status(err))
 	}
 	// await FILE waits until a fake server has written its process ids there.
 	programs["await"] = func() {

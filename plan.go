@@ -26,6 +26,9 @@ type plan struct {
 	risks         []risk
 }
 
+// maxPlanEntries is lower than a scan's limit, as a plan keeps more of each file.
+const maxPlanEntries = 1_000_000
+
 func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, error) {
 	basis := riskEstimate
 	if c.Estimator == "" {
@@ -40,6 +43,7 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	s.forText = asked.text
 	c.Options = o
 	c.kinds = ^kind(0)
+	c.entryLimit = maxPlanEntries
 	c.wholeTargets = true
 	c.watch = s.watch
 	found, err := scan(ctx, c)
@@ -116,7 +120,7 @@ func pin(r *Report, keep []string) error {
 			return fmt.Errorf("the keep pattern %q matches no counted file: %s is skipped as %s",
 				pattern, escape(matches[0].Path), matches[0].Skipped)
 		}
-		literal := one.all[0].literal
+		literal := one.first.literal
 		allIgnored := !slices.ContainsFunc(counted, func(e *Entry) bool { return e.kinds&neverKept == 0 })
 		for _, e := range filter(matches, func(e *Entry) bool { return e.isCoveredBy(all) }) {
 			isPrivate := e.kinds&neverKept != 0 && !(literal && allIgnored) ||

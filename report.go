@@ -261,7 +261,7 @@ func (r *Report) tallyLimit(ctx context.Context, o Options, asked Limit) (Limit,
 // that it leads into.
 func coveredBy(pattern string, entries []*Entry) (covered []*Entry) {
 	set := userPatterns(pattern)
-	p := set.all[0]
+	p := set.first
 	for _, e := range entries {
 		// The search for its literal text spares most entries the match.
 		if p != nil && (strings.Contains(e.Path, p.longest) && e.isCoveredBy(set) ||
@@ -280,7 +280,7 @@ func followLinks(ctx context.Context, o Options, entries []*Entry) ([]*Entry, er
 		if e.Skipped != skipSymlink {
 			continue
 		}
-		if info, err := os.Stat(e.disk()); err == nil && info.Mode().IsRegular() {
+		if info, err := os.Stat(e.disk()); err == nil && isRegular(info.Mode()) {
 			files[realPath(e.disk())] = true
 		}
 	}

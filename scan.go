@@ -237,8 +237,8 @@ func scan(ctx context.Context, c scanConfig) (*inventory, error) {
 			return nil, fmt.Errorf("cannot read %s: %w", escape(root.disk()), root.err)
 		}
 	}
-	for i, p := range s.excludes.all {
-		if p == nil || !p.used.Load() {
+	for i := range c.Exclude {
+		if !s.excludes.used[i].Load() {
 			found.unmatched = append(found.unmatched, c.Exclude[i])
 		}
 	}
@@ -375,7 +375,7 @@ func (s *scanner) resolve(name string) (Entry, error) {
 	t := &target{real: realPath(name), disk: name, isFile: !info.IsDir()}
 	root := Entry{from: t, isDir: info.IsDir()}
 	switch {
-	case info.Mode().IsRegular():
+	case isRegular(info.Mode()):
 		t.disk, root.Path = filepath.Split(name)
 		root.Bytes = info.Size()
 	case t.isFile:
@@ -516,14 +516,17 @@ func (s *scanner) classify(e *Entry, d fs.DirEntry, rules *gitRules) {
 		e.Skipped = skipExcluded
 	case forKind != "":
 		e.Skipped = forKind
-	case d.Type()&fs.ModeSymlink != 0:
+	case d.Type()&fs.ModeSymlink != 0, d.Type() == fs.ModeIrregular && isDir(e.disk()): // a junction
 		e.Skipped = skipSymlink
-	case !e.isDir && !d.Type().IsRegular():
+	case !e.isDir && !isRegular(d.Type()):
 		e.Skipped = skipSpecial
 	}
 }
 
 func (s *scanner) unreadable(e *Entry, err error) {
+	if isExhausted(err) { // every other file would go the same way, and the tree would pass
+		s.fail(fmt.Errorf("cannot read %s: %w", escape(e.disk()), cause(err)))
+	}
 	e.Skipped = skipUnreadable
 	e.err = cause(err)
 }
@@ -535,7 +538,7 @@ func (s *scanner) read(e *Entry) {
 	switch {
 	case e.Skipped != "":
 	case e.from.isStdin:
-		err = withInput(s.Stdin.Read, count)
+		err = withInput(untilDone(s.ctx, s.Stdin), count)
 	default:
 		err = withFile(e.disk(), count)
 	}
@@ -543,7 +546,7 @@ func (s *scanner) read(e *Entry) {
 		s.unreadable(e, err)
 	}
 	if s.List && e.Skipped != "" && e.Bytes == 0 { // a list has the size of what was not read too
-		if info, err := os.Lstat(e.disk()); err == nil && info.Mode().IsRegular() {
+		if info, err := os.Lstat(e.disk()); err == nil && isRegular(info.Mode()) {
 			e.Bytes = info.Size()
 		}
 	}
@@ -678,6 +681,27 @@ func (in *input) next() error {
 	in.stored = in.buffer[:size]
 	in.text = in.decoder.decode(in.stored, in.last)
 	return nil
+}
+
+// untilDone returns a Read that ends with the context, even while r blocks. The
+// read that is given up goes on by itself, so it has a buffer of its own.
+func untilDone(ctx context.Context, r io.Reader) func([]byte) (int, error) {
+	own := make([]byte, chunkSize)
+	return func(p []byte) (int, error) {
+		var n int
+		done := make(chan error, 1)
+		go func() {
+			var err error
+			n, err = r.Read(own[:len(p)])
+			done <- err
+		}()
+		select {
+		case err := <-done:
+			return copy(p, own[:max(n, 0)]), err
+		case <-ctx.Done():
+			return 0, context.Cause(ctx)
+		}
+	}
 }
 
 // withFile makes the system calls itself, because os.File adds more of them

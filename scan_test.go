@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -114,5 +115,23 @@ func TestReportIsTheSameWithAnyNumberOfWorkers(t *testing.T) {
 		if !bytes.Equal(got.JSON(), want.JSON()) {
 			t.Errorf("with %d workers the report differs", workers)
 		}
+	}
+}
+
+func TestCancelEndsABlockedStream(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	blocked := readerFunc(func([]byte) (int, error) {
+		cancel()
+		<-t.Context().Done()
+		return 0, io.EOF
+	})
+	if _, err := Measure(ctx, Options{Paths: []string{"-"}, Stdin: blocked}); err != context.Canceled {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestWhatWindowsCallsIrregularIsAFile(t *testing.T) {
+	if !isRegular(fs.ModeIrregular|0o666) || isRegular(fs.ModeIrregular|fs.ModeDir) || isRegular(fs.ModeNamedPipe) {
+		t.Error("a cloud drive's file must be one, and its folder or a pipe must not")
 	}
 }

@@ -102,7 +102,7 @@ func codexSkills(r *reader, roots []string) (parts []part) {
 			below := filepath.ToSlash(f.file[len(root):])
 			info, err := os.Lstat(f.file)
 			policy, _ := r.read(filepath.Join(f.file, "../agents/openai.yaml"))
-			isFound := err == nil && info.Mode().IsRegular() && !strings.Contains(below, "/.") &&
+			isFound := err == nil && isRegular(info.Mode()) && !strings.Contains(below, "/.") &&
 				strings.Count(below, "/") <= codexSkillDepth+1
 			isValid := f.description() != "" && charCount(f.name()) <= codexNameChars &&
 				byteOrderMark(f.real) == ""

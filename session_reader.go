@@ -156,7 +156,7 @@ func (r *reader) read(name string) (text, real string) {
 		return "", ""
 	}
 	text, err := readText(real)
-	if err == errTooBig && strings.HasSuffix(name, ".json") {
+	if err == errTooBig && strings.HasSuffix(name, ".json") || isExhausted(err) {
 		r.err = fmt.Errorf("%s: %w", escape(r.show(name)), err)
 	}
 	if err != nil {
@@ -172,6 +172,9 @@ func (r *reader) list(name string) (paths []string) {
 		return nil
 	}
 	listing, err := os.ReadDir(name)
+	if isExhausted(err) {
+		r.err = err
+	}
 	if err != nil {
 		r.notMeasured(r.show(name), "cannot be read: %v", cause(err))
 	}

@@ -53,11 +53,6 @@ func decodeText(data []byte) (string, error) {
 	return string(text), nil
 }
 
-func isDir(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.IsDir()
-}
-
 // visible escapes what a terminal would obey instead of showing.
 func visible(s string) string {
 	return escapeRunes(s, func(r rune) bool {
