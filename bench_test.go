@@ -23,43 +23,60 @@ func BenchmarkRatios(b *testing.B) {
 	command := func(words string, more ...string) []string {
 		return slices.Concat(strings.Fields(strings.Replace(words, "contextbudget", bin, 1)), more)
 	}
-	scan := command("contextbudget budget --json", dir)
-	const rg = "rg --no-config --max-filesize 1M -c zqxjabsent"
+	var patterns strings.Builder
+	for i := range 10_000 {
+		fmt.Fprintf(&patterns, "/absent/\\[d%d\\]/file%d.go\n", i%100, i)
+	}
+	patternFile := filepath.Join(tree(b, map[string]string{"p": patterns.String()}), "p")
 
-	b.Run("scan÷rg", func(b *testing.B) {
-		ratio(b, command("contextbudget budget --json --no-default-skips", dir), command(rg+" -uu -g !.git", dir))
-	})
-	b.Run("gitignore÷rg", func(b *testing.B) {
-		ratio(b, command("contextbudget budget --json --no-default-skips --gitignore", dir),
-			command(rg+" --hidden --no-ignore-global --no-ignore-dot -g !.git", dir))
-	})
-	b.Run("model÷scan", func(b *testing.B) { ratio(b, append(scan, "--model", "opus"), scan) })
-	b.Run("need÷scan", func(b *testing.B) {
-		ratio(b, command("contextbudget plan --need", "retry a request when the connection times out", dir), scan)
-	})
-	b.Run("session÷scan", func(b *testing.B) { ratio(b, command("contextbudget session --json", dir), scan) })
-	b.Run("patterns÷scan", func(b *testing.B) {
-		var patterns strings.Builder
-		for i := range 10_000 {
-			fmt.Fprintf(&patterns, "/absent/\\[d%d\\]/file%d.go\n", i%100, i)
-		}
-		ratio(b, append(scan, "--exclude-from",
-			filepath.Join(tree(b, map[string]string{"p": patterns.String()}), "p")), scan)
-	})
+	const ripgrep = "rg --no-config --max-filesize 1M -c zqxjabsent -g !.git"
+	rg, scan := command(ripgrep+" -uu", dir), command("contextbudget budget --json", dir)
+	const issue = "contextbudget plan --need-from testdata/issue.txt"
+	for _, c := range []struct {
+		name               string
+		subject, yardstick []string
+	}{
+		{"scan÷rg", command("contextbudget budget --json --no-default-skips", dir), rg},
+		{"gitignore÷rg", command("contextbudget budget --json --no-default-skips --gitignore", dir),
+			command(ripgrep+" --hidden --no-ignore-global --no-ignore-dot", dir)},
+		{"model÷scan", command("contextbudget budget --json --model opus", dir), scan},
+		{"patterns÷scan", command("contextbudget budget --json --exclude-from", patternFile, dir), scan},
+		{"baseline÷scan", command("contextbudget budget --json --baseline", dir, dir), scan},
+		{"session÷scan", command("contextbudget session --json", dir), scan},
+		{"overview÷rg", command("contextbudget plan", dir), rg},
+		{"need÷rg", command("contextbudget plan --need", "retry a request when the connection times out", dir), rg},
+		{"issue÷rg", command(issue, dir), rg},
+		{"text÷rg", command(issue+" --budget 30k --emit text", dir), rg},
+	} {
+		b.Run(c.name, func(b *testing.B) { ratio(b, c.subject, c.yardstick) })
+	}
+
+	// The rest compare an input with a tenth of it. The files are all of one size.
 	b.Run("100k÷10k_files", func(b *testing.B) {
 		files := map[string]string{}
 		for i := range 100_000 {
-			files[fmt.Sprintf("part%d/package%d/source_file_%d.go", i%10, i/200, i)] = strings.Repeat("some words\n", 100)
+			name := fmt.Sprintf("part%d/package%d/source_file_%d.go", i%10, i/200, i)
+			files[name] = fmt.Sprintln(100_000+i) + strings.Repeat("some words\n", 100)
 		}
 		all := tree(b, files)
-		ratio(b, command("contextbudget budget --json", all), command("contextbudget budget --json", all+"/part0"))
-	})
-	b.Run("1GB÷100MB_stdin", func(b *testing.B) {
-		stream := func(size string) []string {
-			return command("sh -c", "yes some words | head -c "+size+" | "+bin+" budget -")
+		for name, words := range map[string]string{"budget": "budget --json", "plan": "plan",
+			"need": "plan --need words"} {
+			b.Run(name, func(b *testing.B) {
+				ratio(b, command("contextbudget "+words, all), command("contextbudget "+words, all+"/part0"))
+			})
 		}
-		ratio(b, stream("1000000000"), stream("100000000"))
 	})
+	for _, c := range []struct{ name, source, words string }{
+		{"budget", "yes some words", "budget -"},
+		{"log", "yes GET /health 200", "plan - --need health --emit text"},
+		{"line", `tr '\0' a </dev/zero`, "plan - --emit text"},
+		{"noise", "base64 /dev/urandom", "plan - --emit text"},
+	} {
+		stream := func(size string) []string {
+			return command("sh -c", c.source+" | head -c "+size+" | "+bin+" "+c.words+" 2>/dev/null")
+		}
+		b.Run("300÷30MB_stream/"+c.name, func(b *testing.B) { ratio(b, stream("300000000"), stream("30000000")) })
+	}
 }
 
 func ratio(b *testing.B, subject, yardstick []string) {
@@ -75,7 +92,8 @@ func ratio(b *testing.B, subject, yardstick []string) {
 	// GNU time gives the peak of the command alone, and these runs warm the cache.
 	run(yardstick...)
 	_, peak := run(append([]string{"time", "-q", "-f", "%M"}, subject...)...)
-	kilobytes, err := strconv.ParseFloat(strings.TrimSpace(peak), 64)
+	words := strings.Fields(peak) // after whatever the command itself said
+	kilobytes, err := strconv.ParseFloat(words[len(words)-1], 64)
 	must(b, err)
 	var times [2][]time.Duration
 	for b.Loop() {

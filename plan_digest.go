@@ -138,7 +138,8 @@ func (r *runList) withGaps(run *piece, gap int, taken map[*piece]bool) (runs []*
 		for i := at + step; i >= 0 && i < len(r.pieces); i += step {
 			other := r.pieces[i]
 			isNext := other.order-run.order == i-at // and none between them was given up
-			if !isNext || max(other.start-run.end, run.start-other.end) > gap+1 || len(between) > mostBetween {
+			if !isNext || max(other.start-run.end, run.start-other.end) > gap+1 ||
+				len(between) > mostBetween {
 				break
 			}
 			if taken[other] {

@@ -19,6 +19,9 @@ import (
 // A textBlock is a block of --emit text, as a reader would find it.
 type textBlock struct{ heading, body string }
 
+// blockHeading has a path, any lines, and any form with its digest.
+var blockHeading = regexp.MustCompile(`^(.+?)(?::(\d+)-(\d+))?(?: \((.*), sha256 (\w+)\))?$`)
+
 func blocksOf(t *testing.T, text string) (blocks []textBlock) {
 	_, rest, _ := strings.Cut(text, "\n\n")
 	for rest != "" {
@@ -58,7 +61,6 @@ func awkwardTexts(rng *rand.Rand) (stored, texts map[string]string) {
 }
 
 func TestTextLaws(t *testing.T) {
-	heading := regexp.MustCompile(`^(.+?)(?::(\d+)-(\d+))?(?: \((.*), sha256 (\w+)\))?$`)
 	forms := map[string]int{}
 	for seed := range uint64(200) {
 		rng := rand.New(rand.NewPCG(seed, 4))
@@ -79,7 +81,7 @@ func TestTextLaws(t *testing.T) {
 		}
 		lastEnd := map[string]int{}
 		for _, b := range blocksOf(t, out.text) {
-			m := heading.FindStringSubmatch(b.heading)
+			m := blockHeading.FindStringSubmatch(b.heading)
 			name, form, sum := m[1], strings.Split(m[4], " ")[0], m[5]
 			forms[form]++
 			lines := slices.Collect(strings.Lines(texts[name]))

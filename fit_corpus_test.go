@@ -243,35 +243,3 @@ func TestRecordedCounts(t *testing.T) {
 		}
 	}
 }
-
-// TestRecall prints the share of each real change's files that a plan keeps,
-// and that it names to read first, when the change's subject is the need.
-func TestRecall(t *testing.T) {
-	type tally struct{ tasks, kept, first float64 }
-	trees, tallies := map[string]string{}, map[string]*tally{}
-	for _, row := range rows(t, "tasks.tsv") {
-		repo, key, changed := repository{row[1], row[2]}, row[0]+" | "+row[1]+" | "+row[3], strings.Split(row[5], ",")
-		if trees[key] == "" {
-			trees[key] = t.TempDir()
-			tallies[key] = &tally{}
-			output(t, bytes.NewReader(repo.git(t, nil, "archive", repo.commit)), "tar", "-x", "-C", trees[key])
-		}
-		subject := strings.TrimSpace(string(repo.git(t, nil, "show", "-s", "--format=%s", row[4])))
-		doc := answer(t, "plan", trees[key], "--budget", row[3], "--need", subject)
-		tallies[key].tasks++
-		for _, name := range changed {
-			if slices.ContainsFunc(doc.entries, func(e *Entry) bool { return e.Path == name && e.Skipped == "" }) {
-				tallies[key].kept += 1 / float64(len(changed))
-			} else {
-				t.Logf("%s: %q misses %s", repo.name, subject, name)
-			}
-			if slices.ContainsFunc(doc.Plan.ReadFirst, func(r lineRange) bool { return r.Path == name }) {
-				tallies[key].first += 1 / float64(len(changed))
-			}
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(tallies)) {
-		n := tallies[key]
-		fmt.Printf("| %s | %.0f | %.3f | %.2f |\n", key, n.tasks, n.kept/n.tasks, n.first/n.tasks)
-	}
-}
