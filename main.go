@@ -18,6 +18,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -44,10 +45,12 @@ func main() {
 // tuneRuntime makes a scan about 6% quicker on a quiet machine, and changes
 // nothing else. A scan is mostly short system calls, and with a processor to
 // spare the scheduler stops moving workers between threads. The ballast's pages
-// are never touched: they put off the first collections, which find little to free.
+// are never touched: they put off the first collections, which find little to free,
+// while the lower percentage keeps a large heap from doubling.
 func tuneRuntime() (ballast []byte) {
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
-	return make([]byte, 24<<20)
+	debug.SetGCPercent(60)
+	return make([]byte, 32<<20)
 }
 
 func run(args []string) int {

@@ -19,6 +19,7 @@ import (
 type file struct {
 	*Entry
 	profile
+	hits     []hit // of the need's terms
 	tier     int
 	score    float64
 	coverage float64 // the weight of the need's terms that it holds at all
@@ -39,7 +40,6 @@ type profile struct {
 	lines           int
 	fingerprint     uint64 // the same for equal files, and much quicker than SHA-256
 	sha256          string // only if it was asked for
-	hits            []hit
 	holdsCredential bool
 }
 

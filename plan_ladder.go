@@ -36,6 +36,7 @@ func (l *ladder) climb(ctx context.Context) error {
 	}
 	l.prevent()
 	if l.need != nil {
+		l.searchWaste(ctx, l.kept)
 		l.weights = rankByNeed(l.need, l.kept)
 		if !slices.ContainsFunc(l.kept, func(f *file) bool { return f.score > 0 }) {
 			return errNoMatch

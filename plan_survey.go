@@ -37,33 +37,50 @@ func newSurvey(o Options, n *need) *survey {
 	return s
 }
 
-// watch gives a text that the scan has opened its record.
+// watch gives a text that the scan has opened its record. Waste is seldom kept
+// for a need, so it is searched only once that is known.
 func (s *survey) watch(e *Entry) tap {
 	f := &file{Entry: e}
-	var found *search
-	if s.need != nil {
-		found = s.need.searches.Get().(*search)
-	}
-	if e.from.isStdin {
+	switch {
+	case e.from.isStdin:
 		s.stream = s.newDigest(f, s.budget)
-	}
-	f.reading = newReading(s.wantSHA || e.from.isStdin, func(lines []byte, last bool) {
-		if e.from.isStdin {
+		search := s.searchIn(f)
+		f.reading = newReading(true, func(lines []byte, last bool) {
+			search(lines, last)
 			s.stream.write(lines, last)
 			if s.forText && e.Tokens <= s.budget {
 				s.streamText = append(s.streamText, lines...)
 			}
-		}
-		if found == nil {
-			return
-		}
+		})
+	case isWaste(e):
+		f.reading = newReading(s.wantSHA, ignoreLines)
+	default:
+		f.reading = newReading(s.wantSHA, s.searchIn(f))
+	}
+	return f
+}
+
+func ignoreLines([]byte, bool) {}
+
+// searchIn returns the function that gives a file its hits from its lines.
+func (s *survey) searchIn(f *file) func(lines []byte, last bool) {
+	if s.need == nil {
+		return ignoreLines
+	}
+	found := s.need.searches.Get().(*search)
+	return func(lines []byte, last bool) {
 		found.write(lines)
 		if last {
-			f.reading.hits = slices.Clone(found.take())
+			f.hits = slices.Clone(found.take())
 			s.need.searches.Put(found)
 		}
-	})
-	return f
+	}
+}
+
+// searchWaste searches those of the files that the scan did not.
+func (s *survey) searchWaste(ctx context.Context, files []*file) {
+	waste := filter(files, func(f *file) bool { return isWaste(f.Entry) && !f.from.isStdin })
+	inParallel(ctx, 0, waste, func(f *file) { s.reread(ctx, f, newReading(false, s.searchIn(f))) })
 }
 
 // newDigest makes pieces that are small enough, and many enough, to fill an
