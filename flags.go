@@ -24,7 +24,8 @@ const (
 )
 
 var options = []option{
-	{"budget", "N", reports, "tokens to fit in, as 128000, 128k or 1.5m (default: $CONTEXTBUDGET_BUDGET, else 200k)",
+	{"budget", "N", reports,
+		"tokens to fit in, as 128000, 128k or 1.5m (default: $CONTEXTBUDGET_BUDGET, else 200k)",
 		count(func(r *request) *int64 { return &r.Budget })},
 	{"format", "FORM", reports, "text (the default), json, or for budget and session markdown",
 		setFormat},
@@ -44,12 +45,9 @@ var options = []option{
 		setNeed},
 	{"need-from", "FILE", "plan", "read the need, such as a whole issue, from a file or -",
 		setNeedFrom},
-	{"keep", "PATTERN", "plan", "never leave these out (repeatable)",
-		func(r *request, v string) error {
-			r.plan.keep = append(r.plan.keep, r.asPattern(v))
-			return nil
-		}},
-	{"emit", "FORM", "plan", "print the context itself (text), the kept paths (files), or patterns for the rest (ignore)",
+	{"keep", "PATTERN", "plan", "keep these whole, whatever else goes (repeatable)", addKeep},
+	{"emit", "FORM", "plan",
+		"print the context itself (text), the kept paths (files), or patterns for the rest (ignore)",
 		setEmit},
 	{"limit", "PATTERN=N", "budget", "a budget of its own for what matches (repeatable)", addLimit},
 	{"limits-from", "FILE", "budget", "read such limits from a file, one on each line (repeatable)",

@@ -146,6 +146,11 @@ func addConnect(r *request, v string) error {
 	return nil
 }
 
+func addKeep(r *request, v string) error {
+	r.plan.keep = append(r.plan.keep, r.asPattern(v))
+	return nil
+}
+
 func addExclude(r *request, v string) error {
 	if r.typedExcludes == nil {
 		r.typedExcludes = map[string]string{}

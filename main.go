@@ -7,7 +7,8 @@
 //	contextbudget mcp                 the tool budget_path, on stdio
 //
 // Data flows one way: arguments or a tool call become a request, a scan gives
-// entries, and those give a report, which is written once as text or JSON.
+// entries, and those give a document, which is written once in one form. This
+// file does that writing, and turns the verdict into an exit status.
 package main
 
 import (

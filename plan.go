@@ -231,3 +231,21 @@ func recordsOf(entries []*Entry) (files []*file) {
 	markSecrets(files)
 	return files
 }
+
+// markSecrets marks the files that have a secret's name, a credential in them,
+// or the same bytes as one with such a name.
+func markSecrets(files []*file) {
+	const tooShort = 16 // for equal contents to mean a copy
+	copies := map[uint64]bool{}
+	for _, f := range files {
+		f.secret = f.holdsCredential
+		if hasSecretName(f.Entry) {
+			f.secret = true
+			copies[f.fingerprint] = f.Bytes >= tooShort
+		}
+	}
+	for _, f := range files {
+		isTemplate := strings.Contains(f.Path, "example") || strings.Contains(f.Path, "sample")
+		f.secret = f.secret || copies[f.fingerprint] && !isTemplate
+	}
+}

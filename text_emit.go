@@ -47,6 +47,9 @@ func emitText(p *plan) emission {
 	}
 	note := fmt.Sprintf("%s of %s tokens by %s: %s",
 		commas(p.packed.tokens), commas(p.budget), estimatorName(p.est), p.packed.counts())
+	if len(p.kept) == 0 {
+		note += prefixed("; not counted: ", notCounted(p.before.Counts.Skipped))
+	}
 	if p.risks[len(p.risks)-1].kind == riskNoModel {
 		note += "; Claude or Gemini needs --model"
 	}

@@ -63,13 +63,6 @@ func (p *page) plan(doc *document, v view) {
 	}
 }
 
-func prefixed(prefix, text string) string {
-	if text == "" {
-		return ""
-	}
-	return prefix + text
-}
-
 // readFirst gives each file a line, with its name in full, to be opened.
 func (p *page) readFirst(facts *plan) {
 	var paths []string

@@ -169,3 +169,10 @@ func longestBackticks(text []byte) (longest int) {
 }
 
 func firstChars(text string, n int) string { return string(first([]rune(text), n)) }
+
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
+}
