@@ -74,7 +74,7 @@ var kindTable = []struct {
 	{kind: kindVendor, patterns: `
 		vendor/ vendored/ _vendor/ node_modules/ bower_components/ jspm_packages/ third_party/
 		third-party/ thirdparty/ 3rdparty/ site-packages/ __pypackages__/ .venv/ .tox/ .nox/ .yarn/
-		.terraform/ /deps/ /extern/ **/carthage/checkouts/`},
+		.terraform/ bundled/ /deps/ /extern/ /external/ **/carthage/checkouts/`},
 	{kind: kindBuilt, unless: kindInPackage, patterns: `
 		project.assets.json *.nuget.* *.aux *.fls *.fdb_latexmk *.bbl *.blg lcov.info coverage.xml
 		compile_commands.json htmlcov/ lcov-report/ __pycache__/ *.egg-info/ .gradle/ deriveddata/

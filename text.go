@@ -60,15 +60,15 @@ func (p *page) row(figures, name string) {
 
 // ranking writes the first rows of a list of all, with their shares of total.
 func (p *page) ranking(title string, rows []Group, all int, total int64) {
-	if len(rows) > 0 {
-		p.line("%s", title)
+	if len(rows) < all {
+		title += fmt.Sprintf(" (%d of %s)", len(rows), commas(all))
 	}
+	p.line("%s", title)
 	for _, g := range rows {
 		eighths := int(80 * g.Tokens / max(total, 1))
 		bar := strings.Repeat("█", eighths/8) + string([]rune(" ▏▎▍▌▋▊▉")[eighths%8])
 		p.row(fmt.Sprintf("%12s %4s %-11s", commas(g.Tokens), percent(g.Tokens, total), bar), g.Path)
 	}
-	p.more(29, all-len(rows))
 }
 
 func (p *page) more(indent, n int) {
@@ -145,7 +145,8 @@ func (p *page) budget(doc *document, v view) {
 		}
 		p.row(figures, l.Pattern)
 	}
-	p.findings(doc.Findings)
+	// Nobody needs to hear that git's own directory was skipped.
+	p.findings(filter(doc.Findings, func(f Finding) bool { return f.File != ".git" || f.Severity != "info" }))
 	if !v.forTool && slices.ContainsFunc(doc.entries, func(e *Entry) bool { return e.largeText }) {
 		p.heading("To count large text in a directory, raise --max-bytes.")
 	}
