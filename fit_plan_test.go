@@ -28,7 +28,11 @@ func (s scores) add(name string, part, whole int) {
 }
 
 func (s scores) check(name string, holds bool) {
-	s.add(name, map[bool]int{true: 1}[holds], 1)
+	if holds {
+		s.add(name, 1, 1)
+	} else {
+		s.add(name, 0, 1)
+	}
 }
 
 func (s scores) print() {

@@ -87,7 +87,8 @@ func (r *request) checkBaseline() error {
 	case r.baseline == "" || !isDir(r.baseline):
 		return nil
 	case len(r.Paths) > 1 || target == "-" || exists(target) && !isDir(target):
-		return errors.New("a directory as --baseline stands for one directory as the path; for others, save a report with --json --list")
+		return errors.New("a directory as --baseline stands for one directory as the path; " +
+			"for others, save a report with --json --list")
 	}
 	here, there := realPath(target), realPath(r.baseline)
 	if inner, err := filepath.Rel(repositoryTop(here), here); err == nil && inner != "." &&

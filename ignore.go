@@ -451,8 +451,9 @@ func (g *gitRules) ignores(path string, isDir bool) bool {
 func (g *gitRules) enter(dir string, base int, has func(name string) bool) (*gitRules, error) {
 	var files []string
 	if has(".git") {
-		g = nil                                                               // a nested repository starts afresh
-		exclude, _ := filepath.EvalSymlinks(commonDir(dir) + "/info/exclude") // this one may be a link
+		g = nil // a nested repository starts afresh
+		// Unlike a .gitignore, this file may be a link.
+		exclude, _ := filepath.EvalSymlinks(commonDir(dir) + "/info/exclude")
 		files = append(files, exclude)
 	}
 	if has(".gitignore") {

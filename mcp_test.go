@@ -274,3 +274,14 @@ func TestTextReplyKeepsItsCeiling(t *testing.T) {
 		t.Errorf("%d characters, ending in %q", utf16Length(got), got[len(got)-20:])
 	}
 }
+
+func TestWaitingArgumentsAreBounded(t *testing.T) {
+	s := newServer(&request{}, io.Discard)
+	arguments := make([]byte, maxCallBytes/4)
+	for i := range 4 {
+		refusal, _ := s.register([]byte("1"), arguments, func(result) *message { return &message{} })
+		if (refusal != nil) != (i == 3) { // the ids tip the fourth over
+			t.Errorf("call %d was refused: %v", i, refusal != nil)
+		}
+	}
+}

@@ -26,14 +26,14 @@ type risk struct {
 type riskKind int
 
 const (
-	riskSourceCut riskKind = iota
-	riskSecretsKept
+	riskSourceCut   riskKind = iota
+	riskSecretsKept          // the first that is urgent
 	riskSecretsLeftOut
 	riskUnreadable
 	riskLarge
 	riskSkippedSource
 	riskNeedCut
-	riskFraming
+	riskFraming // and the last
 	riskTooBig
 	riskOtherWords
 	riskNoModel
@@ -135,16 +135,18 @@ func listReading(ctx context.Context, s *survey, ranked []*file, size readingSiz
 	picks := filter(rankRuns(digests), func(p pick) bool { return !p.run.cutStart && !p.run.cutEnd })
 	room := size.chars * int64(len(digests))
 	chosen := map[*digest][]*piece{}
-	for round := range 3 {
+	take := func(isDue func(pick) bool) {
 		for _, p := range picks {
-			due := []bool{chosen[p.from] == nil, p.run.worth >= frameWorth, true}[round]
 			chars := charCount(string(p.run.text))
-			if due && chars <= room && !slices.Contains(chosen[p.from], p.run) {
+			if isDue(p) && chars <= room && !slices.Contains(chosen[p.from], p.run) {
 				chosen[p.from] = append(chosen[p.from], p.run)
 				room -= chars
 			}
 		}
 	}
+	take(func(p pick) bool { return chosen[p.from] == nil })
+	take(func(p pick) bool { return p.run.worth >= frameWorth })
+	take(func(pick) bool { return true })
 	for _, d := range digests {
 		runs := joined(chosen[d])
 		slices.SortFunc(runs, byWorth)

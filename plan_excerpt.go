@@ -34,7 +34,10 @@ func (x *excerpt) markdown() string {
 		for _, p := range slices.SortedFunc(slices.Values(x.pieces), byOrder) {
 			text = append(text, p.text...)
 		}
-		return block(name+origin(x.form.name, map[bool]string{true: "in part, "}[x.lacksPieces]), text)
+		if x.lacksPieces {
+			return block(name+origin(x.form.name, "in part, "), text)
+		}
+		return block(name+origin(x.form.name, ""), text)
 	}
 	var blocks strings.Builder
 	for _, run := range joined(x.pieces) {

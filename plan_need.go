@@ -94,7 +94,11 @@ func newNeed(typed string) (*need, error) {
 		inCode := false
 		for line := range strings.Lines(aside().ReplaceAllString(body, " ")) {
 			inCode = inCode != strings.HasPrefix(strings.TrimSpace(line), "```")
-			t.addLine(line, map[bool]float64{false: saidInProse, true: saidInCode}[inCode], filler)
+			if inCode {
+				t.addLine(line, saidInCode, filler)
+			} else {
+				t.addLine(line, saidInProse, filler)
+			}
 		}
 		if t.terms != nil {
 			n.addTerms(t)

@@ -89,9 +89,12 @@ func loadCopilot(r *reader) (loadout, error) {
 				strings.Join(patterns, ","))))
 		}
 	}
-	var files []string
-	for _, name := range r.places(".claude/CLAUDE.md .github/copilot-instructions.md AGENTS.md CLAUDE.local.md CLAUDE.md",
-		".claude/CLAUDE.md .copilot/copilot-instructions.md") {
+	const (
+		inProject = ".claude/CLAUDE.md .github/copilot-instructions.md AGENTS.md CLAUDE.local.md CLAUDE.md"
+		inHome    = ".claude/CLAUDE.md .copilot/copilot-instructions.md"
+	)
+	var files []string // by those names in any case
+	for _, name := range r.places(inProject, inHome) {
 		files = append(files, filter(r.list(filepath.Dir(name)), func(file string) bool {
 			return strings.EqualFold(file, name)
 		})...)

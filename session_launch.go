@@ -165,7 +165,7 @@ func harmlessScript(script string) string {
 	return shellWord().ReplaceAllStringFunc(script, func(word string) string {
 		bare, ends := strings.CutSuffix(word, ";")
 		shown := harmless(previous, strings.Trim(bare, `"'`))
-		isProgram := previous == "" && pathLike().MatchString(bare)
+		isProgram := previous == "" && (pathLike().MatchString(bare) || packageLike().MatchString(bare))
 		previous = bare
 		switch {
 		case shellOperator().MatchString(word) || isProgram:

@@ -192,7 +192,12 @@ func (r *reader) filesIn(top, ending string) (files []string) {
 	visit = func(name string) {
 		if strings.HasSuffix(filepath.ToSlash(name), ending) && !isDir(name) {
 			files = append(files, name)
-		} else if real := r.locate(name); real != "" && !entered[real] {
+		}
+		// A skill's other files, and what a package manager put there, are no concern.
+		if name != top && (!isDir(name) || filepath.Base(name) == "node_modules") {
+			return
+		}
+		if real := r.locate(name); real != "" && !entered[real] {
 			entered[real] = true
 			for _, inside := range r.list(name) {
 				visit(inside)

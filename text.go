@@ -146,7 +146,9 @@ func (p *page) budget(doc *document, v view) {
 		p.row(figures, l.Pattern)
 	}
 	// Nobody needs to hear that git's own directory was skipped.
-	p.findings(filter(doc.Findings, func(f Finding) bool { return f.File != ".git" || f.Severity != "info" }))
+	p.findings(filter(doc.Findings, func(f Finding) bool {
+		return f.File != ".git" || f.Severity != "info"
+	}))
 	if !v.forTool && slices.ContainsFunc(doc.entries, func(e *Entry) bool { return e.largeText }) {
 		p.heading("To count large text in a directory, raise --max-bytes.")
 	}
