@@ -149,6 +149,8 @@ func riskSentence(p *plan, r risk) string {
 	switch r.kind {
 	case riskSourceCut:
 		return "Only " + shareWords(r.share) + ` is kept: add --need "words", or plan a subdirectory.`
+	case riskCentralCut:
+		return "Ranked high, but over half the budget, so not kept: " + names + "."
 	case riskTooBig:
 		return "To read first, but not kept whole: " + names + "."
 	case riskNeedCut:

@@ -173,6 +173,10 @@ func (p *plan) listRisks() (risks []risk) {
 	}
 	if source := p.shareOf(sourceTier); source.kept < source.all && p.need == nil && fits {
 		risks = append(risks, risk{kind: riskSourceCut, share: source})
+		central := p.centralSource()
+		about(riskCentralCut, func(e *Entry) bool {
+			return isLeftOut(e) && e.Tokens > p.largestShare() && slices.Contains(central, recordOf(e))
+		})
 	}
 	about(riskSecretsKept, func(e *Entry) bool { return e.isCounted() && recordOf(e).secret })
 	about(riskSecretsLeftOut, func(e *Entry) bool { return isLeftOut(e) && recordOf(e).secret })
@@ -194,6 +198,13 @@ func (p *plan) listRisks() (risks []risk) {
 		risks = append(risks, risk{kind: riskFraming})
 	}
 	return risks
+}
+
+// centralSource returns the few files that a maintainer would miss at once.
+func (p *plan) centralSource() []*file {
+	source := filter(p.worthReading, func(f *file) bool { return f.tier == sourceTier })
+	slices.SortStableFunc(source, byValue)
+	return first(source, 3)
 }
 
 func namesOf(entries []*Entry, applies func(*Entry) bool) (names []string) {

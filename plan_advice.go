@@ -26,8 +26,9 @@ type risk struct {
 type riskKind int
 
 const (
-	riskSourceCut   riskKind = iota
-	riskSecretsKept          // the first that is urgent
+	riskSourceCut riskKind = iota
+	riskCentralCut
+	riskSecretsKept // the first that is urgent
 	riskSecretsLeftOut
 	riskUnreadable
 	riskLarge

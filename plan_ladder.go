@@ -179,7 +179,7 @@ func (l *ladder) cutByTier(ctx context.Context, room int64) {
 	gone[guideTier], _ = fill(guides, allowance)
 	room -= sum(guides) - sum(gone[guideTier])
 	if sum(gone[sourceTier]) > room {
-		l.sortSource(ctx, gone[sourceTier], l.budget/2)
+		l.sortSource(ctx, gone[sourceTier], l.largestShare())
 	}
 	for i := sourceTier; i >= 0 && room >= 0; i-- {
 		before := room
@@ -201,6 +201,9 @@ func (l *ladder) cutByTier(ctx context.Context, room int64) {
 		l.drop("filter", t.what, gone[i])
 	}
 }
+
+// largestShare returns the most tokens that one source file should take.
+func (l *ladder) largestShare() int64 { return l.budget / 2 }
 
 // guideAllowance returns the room for the README and agent instructions: what
 // the source leaves, and at least a fifth of the budget.

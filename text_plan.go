@@ -17,7 +17,7 @@ func (p *page) plan(doc *document, v view) {
 	var risks []string
 	for i, r := range facts.risks {
 		switch r.kind {
-		case riskSourceCut:
+		case riskSourceCut, riskCentralCut:
 			p.wrap("", "%s", pl.Risks[i])
 		case riskTooBig, riskOtherWords: // the reading list and the need say these
 		default:
