@@ -43,7 +43,7 @@ type limitChange struct {
 }
 
 // compare returns at most top changes. The baseline's entries are nil if it has
-// only totals, and limits are those that were asked of both.
+// only totals.
 func compare(before, after *Report, top int) *baseline {
 	b := &baseline{
 		Schema:      "contextbudget.baseline.v1",

@@ -206,28 +206,19 @@ type omitted struct {
 	How       string `json:"how"`
 }
 
+// ignorePatterns names what is not counted, in walk order and as few patterns as
+// can be: a directory of which nothing is counted stands for its entries.
 func ignorePatterns(entries []*Entry) (patterns []string) {
-	for _, g := range folded(entries, func(e *Entry) bool { return e.Skipped != "" }) {
-		patterns = append(patterns, quotePattern("/"+strings.TrimPrefix(g.Path, "/")))
-	}
-	return patterns
-}
-
-// folded names the chosen entries in walk order, as few paths as can be: a
-// directory of which all is chosen stands for its entries, and ends in a slash.
-func folded(entries []*Entry, chosen func(*Entry) bool) (places []Group) {
 	mixed := map[string]bool{}
-	for _, e := range entries {
-		if chosen(e) {
-			continue
-		}
+	for _, e := range filter(entries, (*Entry).isCounted) {
 		for i := range len(e.Path) {
 			if e.Path[i] == '/' {
 				mixed[e.Path[:i+1]] = true
 			}
 		}
 	}
-	for _, e := range filter(entries, chosen) {
+	previous := ""
+	for _, e := range filter(entries, func(e *Entry) bool { return !e.isCounted() }) {
 		name := e.Path
 		if e.isDir {
 			name = e.inside()
@@ -237,10 +228,10 @@ func folded(entries []*Entry, chosen func(*Entry) bool) (places []Group) {
 		for end < len(name) && (end == len(e.from.shown) || name[end-1] != '/' || mixed[name[:end]]) {
 			end++
 		}
-		if last := len(places) - 1; last < 0 || places[last].Path != name[:end] {
-			places = append(places, Group{Path: name[:end]})
+		if patterns == nil || name[:end] != previous {
+			previous = name[:end]
+			patterns = append(patterns, quotePattern("/"+strings.TrimPrefix(previous, "/")))
 		}
-		places[len(places)-1].Tokens += e.Tokens
 	}
-	return places
+	return patterns
 }

@@ -17,9 +17,7 @@ type lineRange struct {
 	Tokens    int64  `json:"tokens"`
 }
 
-func (r lineRange) String() string {
-	return strings.TrimPrefix(fmt.Sprintf("%s:%d-%d", r.Path, r.StartLine, r.EndLine), ":")
-}
+func (r lineRange) lines() string { return fmt.Sprintf("%d-%d", r.StartLine, r.EndLine) }
 
 // A piece is a part of a text that can be shown or named without the rest.
 type piece struct {

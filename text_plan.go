@@ -71,7 +71,7 @@ func (p *page) readFirst(facts *plan) {
 		if lines[r.Path] == nil {
 			paths = append(paths, r.Path)
 		}
-		lines[r.Path] = append(lines[r.Path], fmt.Sprintf("%d-%d", r.StartLine, r.EndLine))
+		lines[r.Path] = append(lines[r.Path], r.lines())
 	}
 	tooBig := find(facts.risks, func(r risk) bool { return r.kind == riskTooBig }).names
 	label := "Read first: "
@@ -119,7 +119,7 @@ func (p *page) oversized(files []oversizedRow) {
 	for _, f := range first(files, 3) {
 		var ranges []string
 		for _, r := range f.Ranges {
-			ranges = append(ranges, r.String())
+			ranges = append(ranges, r.lines())
 		}
 		p.section("Too big, and has to stay", "%s (%s, %s tokens). %.0f%% of its %s repeat a shape; "+
 			"without them it is %s tokens. Ranges that fit: %s. %s",
