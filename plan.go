@@ -127,7 +127,7 @@ func pin(r *Report, keep []string) error {
 				e.isCounted() && recordOf(e).secret
 			switch {
 			case isPrivate && !(literal && one.matches(e.Path, e.from.above, false)):
-			case e.largeText || e.err != nil:
+			case isUnmeasured(e):
 				return fmt.Errorf("the keep pattern %q cannot be met: %s is skipped as %s",
 					pattern, escape(e.Path), e.Skipped)
 			case e.isCounted():
@@ -202,7 +202,7 @@ func (p *plan) listRisks() (risks []risk) {
 
 // centralSource returns the few files that a maintainer would miss at once.
 func (p *plan) centralSource() []*file {
-	source := filter(p.worthReading, func(f *file) bool { return f.tier == sourceTier })
+	source := inTier(p.worthReading, sourceTier)
 	slices.SortStableFunc(source, byValue)
 	return first(source, 3)
 }
@@ -215,11 +215,10 @@ func namesOf(entries []*Entry, applies func(*Entry) bool) (names []string) {
 }
 
 func (p *plan) shareOf(tier int) share {
-	inTier := func(f *file) bool { return f.tier == tier }
 	return share{
 		tier: tiers[tier],
-		kept: sum(filter(p.kept, inTier)),
-		all:  sum(filter(p.worthReading, inTier)),
+		kept: sum(inTier(p.kept, tier)),
+		all:  sum(inTier(p.worthReading, tier)),
 	}
 }
 

@@ -30,7 +30,7 @@ func (d *digest) isAbridged() bool {
 // write takes whole lines, and cuts those that are too long to be one piece.
 func (d *digest) write(lines []byte, last bool) {
 	for len(lines) > 0 {
-		size := bytes.IndexByte(lines[:min(len(lines), d.runs.longest)], '\n') + 1
+		size := bytes.IndexByte(first(lines, d.runs.longest), '\n') + 1
 		if size == 0 && len(lines) > d.runs.longest {
 			size = cutPoint(lines[:d.runs.longest])
 		} else if size == 0 {

@@ -49,6 +49,9 @@ func recordOf(e *Entry) *file {
 	return f
 }
 
+// isUnmeasured reports whether an entry may hold text that the scan could not count.
+func isUnmeasured(e *Entry) bool { return e.largeText || e.err != nil }
+
 func (f *file) isKept() bool { return f.step == 0 }
 
 func (f *file) isPinned() bool { return f.pinned }
@@ -76,6 +79,10 @@ func sum(files []*file) (tokens int64) {
 		tokens += f.Tokens
 	}
 	return tokens
+}
+
+func inTier(files []*file, tier int) []*file {
+	return filter(files, func(f *file) bool { return f.tier == tier })
 }
 
 func (f *file) framed() int64 { return f.Tokens + f.framing }
@@ -208,11 +215,15 @@ func (r *reading) readFile(ctx context.Context, f *file) error {
 
 var errChanged = errors.New("changed")
 
+const ruleChanged = "changed-file"
+
+func isChangedFile(f Finding) bool { return f.Rule == ruleChanged }
+
 // findings returns one for each file that changed, in the order given.
 func (r *rereader) findings(files []*file) (findings []Finding) {
 	for _, f := range filter(files, func(f *file) bool { return r.changed[f] }) {
 		findings = append(findings, Finding{
-			Rule:     "changed-file",
+			Rule:     ruleChanged,
 			Severity: "medium",
 			File:     escape(f.Path),
 			Message:  "changed or vanished between two reads, so its figures may be out of date",

@@ -195,7 +195,7 @@ func (l *ladder) cutByTier(ctx context.Context, room int64) {
 		}
 	}
 	for i, t := range tiers {
-		if len(gone[i]) < len(filter(l.kept, func(f *file) bool { return f.tier == i })) {
+		if len(gone[i]) < len(inTier(l.kept, i)) {
 			t.what += ", in part"
 		}
 		l.drop("filter", t.what, gone[i])
@@ -205,14 +205,19 @@ func (l *ladder) cutByTier(ctx context.Context, room int64) {
 // largestShare returns the most tokens that one source file should take.
 func (l *ladder) largestShare() int64 { return l.budget / 2 }
 
-// guideAllowance returns the room for the README and agent instructions: what
-// the source leaves, and at least a fifth of the budget.
+// guideShare returns the room for the README and agent instructions: what the
+// source leaves, and at least a fifth of the budget.
+func (l *ladder) guideShare(room, sourceTokens int64) int64 {
+	return min(room, max(l.budget/5, room-sourceTokens))
+}
+
+// guideAllowance is their share, or all of the room if no source would fit whole.
 func (l *ladder) guideAllowance(source []*file, room int64) int64 {
 	fitting := filter(source, func(f *file) bool { return f.Tokens <= room })
 	if sum(fitting) == 0 {
 		return room
 	}
-	return min(room, max(l.budget/5, room-sum(source)))
+	return l.guideShare(room, sum(source))
 }
 
 // sortSource puts the most important first. A short manifest leads, since it

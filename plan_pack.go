@@ -163,13 +163,12 @@ func (p *pack) bestRanges(digests []*digest, room int64) (excerpts []*excerpt) {
 
 // addByTier goes down the tiers, and ends with the first that cannot be whole.
 func (p *pack) addByTier(ctx context.Context, files []*file) {
-	inTier := func(i int) []*file { return filter(files, func(f *file) bool { return f.tier == i }) }
-	floor := p.room - min(p.room, max(p.budget/5, p.room-framedSum(inTier(sourceTier))))
-	for _, f := range inTier(guideTier) {
+	floor := p.room - p.guideShare(p.room, framedSum(inTier(files, sourceTier)))
+	for _, f := range inTier(files, guideTier) {
 		p.add(p.show(ctx, f, p.room-floor))
 	}
 	for i := sourceTier; i >= 0; i-- {
-		tier := inTier(i)
+		tier := inTier(files, i)
 		if i == sourceTier {
 			p.sortSource(ctx, tier, math.MaxInt64) // a large file has an outline
 		}
@@ -319,7 +318,7 @@ func (p *pack) prepare(before *Report) {
 		f.framing = p.est.tokens(block(visible(escape(f.Path)), []byte(" ")))
 	}
 	all := contents{target: before.Target, need: p.need, whole: len(p.kept)}
-	all.leftOut = filter(before.entries, func(e *Entry) bool { return e.largeText || e.err != nil })
+	all.leftOut = filter(before.entries, isUnmeasured)
 	if p.need != nil || framedSum(p.kept) > p.budget || slices.ContainsFunc(p.kept, isPrivate) {
 		all.leftOut = filter(before.entries, isText)
 	}
@@ -331,7 +330,7 @@ func (p *pack) prepare(before *Report) {
 
 func isPrivate(f *file) bool { return f.secret || f.kinds&neverKept != 0 }
 
-func isText(e *Entry) bool { return e.isCounted() || e.largeText || e.err != nil }
+func isText(e *Entry) bool { return e.isCounted() || isUnmeasured(e) }
 
 // finish returns the text. Blocks were priced one by one, so the whole is measured
 // again, and gives up its last blocks in the rare case that it is over.

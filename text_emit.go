@@ -33,9 +33,7 @@ func emit(form string, p *plan) emission {
 	for _, r := range filter(p.risks, risk.isUrgent) {
 		out.notes = append(out.notes, riskSentence(p, r))
 	}
-	for _, f := range filter(p.after.Findings, func(f Finding) bool {
-		return f.Rule == "changed-file"
-	}) {
+	for _, f := range filter(p.after.Findings, isChangedFile) {
 		out.notes = append(out.notes, f.File+" "+f.Message)
 	}
 	return out
@@ -79,7 +77,7 @@ func emitLines(form string, kept *Report) (out emission) {
 }
 
 func keptPaths(entries []*Entry) (paths []string, err error) {
-	for _, e := range filter(entries, func(e *Entry) bool { return e.Skipped == "" }) {
+	for _, e := range filter(entries, (*Entry).isCounted) {
 		if e.from.isStdin {
 			return nil, errors.New("nothing emitted: standard input has no path")
 		}

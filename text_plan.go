@@ -57,7 +57,7 @@ func (p *page) plan(doc *document, v view) {
 			commas(pl.SavedTokens))
 	}
 	p.section("Integrity risk", "%s", strings.Join(risks, " "))
-	p.findings(filter(doc.Findings, func(f Finding) bool { return f.Rule == "changed-file" }))
+	p.findings(filter(doc.Findings, isChangedFile))
 	if doc.List != nil {
 		p.list(doc.List)
 	}
