@@ -88,15 +88,21 @@ func estimatorChoices() string {
 	return strings.Join(names[:last], ", ") + " or " + names[last]
 }
 
-// secondOpinions returns the methods by which a pass is checked: all that are
-// fitted, unless the estimator is one itself.
-func (e Estimator) secondOpinions() (others []*method) {
+// An opinion is a total by another method than the report's own.
+type opinion struct {
+	method *method
+	tokens int64
+}
+
+// secondOpinions returns one, still at zero, for each method by which a pass is
+// checked: all that are fitted, unless the estimator is one itself.
+func (e Estimator) secondOpinions() (others []opinion) {
 	if e.method().isFitted() {
 		return nil
 	}
 	for _, m := range methods {
 		if m.isFitted() {
-			others = append(others, m)
+			others = append(others, opinion{method: m})
 		}
 	}
 	return others

@@ -98,12 +98,6 @@ type inventory struct {
 	opinions  []opinion // whole only if the total is within the budget
 }
 
-// An opinion is a total by another method than the report's own.
-type opinion struct {
-	method *method
-	tokens int64
-}
-
 var defaultSkips = []string{"node_modules", ".git", "dist", "coverage", ".next", "vendor"}
 
 const (
@@ -210,9 +204,7 @@ func scan(ctx context.Context, c scanConfig) (*inventory, error) {
 	s.checkouts = map[string]*checkout{}
 	s.ctx, s.fail = context.WithCancelCause(ctx)
 	defer s.fail(nil)
-	for _, m := range c.estimator().secondOpinions() {
-		s.opinions = append(s.opinions, opinion{method: m})
-	}
+	s.opinions = c.estimator().secondOpinions()
 
 	top, err := s.resolveTargets()
 	if err != nil {

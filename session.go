@@ -187,9 +187,9 @@ func (a agent) bill(ctx context.Context, o Options, r *reader) (*bill, error) {
 // A bill is the one pass that prices what any agent loads.
 type bill struct {
 	session
-	options  Options
-	entries  map[string]*Entry
-	opinions []opinion
+	options Options
+	entries map[string]*Entry
+	texts   []string // all that was charged
 }
 
 func newBill(o Options, a agent) *bill {
@@ -201,9 +201,6 @@ func newBill(o Options, a agent) *bill {
 		Servers:     []serverCost{},
 		OtherAgents: []otherAgent{},
 		agent:       a,
-	}
-	for _, m := range o.estimator().secondOpinions() {
-		b.opinions = append(b.opinions, opinion{method: m})
 	}
 	return b
 }
@@ -217,10 +214,20 @@ func (b *bill) charge(path, text string) int64 {
 	e.Bytes += int64(len(text))
 	e.Chars += charCount(text)
 	e.Tokens += tokens
-	for i, o := range b.opinions {
-		b.opinions[i].tokens += Estimator{o.method.name, b.options.Scale}.tokens(text)
-	}
+	b.texts = append(b.texts, text)
 	return tokens
+}
+
+// opinions prices the same texts by the other methods. Only a report needs them,
+// so an agent that gets just its total is spared the work.
+func (b *bill) opinions() []opinion {
+	all := b.options.estimator().secondOpinions()
+	for i, o := range all {
+		for _, text := range b.texts {
+			all[i].tokens += Estimator{o.method.name, b.options.Scale}.tokens(text)
+		}
+	}
+	return all
 }
 
 func (b *bill) addPart(p part, path string) {
@@ -263,7 +270,7 @@ func (b *bill) addServer(list *toolList, atStart func(*toolList) string) {
 func (b *bill) report(gaps map[string]string) *Report {
 	byPath := func(a, b *Entry) int { return strings.Compare(a.Path, b.Path) }
 	entries := slices.SortedFunc(maps.Values(b.entries), byPath)
-	r := tally(b.options, inventory{entries: entries, opinions: b.opinions})
+	r := tally(b.options, inventory{entries: entries, opinions: b.opinions()})
 	findings := inspect(b.options, entries)
 	for _, name := range slices.Sorted(maps.Keys(gaps)) {
 		findings = append(findings, Finding{
