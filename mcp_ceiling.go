@@ -24,8 +24,8 @@ func ceiling(doc *document, lowered int) int {
 	return min(most, cmp.Or(lowered, most))
 }
 
-// A cut says how much of a document to keep.
-type cut struct {
+// An abridgement says how much of a document to keep.
+type abridgement struct {
 	rows    int  // of each list
 	exclude bool // a plan's patterns, which are of use only whole
 	names   bool // the target in full, and a plan's steps and risks
@@ -42,7 +42,7 @@ func fit(doc *document, ceiling int, how func() string) string {
 		return text
 	}
 	further := how()
-	for _, c := range []cut{{3, true, true}, {0, false, true}, {0, false, false}} {
+	for _, c := range []abridgement{{3, true, true}, {0, false, true}, {0, false, false}} {
 		least := c.rows
 		try := func(extra int) (string, bool) {
 			c.rows = least + extra
@@ -60,7 +60,7 @@ func fit(doc *document, ceiling int, how func() string) string {
 	return text
 }
 
-func (c cut) apply(doc document, how string) *document {
+func (c abridgement) apply(doc document, how string) *document {
 	r, gone := *doc.Report, &omitted{How: how}
 	doc.Report = &r
 	doc.Omitted = gone

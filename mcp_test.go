@@ -179,7 +179,7 @@ func TestCutKeepsTheWorstFindings(t *testing.T) {
 	}}}
 	for rows, want := range []string{"", "d", "cd", "bcd", "abcd"} {
 		got := ""
-		for _, f := range (cut{rows: rows}).apply(doc, "").Findings {
+		for _, f := range (abridgement{rows: rows}).apply(doc, "").Findings {
 			got += f.File
 		}
 		if got != want {

@@ -32,7 +32,7 @@ func (d *digest) write(lines []byte, last bool) {
 	for len(lines) > 0 {
 		size := bytes.IndexByte(first(lines, d.runs.longest), '\n') + 1
 		if size == 0 && len(lines) > d.runs.longest {
-			size = cutPoint(lines[:d.runs.longest])
+			size = chunkCut(lines[:d.runs.longest])
 		} else if size == 0 {
 			size = len(lines)
 		}
@@ -181,7 +181,7 @@ func (o *outlineList) add(line piece) {
 		depth = 2
 	}
 	if depth >= 0 {
-		shown := fmt.Appendf(nil, "%d: %s\n", number, clip(text, width))
+		shown := fmt.Appendf(nil, "%d: %s\n", number, clipLine(text, width))
 		o.shortlist.add(&piece{text: shown, worth: 1 / float64(1+depth)})
 	}
 	if o.isProse {

@@ -23,7 +23,7 @@ type excerpt struct {
 func (x *excerpt) markdown() string {
 	name := visible(escape(x.file.Path))
 	if x.form == nil {
-		return block(name, x.pieces[0].text)
+		return fenced(name, x.pieces[0].text)
 	}
 	origin := func(form, part string) string {
 		return fmt.Sprintf(" (%s %d %s, %ssha256 %.12s)", form, x.lines, nounFor(x.lines, "line"), part,
@@ -35,9 +35,9 @@ func (x *excerpt) markdown() string {
 			text = append(text, p.text...)
 		}
 		if x.lacksPieces {
-			return block(name+origin(x.form.name, "in part, "), text)
+			return fenced(name+origin(x.form.name, "in part, "), text)
 		}
-		return block(name+origin(x.form.name, ""), text)
+		return fenced(name+origin(x.form.name, ""), text)
 	}
 	var blocks strings.Builder
 	for _, run := range joined(x.pieces) {
@@ -49,7 +49,7 @@ func (x *excerpt) markdown() string {
 		case run.start == 1 && run.end == x.lines:
 			heading = name
 		}
-		blocks.WriteString(block(heading, run.text))
+		blocks.WriteString(fenced(heading, run.text))
 	}
 	return blocks.String()
 }
@@ -62,8 +62,8 @@ func (x *excerpt) isWhole() bool {
 	return run.start == 1 && run.end == x.lines && !run.cutStart && !run.cutEnd
 }
 
-// block fences text with more backticks than any run of them in it.
-func block(heading string, text []byte) string {
+// fenced fences text with more backticks than any run of them in it.
+func fenced(heading string, text []byte) string {
 	fence := strings.Repeat("`", max(longestBackticks(text)+1, 3)) + "\n"
 	end := ""
 	if len(text) > 0 && text[len(text)-1] != '\n' {

@@ -133,7 +133,7 @@ func (r *reading) write(stored, text []byte, last bool) {
 	if !last {
 		end := bytes.LastIndexByte(text, '\n') + 1
 		if len(text)-end > chunkSize {
-			end = cutPoint(text)
+			end = chunkCut(text)
 		}
 		r.handOn(text[:end], false)
 		r.rest = append(r.rest[:0], text[end:]...)
@@ -160,9 +160,9 @@ func (r *reading) handOn(lines []byte, last bool) {
 	r.use(lines, last)
 }
 
-// cutPoint returns a place near the end of a long text, and before it: between
+// chunkCut returns a place near the end of a long text, and before it: between
 // words if there is one, and else between characters.
-func cutPoint(text []byte) int {
+func chunkCut(text []byte) int {
 	near := max(len(text)-200, 1)
 	for _, starts := range []func(byte) bool{isBlank, func(b byte) bool {
 		return b == ','

@@ -137,7 +137,7 @@ func (c cell) appendPieces(pieces []*piece, number int, runs *runList) []*piece 
 			pieces = append(pieces, p)
 			note = "continued"
 		}
-		p.text = append(p.text, clip([]byte(line), runs.longest)+"\n"...)
+		p.text = append(p.text, clipLine([]byte(line), runs.longest)+"\n"...)
 		p.worth += runs.weigh([]byte(line))
 	}
 	return pieces

@@ -8,32 +8,15 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 )
 
 // What a word means at the start of a line.
 const (
 	modifier = iota + 1
-	definer
-	declarer // defines a name only in an unindented line
-	control
+	definerWord
+	declarerWord // defines a name only in an unindented line
+	controlWord
 )
-
-const (
-	notInWord = iota
-	lower
-	upper
-	digit
-)
-
-var asciiClasses = func() (classes [256]uint8) {
-	for i := range 26 {
-		classes['a'+i] = lower
-		classes['A'+i] = upper
-		classes['0'+i%10] = digit
-	}
-	return classes
-}()
 
 var leadWords = sync.OnceValue(func() map[string]int {
 	roles := map[string]int{}
@@ -41,10 +24,10 @@ var leadWords = sync.OnceValue(func() map[string]int {
 		modifier: `pub export default static public private protected internal fileprivate open final
 			abstract sealed partial override virtual async unsafe extern inline suspend data local
 			declare mutating convenience typedef`,
-		definer: `def defp defmacro defmodule class func function fn fun sub proc type struct enum union
+		definerWord: `def defp defmacro defmodule class func function fn fun sub proc type struct enum union
 			interface protocol extension trait impl module namespace object record typealias #define`,
-		declarer: `const let var val`,
-		control: `if else elif for foreach while do switch match when case catch try return throw raise
+		declarerWord: `const let var val`,
+		controlWord: `if else elif for foreach while do switch match when case catch try return throw raise
 			new await yield with using lock go defer assert import from`,
 	} {
 		for _, word := range strings.Fields(words) {
@@ -53,18 +36,6 @@ var leadWords = sync.OnceValue(func() map[string]int {
 	}
 	return roles
 })
-
-func isNameByte(b byte) bool {
-	return asciiClasses[b] != notInWord || b == '_' || b == '$' || b >= utf8.RuneSelf
-}
-
-// skipWhile returns the first place from i on whose byte does not match.
-func skipWhile(line []byte, i int, matches func(byte) bool) int {
-	for i < len(line) && matches(line[i]) {
-		i++
-	}
-	return i
-}
 
 func isBlank(b byte) bool { return b == ' ' || b == '\t' }
 
@@ -76,9 +47,9 @@ func skipBrackets(line []byte, i int) int {
 	return skipWhile(line, i, isBlank)
 }
 
-// definedName returns where in a line the name stands that it defines. The two
+// nameIn returns where in a line the name stands that it defines. The two
 // places are equal if it defines none.
-func definedName(line []byte) (start, end int) {
+func nameIn(line []byte) (start, end int) {
 	const longest = 400 // a longer line is data, or minified
 	start = skipWhile(line, 0, isBlank)
 	if start == len(line) || len(line) > longest || !isNameByte(line[start]) && line[start] != '#' {
@@ -95,12 +66,12 @@ func definedName(line []byte) (start, end int) {
 		next := skipBrackets(line, skipWhile(line, end, isBlank))
 		named := next < len(line) && isNameByte(line[next])
 		switch {
-		case role == control:
+		case role == controlWord:
 			return 0, 0
 		case role == modifier && named:
 			start = next
 			modified = true
-		case role == definer && named, role == declarer && named && (unindented || modified):
+		case role == definerWord && named, role == declarerWord && named && (unindented || modified):
 			return nameAfterKeyword(line, next, unindented || modified)
 		case unindented && isAssignment(line[end:]):
 			return start, end
@@ -164,7 +135,7 @@ func nameBeforeParameters(line []byte, from int, standsOut bool) (start, end int
 // Depth is its indentation, and more for a value or a name that is kept private.
 func definitionDepth(line []byte) int {
 	const minor = 5
-	start, end := definedName(line)
+	start, end := nameIn(line)
 	if start == end {
 		return -1
 	}

@@ -315,7 +315,7 @@ type packed struct {
 // prepare tells the ladder what framing costs, before it climbs.
 func (p *pack) prepare(before *Report) {
 	for _, f := range p.kept {
-		f.framing = p.est.tokens(block(visible(escape(f.Path)), []byte(" ")))
+		f.framing = p.est.tokens(fenced(visible(escape(f.Path)), []byte(" ")))
 	}
 	all := contents{target: before.Target, need: p.need, whole: len(p.kept)}
 	all.leftOut = filter(before.entries, isUnmeasured)

@@ -68,8 +68,8 @@ func joined(runs []*piece) (all []*piece) {
 	return all
 }
 
-// clip returns a line without its end, and marks where it cuts one that is too long.
-func clip(line []byte, width int) string {
+// clipLine returns a line without its end, and marks where it cuts one that is too long.
+func clipLine(line []byte, width int) string {
 	if len(line) > width {
 		return strings.ToValidUTF8(string(line[:width]), "") + "…"
 	}

@@ -291,7 +291,7 @@ func (s *search) record(text []byte, term int32, start, end int) {
 	if start >= s.lineEnd {
 		lineStart := bytes.LastIndexByte(text[:start], '\n') + 1
 		line, _, _ := bytes.Cut(text[lineStart:], []byte("\n"))
-		at, to := definedName(line)
+		at, to := nameIn(line)
 		s.lineEnd = lineStart + len(line)
 		s.nameAt = lineStart + at
 		s.nameTo = lineStart + to

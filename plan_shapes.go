@@ -74,7 +74,7 @@ func (s *shapeList) add(line piece, cost int64) {
 	found.piece = piece{
 		order: line.end,
 		start: line.end,
-		text:  []byte(clip(s.start, shownWidth)),
+		text:  []byte(clipLine(s.start, shownWidth)),
 		worth: worth,
 	}
 	s.shapes = append(s.shapes, found)

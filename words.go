@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 	"unicode"
+	"unicode/utf8"
 )
 
 func filter[T any](rows []T, match func(T) bool) (matching []T) {
@@ -175,4 +176,37 @@ func prefixed(prefix, text string) string {
 		return ""
 	}
 	return prefix + text
+}
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+// The classes of ASCII in which the parts of an identifier differ.
+const (
+	notInWord = iota
+	lower
+	upper
+	digit
+)
+
+var asciiClasses = func() (classes [256]uint8) {
+	for i := range 26 {
+		classes['a'+i] = lower
+		classes['A'+i] = upper
+		classes['0'+i%10] = digit
+	}
+	return classes
+}()
+
+func isNameByte(b byte) bool {
+	return asciiClasses[b] != notInWord || b == '_' || b == '$' || b >= utf8.RuneSelf
+}
+
+// skipWhile returns the first place from i on whose byte does not match.
+func skipWhile[T string | []byte](text T, i int, matches func(byte) bool) int {
+	for i < len(text) && matches(text[i]) {
+		i++
+	}
+	return i
 }
