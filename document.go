@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -57,12 +58,13 @@ type planSection struct {
 	SavedTokens   int64          `json:"savedTokens"`
 	Steps         []planStep     `json:"steps"`
 	ReadFirst     []lineRange    `json:"readFirst"`
-	LeftOut       []place        `json:"leftOut"`
+	LeftOut       []leftOutRow   `json:"leftOut"`
 	Oversized     []oversizedRow `json:"oversized"`
 	Risks         []string       `json:"risks"`
 	Exclude       []string       `json:"exclude,omitzero"`
 
 	facts *plan // what the other forms of output are made from
+	risks []risk
 }
 
 type planStep struct {
@@ -70,17 +72,26 @@ type planStep struct {
 	What   string `json:"what"`
 	Files  int    `json:"files"`
 	Tokens int64  `json:"tokens"`
+
+	reason string
 }
 
-type place struct {
+type leftOutRow struct {
 	Path   string `json:"path"`
 	Files  int    `json:"files"`
 	Tokens int64  `json:"tokens"`
 }
 
+// An oversizedRow is a file that has to be kept, and does not fit.
 type oversizedRow struct {
-	oversized
-	Advice string `json:"advice"`
+	Path                 string      `json:"path"`
+	Kind                 string      `json:"kind"`
+	Tokens               int64       `json:"tokens"`
+	Lines                int         `json:"lines"`
+	RepeatedShare        float64     `json:"repeatedShare"`
+	TokensWithoutRepeats int64       `json:"tokensWithoutRepeats"`
+	Ranges               []lineRange `json:"ranges"`
+	Advice               string      `json:"advice"`
 }
 
 // planDocument groups what is left out by directories of the given depth.
@@ -90,30 +101,27 @@ func planDocument(p *plan, depth int) *document {
 		BeforeVerdict: p.before.Verdict,
 		BeforeFiles:   p.before.Counts.Files,
 		BeforeTokens:  p.before.Counts.TotalTokens,
-		SavedTokens:   p.savedTokens(),
-		Steps:         []planStep{},
+		SavedTokens:   p.before.Counts.TotalTokens - p.after.Counts.TotalTokens,
+		Steps:         stepsOf(p),
 		ReadFirst:     append([]lineRange{}, p.readFirst...),
-		LeftOut:       []place{},
+		LeftOut:       []leftOutRow{},
 		Oversized:     []oversizedRow{},
 		Exclude:       []string{},
 		facts:         p,
+		risks:         risksOf(p),
 	}
-	if p.need != nil {
-		s.Need = p.need.typed
-	}
-	for _, st := range p.steps {
-		row := planStep{Rung: st.rung, What: st.what, Files: len(st.files), Tokens: sum(st.files)}
-		s.Steps = append(s.Steps, row)
+	if n := p.lib.need; n != nil {
+		s.Need = textOf(n.task.blocks)
 	}
 	gone := filter(p.after.entries, isLeftOut)
 	for _, g := range groupBy(gone, func(e *Entry) string { return e.group(depth) }) {
-		s.LeftOut = append(s.LeftOut, place{Path: g.Path, Files: g.Files, Tokens: g.Tokens})
+		s.LeftOut = append(s.LeftOut, leftOutRow{Path: g.Path, Files: g.Files, Tokens: g.Tokens})
 	}
 	for _, f := range p.oversized {
-		s.Oversized = append(s.Oversized, oversizedRow{f, oversizedAdvice(f)})
+		s.Oversized = append(s.Oversized, oversizedRowOf(f))
 	}
-	for _, r := range p.risks {
-		s.Risks = append(s.Risks, riskSentence(p, r))
+	for _, r := range s.risks {
+		s.Risks = append(s.Risks, r.sentence)
 	}
 	for _, pattern := range ignorePatterns(p.after.entries) {
 		s.Exclude = append(s.Exclude, escapeInvalid(pattern))
@@ -123,71 +131,135 @@ func planDocument(p *plan, depth int) *document {
 	doc.Plan = s
 	for i, e := range p.after.entries {
 		if f := recordOf(e); isLeftOut(e) && doc.List != nil {
-			doc.List.Entries[i].origin = &origin{
-				Step:   p.steps[f.step-1].what,
-				Lines:  f.lines,
-				SHA256: f.sha256,
-			}
+			step := find(s.Steps, func(s planStep) bool { return s.reason == f.step })
+			doc.List.Entries[i].origin = &origin{Step: step.What, Lines: f.lines, SHA256: f.sha256}
 		}
 	}
 	return doc
 }
 
-func oversizedAdvice(f oversized) string {
-	advice := "Read it a range at a time."
-	if f.Kind == "prose" || f.Kind == "log" {
-		advice = "Read it a range at a time, or have a model summarize each range; no saving is claimed for that."
+// stepsOf gathers the files that went by their reasons, in the order of the stages.
+func stepsOf(p *plan) []planStep {
+	steps := []planStep{}
+	add := func(rung, reason, note string) {
+		if files := filter(p.files, func(f *file) bool { return f.step == reason }); files != nil {
+			steps = append(steps, planStep{rung, reason + note, len(files), sum(files), reason})
+		}
 	}
-	if f.overlong > 0 {
-		advice += fmt.Sprintf(" The ranges lack %s too long to fit alone.", plural(f.overlong, "line"))
+	add("prevent", likelySecret, "")
+	for _, w := range waste {
+		add("prevent", w.what, "")
 	}
-	return advice
+	for _, reason := range []string{duplicate, noMatch, weakMatch, weakerMatch} {
+		add("filter", reason, "")
+	}
+	for i, t := range tiers {
+		if slices.ContainsFunc(inTier(p.ranked, i), (*file).isKept) {
+			add("filter", t.what, ", in part")
+		} else {
+			add("filter", t.what, "")
+		}
+	}
+	return steps
 }
 
-func riskSentence(p *plan, r risk) string {
-	names, c, est := joinFirst(r.names, 6), p.after.Counts, p.after.estimator()
-	switch r.kind {
-	case riskSourceCut:
-		return "Only " + shareWords(r.share) + ` is kept: add --need "words", or plan a subdirectory.`
-	case riskCentralCut:
-		return "Ranked high, but over half the budget, so not kept: " + names + "."
-	case riskTooBig:
-		return "To read first, but not kept whole: " + names + "."
-	case riskNeedCut:
-		return fmt.Sprintf("The need is long: its %s least used words were not searched for.",
-			commas(p.need.cut))
-	case riskSkippedSource:
-		return "On the skip list, but may be source (name one as a path to plan it): " +
-			joinFirst(r.names, 20) + "."
-	case riskOtherWords:
-		return "A file that matters but uses other words than the need is missed."
-	case riskSecretsLeftOut:
-		return "Likely secrets are left out: " + names + "."
-	case riskSecretsKept:
-		return "Likely secrets are KEPT, as you named them: " + names + "."
-	case riskUnreadable:
-		return "Unreadable, so left out unmeasured: " + names + "."
-	case riskLarge:
-		return "Over the size limit, so left out unmeasured: " + names + "."
-	case riskNoModel:
-		return "Figures are estimates for GPT. Claude or Gemini needs --model."
-	case riskFraming:
-		return fmt.Sprintf("Only %s tokens are spare, and a packer adds about %d for each of %s: lower --budget to make room.",
+func oversizedRowOf(f *file) oversizedRow {
+	c := f.census
+	row := oversizedRow{
+		Path:                 escape(f.Path),
+		Kind:                 c.format.kind,
+		Tokens:               f.Tokens,
+		Lines:                f.lines,
+		RepeatedShare:        float64(1000*c.repeats/max(f.lines, 1)) / 1000,
+		TokensWithoutRepeats: c.est.round(c.uniqueCost),
+		Ranges:               append([]lineRange{}, c.ranges...),
+		Advice:               "Read it a range at a time.",
+	}
+	if c.format == proseFormat || c.format == logFormat {
+		row.Advice = "Read it a range at a time, or have a model summarize each range; no saving is claimed for that."
+	}
+	if c.overlong > 0 {
+		row.Advice += fmt.Sprintf(" The ranges lack %s too long to fit alone.", plural(c.overlong, "line"))
+	}
+	return row
+}
+
+// A risk is something that could go wrong for whoever follows a plan.
+type risk struct {
+	sentence string
+	told     int
+}
+
+// Where a risk is told, besides the JSON.
+const (
+	inJSONOnly    = iota // a report says it in other ways
+	besideVerdict        // of a report
+	inReport
+	onStderrToo // since someone who sees only what is emitted must hear of it
+)
+
+// risksOf returns the gravest first.
+func risksOf(p *plan) (risks []risk) {
+	add := func(told int, format string, args ...any) {
+		risks = append(risks, risk{fmt.Sprintf(format, args...), told})
+	}
+	about := func(told int, what string, applies func(*Entry) bool) {
+		if names := namesOf(p.after.entries, applies); names != nil {
+			add(told, "%s: %s.", what, joinFirst(names, 6))
+		}
+	}
+	lib, c, fits := p.lib, p.after.Counts, p.after.Verdict == WithinBudget
+	if source := inTier(p.ranked, sourceTier); lib.need == nil && fits && sum(filter(source, (*file).isKept)) < sum(source) {
+		add(besideVerdict, `Only %s is kept: add --need "words", or plan a subdirectory.`, keptShare(p, sourceTier))
+		central := first(filter(source, func(f *file) bool { return f.kinds&kindManifest == 0 }), 3)
+		about(besideVerdict, "Ranked high, but over half the budget, so not kept", func(e *Entry) bool {
+			return isLeftOut(e) && e.Tokens > lib.budget/2 && slices.Contains(central, recordOf(e))
+		})
+	}
+	about(onStderrToo, "Likely secrets are KEPT, as you named them", func(e *Entry) bool {
+		return e.isCounted() && recordOf(e).isPinned() && (recordOf(e).isSecret || recordOf(e).holdsSecret)
+	})
+	about(onStderrToo, "Likely secrets are left out", func(e *Entry) bool {
+		return recordOf(e) != nil && lib.isPrivate(recordOf(e))
+	})
+	about(onStderrToo, "Unreadable, so left out unmeasured", func(e *Entry) bool { return e.err != nil })
+	about(onStderrToo, "Over the size limit, so left out unmeasured", func(e *Entry) bool { return e.largeText })
+	if dirs := namesOf(p.after.entries, mayBeSource); dirs != nil {
+		add(onStderrToo, "On the skip list, but may be source (name one as a path to plan it): %s.", joinFirst(dirs, 20))
+	}
+	if lib.need != nil {
+		about(inJSONOnly, "To read first, but not kept whole", func(e *Entry) bool {
+			return isLeftOut(e) && recordOf(e).text != nil && p.isReadFirst(e)
+		})
+		if lib.need.unused > 0 {
+			add(onStderrToo, "The need is long: its %s least used words were not searched for.", commas(lib.need.unused))
+		}
+		add(inJSONOnly, "A file that matters but uses other words than the need is missed.")
+	}
+	if fits && !lib.forText && (c.TotalTokens > lib.aim() && p.before.Verdict == OverBudget ||
+		c.RemainingTokens < framing*int64(c.Files)) {
+		add(onStderrToo, "Only %s tokens are spare, and a packer adds about %d for each of %s: lower --budget to make room.",
 			commas(c.RemainingTokens), framing, plural(c.Files, "file"))
 	}
-	if !est.method().isFitted() {
-		return "Figures are by " + est.method().label +
-			", which follows no tokenizer: --model gives a close count."
+	switch m := lib.est.method(); {
+	case !p.hasModel:
+		add(inReport, "Figures are estimates for GPT. Claude or Gemini needs --model.")
+	case m.isFitted():
+		add(inReport, "Figures are estimates for %s.", m.models)
+	default:
+		add(inReport, "Figures are by %s, which follows no tokenizer: --model gives a close count.", m.label)
 	}
-	return "Figures are estimates for " + est.method().models + "."
+	return risks
 }
 
-// shareWords never rounds a part up to the whole.
-func shareWords(s share) string {
-	if s.kept == s.all {
-		return "all of the " + s.what
+// keptShare says how much of a tier is kept. It never rounds a part up to the whole.
+func keptShare(p *plan, tier int) string {
+	files := inTier(p.ranked, tier)
+	kept, all := sum(filter(files, (*file).isKept)), sum(files)
+	if kept == all {
+		return "all of the " + tiers[tier].what
 	}
-	return percent(min(100*s.kept, 99*s.all), 100*s.all) + " of the " + s.what
+	return percent(min(100*kept, 99*all), 100*all) + " of the " + tiers[tier].what
 }
 
 // omitted counts the rows that were cut from a reply.

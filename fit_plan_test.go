@@ -125,7 +125,7 @@ func TestIssues(t *testing.T) {
 // shownLines returns the verbatim ranges of each file that a text has in any form.
 func shownLines(t *testing.T, args ...string) map[string][][2]int {
 	shown := map[string][][2]int{}
-	for _, b := range blocksOf(t, answer(t, args...).Plan.facts.packed.text) {
+	for _, b := range blocksOf(t, answer(t, args...).Plan.facts.text) {
 		m := blockHeading.FindStringSubmatch(b.heading)
 		start, _ := strconv.Atoi(m[2])
 		end, _ := strconv.Atoi(m[3])

@@ -80,9 +80,9 @@ func setScale(r *request, v string) error {
 	return nil
 }
 
-func setNeed(r *request, v string) (err error) {
-	r.plan.need, err = newNeed(v)
-	return err
+func setNeed(r *request, v string) error {
+	r.plan.need, r.plan.needName, r.needFrom = strings.NewReader(v), "the need", ""
+	return nil
 }
 
 func setEmit(r *request, v string) error {
@@ -109,15 +109,11 @@ func setNeedFrom(r *request, name string) error {
 	if name == "-" && slices.Contains(r.Paths, "-") {
 		return errors.New("cannot go with the path -: there is only one standard input")
 	}
-	text, err := readInput(name, maxNeed)
-	if err != nil {
-		return fmt.Errorf("cannot be read: %w", err)
-	}
-	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
-	if text == "" {
+	r.needFrom = name
+	if name == "" {
 		return errors.New("is empty")
 	}
-	return setNeed(r, text)
+	return nil
 }
 
 func setTimeout(r *request, v string) (err error) {

@@ -20,6 +20,7 @@ type kind uint32
 const (
 	kindIgnored kind = 1 << iota
 	kindCopy         // in another worktree of the same repository
+	kindOwnText      // what an earlier plan emitted
 	kindGenerated
 	kindVendor
 	kindBuilt
@@ -224,8 +225,16 @@ func kindsByText(name string, text []byte) (kinds kind) {
 	if bytes.HasPrefix(text, []byte("#!/")) && path.Ext(name) == "" {
 		kinds |= kindCode
 	}
+	if bytes.HasPrefix(text, []byte(textTitle)) && ownText().Match(text[:min(len(text), headSize)]) {
+		kinds |= kindOwnText
+	}
 	return kinds
 }
+
+// textTitle opens the text that a plan emits, and ownText knows that of any release.
+const textTitle = "# Context from "
+
+var ownText = lazyRegexp(`^.*\n(?:Chosen for|[\d,]+ files? whole)`)
 
 // attributes are the user's corrections: for each kind, the patterns of a
 // .gitattributes that give it, and as negations those that take it away.

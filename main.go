@@ -160,7 +160,7 @@ func deliver(req *request, doc *document) int {
 	if req.emit == "" {
 		out = emission{text: req.render(doc), fits: doc.Verdict == WithinBudget}
 	} else {
-		out = emit(req.emit, doc.Plan.facts)
+		out = emit(req.emit, doc.Plan)
 	}
 	if out.err != nil {
 		return status(out.err)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -38,7 +40,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": statusCmd,
-			"golden": goldenCmd, "put": putCmd},
+			"golden": goldenCmd, "put": putCmd, "json": jsonCmd},
 	})
 }
 
@@ -60,6 +62,43 @@ func goldenCmd(ts *testscript.TestScript, _ bool, args []string) {
 	t := ts.Value("t").(testing.TB)
 	goldie.New(t, goldie.WithFixtureDir(filepath.Join("testdata", "golden")),
 		goldie.WithNameSuffix("")).Assert(t, args[0], []byte(ts.ReadFile("stdout")))
+}
+
+// json PATH VALUE... wants each value at its path in the last stdout, as in
+// "json plan.readFirst.0.path a.go". A * stands for each element of a list, and a
+// key that is not there has the value "absent".
+func jsonCmd(ts *testscript.TestScript, _ bool, args []string) {
+	dec := json.NewDecoder(strings.NewReader(ts.ReadFile("stdout")))
+	dec.UseNumber()
+	var top any
+	ts.Check(dec.Decode(&top))
+	for pair := range slices.Chunk(args, 2) {
+		if got := valueAt(top, pair[0]); got != pair[1] {
+			ts.Fatalf("%s is %s, want %s", pair[0], got, pair[1])
+		}
+	}
+}
+
+func valueAt(value any, path string) string {
+	key, rest, _ := strings.Cut(path, ".")
+	switch value := value.(type) {
+	case nil:
+		return "absent"
+	case map[string]any:
+		if whole, ok := value[path]; ok { // a key with dots in it
+			return valueAt(whole, "")
+		}
+		return valueAt(value[key], rest)
+	case []any:
+		var values []string
+		for i, element := range value {
+			if key == "" || key == "*" || key == strconv.Itoa(i) {
+				values = append(values, valueAt(element, rest))
+			}
+		}
+		return strings.Join(values, " ")
+	}
+	return fmt.Sprint(value)
 }
 
 // put NAME [TEXT COUNT]... writes each text so many times; a last count of one

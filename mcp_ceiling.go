@@ -31,8 +31,8 @@ type abridgement struct {
 	names   bool // the target in full, and a plan's steps and risks
 }
 
-// fit returns the document within the ceiling, with as many rows as can be.
-func fit(doc *document, ceiling int, how func() string) string {
+// fitJSON returns the document within the ceiling, with as many rows as can be.
+func fitJSON(doc *document, ceiling int, how func() string) string {
 	render := func(d *document) (string, bool) {
 		text := strings.TrimSuffix(string(indent(encode(d))), "\n")
 		return text, charCount(text) <= int64(ceiling)

@@ -92,7 +92,7 @@ func budgetPath(ctx context.Context, req request, arguments json.RawMessage) (st
 		return fitText(string(req.render(doc)), ceiling(doc, req.maxChars)), nil
 	}
 	how := func() string { return furtherCall(doc, given, req.Paths[0]) }
-	return fit(doc, ceiling(doc, req.maxChars), how), nil
+	return fitJSON(doc, ceiling(doc, req.maxChars), how), nil
 }
 
 func (r *request) setArguments(given map[string]json.RawMessage) error {

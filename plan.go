@@ -1,110 +1,129 @@
-// The plan engine: scan, choose, and report on what is kept.
+// A plan from end to end: scan, sift, rank, and then a list of files or a text.
 
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path"
 	"slices"
 	"strings"
 )
 
 // planOptions say what to plan for.
 type planOptions struct {
-	need *need // nil if there is none
-	keep []string
-	text bool // pack the files' text, and do not only choose among them
+	need     io.Reader // nil if there is none
+	needName string    // for errors about it
+	keep     []string
+	text     bool // show the files, and do not only choose among them
 }
 
-// A plan says what to leave out.
+// A plan says what to keep of a tree.
 type plan struct {
-	ladder
+	lib           *library
+	files         []*file // all that were counted
+	ranked        []*file // those that sifting left, the best first
 	before, after *Report // on all that was counted, and on what is kept
-	readFirst     []lineRange
-	oversized     []oversized
-	packed        *packed
-	risks         []risk
-}
+	hasModel      bool
 
-// maxPlanEntries is lower than a scan's limit, as a plan keeps more of each file.
-const maxPlanEntries = 1_000_000
+	// Of a list:
+	readFirst []lineRange
+	oversized []*file
+	// Of a text:
+	text, counts string
+	noText       error // why there is none, which is a verdict and no failure
+}
 
 func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, error) {
-	basis := riskEstimate
-	if c.Estimator == "" {
-		c.Estimator = EstimatorApprox
-		basis = riskNoModel
-	}
+	p := &plan{hasModel: c.Estimator != ""}
+	c.Estimator = cmp.Or(c.Estimator, EstimatorApprox)
+	c.wholeTargets = c.MaxBytes == 0
 	o, err := c.complete()
 	if err != nil {
 		return nil, err
 	}
-	s := newSurvey(o, asked.need)
-	s.forText = asked.text
-	c.Options = o
-	c.kinds = ^kind(0)
-	c.entryLimit = maxPlanEntries
-	c.wholeTargets = true
-	c.watch = s.watch
+	lib := &library{est: o.estimator(), budget: o.Budget, forText: asked.text, wantSHA: o.List, askWith: "--need"}
+	if asked.need != nil {
+		if lib.need, err = readNeed(ctx, asked.need, lib.est, o.Budget); err != nil {
+			return nil, fmt.Errorf("%s %w", asked.needName, err)
+		}
+	}
+	c.Options, c.kinds, c.entryLimit, c.watch = o, ^kind(0), maxPlanEntries, lib.watch
 	found, err := scan(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-
-	p := &plan{before: tally(o, *found).judged(nil)}
-	files := recordsOf(found.entries)
-	if err := pin(p.before, asked.keep); err != nil {
+	p.lib, p.before, p.files = lib, tally(o, *found).judged(nil), recordsOf(found.entries)
+	lib.size = find(treeSizes, func(s treeSize) bool { return len(p.files) < s.below })
+	if err := pin(ctx, lib, p.before, asked.keep); err != nil {
 		return nil, err
 	}
-	p.ladder = ladder{survey: s, aim: s.room, kept: slices.Clone(files)}
-	size := find(readingSizes, func(s readingSize) bool { return len(files) < s.below })
-	text := &pack{ladder: &p.ladder, size: size}
+
+	cost := sum
 	if asked.text {
-		text.prepare(p.before)
+		cost = p.textCost
 	}
-	if p.load() <= o.Budget {
-		p.aim = o.Budget
+	if lib.need != nil {
+		markNamed(lib.need, p.files)
 	}
-	if err := p.climb(ctx); err != nil {
-		return nil, p.explain(err)
+	rest, fits := sift(ctx, lib, p.files, cost)
+	if lib.need == nil {
+		p.ranked = rankByTier(ctx, lib, rest, fits)
+	} else if p.ranked = rankByNeed(ctx, lib, rest); p.ranked == nil {
+		return nil, cmp.Or(context.Cause(ctx), p.noMatch())
 	}
 	if asked.text {
-		p.packed = text.finish(ctx, p.before)
+		p.noText = p.compose(ctx, fits)
 	} else {
-		p.advise(ctx, size)
+		p.list(ctx, fits)
 	}
-	p.after = p.reportKept(o, s.findings(files))
-	p.risks = append(p.listRisks(), risk{kind: basis})
+	p.after = p.reportKept(o)
 	return p, context.Cause(ctx)
 }
 
-// advise says what to read first, and what to do about files that do not fit.
-func (p *plan) advise(ctx context.Context, size readingSize) {
-	if p.need != nil {
-		p.readFirst = listReading(ctx, p.survey, filter(p.worthReading, p.bearsOnNeed), size)
+// recordsOf returns those of the counted entries, each with its tier.
+func recordsOf(entries []*Entry) (files []*file) {
+	main := mainTier(entries)
+	for _, e := range filter(entries, (*Entry).isCounted) {
+		f := recordOf(e)
+		f.tier = tierOf(e)
+		if f.tier == main {
+			f.tier = sourceTier
+		}
+		if e.from.isFile {
+			f.keep = keepNamed
+		}
+		files = append(files, f)
 	}
-	if sum(p.kept) > p.budget {
-		p.oversized = listOversized(ctx, p.survey, p.kept)
-	}
+	markSecrets(files)
+	return files
 }
 
-// explain says where the words of a need that matches nothing may yet be.
-func (p *plan) explain(noMatch error) error {
-	message := "ignored, generated and vendored ones aside: use words from the code"
-	if large := namesOf(p.before.entries, func(e *Entry) bool { return e.largeText }); large != nil {
-		message += ". Text that was skipped as large is searched only if it is named as a path: " +
-			joinFirst(large, 3)
+// markSecrets marks the files that have a secret's name, or the same bytes as one.
+func markSecrets(files []*file) {
+	const tooShort = 16 // for equal contents to mean a copy
+	copies := map[uint64]bool{}
+	for _, f := range files {
+		if hasSecretName(f.Entry) {
+			f.isSecret = true
+			copies[f.fingerprint] = f.Bytes >= tooShort
+		}
 	}
-	if dirs := namesOf(p.before.entries, mayBeSource); dirs != nil {
-		message += ". On the skip list, and not searched: " + joinFirst(dirs, 3)
+	for _, f := range files {
+		isTemplate := strings.Contains(f.Path, "example") || strings.Contains(f.Path, "sample")
+		f.isSecret = f.isSecret || copies[f.fingerprint] && !isTemplate
 	}
-	return fmt.Errorf("the need %q %w in %s, %s", shorten(p.need.typed, 200), noMatch,
-		p.before.Target, message)
 }
 
 // pin marks the files that the patterns keep. A secret or an ignored file is kept
 // only by its own name, though naming a directory that is all ignored keeps that.
-func pin(r *Report, keep []string) error {
+func pin(ctx context.Context, lib *library, r *Report, keep []string) error {
 	all := userPatterns(keep...)
 	for _, pattern := range keep {
 		pattern, negated := strings.CutPrefix(pattern, "!")
@@ -124,23 +143,236 @@ func pin(r *Report, keep []string) error {
 		allIgnored := !slices.ContainsFunc(counted, func(e *Entry) bool { return e.kinds&neverKept == 0 })
 		for _, e := range filter(matches, func(e *Entry) bool { return e.isCoveredBy(all) }) {
 			isPrivate := e.kinds&neverKept != 0 && !(literal && allIgnored) ||
-				e.isCounted() && recordOf(e).secret
+				e.isCounted() && !lib.mayHandOn(ctx, recordOf(e))
 			switch {
 			case isPrivate && !(literal && one.matches(e.Path, e.from.above, false)):
 			case isUnmeasured(e):
 				return fmt.Errorf("the keep pattern %q cannot be met: %s is skipped as %s",
 					pattern, escape(e.Path), e.Skipped)
 			case e.isCounted():
-				recordOf(e).pinned = true
-				recordOf(e).whole = true
+				recordOf(e).keep = keepWhole
 			}
 		}
 	}
 	return nil
 }
 
+// noMatch adds the places that were not searched.
+func (p *plan) noMatch() error {
+	message := "Use words from the code. Ignored, generated and vendored files are not searched"
+	if large := namesOf(p.before.entries, func(e *Entry) bool { return e.largeText }); large != nil {
+		message += ". Text that was skipped as large is searched only if it is named as a path: " +
+			joinFirst(large, 3)
+	}
+	if dirs := namesOf(p.before.entries, mayBeSource); dirs != nil {
+		message += ". On the skip list, and not searched: " + joinFirst(dirs, 3)
+	}
+	return fmt.Errorf("the need %q matches no file in %s. %s", shorten(p.lib.need.title, 200),
+		p.before.Target, message)
+}
+
+// list chooses whole files, and says what to read first and what does not fit.
+func (p *plan) list(ctx context.Context, fits bool) {
+	kept := p.ranked
+	if !fits {
+		kept = firstFit(ctx, p.lib, p.ranked)
+	}
+	p.lib.check(ctx, kept...) // so that a secret which was named is warned of
+	if p.lib.need != nil {
+		p.readFirst = readFirst(p.lib, p.ranked)
+	}
+	if sum(kept) > p.lib.budget {
+		p.oversized = oversized(ctx, p.lib, kept)
+	}
+}
+
+// readFirst takes the first blocks that a text would, from the first few files.
+func readFirst(lib *library, ranked []*file) (ranges []lineRange) {
+	var offers []offer
+	files := first(filter(ranked, func(f *file) bool { return f.probability > 0 }), lib.size.files)
+	excerpts := make([]*excerpt, len(files))
+	for i, f := range files {
+		var blocks []*block
+		for _, b := range f.text.blocks {
+			unpriced := *b
+			unpriced.tokens, unpriced.needs = 0, nil
+			blocks = append(blocks, &unpriced)
+		}
+		excerpts[i] = &excerpt{blocks: blocks, est: plainEstimator, gap: lib.size.gap}
+		best := slices.MinFunc(append(blocks, &block{}), byWorth)
+		offers = append(offers, excerpts[i].offers(func(b *block) float64 {
+			if b == best {
+				return b.worth + placeWorth
+			}
+			return b.worth
+		})...)
+	}
+	take(offers, lib.size.chars*int64(len(files))/4)
+	for i, x := range excerpts {
+		runs := adjacent(x.shown())
+		slices.SortStableFunc(runs, func(a, b []*block) int {
+			return byWorth(slices.MinFunc(a, byWorth), slices.MinFunc(b, byWorth))
+		})
+		for _, run := range runs {
+			ranges = append(ranges, lineRange{
+				Path:      escape(files[i].Path),
+				StartLine: run[0].first,
+				EndLine:   run[len(run)-1].last,
+				Tokens:    lib.est.tokens(textOf(run)),
+			})
+		}
+	}
+	return ranges
+}
+
+func (p *plan) isReadFirst(e *Entry) bool {
+	return slices.ContainsFunc(p.readFirst, func(r lineRange) bool { return r.Path == escape(e.Path) })
+}
+
+// oversized takes a census of each kept file that alone is over the aim, or of the
+// largest few if it is only their sum that does not fit.
+func oversized(ctx context.Context, lib *library, kept []*file) []*file {
+	kept = slices.SortedFunc(slices.Values(kept), func(a, b *file) int { return largerEntryFirst(a.Entry, b.Entry) })
+	files := filter(kept, func(f *file) bool { return f.Tokens > lib.aim() })
+	if files == nil {
+		files = first(kept, 3)
+	}
+	inParallel(ctx, 0, files, func(f *file) {
+		if c := lib.newCensus(f); f.census == nil && lib.reread(ctx, f, c.write) {
+			f.census = c
+		}
+	})
+	return filter(files, func(f *file) bool { return f.census != nil })
+}
+
+// textCost returns about how many tokens the files take in a text, whole.
+func (p *plan) textCost(files []*file) (tokens int64) {
+	for _, f := range files {
+		tokens += p.lib.shownTokens(f)
+		if tokens > p.lib.budget {
+			return tokens
+		}
+		tokens += p.lib.est.tokens(fenced(f.Path, f.Path, " "))
+	}
+	return tokens
+}
+
+var errNoRoom = errors.New("the budget is too small for any text")
+
+// compose makes the text. Blocks are priced one by one, so the whole is measured
+// again, and in the rare case that it is over they are taken again for less room.
+func (p *plan) compose(ctx context.Context, fits bool) error {
+	lib := p.lib
+	whole := filter(p.ranked, func(f *file) bool { return f.keep == keepWhole })
+	if fits {
+		d := newDraft(lib, math.MaxInt64/2)
+		if d.addWhole(ctx, p.ranked) && p.write(d, 0) <= lib.budget {
+			return nil
+		}
+	}
+	for room := lib.aim(); ctx.Err() == nil; {
+		d := newDraft(lib, room)
+		d.room -= lib.est.tokens(d.opening(p.before.Target, p.count(d)))
+		closing := int64(0)
+		if lib.need != nil {
+			closing = min(room/12, 300)
+			d.room -= closing
+			d.addTask(lib.need)
+		}
+		// What has to be whole may use the last twentieth too.
+		spare := lib.budget - lib.aim() + closing
+		d.room += spare
+		if !d.addWhole(ctx, whole) {
+			return fmt.Errorf("the files to keep take %s tokens with their framing", commas(p.textCost(whole)))
+		}
+		d.room -= spare
+		most := lib.aim() - min(d.room, 0)
+		p.fill(ctx, d)
+		over := p.write(d, closing+d.room) - min(most, lib.budget)
+		switch {
+		case sum(p.ranked) > 0 && !slices.ContainsFunc(p.ranked, d.isShown) || over > 0 && room < over:
+			return errNoRoom
+		case over <= 0:
+			return nil
+		}
+		room -= over + (lib.aim()-room)/2
+	}
+	return nil
+}
+
+// addWhole reports whether all of the files that can be read found room.
+func (d *draft) addWhole(ctx context.Context, files []*file) bool {
+	for _, f := range d.lib.read(ctx, files) {
+		d.take(d.wholeOffer(f, 1), d.room)
+		if !d.isWhole(f) {
+			return false
+		}
+	}
+	return true
+}
+
+// fill gives out the room. Files that were named as paths go first, but leave half
+// of it to any others unless they all fit.
+func (p *plan) fill(ctx context.Context, d *draft) {
+	named := filter(p.ranked, func(f *file) bool { return f.keep == keepNamed })
+	others := filter(p.ranked, func(f *file) bool { return f.keep == mayGo })
+	share := d.room
+	if others != nil && p.textCost(named) > d.room {
+		share /= 2
+	}
+	var parts []offer
+	for _, f := range named {
+		if f.probability > 0 && f.hits != nil || f.places != nil {
+			parts = append(parts, d.excerptOf(f).offers(worthOf)...)
+			parts = append(parts, d.wholeOffer(f, math.SmallestNonzeroFloat64)...)
+		}
+	}
+	unmatched := filter(named, func(f *file) bool { return d.ranges[f] == nil })
+	offers := slices.Concat(d.fileOffers(ctx, unmatched, share), parts, d.partOffers(unmatched))
+	d.take(offers, share)
+	if p.lib.need == nil {
+		d.addOverview(ctx, others)
+	} else {
+		d.addMatches(others)
+	}
+	d.take(offers, d.room)
+}
+
+func worthOf(b *block) float64 { return b.worth }
+
+// addMatches takes blocks for a need. Room is left unspent sooner than filled with
+// what has no bearing, and a larger budget asks for more.
+func (d *draft) addMatches(ranked []*file) {
+	least := 5 / float64(d.lib.budget)
+	var offers []offer
+	for _, f := range filter(ranked, func(f *file) bool { return f.probability > 0 }) {
+		offers = append(offers, d.excerptOf(f).offers(worthOf)...)
+	}
+	best := slices.MaxFunc(append(offers, offer{}), func(a, b offer) int { return cmp.Compare(a.worth, b.worth) })
+	d.take(filter(offers, func(o offer) bool { return o.worth >= min(least, best.worth/20) }), d.room)
+}
+
+// write renders a draft as the plan's text, with so many tokens for what is not
+// shown, and returns the tokens of the whole.
+func (p *plan) write(d *draft, closing int64) int64 {
+	p.counts = p.count(d)
+	p.text = d.opening(p.before.Target, p.counts) + d.body()
+	if p.lib.need != nil {
+		p.text += d.notShown(p.ranked, closing)
+	}
+	p.text = strings.TrimRight(p.text, "\n") + "\n"
+	return p.lib.est.tokens(p.text)
+}
+
+func (p *plan) count(d *draft) string {
+	whole, shown := len(filter(p.ranked, d.isWhole)), len(filter(p.ranked, d.isShown))
+	all := len(p.files) + len(filter(p.before.entries, isUnmeasured))
+	return fmt.Sprintf("%s whole, %s in part, %s left out", plural(whole, "file"), commas(shown-whole),
+		commas(all-shown))
+}
+
 // reportKept returns the report in which the files that went are excluded.
-func (p *plan) reportKept(o Options, more []Finding) *Report {
+func (p *plan) reportKept(o Options) *Report {
 	found := inventory{entries: slices.Clone(p.before.entries), unmatched: p.before.unmatched}
 	for i, e := range found.entries {
 		if isLeftOut(e) {
@@ -153,59 +385,14 @@ func (p *plan) reportKept(o Options, more []Finding) *Report {
 	r.lead = "kept: "
 	r.tail = fmt.Sprintf("; left out: %d files, %d tokens",
 		p.before.Counts.Files-r.Counts.Files, p.before.Counts.TotalTokens-r.Counts.TotalTokens)
-	if len(p.steps) == 0 && r.passes(nil) {
+	if r.Counts.Files == p.before.Counts.Files && r.passes(nil) {
 		r.tail = "; no reduction needed"
 	}
-	return r.judged(append(inspect(o, found.entries), more...))
+	return r.judged(append(inspect(o, found.entries), changedFiles(p.files)...))
 }
 
 // isLeftOut reports whether a step of the plan, and not the scan, left it out.
 func isLeftOut(e *Entry) bool { return recordOf(e) != nil && !recordOf(e).isKept() }
-
-// listRisks returns what could go wrong, the gravest first.
-func (p *plan) listRisks() (risks []risk) {
-	c := p.after.Counts
-	fits := p.after.Verdict == WithinBudget
-	about := func(kind riskKind, applies func(*Entry) bool) {
-		if names := namesOf(p.after.entries, applies); names != nil {
-			risks = append(risks, risk{kind: kind, names: names})
-		}
-	}
-	if source := p.shareOf(sourceTier); source.kept < source.all && p.need == nil && fits {
-		risks = append(risks, risk{kind: riskSourceCut, share: source})
-		central := p.centralSource()
-		about(riskCentralCut, func(e *Entry) bool {
-			return isLeftOut(e) && e.Tokens > p.largestShare() && slices.Contains(central, recordOf(e))
-		})
-	}
-	about(riskSecretsKept, func(e *Entry) bool { return e.isCounted() && recordOf(e).secret })
-	about(riskSecretsLeftOut, func(e *Entry) bool { return isLeftOut(e) && recordOf(e).secret })
-	about(riskUnreadable, func(e *Entry) bool { return e.err != nil })
-	about(riskLarge, func(e *Entry) bool { return e.largeText })
-	about(riskSkippedSource, mayBeSource)
-	if p.need != nil {
-		toRead := map[string]bool{}
-		for _, r := range p.readFirst {
-			toRead[r.Path] = true
-		}
-		about(riskTooBig, func(e *Entry) bool { return isLeftOut(e) && toRead[escape(e.Path)] })
-		if p.need.cut > 0 {
-			risks = append(risks, risk{kind: riskNeedCut})
-		}
-		risks = append(risks, risk{kind: riskOtherWords})
-	}
-	if fits && !p.forText && (c.TotalTokens > p.aim || c.RemainingTokens < framing*int64(c.Files)) {
-		risks = append(risks, risk{kind: riskFraming})
-	}
-	return risks
-}
-
-// centralSource returns the few files that a maintainer would miss at once.
-func (p *plan) centralSource() []*file {
-	source := inTier(p.worthReading, sourceTier)
-	slices.SortStableFunc(source, byValue)
-	return first(source, 3)
-}
 
 func namesOf(entries []*Entry, applies func(*Entry) bool) (names []string) {
 	for _, e := range filter(entries, applies) {
@@ -214,48 +401,35 @@ func namesOf(entries []*Entry, applies func(*Entry) bool) (names []string) {
 	return names
 }
 
-func (p *plan) shareOf(tier int) share {
-	return share{
-		tier: tiers[tier],
-		kept: sum(inTier(p.kept, tier)),
-		all:  sum(inTier(p.worthReading, tier)),
+// mayBeSource reports whether a directory on the skip list looks like a package
+// that only happens to be called dist, coverage or vendor.
+func mayBeSource(e *Entry) bool {
+	name := path.Base(e.Path)
+	if e.Skipped != skipDefaultDir || e.kinds&(kindIgnored|kindCopy|kindBuilt) != 0 ||
+		name == "node_modules" || name[0] == '.' {
+		return false
 	}
+	inRoot := e.kinds&kindInRoot != 0
+	levels := 3
+	if name == "vendor" && !inRoot {
+		levels = 1 // a package manager keeps its code further down
+	}
+	isCode := func(file string) bool {
+		// Bundlers and coverage tools write these.
+		mayBeMade := slices.Contains([]string{".js", ".mjs", ".cjs"}, path.Ext(file)) && !inRoot ||
+			file == "autoload.php"
+		return kindsByName(file, false, 0, kindCode) != 0 && !mayBeMade
+	}
+	return holds(e.disk(), levels, isCode)
 }
 
-func (p *plan) savedTokens() int64 {
-	return p.before.Counts.TotalTokens - p.after.Counts.TotalTokens
-}
-
-// recordsOf returns those of the counted entries, each with its tier.
-func recordsOf(entries []*Entry) (files []*file) {
-	main := mainTier(entries)
-	for _, e := range filter(entries, (*Entry).isCounted) {
-		f := recordOf(e)
-		f.tier = tierOf(e)
-		if f.tier == main {
-			f.tier = sourceTier
+// holds reports whether a matching file lies within so many levels of dir.
+func holds(dir string, levels int, matches func(name string) bool) bool {
+	listing, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(first(listing, 100), func(d fs.DirEntry) bool {
+		if d.IsDir() {
+			return levels > 1 && holds(dir+"/"+d.Name(), levels-1, matches)
 		}
-		f.pinned = e.from.isFile
-		files = append(files, f)
-	}
-	markSecrets(files)
-	return files
-}
-
-// markSecrets marks the files that have a secret's name, a credential in them,
-// or the same bytes as one with such a name.
-func markSecrets(files []*file) {
-	const tooShort = 16 // for equal contents to mean a copy
-	copies := map[uint64]bool{}
-	for _, f := range files {
-		f.secret = f.holdsCredential
-		if hasSecretName(f.Entry) {
-			f.secret = true
-			copies[f.fingerprint] = f.Bytes >= tooShort
-		}
-	}
-	for _, f := range files {
-		isTemplate := strings.Contains(f.Path, "example") || strings.Contains(f.Path, "sample")
-		f.secret = f.secret || copies[f.fingerprint] && !isTemplate
-	}
+		return matches(d.Name())
+	})
 }

@@ -5,6 +5,9 @@
 package main
 
 import (
+	"cmp"
+	"math"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -27,8 +30,21 @@ type block struct {
 	worth          float64
 
 	tokens int64 // 0 until it is priced
-	taken  bool
 }
+
+func (b *block) price(est Estimator) int64 {
+	if b.tokens == 0 {
+		b.tokens = est.tokens(b.text)
+	}
+	return b.tokens
+}
+
+func (b *block) overlaps(lines span) bool { return b.first <= lines.last && lines.first <= b.last }
+
+func byWorth(a, b *block) int { return cmp.Or(cmp.Compare(b.worth, a.worth), a.order-b.order) }
+
+// A span is a range of lines, both ends included.
+type span struct{ first, last int }
 
 // A head stands for a definition or a section in an outline.
 type head struct {
@@ -39,6 +55,97 @@ type head struct {
 }
 
 func (h head) lines() int { return h.last - h.line + 1 }
+
+// A splitter is how one format is split, valued and put together again.
+type splitter interface {
+	// split returns blocks that cover a window.
+	split(*window) []*block
+	// weigh gives each block its worth within its text, from 0 to 1.
+	weigh([]*block)
+	// join returns what goes in the fence, where that is not a range of lines.
+	join(taken []*block) string
+}
+
+// A plain splitter needs to remember nothing from one window to the next.
+type plain func(*window) []*block
+
+func (p plain) split(w *window) []*block { return p(w) }
+
+// weigh is a softmax over how well a block and its neighbours fit the need. One that
+// has no bearing on it is worth nothing. If none has any, the first are worth most.
+func (plain) weigh(blocks []*block) {
+	const own, defined, beside = 4.1, 1.4, 1.5
+	best, total := 0.0, 0.0
+	for _, b := range blocks {
+		best = max(best, b.match)
+	}
+	match := func(b *block) float64 { // beside the best
+		if b.isPlace {
+			return 1
+		}
+		return b.match / cmp.Or(best, 1)
+	}
+	hasBearing := best > 0 || slices.ContainsFunc(blocks, func(b *block) bool { return b.isPlace })
+	for i, b := range blocks {
+		near := 0.0
+		for _, other := range blocks[max(i-1, 0):min(i+2, len(blocks))] {
+			if other.order == b.order-1 || other.order == b.order+1 {
+				near = max(near, match(other))
+			}
+		}
+		switch {
+		case b.isLicence || hasBearing && match(b)+near == 0:
+			b.worth = 0
+		case !hasBearing:
+			b.worth = 1 / float64(1+b.order)
+		default:
+			b.worth = math.Exp(own*match(b) + defined*b.defines/cmp.Or(best, 1) + beside*near)
+		}
+		total += b.worth
+	}
+	for _, b := range blocks {
+		b.worth /= max(total, 1)
+	}
+}
+
+func (plain) join(taken []*block) string {
+	var out strings.Builder
+	for _, run := range adjacent(taken) {
+		if run[0].order > 0 {
+			out.WriteString("…\n")
+		}
+		out.WriteString(endLine(textOf(run)))
+	}
+	return out.String()
+}
+
+// adjacent groups blocks that are in order into runs without a gap.
+func adjacent(blocks []*block) (groups [][]*block) {
+	start := 0
+	for i, b := range blocks {
+		if i+1 == len(blocks) || blocks[i+1].order != b.order+1 {
+			groups = append(groups, blocks[start:i+1])
+			start = i + 1
+		}
+	}
+	return groups
+}
+
+func textOf(blocks []*block) string {
+	var text strings.Builder
+	for _, b := range blocks {
+		text.WriteString(b.text)
+	}
+	return text.String()
+}
+
+// endLine adds a last newline where there is none.
+func endLine(text string) string {
+	if text == "" || strings.HasSuffix(text, "\n") {
+		return text
+	}
+	return text + "\n"
+}
 
 // A cut is a line at which a block may start.
 type cut struct {
@@ -67,6 +174,9 @@ func newWindow(text string, number, size int) *window {
 
 func (w *window) length() int { return len(w.starts) - 1 }
 
+// least returns the bytes below which a block is joined to another.
+func (w *window) least() int { return max(w.size/5, min(w.size/2, 300)) }
+
 // lines returns those from lo up to hi.
 func (w *window) lines(lo, hi int) string { return w.text[w.starts[lo]:w.starts[hi]] }
 
@@ -90,7 +200,7 @@ func (w *window) addHead(name, signature string, first, line, end, depth int) {
 // blocks covers the lines from lo on. So that no block is a crumb, a small piece
 // joins the one after it or, at a firm cut, the one before.
 func (w *window) blocks(lo int) (blocks []*block) {
-	least := w.size / 5
+	least := w.least()
 	starts := []cut{{line: lo}}
 	for _, c := range append(w.cuts, cut{line: w.length(), isFirm: true}) {
 		open := &starts[len(starts)-1]
@@ -149,6 +259,17 @@ func clip(text string, width int) string {
 		return strings.ToValidUTF8(text[:width], "") + "…"
 	}
 	return text
+}
+
+// splitData makes runs of lines. Only the first says what the others mean.
+func splitData(w *window) (blocks []*block) {
+	for _, run := range runs(w.text, w.least()) {
+		blocks = append(blocks, &block{text: run})
+		if w.number == 1 && len(blocks) > 1 {
+			blocks[len(blocks)-1].needs = blocks[0]
+		}
+	}
+	return blocks
 }
 
 // splitProse makes a block of each section, or of the paragraphs of a long one.
@@ -345,7 +466,7 @@ func roleOf(line string) int {
 	case strings.IndexByte(")]}{.:,?|&+>=", line[0]) >= 0, strings.HasPrefix(line, "</"),
 		keywords()[word] == joiner && !strings.HasPrefix(line[len(word):], " = "):
 		return continuation
-	case line == word+":" && keywords()[word] == label:
+	case line == word+":" && keywords()[word] == labelWord:
 		return continuation
 	}
 	return statement
@@ -487,8 +608,8 @@ const (
 	declarer                // a value
 	bareFunction            // a function that has no keyword
 	control
-	joiner // it goes on with the statement above
-	label  // and so does this, before a colon
+	joiner    // it goes on with the statement above
+	labelWord // and so does this, before a colon
 )
 
 var keywords = sync.OnceValue(func() map[string]int {
@@ -502,7 +623,7 @@ var keywords = sync.OnceValue(func() map[string]int {
 			await yield with using use lock go defer assert import from package require guard`,
 		joiner: `end else elif elsif elseif catch except finally rescue ensure where throws extends
 			implements fi done esac`,
-		label: `public private protected fail error err out cleanup exit`,
+		labelWord: `public private protected fail error err out cleanup exit`,
 	} {
 		for _, word := range strings.Fields(words) {
 			roles[word] = role

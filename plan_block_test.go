@@ -43,7 +43,7 @@ func TestDefinitionsStayWhole(t *testing.T) {
 		"licence": "// Copyright 2026 The Authors.\n\n|// Package a does this.\npackage a\n",
 	} {
 		var got []string
-		for _, b := range splitCode(newWindow(strings.ReplaceAll(marked, "|", ""), 1, 150)) {
+		for _, b := range splitCode(newWindow(strings.ReplaceAll(marked, "|", ""), 1, 60)) {
 			got = append(got, b.text)
 		}
 		if got := strings.Join(got, "|"); got != marked {
@@ -54,7 +54,7 @@ func TestDefinitionsStayWhole(t *testing.T) {
 
 func TestPartsSayWhatTheyAreIn(t *testing.T) {
 	text := "class Tax:\n    def vat(self):\n" + strings.Repeat("        total += rate\n", 70) +
-		"    def short(self):\n        return 'enough words to make a block'\n"
+		"    def short(self):\n" + strings.Repeat("        enough(words)\n", 9)
 	var got []string
 	for _, b := range splitCode(newWindow(text, 1, 600)) {
 		if len(got) == 0 || got[len(got)-1] != b.within {

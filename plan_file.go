@@ -1,47 +1,54 @@
-// What a plan knows of each file, and how it reads one again.
+// What a plan knows of each file: what the scan notes in passing, and the blocks
+// of the few that are read again.
 
 package main
 
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
-	"hash"
-	"hash/maphash"
+	"slices"
 	"strings"
-	"sync"
-	"unicode/utf8"
 )
 
 // A file is a plan's own record of a counted entry.
 type file struct {
 	*Entry
-	profile
-	hits     []hit // of the need's terms
-	tier     int
-	score    float64
-	coverage float64 // the weight of the need's terms that it holds at all
-	named    float64 // how strongly the need names it, from 0 to 1
-	exact    bool    // the need can mean no other file
-	frames   []int   // the lines in it that the need names
-	secret   bool
-	pinned   bool  // it has to be kept
-	whole    bool  // and no part of it will do
-	framing  int64 // tokens for its heading and fence, if its text is to be shown
-	step     int   // the one that left it out, counted from 1; 0 while it is kept
+	digest
+	length int64 // in bytes of UTF-8; of a notebook, those of its cells
+	hits   []hit // of the need's terms
+	tier   int
+	keep   keeping
 
-	reading *reading // while the scan reads it
+	naming              // by the need
+	score       float64 // orders the files: by the need, or with none by importance
+	probability float64 // that it is the one to change
+
+	isSecret    bool // by its name, or as a copy of such a file
+	holdsSecret bool
+	checked     bool       // its text has been searched for secrets
+	changed     bool       // it was not the same when it was read again
+	text        *splitText // once it has been read again
+	census      *census    // of a stream, which cannot be
+	step        string     // why it was left out, or ""
+
+	scanning func(stored, text []byte, last bool)
 }
 
-// A profile is what one reading of a text shows: figures, and none of the text.
-type profile struct {
-	lines           int
-	fingerprint     uint64 // the same for equal files, and much quicker than SHA-256
-	sha256          string // only if it was asked for
-	holdsCredential bool
-}
+// wasteKinds are those that nobody should read.
+const wasteKinds = neverKept | kindGenerated | kindBuilt | kindVendor | kindAsset
+
+// neverKept is the waste that goes even when the tree fits.
+const neverKept = kindIgnored | kindCopy | kindOwnText
+
+// A keeping says whether the user has asked for a file.
+type keeping int
+
+const (
+	mayGo     keeping = iota
+	keepNamed         // it is one of the paths: some of it has to stay
+	keepWhole         // it matches --keep, so it is never cut
+)
 
 // recordOf returns the file of an entry that the scan counted, or else nil.
 func recordOf(e *Entry) *file {
@@ -52,26 +59,24 @@ func recordOf(e *Entry) *file {
 // isUnmeasured reports whether an entry may hold text that the scan could not count.
 func isUnmeasured(e *Entry) bool { return e.largeText || e.err != nil }
 
-func (f *file) isKept() bool { return f.step == 0 }
+func (f *file) isKept() bool { return f.step == "" }
 
-func (f *file) isPinned() bool { return f.pinned }
+func (f *file) isPinned() bool { return f.keep != mayGo }
 
 func (f *file) depth() int { return strings.Count(f.below(), "/") }
 
-// weight is how much a match in the file counts toward a need.
-func (f *file) weight() float64 {
-	if f.tier == sourceTier && f.kinds&kindManifest != 0 {
-		return tiers[tierWith(0)].weight
+func (f *file) write(stored, text []byte, last bool) { f.scanning(stored, text, last) }
+
+func (f *file) size() int64 {
+	if isNotebook(f.Path) {
+		return f.length
 	}
-	return tiers[f.tier].weight
+	return f.Bytes
 }
 
-func (f *file) write(stored, text []byte, last bool) {
-	f.reading.write(stored, text, last)
-	if last {
-		f.profile = f.reading.profile
-		f.reading = nil
-	}
+func isNotebook(name string) bool {
+	const ending = ".ipynb"
+	return strings.EqualFold(name[max(len(name)-len(ending), 0):], ending)
 }
 
 func sum(files []*file) (tokens int64) {
@@ -81,127 +86,179 @@ func sum(files []*file) (tokens int64) {
 	return tokens
 }
 
-func inTier(files []*file, tier int) []*file {
-	return filter(files, func(f *file) bool { return f.tier == tier })
+// maxPlanEntries is lower than a scan's limit, as a plan keeps more of each file.
+const maxPlanEntries = 1_000_000
+
+// framing is about how many tokens it takes to name a file in a text.
+const framing = 20
+
+// A treeSize is what suits trees of fewer than some number of files.
+type treeSize struct {
+	below int
+	files int   // to read first
+	chars int64 // for each of them
+	gap   int   // the most lines between two ranges that are joined
 }
 
-func (f *file) framed() int64 { return f.Tokens + f.framing }
-
-func framedSum(files []*file) (tokens int64) {
-	for _, f := range files {
-		tokens += f.framed()
-	}
-	return tokens
+var treeSizes = []treeSize{
+	{below: 150, files: 4, chars: 3800, gap: 7},
+	{below: 500, files: 5, chars: 3800, gap: 8},
+	{below: 5000, files: 8, chars: 6500, gap: 12},
+	{below: maxPlanEntries + 1, files: 8, chars: 7000, gap: 15},
 }
 
-// A reading takes a text in chunks, makes its profile, and hands it on in whole
-// lines. Only a line that is longer than a chunk comes in several parts.
-type reading struct {
-	profile
-	use     func(lines []byte, last bool)
-	quick   maphash.Hash
-	secure  hash.Hash // nil if no SHA-256 is wanted
-	rest    []byte    // the line that the last chunk ended in
-	tail    []byte    // the end of the lines before it, where a key may have begun
-	midLine bool
+// A library reads the files of one plan.
+type library struct {
+	est     Estimator
+	budget  int64
+	need    *need // nil if there is none
+	forText bool  // the files are to be shown, and not listed
+	wantSHA bool  // of every file
+	size    treeSize
+	askWith string // what the front end calls a need
 }
 
-var fingerprintSeed = maphash.MakeSeed()
+// aim returns the most tokens to keep once anything has to go. A twentieth is left
+// for the error of the estimate.
+func (l *library) aim() int64 { return l.budget - (l.budget-1)/20 - 1 }
 
-func newReading(wantSHA bool, use func(lines []byte, last bool)) *reading {
-	r := &reading{use: use}
-	r.quick.SetSeed(fingerprintSeed)
-	if wantSHA {
-		r.secure = sha256.New()
+// shownTokens returns about how many a file takes in a text, where a notebook has no outputs.
+func (l *library) shownTokens(f *file) int64 {
+	if isNotebook(f.Path) {
+		return l.est.round(f.length * unit / 3)
 	}
-	return r
+	return f.Tokens
 }
 
-func (r *reading) write(stored, text []byte, last bool) {
-	r.quick.Write(stored)
-	if r.secure != nil {
-		r.secure.Write(stored)
+// watch gives a text that the scan has opened its record. Waste is seldom kept for
+// a need, so it is searched only once that is known.
+func (l *library) watch(e *Entry) tap {
+	f := &file{Entry: e}
+	d := newDigester(l.wantSHA)
+	search := l.searcher(f, l.need != nil && (e.kinds&wasteKinds == 0 || e.from.isStdin))
+	var stream *textReader
+	if e.from.isStdin { // it cannot be read again, so the scan keeps what may be needed
+		stream = l.newReader(f)
+		f.census = l.newCensus(f)
 	}
-	r.lines += bytes.Count(text, []byte("\n"))
-	if len(text) > 0 {
-		r.midLine = text[len(text)-1] != '\n'
-	}
-	if len(r.rest) > 0 {
-		r.rest = append(r.rest, text...)
-		text = r.rest
-	}
-	if !last {
-		end := bytes.LastIndexByte(text, '\n') + 1
-		if len(text)-end > chunkSize {
-			end = chunkCut(text)
+	f.scanning = func(stored, text []byte, last bool) {
+		d.write(stored, text)
+		search(stored, text, last)
+		if stream != nil {
+			stream.write(stored, text, last)
 		}
-		r.handOn(text[:end], false)
-		r.rest = append(r.rest[:0], text[end:]...)
-		return
-	}
-	r.handOn(text, true)
-	r.fingerprint = r.quick.Sum64()
-	if r.secure != nil {
-		r.sha256 = hex.EncodeToString(r.secure.Sum(nil))
-	}
-	if r.midLine {
-		r.lines++
-	}
-}
-
-func (r *reading) handOn(lines []byte, last bool) {
-	if len(lines) > 0 && !r.holdsCredential {
-		seam := r.tail != nil && holdsCredential(append(r.tail, first(lines, keyReach)...))
-		r.holdsCredential = seam || holdsCredential(lines)
-		if !last {
-			r.tail = append(r.tail[:0], lines[max(len(lines)-keyReach, 0):]...)
+		if stream != nil && !l.forText {
+			f.census.write(stored, text, last)
+		}
+		if last {
+			f.digest, f.scanning = d.sum(), nil
+		}
+		if last && stream != nil {
+			f.accept(stream)
 		}
 	}
-	r.use(lines, last)
+	return f
 }
 
-// chunkCut returns a place near the end of a long text, and before it: between
-// words if there is one, and else between characters.
-func chunkCut(text []byte) int {
-	near := max(len(text)-200, 1)
-	for _, starts := range []func(byte) bool{isBlank, func(b byte) bool {
-		return b == ','
-	}, utf8.RuneStart} {
-		for i := len(text) - 1; i >= near; i-- {
-			if starts(text[i]) {
-				return i
-			}
+// searcher returns the function that gives a file its length and, if it is to be
+// searched, its hits.
+func (l *library) searcher(f *file, searched bool) func(stored, text []byte, last bool) {
+	f.length = 0
+	var found *search
+	if searched {
+		found = l.need.searches.Get().(*search)
+	}
+	use := func(lines []byte) {
+		f.length += int64(len(lines))
+		if searched {
+			found.write(lines)
 		}
 	}
-	return near
-}
-
-// A rereader reads files a second time, and notes those that are not as they were.
-type rereader struct {
-	mu      sync.Mutex
-	changed map[*file]bool
-}
-
-// reread reports whether the file could be read, and may be handed on. What the
-// reading then holds is true of the file as it is now, though it may have changed.
-func (r *rereader) reread(ctx context.Context, f *file, again *reading) bool {
-	err := again.readFile(ctx, f)
-	if err != nil || again.fingerprint != f.fingerprint {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.changed[f] = true
+	var lines lineBuffer
+	var cells *cellReader
+	if isNotebook(f.Path) {
+		cells = &cellReader{}
 	}
-	return err == nil && (f.secret || !again.holdsCredential)
+	return func(_, text []byte, last bool) {
+		if cells != nil {
+			cells.write(text, func(c cell) { use(c.source) })
+		} else {
+			lines.write(text, last, use)
+		}
+		if last && searched {
+			f.hits = slices.Clone(found.take())
+			l.need.searches.Put(found)
+		}
+	}
 }
 
-func (r *reading) readFile(ctx context.Context, f *file) error {
-	return withFile(f.disk(), func(in *input) error {
+// search gives hits to files that the scan did not search.
+func (l *library) search(ctx context.Context, files []*file) {
+	inParallel(ctx, 0, files, func(f *file) {
+		if !f.from.isStdin {
+			l.reread(ctx, f, l.searcher(f, true))
+		}
+	})
+}
+
+func (l *library) newReader(f *file) *textReader {
+	match := func(blocks []*block) { l.need.match(blocks, f.places) }
+	return &textReader{name: f.Path, est: l.est, budget: l.budget, match: match}
+}
+
+// accept takes what a reader found, which is true of the file as it is now.
+func (f *file) accept(r *textReader) {
+	f.checked = true
+	f.holdsSecret = r.isMasked
+	f.changed = f.changed || r.fingerprint != f.fingerprint
+	if !r.checkOnly {
+		f.text = &r.splitText
+	}
+}
+
+// read splits the files that have not been, and returns those that may be handed on.
+func (l *library) read(ctx context.Context, files []*file) []*file {
+	inParallel(ctx, 0, files, func(f *file) {
+		if f.text != nil {
+			return
+		}
+		if r := l.newReader(f); l.reread(ctx, f, r.write) {
+			f.accept(r)
+		}
+	})
+	return filter(files, func(f *file) bool { return f.text != nil && !l.isPrivate(f) })
+}
+
+// isPrivate reports whether a file has to stay out for its secrets, as far as is known.
+func (l *library) isPrivate(f *file) bool { return !f.isPinned() && (f.isSecret || f.holdsSecret) }
+
+func (l *library) mayHandOn(ctx context.Context, f *file) bool {
+	l.check(ctx, f)
+	return !l.isPrivate(f)
+}
+
+// check searches files for secrets. Only those that are about to be handed on need it.
+func (l *library) check(ctx context.Context, files ...*file) {
+	inParallel(ctx, 0, filter(files, func(f *file) bool { return !f.checked }), func(f *file) {
+		r := l.newReader(f)
+		r.checkOnly = true
+		if l.reread(ctx, f, r.write) {
+			f.accept(r)
+		}
+	})
+}
+
+var errChanged = errors.New("changed")
+
+// reread shows a file's chunks again, and reports whether it could be read to its end.
+func (l *library) reread(ctx context.Context, f *file, write func(stored, text []byte, last bool)) bool {
+	err := withFile(f.disk(), func(in *input) error {
 		if notText(in.stored, in.text, in.decoder.order != nil) != "" {
 			return errChanged
 		}
 		// The bound keeps a file that has become endless from holding the plan up.
 		for in.size <= 2*f.Bytes+chunkSize && ctx.Err() == nil {
-			r.write(in.stored, in.text, in.last)
+			write(in.stored, in.text, in.last)
 			if in.last {
 				return nil
 			}
@@ -211,17 +268,13 @@ func (r *reading) readFile(ctx context.Context, f *file) error {
 		}
 		return errChanged
 	})
+	f.changed = f.changed || err != nil
+	return err == nil
 }
 
-var errChanged = errors.New("changed")
-
-const ruleChanged = "changed-file"
-
-func isChangedFile(f Finding) bool { return f.Rule == ruleChanged }
-
-// findings returns one for each file that changed, in the order given.
-func (r *rereader) findings(files []*file) (findings []Finding) {
-	for _, f := range filter(files, func(f *file) bool { return r.changed[f] }) {
+// changedFiles returns a finding for each file that was not the same when read again.
+func changedFiles(files []*file) (findings []Finding) {
+	for _, f := range filter(files, func(f *file) bool { return f.changed }) {
 		findings = append(findings, Finding{
 			Rule:     ruleChanged,
 			Severity: "medium",
@@ -231,4 +284,84 @@ func (r *rereader) findings(files []*file) (findings []Finding) {
 		})
 	}
 	return findings
+}
+
+const ruleChanged = "changed-file"
+
+func isChangedFile(f Finding) bool { return f.Rule == ruleChanged }
+
+// A lineRange is a run of lines in a file, counted from 1, both ends included.
+type lineRange struct {
+	Path      string `json:"path,omitempty"`
+	StartLine int    `json:"startLine"`
+	EndLine   int    `json:"endLine"`
+	Tokens    int64  `json:"tokens"`
+}
+
+// A census covers a text that is too big with ranges that each fit, and counts the
+// lines that repeat an earlier one but for digits and times.
+type census struct {
+	name string
+	est  Estimator
+	most int64 // tokens in a range
+
+	format     *format
+	ranges     []lineRange
+	overlong   int // lines that no range holds
+	repeats    int
+	uniqueCost int64
+
+	buffer               lineBuffer
+	meter                meter
+	shapes               map[uint64]bool
+	shape                uint64 // of the current line so far
+	line                 int
+	lineStart, rangeCost int64
+}
+
+func (l *library) newCensus(f *file) *census { return &census{name: f.Path, est: l.est, most: l.aim()} }
+
+// maxRanges bounds the memory for an endless stream.
+const maxRanges = 100_000
+
+func (c *census) write(_, text []byte, last bool) {
+	if c.shapes == nil {
+		c.format, c.shapes, c.meter = formatOf(c.name, string(text)), map[uint64]bool{}, c.est.newMeter()
+	}
+	c.buffer.write(text, last, func(lines []byte) {
+		for line := range bytes.Lines(lines) {
+			c.meter.write(line, len(line))
+			c.shape = addShape(c.shape, line)
+			if last || line[len(line)-1] == '\n' {
+				c.endLine()
+			}
+		}
+	})
+}
+
+func (c *census) endLine() {
+	cost := c.meter.cost() - c.lineStart
+	c.lineStart += cost
+	c.line++
+	if c.shapes[c.shape] {
+		c.repeats++
+	} else {
+		c.uniqueCost += cost
+	}
+	if len(c.shapes) < maxShapes {
+		c.shapes[c.shape] = true
+	}
+	c.shape = 0
+	last := len(c.ranges) - 1
+	switch longer := c.est.round(c.rangeCost + cost); {
+	case last >= 0 && c.ranges[last].EndLine == c.line-1 && longer <= c.most:
+		c.rangeCost += cost
+		c.ranges[last].EndLine = c.line
+		c.ranges[last].Tokens = longer
+	case c.est.round(cost) <= c.most && len(c.ranges) < maxRanges:
+		c.rangeCost = cost
+		c.ranges = append(c.ranges, lineRange{StartLine: c.line, EndLine: c.line, Tokens: c.est.round(cost)})
+	default:
+		c.overlong++
+	}
 }

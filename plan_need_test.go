@@ -6,6 +6,10 @@ import (
 	"testing"
 )
 
+func needOf(t *testing.T, text string) (*need, error) {
+	return readNeed(t.Context(), strings.NewReader(text), plainEstimator, defaultBudget)
+}
+
 func TestNeedMatchesWords(t *testing.T) {
 	for _, c := range []struct{ need, match, miss string }{
 		{"server", "HTTPServer", "observer"},
@@ -32,7 +36,7 @@ func TestNeedMatchesWords(t *testing.T) {
 		{"API設定", "use the api", "定設"},
 		{"मान", "एक मान", "समान"},
 	} {
-		n, err := newNeed(c.need)
+		n, err := needOf(t, c.need)
 		must(t, err)
 		matches := func(text string) bool {
 			s := n.newSearch()
@@ -60,13 +64,13 @@ func FuzzNeed(f *testing.F) {
 	f.Add("Crash in parseHTTP\n```\nFile \"a/b.py\", line 3\n```", "def parse_http():\n")
 	f.Add("결제 \u0301é ͅ миграции", "\xff\u1100\u1167 É")
 	f.Fuzz(func(t *testing.T, typed, text string) {
-		n, err := newNeed(typed)
+		n, err := needOf(t, typed)
 		if err != nil {
 			return
 		}
 		s := n.newSearch()
 		s.write([]byte(text + "\n" + typed))
-		if len(s.hits) == 0 && asciiPrefix([]byte(typed)) == len(typed) && !aside().MatchString(typed) {
+		if len(s.hits) == 0 && asciiPrefix([]byte(typed)) == len(typed) && !aside().MatchString(typed) && !link().MatchString(typed) {
 			t.Errorf("%q does not match itself", typed)
 		}
 		for _, h := range s.hits {
@@ -75,4 +79,33 @@ func FuzzNeed(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestPlaces(t *testing.T) {
+	paths := []string{"src/shop/tax.py", "a/Cart.java", "b/Cart.java", "my app/[id]/page.tsx", "Makefile"}
+	for typed, want := range map[string]string{
+		`File "/srv/src/shop/tax.py", line 40, in vat`:  "0:[{40 40}]",
+		`at run (C:\work\src\shop\tax.py:40:7)`:         "0:[{40 40}]",
+		"see tax.py:40-71 and ./tax.py lines 3 to 5":    "0:[{3 5} {40 71}]",
+		"https://example.com/src/shop/tax.py#L40-L42":   "0:[{40 42}]",
+		"line 40 of `tax.py`, or tax.py(41,2)":          "0:[{40 40} {41 41}]",
+		"site-packages/shop/tax.py:40":                  "0:[{40 40}]",
+		"/usr/lib/tax.py:40 syntax.py:40 tax.py.bak:40": "",
+		"at org.b.Cart.add(Cart.java:7)":                "2:[{7 7}]",
+		"[ERROR] /w/a/Cart.java:[7,12] no such symbol":  "1:[{7 7}]",
+		"in my app/[id]/page.tsx:line 9":                "3:[{9 9}]",
+		"make: *** [Makefile:12: all] Error 1":          "4:[{12 12}]",
+	} {
+		n, err := needOf(t, typed)
+		must(t, err)
+		got := ""
+		for i, named := range n.namings(paths) {
+			if named.places != nil {
+				got += fmt.Sprint(i, ":", named.places)
+			}
+		}
+		if got != want {
+			t.Errorf("%s: the places are %s, want %s", typed, got, want)
+		}
+	}
 }

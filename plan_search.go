@@ -291,10 +291,13 @@ func (s *search) record(text []byte, term int32, start, end int) {
 	if start >= s.lineEnd {
 		lineStart := bytes.LastIndexByte(text[:start], '\n') + 1
 		line, _, _ := bytes.Cut(text[lineStart:], []byte("\n"))
-		at, to := nameIn(line)
 		s.lineEnd = lineStart + len(line)
-		s.nameAt = lineStart + at
-		s.nameTo = lineStart + to
+		s.nameAt, s.nameTo = 0, 0
+		if trimmed := bytes.TrimSpace(line); len(trimmed) <= maxSignature {
+			name, _ := definedName(string(trimmed), bytes.HasSuffix(trimmed, []byte("{")))
+			s.nameAt = lineStart + bytes.Index(line, []byte(name))
+			s.nameTo = s.nameAt + len(name)
+		}
 	}
 	defined := s.nameAt <= start && start < s.nameTo
 	s.count(term, defined)

@@ -55,12 +55,13 @@ func TestPlanLaws(t *testing.T) {
 		for _, g := range p.LeftOut {
 			inPlaces += g.Tokens
 		}
+		isCut := slices.ContainsFunc(p.Steps, func(s planStep) bool { return s.Rung == "filter" })
 		check("kept + saved = before", kept+p.SavedTokens == p.BeforeTokens)
 		check("the steps and the places sum to saved", inSteps == p.SavedTokens && inPlaces == p.SavedTokens)
 		check("something is kept, within 95% if it had to cut",
-			kept > 0 && kept <= budget && (p.BeforeTokens <= budget || kept*100 <= budget*95))
+			kept > 0 && kept <= budget && (!isCut || kept*100 <= budget*95))
 
-		patterns := emit("ignore", p.facts).text
+		patterns := emit("ignore", p).text
 		file := filepath.Join(tree(t, map[string]string{"patterns": string(patterns)}), "patterns")
 		again := answer(t, slices.Concat([]string{"budget", "--exclude-from", file}, shared)...)
 		check("budget with the emitted patterns gives the plan's total", again.Counts.TotalTokens == kept)
@@ -70,7 +71,7 @@ func TestPlanLaws(t *testing.T) {
 		check("so does budget with those in the JSON",
 			slices.Equal(counted(answer(t, append([]string{"budget"}, shared...)...).Report), counted(doc.Report)))
 
-		paths := emit("files", p.facts).text
+		paths := emit("files", p).text
 		emitted := strings.Split(strings.TrimSuffix(strings.ReplaceAll(string(paths), dir+"/", ""), "\n"), "\n")
 		check("the emitted files are the kept ones", slices.Equal(emitted, counted(doc.Report)))
 		if noGit == nil {
@@ -105,14 +106,16 @@ func TestReadingListGrowsWithTheTree(t *testing.T) {
 		for ; size < c.files; size++ {
 			text := ""
 			if size < 9 {
-				text = strings.Repeat(fmt.Sprintf("needle %2d\n", size), 1000)
+				for line := range 1000 {
+					text += fmt.Sprintf("needle %d %03d;\n", size, line)
+				}
 			}
 			must(t, writeFile(filepath.Join(dir, fmt.Sprint(size)), text))
 		}
 		paths, spare := map[string]bool{}, int64(c.named)*c.chars
 		for _, r := range answer(t, "plan", dir, "--need", "needle", "--estimator", "chars").Plan.ReadFirst {
 			paths[r.Path] = true
-			spare -= 10 * int64(r.EndLine-r.StartLine+1)
+			spare -= 14 * int64(r.EndLine-r.StartLine+1)
 		}
 		if len(paths) != c.named || spare < 0 || spare >= 2000 {
 			t.Errorf("%d files: %d named, and %d characters of the allowance spare", c.files, len(paths), spare)
@@ -123,17 +126,10 @@ func TestReadingListGrowsWithTheTree(t *testing.T) {
 func TestCancelledPlanStops(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	s := newSurvey(Options{Estimator: EstimatorChars, Scale: 1, Budget: 100}, nil)
 	dir := tree(t, map[string]string{"a.go": "package a", "b.go": "package b"})
-	found, err := scan(ctx, scanConfig{Options: Options{
-		Paths:     []string{dir},
-		Estimator: EstimatorChars,
-		Scale:     1,
-		MaxBytes:  99,
-	}, watch: s.watch})
-	must(t, err)
+	p := answer(t, "plan", dir).Plan.facts
 	cancel()
-	if got := s.digests(ctx, []*file{recordOf(found.entries[0]), recordOf(found.entries[1])}, 100); got != nil {
+	if got := p.lib.read(ctx, p.files); got != nil {
 		t.Errorf("%d files were read again after the call was cancelled", len(got))
 	}
 	if _, err := makePlan(ctx, scanConfig{Options: Options{Paths: []string{dir}}},

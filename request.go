@@ -23,6 +23,7 @@ type request struct {
 	format         string // "" for the front end's default
 	strict         bool
 	emit           string
+	needFrom       string
 	typedExcludes  map[string]string // what was typed, by the pattern it became
 	baseline       string
 	maxGrowth      *growth
@@ -123,7 +124,7 @@ func (r request) earlier(ctx context.Context, now *document) (before *Report, er
 	}
 	switch {
 	case !isDir(r.baseline):
-		text, err := readInput(r.baseline, maxSavedReport)
+		text, err := readInput(r.baseline, r.Stdin, maxSavedReport)
 		if err != nil {
 			return nil, fmt.Errorf("cannot be read: %w", err)
 		}
@@ -164,6 +165,15 @@ func answerBudget(ctx context.Context, req *request) (*document, error) {
 }
 
 func answerPlan(ctx context.Context, req *request) (*document, error) {
+	if req.needFrom != "" {
+		req.plan.needName = fmt.Sprintf("--need-from %q", req.needFrom)
+		in, err := openInput(req.needFrom, req.Stdin)
+		if err != nil {
+			return nil, fmt.Errorf("%s cannot be read: %w", req.plan.needName, err)
+		}
+		defer in.Close()
+		req.plan.need = in
+	}
 	p, err := makePlan(ctx, req.scanConfig, req.plan)
 	if err != nil {
 		return nil, err

@@ -88,6 +88,7 @@ type scanConfig struct {
 // A tap is shown each chunk of a text, as stored and as UTF-8.
 type tap interface {
 	write(stored, text []byte, last bool)
+	size() int64 // the bytes that count towards the size limit
 }
 
 // An inventory is what a scan found. Nothing changes it afterwards.
@@ -580,6 +581,9 @@ func (s *scanner) count(e *Entry, in *input) error {
 
 func (s *scanner) isTooLarge(e *Entry) bool {
 	unlimited := e.from.isStdin || e.from.isFile && s.wholeTargets
+	if e.tap != nil {
+		return e.tap.size() > s.MaxBytes && !unlimited
+	}
 	return e.Bytes > s.MaxBytes && !unlimited
 }
 

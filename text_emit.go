@@ -20,7 +20,8 @@ type emission struct {
 
 var emitForms = []string{"text", "files", "ignore"}
 
-func emit(form string, p *plan) emission {
+func emit(form string, section *planSection) emission {
+	p := section.facts
 	var out emission
 	if form == "text" {
 		out = emitText(p)
@@ -30,8 +31,8 @@ func emit(form string, p *plan) emission {
 	if !out.fits {
 		return out
 	}
-	for _, r := range filter(p.risks, risk.isUrgent) {
-		out.notes = append(out.notes, riskSentence(p, r))
+	for _, r := range filter(section.risks, func(r risk) bool { return r.told == onStderrToo }) {
+		out.notes = append(out.notes, r.sentence)
 	}
 	for _, f := range filter(p.after.Findings, isChangedFile) {
 		out.notes = append(out.notes, f.File+" "+f.Message)
@@ -40,18 +41,18 @@ func emit(form string, p *plan) emission {
 }
 
 func emitText(p *plan) emission {
-	if p.packed.err != nil {
-		return emission{notes: []string{fmt.Sprintf("nothing emitted: %v; raise --budget", p.packed.err)}}
+	if p.noText != nil {
+		return emission{notes: []string{fmt.Sprintf("nothing emitted: %v; raise --budget", p.noText)}}
 	}
 	note := fmt.Sprintf("%s of %s tokens by %s: %s",
-		commas(p.packed.tokens), commas(p.budget), estimatorName(p.est), p.packed.counts())
-	if len(p.kept) == 0 {
+		commas(p.lib.est.tokens(p.text)), commas(p.lib.budget), estimatorName(p.lib.est), p.counts)
+	if len(p.ranked) == 0 {
 		note += prefixed("; not counted: ", notCounted(p.before.Counts.Skipped))
 	}
-	if p.risks[len(p.risks)-1].kind == riskNoModel {
+	if !p.hasModel {
 		note += "; Claude or Gemini needs --model"
 	}
-	return emission{text: []byte(p.packed.text), notes: []string{note}, fits: true}
+	return emission{text: []byte(p.text), notes: []string{note}, fits: true}
 }
 
 func emitLines(form string, kept *Report) (out emission) {

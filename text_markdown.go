@@ -100,7 +100,7 @@ func (p *page) table(titles []string, rows [][]string, all int) {
 // markup, link or mention.
 func codeSpan(text string) string {
 	text = shorten(visible(text), 200)
-	fence := strings.Repeat("`", longestBackticks([]byte(text))+1)
+	fence := strings.Repeat("`", longestBackticks(text)+1)
 	if strings.Trim(text, "` ") != text {
 		text = " " + text + " "
 	}

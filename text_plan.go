@@ -15,36 +15,34 @@ func (p *page) plan(doc *document, v view) {
 	pl, facts, c := doc.Plan, doc.Plan.facts, doc.Counts
 	p.verdict(doc.Report, "kept in "+plural(c.Files, "file"))
 	var risks []string
-	for i, r := range facts.risks {
-		switch r.kind {
-		case riskSourceCut, riskCentralCut:
-			p.wrap("", "%s", pl.Risks[i])
-		case riskTooBig, riskOtherWords: // the reading list and the need say these
-		default:
-			risks = append(risks, pl.Risks[i])
+	for _, r := range pl.risks {
+		if r.told == besideVerdict {
+			p.wrap("", "%s", r.sentence)
+		} else if r.told != inJSONOnly {
+			risks = append(risks, r.sentence)
 		}
 	}
 	p.readFirst(facts)
 	p.kept(facts, v)
 	p.oversized(pl.Oversized)
 
-	p.line("")
-	if facts.need == nil {
+	p.heading("CONTEXT PLAN")
+	if facts.lib.need == nil {
 		p.section("Need", "none given, so files go by kind and importance.")
 	} else {
-		p.section("Need", "%q, by its words alone.", shorten(facts.need.title(), 120))
+		p.section("Need", "%q, by its words alone.", shorten(facts.lib.need.title, 120))
 	}
 	before := facts.before.Counts
 	p.section("Sources", "%s tokens in %s%s.", commas(before.TotalTokens),
 		plural(before.Files, "file"),
 		prefixed("; not counted: ", notCounted(before.Skipped)))
-	p.section("Reduction", "%s.", reduction(facts, v))
+	p.section("Reduction", "%s.", reduction(pl, v))
 	p.section("Exact evidence retained", "%s.", cmp.Or(keptShares(facts), "nothing"))
-	if steps := facts.steps; steps == nil {
+	if len(pl.Steps) == 0 {
 		p.section("Retrieval trigger", "none.")
 	} else {
 		p.section("Retrieval trigger", "if the work reaches more of %s, fetch it.",
-			largestPlace(steps[len(steps)-1].files))
+			largestPlace(facts, pl.Steps[len(pl.Steps)-1]))
 	}
 	switch {
 	case c.RemainingTokens < 0:
@@ -71,9 +69,9 @@ func (p *page) readFirst(facts *plan) {
 		if lines[r.Path] == nil {
 			paths = append(paths, r.Path)
 		}
-		lines[r.Path] = append(lines[r.Path], r.lines())
+		lines[r.Path] = append(lines[r.Path], linesOf(r))
 	}
-	tooBig := find(facts.risks, func(r risk) bool { return r.kind == riskTooBig }).names
+	tooBig := namesOf(facts.after.entries, func(e *Entry) bool { return isLeftOut(e) && recordOf(e).text != nil })
 	label := "Read first: "
 	for _, path := range paths {
 		note := ""
@@ -94,7 +92,7 @@ func (p *page) kept(facts *plan, v view) {
 		room = 1600
 	}
 	var names []string
-	for _, f := range slices.SortedStableFunc(slices.Values(facts.kept), byValue) {
+	for _, f := range filter(facts.ranked, (*file).isKept) {
 		name := escape(f.Path)
 		if room >= 0 && !slices.ContainsFunc(facts.readFirst, func(r lineRange) bool {
 			return r.Path == name
@@ -119,7 +117,7 @@ func (p *page) oversized(files []oversizedRow) {
 	for _, f := range first(files, 3) {
 		var ranges []string
 		for _, r := range f.Ranges {
-			ranges = append(ranges, r.lines())
+			ranges = append(ranges, linesOf(r))
 		}
 		p.section("Too big, and has to stay", "%s (%s, %s tokens). %.0f%% of its %s repeat a shape; "+
 			"without them it is %s tokens. Ranges that fit: %s. %s",
@@ -130,18 +128,20 @@ func (p *page) oversized(files []oversizedRow) {
 	p.more(2, len(files)-3)
 }
 
+func linesOf(r lineRange) string { return fmt.Sprintf("%d-%d", r.StartLine, r.EndLine) }
+
 // reduction names the steps from the last to the first, as the last ones hurt most.
-func reduction(p *plan, v view) string {
-	if p.steps == nil && p.after.Verdict == WithinBudget {
+func reduction(s *planSection, v view) string {
+	if len(s.Steps) == 0 && s.facts.after.Verdict == WithinBudget {
 		return "it fits as it is, no reduction needed"
 	}
 	var cuts []string
-	for _, s := range slices.Backward(p.steps) {
-		if tokens := sum(s.files); tokens > 0 {
-			cuts = append(cuts, fmt.Sprintf("%s (%s)", s.what, commas(tokens)))
+	for _, step := range slices.Backward(s.Steps) {
+		if step.Tokens > 0 {
+			cuts = append(cuts, fmt.Sprintf("%s (%s)", step.What, commas(step.Tokens)))
 		}
 	}
-	if p.need != nil && v.top == 0 {
+	if s.facts.lib.need != nil && v.top == 0 {
 		return "left out " + joinFirst(cuts, 2)
 	}
 	return cmp.Or(prefixed("left out ", joinFirst(cuts, v.rows())), "none")
@@ -150,23 +150,36 @@ func reduction(p *plan, v view) string {
 // keptShares says how much of each tier is kept. A need chooses among all of
 // them, so then only the number of files means much.
 func keptShares(p *plan) string {
-	if p.need != nil || len(p.kept) == len(p.worthReading) {
-		return plural(len(p.kept), "file") + ", whole and unchanged"
+	kept := filter(p.ranked, (*file).isKept)
+	if p.lib.need != nil || len(kept) == len(p.ranked) {
+		return plural(len(kept), "file") + ", whole and unchanged"
 	}
 	var parts []string
 	for tier := range slices.Backward(tiers) {
-		if s := p.shareOf(tier); s.kept > 0 {
-			parts = append(parts, shareWords(s))
+		if sum(inTier(kept, tier)) > 0 {
+			parts = append(parts, keptShare(p, tier))
 		}
 	}
 	return strings.Join(parts, "; ")
 }
 
-// largestPlace names the directory in which most of the files' tokens are.
-func largestPlace(files []*file) string {
-	var entries []*Entry
-	for _, f := range files {
-		entries = append(entries, f.Entry)
+// largestPlace names the directory in which most of a step's tokens are.
+func largestPlace(p *plan, step planStep) string {
+	gone := filter(p.after.entries, func(e *Entry) bool { return isLeftOut(e) && recordOf(e).step == step.reason })
+	return shorten(directoriesOf(gone)[0].Path, 40) + "/"
+}
+
+// directoriesOf groups entries by their top directories, but looks inside one
+// that holds most of them, as packages/ or src/ often does.
+func directoriesOf(entries []*Entry) []Group {
+	files := map[string]int{}
+	for _, e := range entries {
+		files[e.group(1)]++
 	}
-	return shorten(directoriesOf(entries)[0].Path, 40) + "/"
+	return groupBy(entries, func(e *Entry) string {
+		if 2*files[e.group(1)] > len(entries) {
+			return e.group(2)
+		}
+		return e.group(1)
+	})
 }

@@ -134,17 +134,23 @@ func (p *stringList) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]string)(p))
 }
 
-// readInput reads a text of at most limit bytes as UTF-8, from a file, a pipe or
-// standard input. With O_NONBLOCK, a pipe that nobody writes to is empty.
-func readInput(name string, limit int) (string, error) {
-	in := os.Stdin
-	if name != "-" {
-		var err error
-		if in, err = os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0); err != nil {
-			return "", cause(err)
-		}
-		defer in.Close()
+// openInput opens a file, a pipe or standard input. With O_NONBLOCK, a pipe that
+// nobody writes to is empty.
+func openInput(name string, stdin io.Reader) (io.ReadCloser, error) {
+	if name == "-" {
+		return io.NopCloser(stdin), nil
 	}
+	in, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	return in, cause(err)
+}
+
+// readInput reads a text of at most limit bytes as UTF-8.
+func readInput(name string, stdin io.Reader, limit int) (string, error) {
+	in, err := openInput(name, stdin)
+	if err != nil {
+		return "", err
+	}
+	defer in.Close()
 	most := 2*limit + 2 // as UTF-16 with its mark
 	data, err := io.ReadAll(io.LimitReader(in, int64(most)+1))
 	if err != nil {
@@ -157,9 +163,9 @@ func readInput(name string, limit int) (string, error) {
 	return text, err
 }
 
-func longestBackticks(text []byte) (longest int) {
+func longestBackticks(text string) (longest int) {
 	run := 0
-	for _, b := range text {
+	for _, b := range []byte(text) {
 		run++
 		if b != '`' {
 			run = 0

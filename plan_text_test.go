@@ -14,20 +14,22 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // A textBlock is a block of --emit text, as a reader would find it.
 type textBlock struct{ heading, body string }
 
-// blockHeading has a path, any lines, and any form with its digest.
-var blockHeading = regexp.MustCompile(`^(.+?)(?::(\d+)-(\d+))?(?: \((.*), sha256 (\w+)\))?$`)
+// blockHeading has a path, any lines, and any note with its digest.
+var blockHeading = regexp.MustCompile(`^(.+?)(?::(\d+)-(\d+))?(?: \((.*?)(?:, sha256 (\w+))?\))?$`)
 
 func blocksOf(t *testing.T, text string) (blocks []textBlock) {
 	_, rest, _ := strings.Cut(text, "\n\n")
-	for rest != "" {
+	for rest != "" && !strings.HasPrefix(rest, "## Not shown\n") {
 		parts := strings.SplitN(rest, "\n", 3)
-		body, after, closed := strings.Cut("\n"+parts[2], "\n"+parts[1]+"\n")
-		if !closed || !strings.HasPrefix(parts[0], "## ") || strings.Contains(body, parts[1]) {
+		fence := strings.TrimRight(parts[1], "abcdefghijklmnopqrstuvwxyz")
+		body, after, closed := strings.Cut("\n"+parts[2], "\n"+fence+"\n")
+		if !closed || !strings.HasPrefix(parts[0], "## ") || strings.Contains(body, fence) {
 			t.Fatalf("not a block: %.200q", rest)
 		}
 		blocks = append(blocks, textBlock{parts[0][3:], strings.TrimPrefix(body, "\n")})
@@ -72,24 +74,31 @@ func TestTextLaws(t *testing.T) {
 		if seed%2 == 0 {
 			args = append(args, "--need", "needle")
 		}
-		out := answer(t, args...).Plan.facts.packed
-		if out.err != nil || est.tokens(out.text) > budget {
-			t.Fatalf("seed %d: %v, %d tokens of %d", seed, out.err, est.tokens(out.text), budget)
+		out := answer(t, args...).Plan.facts
+		if out.noText != nil || est.tokens(out.text) > budget {
+			t.Fatalf("seed %d: %v, %d tokens of %d", seed, out.noText, est.tokens(out.text), budget)
 		}
-		if answer(t, args...).Plan.facts.packed.text != out.text {
+		if !utf8.ValidString(out.text) {
+			t.Errorf("seed %d: the text is not UTF-8", seed)
+		}
+		if answer(t, args...).Plan.facts.text != out.text {
 			t.Errorf("seed %d: a second run gave other bytes", seed)
 		}
 		lastEnd := map[string]int{}
 		for _, b := range blocksOf(t, out.text) {
 			m := blockHeading.FindStringSubmatch(b.heading)
-			name, form, sum := m[1], strings.Split(m[4], " ")[0], m[5]
+			name, form, sum := strings.TrimPrefix(m[1], "./"), strings.Split(m[4], " ")[0], m[5]
+			if m[2] != "" {
+				form = "of"
+			}
 			forms[form]++
 			lines := slices.Collect(strings.Lines(texts[name]))
 			if form == "of" {
 				start, _ := strconv.Atoi(m[2])
 				end, _ := strconv.Atoi(m[3])
+				gap := lines[lastEnd[name] : start-1]
 				lines = lines[start-1 : end]
-				if lastEnd[name] > 0 && start-lastEnd[name]-1 <= 7 {
+				if lastEnd[name] > 0 && len(gap) <= 7 && len(strings.Join(gap, "")) < 100 {
 					t.Errorf("seed %d: %s is not joined to the range that ends at %d", seed, b.heading, lastEnd[name])
 				}
 				lastEnd[name] = end
@@ -122,8 +131,8 @@ func TestChangedFilesMakeNoWrongBlock(t *testing.T) {
 	c := scanConfig{Options: Options{Paths: []string{".", "-"}, Stdin: change}, workers: 1}
 	p, err := makePlan(t.Context(), c, planOptions{text: true})
 	must(t, err)
-	want := []textBlock{{"-", ""}, {"new.go", "changed"}, {"same.go", "4"}}
-	if got := blocksOf(t, p.packed.text); !slices.Equal(got, want) || len(p.after.Findings) != 3 {
+	want := []textBlock{{"new.go", "changed"}, {"same.go", "4"}, {"-", ""}}
+	if got := blocksOf(t, p.text); !slices.Equal(got, want) || len(p.after.Findings) != 3 {
 		t.Errorf("blocks %q, and findings %v", got, p.after.Findings)
 	}
 }
@@ -132,18 +141,31 @@ type readerFunc func([]byte) (int, error)
 
 func (read readerFunc) Read(p []byte) (int, error) { return read(p) }
 
-// FuzzForms takes any text through each form, by the file's extension.
-func FuzzForms(f *testing.F) {
-	f.Add(`{"cells": [{"cell_type": "code", "source": ["a\n", "b"]}, {"source": null}, 7]}`, uint8(0))
-	f.Add("class A:\n  def (x) b(\n#define\npub(\nTitle\n===\n", uint8(1))
-	f.Add("Mar 3 ERROR 0x1f\n\xff\xfe\r\n", uint8(3))
-	f.Fuzz(func(t *testing.T, text string, kind uint8) {
-		name := "a" + []string{".ipynb", ".py", ".md", ".log", ".csv"}[kind%5]
-		dir := tree(t, map[string]string{name: "\n" + text + strings.Repeat("\n", 2000)})
-		doc := answer(t, "plan", filepath.Join(dir, name), "--emit", "text", "--estimator", "chars", "--budget", "300")
-		out := doc.Plan.facts.packed
-		if out.err != nil || out.tokens > 300 || (len(blocksOf(t, out.text)) > 0) != (doc.Counts.Files > 0) {
-			t.Errorf("%q gives %v, %q", text, out.err, out.text)
+// FuzzBlocks takes any text through each format, by the file's extension.
+func FuzzBlocks(f *testing.F) {
+	f.Add(`{"cells": [{"cell_type": "code", "source": ["a\n", "b"]}, {"source": null}, 7]}`, uint8(0), uint16(300))
+	f.Add("class A:\n  def (x) b(\n#define\npub(\n@a(\n\t/* `\n", uint8(1), uint16(1))
+	f.Add("Title\n===\n```\n# a\n"+strings.Repeat("é", 900), uint8(2), uint16(90))
+	f.Add("Mar 3 ERROR 0x1f\n\xff\xfe\r\n", uint8(3), uint16(9000))
+	f.Fuzz(func(t *testing.T, text string, kind uint8, budget uint16) {
+		name := "a" + []string{".ipynb", ".py", ".md", ".log", ".csv", ".diff", ""}[kind%7]
+		r := &textReader{name: name, est: plainEstimator, budget: 1 + int64(budget), match: func([]*block) {}}
+		r.write(nil, []byte(text), true)
+		if !utf8.ValidString(r.join(r.blocks)) {
+			t.Errorf("%q is not joined into UTF-8", text)
+		}
+		if !r.isVerbatim() {
+			return
+		}
+		if got := textOf(r.blocks); got != strings.ToValidUTF8(text, "\uFFFD") {
+			t.Fatalf("the blocks of %q make %q", text, got)
+		}
+		line := 1
+		for i, b := range r.blocks {
+			if b.order != i || b.first != line || b.last < b.first || !(b.worth >= 0) || !utf8.ValidString(b.text) {
+				t.Errorf("block %d of %q is %+v", i, text, b)
+			}
+			line += strings.Count(b.text, "\n")
 		}
 	})
 }
