@@ -222,13 +222,13 @@ func asciiPrefix(text []byte) int {
 	n := 0
 	for ; n+64 <= len(text); n += 64 {
 		b := (*[64]byte)(text[n:])
-		front := word(b[:]) | word(b[8:]) | word(b[16:]) | word(b[24:])
-		back := word(b[32:]) | word(b[40:]) | word(b[48:]) | word(b[56:])
+		front := load64(b[:]) | load64(b[8:]) | load64(b[16:]) | load64(b[24:])
+		back := load64(b[32:]) | load64(b[40:]) | load64(b[48:]) | load64(b[56:])
 		if (front|back)&highBits != 0 {
 			break
 		}
 	}
-	for n+8 <= len(text) && word(text[n:])&highBits == 0 {
+	for n+8 <= len(text) && load64(text[n:])&highBits == 0 {
 		n += 8
 	}
 	for n < len(text) && text[n] < utf8.RuneSelf {
@@ -237,7 +237,7 @@ func asciiPrefix(text []byte) int {
 	return n
 }
 
-func word(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
+func load64(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
 
 // A model estimates a tokenizer's count. Each byte costs a step of a state
 // machine that follows words, numbers and blanks as tokenizers split them, plus

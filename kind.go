@@ -75,7 +75,8 @@ var kindTable = []struct {
 	{kind: kindVendor, patterns: `
 		vendor/ vendored/ _vendor/ node_modules/ bower_components/ jspm_packages/ third_party/
 		third-party/ thirdparty/ 3rdparty/ site-packages/ __pypackages__/ .venv/ .tox/ .nox/ .yarn/
-		.terraform/ bundled/ /deps/ /extern/ /external/ **/carthage/checkouts/`},
+		.terraform/ bundled/ vendors/ /deps/ /extern/ /external/ **/carthage/checkouts/`},
+	{kind: kindVendor, patterns: `jquery.js jquery-[0-9]*.js underscore-[0-9]*.js bootstrap.bundle.*`},
 	{kind: kindBuilt, unless: kindInPackage, patterns: `
 		project.assets.json *.nuget.* *.aux *.fls *.fdb_latexmk *.bbl *.blg lcov.info coverage.xml
 		compile_commands.json htmlcov/ lcov-report/ __pycache__/ *.egg-info/ .gradle/ deriveddata/
@@ -101,11 +102,12 @@ var kindTable = []struct {
 		*.svg *.eps *.xpm *.xbm *.drawio *.excalidraw *.gltf *.cast *.prefab *.unity *.asset *.mat
 		*.anim *.controller *.shadergraph *.xcassets/`},
 	{kind: kindData, patterns: `
-		*.csv *.tsv *.jsonl *.ndjson *.geojson *.log *.log.[0-9]* *.snap *.golden *.dat *.po *.pot
+		*.csv *.tsv *.jsonl *.ndjson *.geojson *.log *.log.[0-9]* nohup.out *.snap *.golden *.dat *.po *.pot
 		*.xlf *.har *.resx *.strings *.xcstrings *.arb *.bib messages_*.properties`},
 	{kind: kindData, unless: kindInPackage, patterns: `
 		testdata/ test-data/ test_data/ fixtures/ __fixtures__/ __snapshots__/ cassettes/ locales/
-		**/locale/??/ **/locale/??_*/ *.lproj/ **/res/values-*/`},
+		*.lproj/ **/res/values-*/ zh[_-]*/ pt[_-]br/ ` + translations("/")},
+	{kind: kindData, patterns: translations(".*")},
 	{kind: kindUpkeep, patterns: `
 		*.meta *.sln *.slnx *.iml *.vcxproj *.vcxproj.* *.dotsettings *.globalconfig *.ruleset
 		*.storyboard *.xib *.rproj *.sublime-* gradlew gradlew.bat mvnw mvnw.cmd configure
@@ -129,9 +131,10 @@ var kindTable = []struct {
 	{kind: kindTest, unless: kindInRoot, patterns: `test/`},
 	{kind: kindDocs, patterns: `
 		*.md *.mdx *.markdown *.rst *.adoc *.asc *.txt *.rd *.rmd *.qmd *.org *.pod *.texi readme
-		!cmakelists.txt !requirements*.txt /doc/ /documentation/ /website/ /www/ /man/ *.docc/`},
+		!cmakelists.txt !requirements*.txt /doc/ /documentation/ /website/ /www/ /man/ *.docc/
+		/site/ /homepage/ /doc*-site/ /docsite/ /*/website/ /*/www/ /apps/site/ /packages/site/`},
 	{kind: kindDocs, unless: kindInRoot, patterns: `docs/`},
-	{kind: kindExample, patterns: `*.stories.* _examples/ /*example/ /demo/ /sample/`},
+	{kind: kindExample, patterns: `*.stories.* _examples/ /*example/ /demo/ /sample/ /contrib/`},
 	{kind: kindExample, unless: kindInRoot,
 		patterns: `examples/ samples/ samples~/ demos/ *playground/`},
 	{kind: kindTooling, patterns: `
@@ -146,7 +149,7 @@ var kindTable = []struct {
 		*.lua *.tcl *.r *.jl *.sh *.bash *.zsh *.fish *.ps1 *.psm1 *.ex *.exs *.erl *.hrl *.gleam
 		*.hs *.ml *.mli *.lisp *.el *.scm *.rkt *.vim *.nix *.tf *.sol *.move *.gd *.hx *.lean *.f
 		*.f90 *.f95 *.for *.pas *.adb *.ads *.cbl *.cob *.y *.l *.proto *.glsl *.hlsl *.wgsl
-		*.shader *.metal *.tex
+		*.shader *.metal *.tex *.ipynb
 		!*.d.ts !*.config.js !*.config.cjs !*.config.mjs !*.config.ts !*.config.mts !*.conf.js
 		!gulpfile.* !gruntfile.* !/setup.py !noxfile.py !assemblyinfo.cs !/package*.swift
 		!/config/**/*.rb !/config/*.php !/config/*.exs !/db/*.rb`},
@@ -161,6 +164,15 @@ var kindTable = []struct {
 	{kind: kindInPackage, patterns: `**/src/main/ **/src/*Main/`},
 }
 
+// translations returns patterns for what is named after a language, as in lang/de/
+// or i18n/pt-BR.js. Some programming languages have names of two letters too.
+func translations(ending string) (patterns string) {
+	for _, dir := range strings.Fields("lang langs languages locale i18n l10n translations") {
+		patterns += "**/" + dir + "/??" + ending + " **/" + dir + "/??[_-]??*" + ending + " "
+	}
+	return patterns + "!go" + ending + " !js" + ending + " !ts" + ending + " !py" + ending
+}
+
 // kindMarkers tell a directory's kind by the files in it, where its own name
 // cannot: venv and target are also the names of source directories.
 var kindMarkers = []struct {
@@ -170,7 +182,8 @@ var kindMarkers = []struct {
 	{adds: kindVendor, names: []string{"pyvenv.cfg", "conda-meta", "Manifest.lock"}},
 	{adds: kindBuilt, names: []string{
 		"CACHEDIR.TAG", "CMakeCache.txt", "project.assets.json", "maven-status", "ArtifactDB"}},
-	{adds: kindDocs, names: []string{"docusaurus.config.js", "docusaurus.config.ts", ".vitepress"}},
+	{adds: kindDocs, names: []string{"docusaurus.config.js", "docusaurus.config.ts", ".vitepress",
+		".vuepress", "hugo.toml", "mkdocs.yml", "book.toml"}},
 	{adds: kindInRoot, names: []string{"__init__.py"}},
 	// A project of its own has its own docs and tests, wherever it lies.
 	{clears: kindInRoot, names: []string{
