@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
@@ -62,6 +63,7 @@ type planSection struct {
 	Oversized     []oversizedRow `json:"oversized"`
 	Risks         []string       `json:"risks"`
 	Exclude       []string       `json:"exclude,omitzero"`
+	Confidence    *float64       `json:"confidence,omitempty"`
 
 	facts *plan // what the other forms of output are made from
 	risks []risk
@@ -112,6 +114,8 @@ func planDocument(p *plan, depth int) *document {
 	}
 	if n := p.lib.need; n != nil {
 		s.Need = textOf(n.task.blocks)
+		confidence := math.Round(100*p.confidence()) / 100
+		s.Confidence = &confidence
 	}
 	gone := filter(p.after.entries, isLeftOut)
 	for _, g := range groupBy(gone, func(e *Entry) string { return e.group(depth) }) {

@@ -171,6 +171,14 @@ func (p *plan) noMatch() error {
 		p.before.Target, message)
 }
 
+// confidence is the probability that the first file is the one that the need is about.
+func (p *plan) confidence() float64 {
+	if len(p.ranked) == 0 {
+		return 0
+	}
+	return p.ranked[0].probability
+}
+
 // list chooses whole files, and says what to read first and what does not fit.
 func (p *plan) list(ctx context.Context, fits bool) {
 	kept := p.ranked
@@ -189,7 +197,7 @@ func (p *plan) list(ctx context.Context, fits bool) {
 // readFirst takes the first blocks that a text would, from the first few files.
 func readFirst(lib *library, ranked []*file) (ranges []lineRange) {
 	var offers []offer
-	files := first(filter(ranked, func(f *file) bool { return f.probability > 0 }), lib.size.files)
+	files := first(filter(ranked, isCandidate), lib.size.files)
 	excerpts := make([]*excerpt, len(files))
 	for i, f := range files {
 		var blocks []*block
@@ -275,7 +283,7 @@ func (p *plan) compose(ctx context.Context, fits bool) error {
 		d.room -= lib.est.tokens(d.opening(p.before.Target, p.count(d)))
 		closing := int64(0)
 		if lib.need != nil {
-			closing = min(room/12, 300)
+			closing = min(40+room/20, room/6, 300)
 			d.room -= closing
 			d.addTask(lib.need)
 		}
@@ -343,13 +351,13 @@ func worthOf(b *block) float64 { return b.worth }
 // addMatches takes blocks for a need. Room is left unspent sooner than filled with
 // what has no bearing, and a larger budget asks for more.
 func (d *draft) addMatches(ranked []*file) {
-	least := 5 / float64(d.lib.budget)
+	least := 2 / float64(max(d.lib.budget, 4000))
 	var offers []offer
-	for _, f := range filter(ranked, func(f *file) bool { return f.probability > 0 }) {
+	for _, f := range filter(ranked, isCandidate) {
 		offers = append(offers, d.excerptOf(f).offers(worthOf)...)
 	}
 	best := slices.MaxFunc(append(offers, offer{}), func(a, b offer) int { return cmp.Compare(a.worth, b.worth) })
-	d.take(filter(offers, func(o offer) bool { return o.worth >= min(least, best.worth/20) }), d.room)
+	d.take(filter(offers, func(o offer) bool { return o.worth >= min(least, best.worth/100) }), d.room)
 }
 
 // write renders a draft as the plan's text, with so many tokens for what is not

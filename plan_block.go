@@ -26,6 +26,7 @@ type block struct {
 	needs       *block // what cannot be left out if this is shown
 
 	match, defines float64 // how well its words, and the names in its heads, fit the need
+	comments       float64 // their share of it
 	isPlace        bool    // the need points at one of its lines
 	worth          float64
 
@@ -54,6 +55,11 @@ type head struct {
 	depth           int // how many others enclose it
 }
 
+// isPrototype reports whether it declares a function whose body is elsewhere.
+func (h head) isPrototype() bool {
+	return strings.HasSuffix(h.signature, ");") && !strings.Contains(h.signature, "=")
+}
+
 func (h head) lines() int { return h.last - h.line + 1 }
 
 // A splitter is how one format is split, valued and put together again.
@@ -74,7 +80,7 @@ func (p plain) split(w *window) []*block { return p(w) }
 // weigh is a softmax over how well a block and its neighbours fit the need. One that
 // has no bearing on it is worth nothing. If none has any, the first are worth most.
 func (plain) weigh(blocks []*block) {
-	const own, defined, beside = 4.1, 1.4, 1.5
+	const own, defined, beside, comments = 4.1, 1.4, 1.5, -1.4 // fitted to the lines that fixes changed
 	best, total := 0.0, 0.0
 	for _, b := range blocks {
 		best = max(best, b.match)
@@ -99,7 +105,7 @@ func (plain) weigh(blocks []*block) {
 		case !hasBearing:
 			b.worth = 1 / float64(1+b.order)
 		default:
-			b.worth = math.Exp(own*match(b) + defined*b.defines/cmp.Or(best, 1) + beside*near)
+			b.worth = math.Exp(own*match(b) + defined*b.defines/cmp.Or(best, 1) + beside*near + comments*b.comments)
 		}
 		total += b.worth
 	}
@@ -449,6 +455,16 @@ func bracketDepth(line string) int {
 
 func isComment(line string) bool {
 	return hasAnyPrefix(line, "//", "/*", "* ", "*/", "# ", "--", ";", "%", "<!--") || line == "*" || line == "#"
+}
+
+func commentShare(text string) float64 {
+	comments := 0
+	for line := range strings.Lines(text) {
+		if isComment(strings.TrimSpace(line)) {
+			comments += len(line)
+		}
+	}
+	return float64(comments) / float64(len(text))
 }
 
 func roleOf(line string) int {

@@ -15,10 +15,11 @@ import (
 type file struct {
 	*Entry
 	digest
-	length int64 // in bytes of UTF-8; of a notebook, those of its cells
-	hits   []hit // of the need's terms
-	tier   int
-	keep   keeping
+	length   int64 // in bytes of UTF-8; of a notebook, those of its cells
+	hits     []hit // of the need's terms
+	searched bool
+	tier     int
+	keep     keeping
 
 	naming              // by the need
 	score       float64 // orders the files: by the need, or with none by importance
@@ -163,7 +164,7 @@ func (l *library) watch(e *Entry) tap {
 // searcher returns the function that gives a file its length and, if it is to be
 // searched, its hits.
 func (l *library) searcher(f *file, searched bool) func(stored, text []byte, last bool) {
-	f.length = 0
+	f.length, f.searched = 0, searched
 	var found *search
 	if searched {
 		found = l.need.searches.Get().(*search)
@@ -195,9 +196,7 @@ func (l *library) searcher(f *file, searched bool) func(stored, text []byte, las
 // search gives hits to files that the scan did not search.
 func (l *library) search(ctx context.Context, files []*file) {
 	inParallel(ctx, 0, files, func(f *file) {
-		if !f.from.isStdin {
-			l.reread(ctx, f, l.searcher(f, true))
-		}
+		l.reread(ctx, f, l.searcher(f, true))
 	})
 }
 

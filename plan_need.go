@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"math"
 	"path"
 	"slices"
@@ -28,15 +29,38 @@ type need struct {
 	task     *splitText
 	title    string
 	passages []passage
-	names    map[string]float64 // the identifiers that look like code, and how much they are said
 
 	*finder
-	terms      []term
-	titleWords map[term]string // as they were spelled
-	weights    []float64       // of the terms; ranking multiplies them by IDF
-	holders    []int           // for each, how many files hold it
-	unused     int             // how many words are not searched for
+	terms      []*term          // as the finder numbers them
+	words      map[string]*word // its identifiers, case and all
+	meanLength float64
+	placed     int // how many files it gives a place in
+	unused     int // how many stems are not searched for
 	searches   sync.Pool
+}
+
+// A term is a stem, or two in a row.
+type term struct {
+	stem, second string
+	said         float64 // the sum of its passages' weights
+	share        float64 // less than 1 for a pair, or for what is only a part of an identifier
+	isName       bool
+	inTitle      string // as it is spelled there
+
+	weight float64 // by the need alone, and once the files are searched times its IDF
+
+	// Among the files:
+	idf                    float64
+	holders, sourceHolders int
+	isFound                bool // in some file's text or path
+}
+
+// A word is an identifier as the need spells it.
+type word struct {
+	whole    *term
+	said     float64
+	definers int  // among the candidates
+	isName   bool // it looks like code, and is not in pasted code
 }
 
 // A passage is a line of a need, and how much its words count.
@@ -50,6 +74,7 @@ const (
 	saidInTitle = 10
 	saidInProse = 1
 	saidInCode  = 0.5
+	saidInForm  = 0.1
 	partShare   = 0.5 // for a word that is seen only as part of an identifier
 	pairShare   = 0.4
 )
@@ -81,74 +106,95 @@ func readNeed(ctx context.Context, from io.Reader, est Estimator, budget int64) 
 var (
 	aside = lazyRegexp(`(?s)<!--.*?-->`)
 	link  = lazyRegexp(`https?://\S+`)
-	// logLine is how a pasted log or trace starts, which is no title.
-	logLine = lazyRegexp("^\\s*(?:```|Traceback \\(|at \\S+ ?\\(|File \"|\\[?\\d{4}-\\d\\d-\\d\\d)")
+	// pasted is how a line of a log, a trace or a list of versions starts.
+	pasted = lazyRegexp(`^(?:Traceback \(|at \S+ ?\(|at \S+:\d|File "|\[?\d{4}-\d\d-\d\d|\[?\d\d:\d\d|` +
+		`\[?(?:DEBUG|INFO|WARN|TRACE)\b|#\d+ +0x|(?:[-*] )?[\w.-]+(?: version)?(?::|==| ) *v?\d+\.\d\S*$)`)
+	// formLine is a heading, a label or a box to tick, as issue forms have them.
+	formLine = lazyRegexp(`(?i)^(?:[-*] \[[ x]\]|[\W_]*$|[#*_\s]*(?:describe (?:the|your) \w+|` +
+		`(?:bug|issue|problem|feature)? ?(?:description|summary|report|request)|what happened|` +
+		`(?:current|actual|expected) behaviou?r|steps to reproduce|is there an existing issue.*|` +
+		`is your feature request.*|checklist|prerequisites|environment|versions?|context)[\W_]*$)`)
 )
 
-// addProse weighs each line by where it stands.
+// addProse weighs each line by where it stands. The title is the first that says something.
 func (n *need) addProse(text string) {
-	n.title, _, _ = strings.Cut(text, "\n")
 	fence := ""
 	for line := range strings.Lines(aside().ReplaceAllString(text, " ")) {
 		line = strings.TrimSpace(line)
+		wasFenced := fence != ""
 		fence = fenceAfter(fence, line)
-		weight := float64(saidInProse)
-		if fence != "" {
-			weight = saidInCode
-		} else if n.passages == nil && !logLine().MatchString(line) {
-			weight = saidInTitle
+		switch {
+		case wasFenced || fence != "" || pasted().MatchString(line):
+			n.passages = append(n.passages, passage{line, saidInCode})
+		case formLine().MatchString(line):
+			n.passages = append(n.passages, passage{line, saidInForm})
+		case n.title == "":
+			n.title = strings.TrimLeft(line, "# ")
+			n.passages = append(n.passages, passage{line, saidInTitle})
+		default:
+			n.passages = append(n.passages, passage{line, saidInProse})
 		}
-		n.passages = append(n.passages, passage{line, weight})
 	}
+	firstLine, _, _ := strings.Cut(text, "\n")
+	n.title = cmp.Or(n.title, firstLine)
 }
 
 const stopWords = " a an and are as at be by can do does for from has have how i if in into is it its " +
 	"not of on or should so that the this to was we what when where which why with "
 
-// A term is a stem, or two in a row.
-type term struct {
-	stem, second string
-}
-
-// A tally of terms keeps the order in which they were first said.
+// A termTally keeps terms in the order in which they were first said.
 type termTally struct {
-	terms        []term
-	said, shares map[term]float64
-	titleWords   map[term]string
+	terms  []*term
+	byStem map[[2]string]*term
+	words  map[string]*word
+	filler string
 }
 
-func (t *termTally) add(said term, weight, share float64) {
-	if t.said[said] == 0 {
+func (t *termTally) add(stem, second string, weight, share float64) *term {
+	said := t.byStem[[2]string{stem, second}]
+	if said == nil {
+		said = &term{stem: stem, second: second}
+		t.byStem[[2]string{stem, second}] = said
 		t.terms = append(t.terms, said)
 	}
-	t.said[said] += weight
-	t.shares[said] = max(t.shares[said], share)
+	said.said += weight
+	said.share = max(said.share, share)
+	return said
 }
 
-// addLine adds each identifier, its parts if it has several, and each two words
+// identifier is a run of letters, with the marks beside it that would make it code.
+var identifier = lazyRegexp("(`|\\b\\.|::|->)?([\\pL\\pN\\pM_]+)(\\()?")
+
+// addPassage adds each identifier, its parts if it has several, and each two words
 // in a row.
-func (t *termTally) addLine(line string, weight float64, filler string) {
+func (t *termTally) addPassage(p passage) {
 	searchable := func(word string) bool {
-		return len(word) >= 2 && len(word) <= maxWordSize && !strings.Contains(filler, " "+word+" ")
+		return len(word) >= 2 && len(word) <= maxWordSize && !strings.Contains(t.filler, " "+word+" ")
 	}
 	previous := ""
-	for _, name := range strings.FieldsFunc(line, func(r rune) bool {
-		return !isWordRune(r) && r != '_'
-	}) {
-		parts, share := partsOf(name), 1.0
-		whole := fold(strings.Trim(name, "_"))
-		if len(parts) > 1 && !strings.ContainsFunc(name, isSpaceless) && searchable(whole) {
-			t.add(term{stem: stemOf(whole)}, weight, 1)
-			share = partShare
-		}
-		if weight == saidInTitle && searchable(whole) {
-			t.titleWords[term{stem: stemOf(whole)}] = name
+	for _, m := range identifier().FindAllStringSubmatch(p.text, -1) {
+		name, share := m[2], 1.0
+		parts := partsOf(name)
+		if whole := strings.Join(parts, ""); searchable(whole) && !strings.ContainsFunc(name, isSpaceless) {
+			w := cmp.Or(t.words[name], &word{whole: t.add(stemOf(whole), "", 0, 1)})
+			t.words[name] = w
+			w.said += p.weight
+			if p.weight >= saidInProse && (len(parts) > 1 || m[0] != name || p.text == name) {
+				w.isName, w.whole.isName = true, true
+			}
+			if p.weight == saidInTitle {
+				w.whole.inTitle = name
+			}
+			if len(parts) > 1 {
+				w.whole.said += p.weight
+				share = partShare
+			}
 		}
 		for _, part := range filter(parts, searchable) {
 			stem := stemOf(part)
-			t.add(term{stem: stem}, weight, share)
+			t.add(stem, "", p.weight, share)
 			if previous != "" && previous != stem {
-				t.add(term{previous, stem}, weight, pairShare)
+				t.add(previous, stem, p.weight, pairShare)
 			}
 			previous = stem
 		}
@@ -180,46 +226,30 @@ func partsOf(name string) (words []string) {
 	return words
 }
 
-// stemOf cuts off a folded word's ending. Of other alphabets' endings it knows
-// only that they are a letter or two.
-func stemOf(word string) string {
-	letters := []rune(word)
-	if last := letters[len(letters)-1]; last >= 0x370 && !isSpaceless(last) {
-		return string(letters[:max(len(letters)-2, min(len(letters), 4))])
-	}
-	for _, ending := range inflections {
-		stem, ok := strings.CutSuffix(word, ending)
-		long := len(stem) >= 4 || len(stem) == 3 && ending == "s"
-		if ok && long && !strings.HasSuffix(word, "ss") {
-			return stem
-		}
-	}
-	return word
-}
-
-// addTerms takes the words and the pairs that weigh most.
+// addTerms takes the stems and the pairs that are said most.
 func (n *need) addTerms() error {
-	t := &termTally{said: map[term]float64{}, shares: map[term]float64{}, titleWords: map[term]string{}}
+	t := &termTally{byStem: map[[2]string]*term{}, words: map[string]*word{}, filler: stopWords}
 	for _, p := range n.passages {
-		t.addLine(link().ReplaceAllString(p.text, " "), p.weight, stopWords)
+		t.addPassage(passage{link().ReplaceAllString(p.text, " "), p.weight})
 	}
 	if t.terms == nil { // a need may be nothing but filler, or a link
+		t.filler = ""
 		for _, p := range n.passages {
-			t.addLine(p.text, p.weight, "")
+			t.addPassage(p)
 		}
 	}
 	if t.terms == nil {
 		return errors.New("has no words to search for")
 	}
-	slices.SortStableFunc(t.terms, func(a, b term) int { return cmp.Compare(t.said[b], t.said[a]) })
-	words := filter(t.terms, func(said term) bool { return said.second == "" })
-	n.unused = max(len(words)-maxWords, 0)
-	n.finder, n.terms = newFinder(), first(words, maxWords)
+	slices.SortStableFunc(t.terms, func(a, b *term) int { return cmp.Compare(b.said, a.said) })
+	stems := filter(t.terms, func(said *term) bool { return said.second == "" })
+	n.finder, n.terms, n.words = newFinder(), first(stems, maxWords), t.words
+	n.unused = len(stems) - len(n.terms)
 	n.searches.New = func() any { return n.newSearch() }
 	numbers := map[string]int32{}
-	for i, word := range n.terms {
-		numbers[word.stem] = int32(i)
-		n.addStem(word.stem)
+	for i, said := range n.terms {
+		numbers[said.stem] = int32(i)
+		n.addStem(said.stem, said.isName)
 	}
 	for _, pair := range t.terms {
 		a, hasA := numbers[pair.stem]
@@ -230,29 +260,44 @@ func (n *need) addTerms() error {
 		}
 	}
 	for _, said := range n.terms {
-		n.weights = append(n.weights, t.shares[said]*math.Pow(t.said[said], 0.85))
+		said.weight = said.share * math.Pow(said.said, 0.85)
 	}
-	n.names, n.titleWords = namesIn(n.passages), t.titleWords
 	return nil
 }
 
-// codeName is an identifier that is in backticks, has several parts, is called, or
-// follows a dot.
-var codeName = lazyRegexp("`(\\w+)`|(\\w*(?:[a-z\\d][A-Z]|[A-Z]{2}[a-z]{2}|[^\\W_]_+[^\\W_])\\w*)|(\\w+)\\(|(?:\\b\\.|::|->)([A-Za-z_]\\w+)")
-
-// namesIn leaves out pasted code, which uses many names that are not the subject.
-func namesIn(passages []passage) map[string]float64 {
-	names := map[string]float64{}
-	for _, p := range passages {
-		if p.weight == saidInTitle && nameEnd(p.text, 0) == len(p.text) {
-			names[p.text] += p.weight
-		} else if p.weight >= saidInProse {
-			for _, m := range codeName().FindAllStringSubmatch(link().ReplaceAllString(p.text, " "), -1) {
-				names[strings.Join(m[1:], "")] += p.weight
-			}
-		}
+// setRarity takes the number of files and their mean length, once each term has its holders.
+func (n *need) setRarity(files, meanLength float64) {
+	n.meanLength = meanLength
+	for _, t := range n.terms {
+		t.idf = math.Log(1 + (files-float64(t.holders)+0.5)/(float64(t.holders)+0.5))
+		t.weight *= t.idf
 	}
-	return names
+}
+
+// saturation is BM25's: k says how slowly more uses stop counting, and b how much a
+// long text is discounted.
+func (n *need) saturation(uses float64, length int64, k, b float64) float64 {
+	return uses / (uses + k*(1-b+b*float64(length)/max(n.meanLength, 1)))
+}
+
+func (n *need) bm25(hits []hit, length int64, k, b float64) (score float64) {
+	for _, h := range hits {
+		score += n.terms[h.term].weight * n.saturation(float64(h.count), length, k, b)
+	}
+	return score
+}
+
+// hitsIn lends the hits in a text to a function.
+func (n *need) hitsIn(text string, use func([]hit) float64) float64 {
+	s := n.searches.Get().(*search)
+	defer n.searches.Put(s)
+	s.write([]byte(text))
+	return use(s.take())
+}
+
+// weightIn sums the terms that a name holds.
+func (n *need) weightIn(name string) float64 {
+	return n.hitsIn(name, func(hits []hit) float64 { return n.bm25(hits, 0, 0, 0) })
 }
 
 // match tells each block how well it fits the need, if there is one.
@@ -260,22 +305,14 @@ func (n *need) match(blocks []*block, places []span) {
 	if n == nil || n.finder == nil {
 		return
 	}
-	s := n.searches.Get().(*search)
-	defer n.searches.Put(s)
-	var text []byte
 	for _, b := range blocks {
-		const saturation = 1.2
-		b.match, b.defines = 0, 0
-		text = append(text[:0], b.text...)
-		s.write(text)
-		for _, h := range s.take() {
-			b.match += n.weights[h.term] * float64(h.count) / (float64(h.count) + saturation)
-		}
-		for _, h := range b.heads {
-			s.write([]byte(h.name))
-		}
-		for _, h := range s.take() {
-			b.defines += n.weights[h.term]
+		b.match = n.hitsIn(b.text, func(hits []hit) float64 { return n.bm25(hits, 0, 1.2, 0) })
+		b.defines, b.comments = 0, 0
+		if b.match > 0 {
+			b.comments = commentShare(b.text)
+			for _, h := range b.heads {
+				b.defines = max(b.defines, n.weightIn(h.name))
+			}
 		}
 		for len(places) > 0 && places[0].last < b.first {
 			places = places[1:]
@@ -320,26 +357,32 @@ func (n *need) namings(paths []string) []naming {
 		})
 		line = pathSpelling(lineFirst().ReplaceAllString(line, "$2:$1"))
 		lines = append(lines, line)
-		for start, end := range pathWords(line) {
+		for start, end := range wordsIn(line, isPathByte) {
 			words[line[start:end]] = true
 		}
 	}
-	// Each path that might be meant is listed under each of its endings.
+	// Each path that might be meant is listed under each of its endings, and under
+	// those of its module, as in shop.cart.
 	endings := map[string][]int{}
 	for i, name := range paths {
 		name = pathSpelling(name)
 		base, isSaid := path.Base(name), true
-		for start, end := range pathWords(base) {
+		for start, end := range wordsIn(base, isPathByte) {
 			isSaid = isSaid && words[base[start:end]]
 		}
 		for rest, more := name, isSaid; more; _, rest, more = strings.Cut(rest, "/") {
 			endings[rest] = append(endings[rest], i)
 		}
+		module := strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), "/__init__")
+		for ; words[path.Base(module)] && strings.Contains(module, "/"); _, module, _ = strings.Cut(module, "/") {
+			dotted := strings.ReplaceAll(module, "/", ".")
+			endings[dotted] = append(endings[dotted], i)
+		}
 	}
 	named := make([]naming, len(paths))
 	vague := map[string]bool{}
 	for i, line := range lines {
-		for _, end := range pathWords(line) {
+		for _, end := range wordsIn(line, isPathByte) {
 			start := longestEnding(line, end, endings)
 			meant := endings[line[start:end]]
 			lines, hasLines := linesAt(line[end:])
@@ -369,11 +412,11 @@ func (n *need) namings(paths []string) []naming {
 	return named
 }
 
-// pathWords yields the start and end of each word that could be a part of a path.
-func pathWords(text string) func(yield func(start, end int) bool) {
+// wordsIn yields the start and end of each run of the bytes of a word.
+func wordsIn(text string, isInWord func(byte) bool) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
 		for start := 0; start < len(text); start++ {
-			end := skipWhile(text, start, isPathByte)
+			end := skipWhile(text, start, isInWord)
 			if end > start && !yield(start, end) {
 				return
 			}
@@ -411,9 +454,9 @@ func linesAt(rest string) (lines span, ok bool) {
 // doubts returns what a reader should know of how well the need was met.
 func (n *need) doubts() (sentences []string) {
 	var missing []string
-	for i, said := range n.terms {
-		if word := n.titleWords[said]; word != "" && n.holders[i] == 0 {
-			missing = append(missing, word)
+	for _, t := range n.terms {
+		if t.inTitle != "" && !t.isFound && asciiClasses[t.inTitle[0]] != digit {
+			missing = append(missing, t.inTitle)
 		}
 	}
 	if missing != nil {

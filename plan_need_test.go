@@ -34,6 +34,10 @@ func TestNeedMatchesWords(t *testing.T) {
 		{"ガイド", "カ\u3099イト\u3099", "コード"},
 		{"火", "点火器", "水"},
 		{"API設定", "use the api", "定設"},
+		{"Rechnung", "alle Rechnungen", "Abrechnung"},
+		{"Rechnungen", "die Rechnung", "Rechner"},
+		{"درس", "دَرَسَ", "مدرسة"},
+		{"שָׁלוֹם", "שלום", "שלם"},
 		{"मान", "एक मान", "समान"},
 	} {
 		n, err := needOf(t, c.need)
@@ -74,7 +78,7 @@ func FuzzNeed(f *testing.F) {
 			t.Errorf("%q does not match itself", typed)
 		}
 		for _, h := range s.hits {
-			if weight := n.weights[h.term]; !(weight > 0) || uint32(h.defined) > h.count {
+			if weight := n.terms[h.term].weight; !(weight > 0) {
 				t.Errorf("%q in %q: %+v, of weight %v", typed, text, h, weight)
 			}
 		}

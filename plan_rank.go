@@ -1,167 +1,57 @@
-// The order of the files for a need, and what each of their blocks is worth.
+// The order of the files for a need, in two passes. The scan's hits choose a few
+// dozen candidates. Those are read, and a table of features gives each a
+// probability, from which its blocks take their worth.
 
 package main
 
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math"
 	"path"
+	"regexp"
 	"slices"
+	"strings"
 )
 
-// rankByNeed returns the files that bear on the need, the best first. The first few
-// have been read, and have a probability.
-func rankByNeed(ctx context.Context, lib *library, files []*file) []*file {
-	const candidates = 20
-	lib.search(ctx, filter(files, func(f *file) bool { return f.kinds&wasteKinds != 0 }))
-	scoreByNeed(lib.need, files)
-	slices.SortStableFunc(files, byScore)
-	if len(files) == 0 || files[0].score == 0 {
-		return nil
-	}
-	coverage := func(f *file) (weight float64) {
-		for _, h := range f.hits {
-			weight += lib.need.weights[h.term]
-		}
-		return weight
-	}
-	best, widest := files[0].score, coverage(files[0])
-	files = leaveOut(files, noMatch, func(f *file) bool { return f.score == 0 })
-	files = leaveOut(files, weakMatch, func(f *file) bool {
-		return f.score/tiers[f.tier].weight < 0.15*best && (f.hits == nil || coverage(f) < 0.75*widest)
-	})
-	var chosen []*file
-	var tokens int64
-	test := find(files, func(f *file) bool { return tiers[f.tier].kind == kindTest })
-	for i, f := range files {
-		if i < candidates || tokens < lib.budget || f.places != nil || f.isPinned() || f == test {
-			chosen = append(chosen, f)
-			tokens += f.Tokens
-		}
-	}
-	chosen = lib.read(ctx, chosen)
-	for i, f := range chosen {
-		f.probability = 0.5 / math.Pow(float64(1+i), 1.5)
-	}
-	valueBlocks(lib.need, chosen)
-	return files
+// features are all that a candidate's probability depends on. docs/plan.md says how
+// the weights were fitted. A relative feature is divided by its largest value among
+// the candidates.
+var features = []struct {
+	weight     float64
+	isRelative bool
+	of         func(*candidate) float64
+}{
+	{12, false, (*candidate).isAskedFor}, // not fitted: this one outweighs the rest
+	{6, false, (*candidate).isOnlyPlace}, // nor this
+	{4, false, (*candidate).isOfAskedKind},
+	{4, false, (*candidate).isSource},
+	{2.4, false, (*candidate).directoryMatch},
+	{2.0, true, (*candidate).pathMatch},
+	{2.0, true, (*candidate).bestBlocks},
+	{1.7, true, (*candidate).exactWords},
+	{1.4, false, (*candidate).isMentioned},
+	{1.3, true, (*candidate).definedNames},
+	{1.1, true, (*candidate).titleTerms},
+	{1.0, false, (*candidate).bestSibling},
+	{1.0, true, (*candidate).bestDefinition},
+	{0.8, true, (*candidate).bestCode},
+	{0.5, false, (*candidate).rareTerms},
+	{0.5, false, (*candidate).branching},
+	{0.5, true, (*candidate).pairs},
 }
 
-// scoreByNeed scores the files, and multiplies the weights of the terms by IDF.
-// A score is BM25 over the text, plus bonuses for terms in the names that the
-// file defines and in its path, weighted by the file's kind.
-func scoreByNeed(n *need, files []*file) {
-	const (
-		saturation   = 2
-		lengthWeight = 0.75
-		definedBonus = 1.25
-		dirBonus     = 2
-		nameBonus    = 1.5
-	)
-	holders := make([]int, len(n.weights))
-	n.holders = holders
-	for _, f := range files {
-		for _, h := range f.hits {
-			holders[h.term]++
-		}
-	}
-	weights := n.weights
-	for t, count := range holders {
-		held := float64(count)
-		weights[t] *= math.Log(1 + (float64(len(files))-held+0.5)/(held+0.5))
-	}
-	s := n.newSearch()
-	weightIn := func(name string) (total float64) {
-		s.write([]byte(name))
-		for _, h := range s.take() {
-			total += weights[h.term]
-		}
-		return total
-	}
-	meanTokens := max(float64(sum(files))/float64(len(files)), 1)
-	best := 0.0
-	for _, f := range files {
-		dir, name := path.Split(f.below())
-		score := dirBonus*weightIn(dir) + nameBonus*weightIn(name)
-		damping := saturation * (1 - lengthWeight + lengthWeight*float64(f.Tokens)/meanTokens)
-		for _, h := range f.hits {
-			found, defined := float64(h.count), float64(h.defined)
-			inText := found * (saturation + 1) / (found + damping)
-			score += weights[h.term] * (inText + definedBonus*defined/(defined+1))
-		}
-		f.score = score * tiers[f.tier].weight
-		best = max(best, f.score)
-	}
-	for _, f := range files {
-		named := f.share / 2
-		if f.inTitle || f.share == 1 && f.places != nil {
-			named = 1
-		}
-		f.score += named * cmp.Or(best, 1)
-	}
-}
-
-// What comes before any block that only matches words, whose worth is at most 1.
+// The worth of blocks. One that only matches words has its share of its file's
+// worth, which follows its probability, so all of those together are worth 1 or so.
 const (
-	placeWorth = 2
-	nameWorth  = 1
+	placeWorth = 2     // more for a block at one of the need's places
+	nameWorth  = 1     // and for the definition of a name that it gives
+	laterWorth = 0.005 // for the best test and lesser names, which come after the likely fix
+
+	mostDefiners = 2   // a name that more files define is not exact
+	namedLines   = 100 // of a long definition, that come first
 )
-
-// valueBlocks turns each block's worth within its file into its worth among all.
-func valueBlocks(n *need, ranked []*file) {
-	const (
-		mostDefiners = 2    // a name that more files define is not exact
-		longest      = 100  // lines of a named definition that come first
-		testWorth    = 0.03 // which puts a test after the likely fix
-	)
-	definers := map[string][]*file{}
-	for _, f := range ranked {
-		for _, h := range f.text.heads {
-			if n.names[h.name] > 0 && !slices.Contains(definers[h.name], f) {
-				definers[h.name] = append(definers[h.name], f)
-			}
-		}
-	}
-	test := find(ranked, func(f *file) bool { return tiers[f.tier].kind == kindTest })
-	for _, f := range ranked {
-		var named []span
-		for _, h := range f.text.heads {
-			if all := definers[h.name]; all != nil && len(all) <= mostDefiners {
-				named = append(named, span{h.line, min(h.last, h.line+longest)})
-			}
-		}
-		for _, b := range f.text.blocks {
-			b.worth *= f.probability
-			if b.isPlace {
-				b.worth += placeWorth
-			} else if slices.ContainsFunc(named, b.overlaps) {
-				b.worth += nameWorth
-			}
-		}
-		if f == test && f.text.blocks != nil {
-			best := slices.MinFunc(f.text.blocks, byWorth)
-			best.worth = max(best.worth, testWorth)
-		}
-	}
-	dropCopies(ranked)
-}
-
-// dropCopies gives the worth of equal blocks to that in the smallest file.
-func dropCopies(files []*file) {
-	kept := map[string]*block{}
-	for _, f := range slices.SortedStableFunc(slices.Values(files), func(a, b *file) int {
-		return cmp.Compare(a.length, b.length)
-	}) {
-		for _, b := range slices.SortedFunc(slices.Values(f.text.blocks), byWorth) {
-			if same := kept[b.text]; same == nil {
-				kept[b.text] = b
-			} else if f.text.form == "" && !b.isPlace {
-				same.worth, b.worth = max(same.worth, b.worth), 0
-			}
-		}
-	}
-}
 
 // markNamed finds the files that a need names. A frame in a dependency or in build
 // output is not one of the project's.
@@ -173,5 +63,421 @@ func markNamed(n *need, files []*file) {
 	}
 	for i, named := range n.namings(paths) {
 		files[i].naming = named
+		if named.places != nil {
+			n.placed++
+		}
+	}
+}
+
+// rankByNeed returns the files that bear on the need, the best first, or nil.
+func rankByNeed(ctx context.Context, lib *library, files []*file) []*file {
+	const leastScore, leastProbability = 0.15, 0.01 // a file below both barely matches
+	lib.search(ctx, filter(files, func(f *file) bool { return !f.searched }))
+	scoreByHits(lib.need, files)
+	files = leaveOut(files, noMatch, func(f *file) bool { return f.score == 0 })
+	slices.SortStableFunc(files, byScore)
+	if len(files) == 0 || files[0].score == 0 {
+		return nil
+	}
+	best := files[0].score
+	all := newCandidates(ctx, lib.need, lib.read(ctx, chooseCandidates(files, lib.budget)))
+	setProbabilities(all)
+	valueBlocks(all)
+	slices.SortStableFunc(files, func(a, b *file) int { return cmp.Compare(b.probability, a.probability) })
+	files = leaveOut(files, likelySecret, lib.isPrivate)
+	return leaveOut(files, weakMatch, func(f *file) bool {
+		return f.score < leastScore*best && f.probability < leastProbability && f.places == nil
+	})
+}
+
+func isCandidate(f *file) bool { return f.probability > 0 }
+
+// scoreByHits gives each term its IDF, and each file a rough score: BM25 over its
+// text, and more for its path and for names that it defines.
+func scoreByHits(n *need, files []*file) {
+	var count, length float64
+	for _, f := range files {
+		if f.tier == dataTier { // its words are those of anything
+			continue
+		}
+		count++
+		length += float64(f.length)
+		for _, h := range f.hits {
+			n.terms[h.term].holders++
+			if f.tier == sourceTier {
+				n.terms[h.term].sourceHolders++
+			}
+		}
+	}
+	n.setRarity(count, max(length/max(count, 1), 1))
+	s := n.newSearch()
+	for _, f := range files {
+		s.write([]byte(f.below()))
+		f.score = n.bm25(f.hits, f.length, 1.2, 0.3) + f.share
+		for _, h := range f.hits {
+			n.terms[h.term].isFound = true
+			if h.isDefined {
+				f.score += n.terms[h.term].weight / 2
+			}
+		}
+		for _, h := range s.take() {
+			n.terms[h.term].isFound = true
+			f.score += n.terms[h.term].weight / 2
+		}
+	}
+}
+
+// chooseCandidates takes the best few of each group, as many more as would fill the
+// budget, and the first that defines each name.
+func chooseCandidates(ranked []*file, budget int64) []*file {
+	room := map[string]int{"named": 40, "source": 30, "test": 4, "other": 4}
+	definers := map[uint16]int{}
+	var length int64
+	return filter(ranked, func(f *file) bool {
+		group := "other"
+		switch {
+		case f.share > 0.3:
+			group = "named"
+		case f.tier == sourceTier:
+			group = "source"
+		case f.tier == testTier:
+			group = "test"
+		}
+		room[group]--
+		isChosen := room[group] >= 0 || length/4 < budget || f.isPinned() || f.inTitle
+		for _, h := range f.hits {
+			if h.isDefined && (f.tier == sourceTier || definers[h.term] == 0) {
+				definers[h.term]++
+				isChosen = isChosen || definers[h.term] <= mostDefiners && len(definers) < 50
+			}
+		}
+		if isChosen {
+			length += f.length
+		}
+		return isChosen
+	})
+}
+
+// A candidate is a file with what the scan did not find out about it.
+type candidate struct {
+	*file
+	n        *need
+	bm25     float64        // beside the best candidate's,
+	bestBM25 float64        // which is this
+	sibling  float64        // the best bm25 of other source in its directory
+	words    map[string]int // uses of the need's exact words
+	names    []string       // of the need, that it defines
+	defined  []head         // and their definitions
+	ifs      int
+	isBundle bool
+}
+
+func newCandidates(ctx context.Context, n *need, files []*file) []*candidate {
+	all := make([]*candidate, len(files))
+	best := math.SmallestNonzeroFloat32
+	for i, f := range files {
+		all[i] = &candidate{file: f, n: n, bm25: n.bm25(f.hits, f.length, 2, 0.75), words: map[string]int{}}
+		best = max(best, all[i].bm25)
+	}
+	inParallel(ctx, 0, all, func(c *candidate) {
+		c.bm25, c.bestBM25 = c.bm25/best, best
+		c.countWords()
+		if c.from.isStdin { // it was split before the terms had their IDF
+			n.match(c.text.blocks, nil)
+			c.text.weigh(c.text.blocks)
+		}
+	})
+	markBundles(all)
+	markDefiners(n, all)
+	markSiblings(all)
+	return all
+}
+
+func (c *candidate) countWords() {
+	for _, b := range c.text.blocks {
+		for line := range strings.Lines(b.text) {
+			for start, end := range wordsIn(line, isNameByte) {
+				if word := line[start:end]; word == "if" && !isComment(strings.TrimSpace(line)) {
+					c.ifs++
+				} else if c.n.words[word] != nil {
+					c.words[word]++
+				}
+			}
+		}
+	}
+}
+
+// markBundles finds the files that are others joined together: they hold nearly all
+// the definitions of two or more that are much smaller.
+func markBundles(all []*candidate) {
+	type definition struct {
+		signature string
+		lines     int
+	}
+	holders := map[definition][]*candidate{}
+	for _, c := range all {
+		for _, h := range c.text.heads {
+			d := definition{h.signature, h.lines()}
+			if d.lines > 3 && len(holders[d]) < 8 && !slices.Contains(holders[d], c) {
+				holders[d] = append(holders[d], c)
+			}
+		}
+	}
+	parts := map[*candidate]int{}
+	for _, c := range all {
+		shared := map[*candidate]int{}
+		for _, h := range c.text.heads {
+			for _, other := range holders[definition{h.signature, h.lines()}] {
+				shared[other]++
+			}
+		}
+		for other, count := range shared {
+			if shared[c] >= 2 && 5*count >= 4*shared[c] && other.length > 2*c.length {
+				parts[other]++
+				other.isBundle = parts[other] >= 2
+			}
+		}
+	}
+}
+
+// markDefiners notes which of the need's names each file defines. Where source
+// defines one, a test's double does not count.
+func markDefiners(n *need, all []*candidate) {
+	inSource := map[string]bool{}
+	for _, isSource := range []float64{1, 0} {
+		for _, c := range all {
+			if c.isSource() != isSource || c.isBundle || c.text.format == proseFormat {
+				continue
+			}
+			for _, h := range c.text.heads {
+				w := n.words[h.name]
+				if w == nil || !w.isName || h.isPrototype() || isSource == 0 && inSource[h.name] {
+					continue
+				}
+				c.defined = append(c.defined, h)
+				if !slices.Contains(c.names, h.name) {
+					c.names = append(c.names, h.name)
+					inSource[h.name] = isSource == 1
+					w.definers++
+				}
+			}
+		}
+	}
+}
+
+func markSiblings(all []*candidate) {
+	source := filter(all, func(c *candidate) bool { return c.isSource() == 1 })
+	slices.SortStableFunc(source, func(a, b *candidate) int { return cmp.Compare(b.bm25, a.bm25) })
+	best := map[string]*candidate{}
+	for _, c := range source {
+		dir := path.Dir(c.Path)
+		best[dir] = cmp.Or(best[dir], c)
+		if best[dir] != c {
+			c.sibling = best[dir].bm25
+			best[dir].sibling = max(best[dir].sibling, c.bm25)
+		}
+	}
+}
+
+func oneIf(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// isAskedFor holds if the title names the file, or is a name that only it defines.
+func (c *candidate) isAskedFor() float64 {
+	return oneIf(c.inTitle || slices.Contains(c.names, c.n.title) && c.n.words[c.n.title].definers == 1)
+}
+
+// kindWords are those by which a title says that it is not about source.
+var kindWords = map[kind]func() *regexp.Regexp{
+	kindTest:  lazyRegexp(`(?i)\b(?:tests?|specs?|benchmarks?)\b|\btest_|(?-i:\bTest[A-Z]|[a-z]Tests?\b)`),
+	kindDocs:  lazyRegexp(`(?i)\b(?:docs?|documentation|guide|tutorial)\b`),
+	kindGuide: lazyRegexp(`(?i)\b(?:docs?|documentation|readme)\b`),
+	kindData:  lazyRegexp(`(?i)\b(?:translations?|locales?|language|fixtures?)\b`),
+}
+
+func (c *candidate) isOfAskedKind() float64 {
+	words := kindWords[tiers[c.tier].kind]
+	return oneIf(words != nil && words().MatchString(c.n.title))
+}
+
+func (c *candidate) isSource() float64 {
+	return oneIf(c.tier == sourceTier && c.kinds&kindManifest == 0 && !c.isBundle)
+}
+
+func (c *candidate) isMentioned() float64 { return math.Sqrt(c.share) }
+
+func (c *candidate) isOnlyPlace() float64 {
+	return oneIf(c.places != nil && c.n.placed == 1)
+}
+
+func (c *candidate) bestSibling() float64 { return c.sibling }
+
+func (c *candidate) directoryMatch() float64 {
+	return min(c.n.weightIn(path.Dir(c.below()))/c.bestBM25, 1)
+}
+
+func (c *candidate) pathMatch() float64 {
+	return c.n.weightIn(strings.TrimSuffix(c.below(), path.Ext(c.Path)))
+}
+
+// exactWords is BM25 over identifiers as the need spells them.
+func (c *candidate) exactWords() (total float64) {
+	for _, name := range slices.Sorted(maps.Keys(c.words)) { // in order, so that the sum is always the same
+		w := c.n.words[name]
+		total += math.Pow(w.said, 0.85) * w.whole.idf * c.n.saturation(float64(c.words[name]), c.length, 2, 0.75)
+	}
+	return total
+}
+
+func (c *candidate) definedNames() (total float64) {
+	for _, name := range c.names {
+		total += 1 / float64(c.n.words[name].definers)
+	}
+	return total
+}
+
+func (c *candidate) bestBlocks() (total float64) {
+	best := slices.SortedFunc(slices.Values(c.text.blocks), func(a, b *block) int { return cmp.Compare(b.match, a.match) })
+	for _, b := range first(best, 4) {
+		total += b.match
+	}
+	return total
+}
+
+// bestCode discounts comments, since a page of them can hold all of a need's words.
+func (c *candidate) bestCode() (best float64) {
+	for _, b := range c.text.blocks {
+		best = max(best, b.match*(1-b.comments))
+	}
+	return best
+}
+
+func (c *candidate) bestDefinition() (best float64) {
+	for _, b := range c.text.blocks {
+		best = max(best, b.defines)
+	}
+	return best
+}
+
+func (c *candidate) sumOverTerms(of func(*term) float64) (total float64) {
+	for _, h := range c.hits {
+		total += of(c.n.terms[h.term])
+	}
+	return total
+}
+
+func (c *candidate) rareTerms() float64 {
+	return math.Log1p(c.sumOverTerms(func(t *term) float64 {
+		return math.Log1p(t.said/2) / float64(max(t.sourceHolders, 1))
+	}))
+}
+
+func (c *candidate) titleTerms() float64 {
+	return c.sumOverTerms(func(t *term) float64 { return t.weight * oneIf(t.said >= saidInTitle) })
+}
+
+func (c *candidate) pairs() float64 {
+	return c.sumOverTerms(func(t *term) float64 { return t.weight * oneIf(t.second != "") })
+}
+
+// branching is low for declarations and tables, where few fixes are.
+func (c *candidate) branching() float64 {
+	return math.Log(float64(1+c.ifs) / (float64(c.length)/4 + 200))
+}
+
+// featureValues returns a row for each feature, and in it a value for each candidate.
+func featureValues(all []*candidate) (rows [][]float64) {
+	for _, feature := range features {
+		row, largest := make([]float64, len(all)), 0.0
+		for i, c := range all {
+			row[i] = feature.of(c)
+			largest = max(largest, row[i])
+		}
+		for i := range row {
+			if feature.isRelative && largest > 0 {
+				row[i] /= largest
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// setProbabilities takes the softmax of the weighted features.
+func setProbabilities(all []*candidate) {
+	rows, total := featureValues(all), 0.0
+	for i, c := range all {
+		score := 0.0
+		for k, feature := range features {
+			score += feature.weight * rows[k][i]
+		}
+		c.probability = math.Exp(score)
+		total += c.probability
+	}
+	for _, c := range all {
+		c.probability /= total
+	}
+}
+
+// valueBlocks turns each block's worth within its file into its worth among all.
+func valueBlocks(all []*candidate) {
+	var bestTest *block
+	for _, c := range all {
+		// However sure the first file is, others with the same words show how it is used.
+		worth := math.Pow(c.probability, 1.5) + 0.01*c.bm25*c.bm25*(0.2+c.isSource())
+		for _, b := range c.text.blocks {
+			b.worth *= worth
+			if b.isPlace {
+				b.worth += placeWorth
+			}
+			b.worth += c.worthOfNames(b)
+			if c.tier == testTier && b.match > 0 && (bestTest == nil || b.worth > bestTest.worth) {
+				bestTest = b
+			}
+		}
+	}
+	if bestTest != nil {
+		bestTest.worth = max(bestTest.worth, laterWorth)
+	}
+	dropCopies(all)
+}
+
+// worthOfNames is for a block that defines a name of the need's. An issue gives many
+// names only to show how the fault is met, so those outside its title count less.
+func (c *candidate) worthOfNames(b *block) (worth float64) {
+	for _, h := range c.defined {
+		switch w := c.n.words[h.name]; {
+		case w.definers > mostDefiners || !b.overlaps(span{h.line, min(h.last, h.line+namedLines)}):
+		case h.name == c.n.title || w.said >= saidInTitle && h.lines() <= namedLines:
+			return nameWorth
+		case h.lines() <= namedLines && len(partsOf(h.name)) > 1:
+			worth = laterWorth
+		}
+	}
+	return worth
+}
+
+// dropCopies gives the worth of equal blocks to the one in the smallest file. A
+// bundle's blocks are all copies, wherever they were cut.
+func dropCopies(all []*candidate) {
+	kept := map[string]*block{}
+	for _, c := range slices.SortedStableFunc(slices.Values(all), func(a, b *candidate) int {
+		return cmp.Compare(a.length, b.length)
+	}) {
+		for _, b := range slices.SortedFunc(slices.Values(c.text.blocks), byWorth) {
+			switch same := kept[b.text]; {
+			case b.isPlace || c.text.form != "":
+			case same != nil:
+				same.worth, b.worth = max(same.worth, b.worth), 0
+			case c.isBundle && !c.inTitle:
+				b.worth = 0
+			default:
+				kept[b.text] = b
+			}
+		}
 	}
 }

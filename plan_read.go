@@ -281,7 +281,7 @@ const (
 // blockSize returns the bytes above which a block is split again. A small budget
 // takes small blocks, so that several fit.
 func (r *textReader) blockSize() int {
-	return int(min(3000, max(0.6*float64(r.budget)/r.est.Scale, 40)))
+	return int(min(3000, max(0.8*float64(r.budget)/r.est.Scale, 40)))
 }
 
 func (r *textReader) write(stored, text []byte, last bool) {

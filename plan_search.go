@@ -5,8 +5,7 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"math"
-	"slices"
+	"encoding/binary"
 	"strings"
 	"sync"
 	"unicode"
@@ -23,7 +22,7 @@ const accents = `
 	うゔ かが きぎ くぐ けげ こご さざ しじ すず せぜ そぞ ただ ちぢ つづ てで とど
 	はばぱ ひびぴ ふぶぷ へべぺ ほぼぽ ゝゞ ウヴ カガ キギ クグ ケゲ コゴ サザ シジ スズ
 	セゼ ソゾ タダ チヂ ツヅ テデ トド ハバパ ヒビピ フブプ ヘベペ ホボポ ワヷ ヰヸ ヱヹ
-	ヲヺ ヽヾ`
+	ヲヺ ヽヾ اآأإ وؤ يئ`
 
 var unaccented = sync.OnceValue(func() map[rune]rune {
 	bases := map[rune]rune{}
@@ -38,7 +37,8 @@ var unaccented = sync.OnceValue(func() map[rune]rune {
 
 // nextLetter returns the letter that text starts with, without case or accents,
 // and its size. It is the same letter whether the text is composed or, as macOS
-// stores names, decomposed.
+// stores names, decomposed. The vowel marks of Arabic and Hebrew are optional, as
+// accents are; those of the scripts from Devanagari on are not.
 func nextLetter(text []byte) (letter rune, size int) {
 	if text[0] < utf8.RuneSelf && (len(text) == 1 || text[1] < utf8.RuneSelf) {
 		return unicode.ToLower(rune(text[0])), 1
@@ -49,7 +49,7 @@ func nextLetter(text []byte) (letter rune, size int) {
 	for {
 		next, n := utf8.DecodeRune(text[size:])
 		switch {
-		case 0x300 <= next && next <= 0x36F, next == 0x3099, next == 0x309A:
+		case 0x300 <= next && next < 0x900 && unicode.IsMark(next), next == 0x3099, next == 0x309A:
 		case 0x1100 <= letter && letter <= 0x1112 && 0x1161 <= next && next <= 0x1175:
 			letter = 0xAC00 + ((letter-0x1100)*21+next-0x1161)*28 // a Hangul consonant and vowel
 		case 0xAC00 <= letter && letter <= 0xD7A3 && 0x11A8 <= next && next <= 0x11C2:
@@ -107,21 +107,49 @@ func isBoundary(text []byte, i int) bool {
 		unicode.IsDigit(before) != unicode.IsDigit(here) || isSpaceless(before) || isSpaceless(here)
 }
 
-// A finder finds many stems in one pass, by walking a trie from each place where
-// one could start. Terms are numbered from 0, stems and pairs of stems alike.
+// endings are those that a stem loses: the first that leaves enough of it, and then
+// perhaps a second, as in alias-es and Rechnung-en.
+var endings = [2][]string{strings.Fields("ions ion ing ies ied ie ers er ed es s e y"), {"en", "s"}}
+
+// stemOf cuts off a folded word's endings. Of other alphabets' endings it knows only
+// that they are a few letters, so there a stem is a beginning.
+func stemOf(word string) string {
+	if letters := []rune(word); hasOpenEnding(word) && !isSpaceless(letters[len(letters)-1]) {
+		return string(first(letters, min(max(len(letters)-2, 4), 6)))
+	}
+	for round, some := range endings {
+		for _, ending := range some {
+			stem, ok := strings.CutSuffix(word, ending)
+			isLong := len(stem) >= 4 || len(stem) == 3 && ending == "s" && round == 0
+			if ok && isLong && !strings.HasSuffix(word, "ss") {
+				word = stem
+				break
+			}
+		}
+	}
+	return word
+}
+
+func hasOpenEnding(word string) bool {
+	last, _ := utf8.DecodeLastRuneInString(word)
+	return last >= 0x370
+}
+
+// A finder finds many stems in one pass. A trie holds every word that has one of
+// them, and is walked from each place where such a word could start. Terms are
+// numbered from 0, stems and pairs of stems alike.
 type finder struct {
 	nodes     []node
 	wide      map[edge]int32 // the edges for letters past ASCII
 	followers [][]follower   // for each term, the pairs that it begins
-	// Both are 1 or 0 for two bytes: whether a word can start between them, and
-	// whether a stem can start with them.
-	opens, begins [1 << 16]uint8
+	isName    []bool         // for each term, whether its definitions are wanted
+	begins    [1 << 15]uint8 // 1 where a word of the trie can start with these three bytes
 }
 
 type node struct {
-	next    [64]int32 // by slot
-	term    int32     // plus one, or 0 if no stem ends here
+	term    int32     // plus one, or 0 if no word ends here
 	anyTail bool      // the stem matches whatever follows it
+	next    [37]int32 // by slot
 }
 
 type edge struct {
@@ -133,33 +161,50 @@ type follower struct{ second, pair int32 }
 
 // slots numbers the ASCII that can be in a stem, in either case. No edge has slot 0.
 var slots = func() (slots [256]uint8) {
-	for i, c := range "abcdefghijklmnopqrstuvwxyz0123456789_" {
+	for i, c := range "abcdefghijklmnopqrstuvwxyz0123456789" {
 		slots[c] = uint8(i + 1)
 		slots[unicode.ToUpper(c)] = uint8(i + 1)
 	}
 	return slots
 }()
 
-func newFinder() *finder {
-	f := &finder{nodes: make([]node, 1), wide: map[edge]int32{}}
-	for pair := range f.opens {
-		a, b := byte(pair>>8), byte(pair)
-		inSequence := b >= 0x80 && b < 0xC0
-		if !inSequence && (a|b >= utf8.RuneSelf || isBoundary([]byte{a, b, 'a'}, 1)) {
-			f.opens[pair] = 1
-		}
-		// Past ASCII, another case or accent is other bytes, so anything is tried.
-		if a >= 0xC0 || b >= 0xC0 && slots[a] != 0 {
-			f.begins[pair] = 1
+// opens is 1 for two bytes if a word can start at the second.
+var opens = sync.OnceValue(func() *[1 << 16]uint8 {
+	var table [1 << 16]uint8
+	for pair := range table {
+		a, b := byte(pair), byte(pair>>8)
+		if b >= 0xC0 || slots[b] != 0 && (a >= utf8.RuneSelf || isBoundary([]byte{a, b, 'a'}, 1)) {
+			table[pair] = 1
 		}
 	}
-	return f
-}
+	return &table
+})
+
+// trigram keeps five bits of each of the low three bytes, which drops their case.
+func trigram(x uint32) uint32 { return x&31 | x>>3&(31<<5) | x>>6&(31<<10) }
+
+func newFinder() *finder { return &finder{nodes: make([]node, 1), wide: map[edge]int32{}} }
 
 // addStem takes a folded stem of at least two bytes, and makes it the next term.
-func (f *finder) addStem(stem string) {
+func (f *finder) addStem(stem string, isName bool) {
+	f.followers, f.isName = append(f.followers, nil), append(f.isName, isName)
+	for _, second := range append(endings[1], "") {
+		for _, ending := range append(endings[0], "") {
+			if word := stem + second + ending; stemOf(word) == stem || word == stem && hasOpenEnding(stem) {
+				f.addWord(word)
+			}
+		}
+	}
+	for third := range uint32(32) {
+		if len(stem) == 2 || third == uint32(stem[2]&31) {
+			f.begins[trigram(uint32(stem[0])|uint32(stem[1])<<8|third<<16)] = 1
+		}
+	}
+}
+
+func (f *finder) addWord(word string) {
 	at := int32(0)
-	for _, letter := range stem {
+	for _, letter := range word {
 		next := f.step(at, letter)
 		if next == 0 {
 			next = int32(len(f.nodes))
@@ -172,12 +217,8 @@ func (f *finder) addStem(stem string) {
 		}
 		at = next
 	}
-	f.followers = append(f.followers, nil)
 	f.nodes[at].term = int32(len(f.followers))
-	f.nodes[at].anyTail = stem[len(stem)-1] >= utf8.RuneSelf // only English endings are known
-	for _, capitals := range []uint16{0, 0x20, 0x2000, 0x2020} {
-		f.begins[(uint16(stem[0])<<8|uint16(stem[1]))^capitals] = 1
-	}
+	f.nodes[at].anyTail = hasOpenEnding(word)
 }
 
 // addPair makes the next term of two stems that stand close together.
@@ -193,12 +234,11 @@ func (f *finder) step(at int32, letter rune) int32 {
 	return f.wide[edge{at, letter}]
 }
 
-// A hit is how often a term matches in a text, and how often that is in a name
-// that the text defines.
+// A hit is how often a term matches in a text.
 type hit struct {
-	term    uint16
-	defined uint16
-	count   uint32
+	term      uint16
+	isDefined bool // it is a name, and some line looks like its definition
+	count     uint32
 }
 
 // A search gathers the hits in a text that comes in whole lines.
@@ -207,14 +247,8 @@ type search struct {
 	hits   []hit
 	places []uint16 // for each term, its place in hits plus one
 
-	recent         [4]match // the latest matches, which may begin a pair
-	lineEnd        int
-	nameAt, nameTo int // of what the current line defines
-}
-
-type match struct {
-	term int32
-	end  int
+	previous    int32 // the latest word's term, which may begin a pair
+	previousEnd int
 }
 
 func (f *finder) newSearch() *search {
@@ -231,27 +265,56 @@ func (s *search) take() []hit {
 	return hits
 }
 
+// write sieves the places of a text twice before it walks the trie from any. Most of
+// a plan's time is spent here, and the sieves have no branch to mispredict.
 func (s *search) write(text []byte) {
-	s.recent = [4]match{}
-	s.lineEnd = 0
-	opens, begins := &s.opens, &s.begins
-	window := uint32(' ')
-	for i, b := range text {
-		window = window<<8 | uint32(b)
-		if opens[uint16(window>>8)]&begins[uint16(window)] != 0 {
-			s.walk(text, i-1)
+	const batch = 1 << 12
+	var starts [batch]uint16
+	opens := opens()
+	s.previousEnd = -pairGap
+	if len(text) > 0 {
+		s.walk(text, 0)
+	}
+	// Three bytes past a start have to be there for the second sieve.
+	sieved := max(len(text)-4, 0)
+	for base := 0; base < sieved; base += batch {
+		part := text[base : min(base+batch, sieved)+4]
+		n, kept := 0, 0
+		for i := range len(part) - 4 {
+			starts[n%batch] = uint16(i + 1)
+			n += int(opens[binary.LittleEndian.Uint16(part[i:i+2])])
 		}
+		for _, i := range starts[:n] {
+			x := binary.LittleEndian.Uint32(part[i : i+4])
+			starts[kept%batch] = i
+			// Past ASCII, another case or accent is other bytes, so anything is tried.
+			kept += int(uint32(s.begins[trigram(x)]) | (x>>7|x>>15|x>>23)&1)
+		}
+		for _, i := range starts[:kept] {
+			s.walk(text, base+int(i))
+		}
+	}
+	for i := sieved + 1; i < len(text); i++ {
+		s.walk(text, i)
 	}
 }
 
-// walk records each stem that starts at text[start].
+// pairGap is the most bytes between the two words of a pair.
+const pairGap = 8
+
+// walk records each word that starts at text[start]. It passes over underscores, so
+// that foo_bar is FooBar.
 func (s *search) walk(text []byte, start int) {
-	at := int32(0)
+	at, isFirst := int32(0), true
 	for i := start; i < len(text); {
-		if text[i] < utf8.RuneSelf && (i+1 == len(text) || text[i+1] < utf8.RuneSelf) {
-			at = s.nodes[at].next[slots[text[i]]%64]
+		switch b := text[i]; {
+		case b == '_' && at != 0:
 			i++
-		} else {
+			continue
+		case b < utf8.RuneSelf && (i+1 == len(text) || text[i+1] < utf8.RuneSelf):
+			at = s.nodes[at].next[slots[b]]
+			i++
+		default:
 			letter, size := nextLetter(text[i:])
 			at = s.step(at, letter)
 			i += size
@@ -259,69 +322,53 @@ func (s *search) walk(text []byte, start int) {
 		if at == 0 {
 			return
 		}
-		if n := &s.nodes[at]; n.term != 0 && (n.anyTail || endsWord(text, i)) && isBoundary(text, start) {
-			s.record(text, n.term-1, start, i)
-		}
-	}
-}
-
-// A need's word loses the first of the inflections that fits, and its stem then
-// matches with any of the endings.
-var (
-	inflections = strings.Fields("ing ies ie ed es s e y")
-	endings     = append([]string{"er", "ers", "ied", "ion", "ions"}, inflections...)
-)
-
-// endsWord reports whether a word ends at text[i], but for an ending.
-func endsWord(text []byte, i int) bool {
-	ending := make([]byte, 0, 4)
-	for !isBoundary(text, i) {
-		letter, size := nextLetter(text[i:])
-		if len(ending) == cap(ending) || letter >= utf8.RuneSelf {
-			return false
-		}
-		ending = append(ending, byte(letter))
-		i += size
-	}
-	return len(ending) == 0 || slices.Contains(endings, string(ending))
-}
-
-func (s *search) record(text []byte, term int32, start, end int) {
-	const pairGap = 8
-	if start >= s.lineEnd {
-		lineStart := bytes.LastIndexByte(text[:start], '\n') + 1
-		line, _, _ := bytes.Cut(text[lineStart:], []byte("\n"))
-		s.lineEnd = lineStart + len(line)
-		s.nameAt, s.nameTo = 0, 0
-		if trimmed := bytes.TrimSpace(line); len(trimmed) <= maxSignature {
-			name, _ := definedName(string(trimmed), bytes.HasSuffix(trimmed, []byte("{")))
-			s.nameAt = lineStart + bytes.Index(line, []byte(name))
-			s.nameTo = s.nameAt + len(name)
-		}
-	}
-	defined := s.nameAt <= start && start < s.nameTo
-	s.count(term, defined)
-	for _, before := range s.recent {
-		if before.end == 0 || start < before.end || start > before.end+pairGap {
+		n := &s.nodes[at]
+		if n.term == 0 || !n.anyTail && !isBoundary(text, i) || !isBoundary(text, start) {
 			continue
 		}
-		for _, f := range s.followers[before.term] {
+		h := s.count(n.term - 1)
+		if s.isName[h.term] && !h.isDefined {
+			h.isDefined = isDefinition(text, start, i)
+		}
+		if isFirst {
+			s.countPair(n.term-1, start, i)
+		}
+		isFirst = false
+	}
+}
+
+func (s *search) countPair(term int32, start, end int) {
+	if start <= s.previousEnd+pairGap && s.previousEnd > 0 {
+		for _, f := range s.followers[s.previous] {
 			if f.second == term {
-				s.count(f.pair, defined)
+				s.count(f.pair)
 			}
 		}
 	}
-	s.recent = [4]match{{term, end}, s.recent[0], s.recent[1], s.recent[2]}
+	s.previous, s.previousEnd = term, end
 }
 
-func (s *search) count(term int32, defined bool) {
+func (s *search) count(term int32) *hit {
 	if s.places[term] == 0 {
 		s.hits = append(s.hits, hit{term: uint16(term)})
 		s.places[term] = uint16(len(s.hits))
 	}
 	h := &s.hits[s.places[term]-1]
 	h.count++
-	if defined && h.defined < math.MaxUint16 {
-		h.defined++
+	return h
+}
+
+// isDefinition reports whether a word is the name that its line defines. One line
+// cannot show a body, so one that ends in a brace is taken to have one.
+func isDefinition(text []byte, start, end int) bool {
+	const near = 200
+	from := max(start-near, 0)
+	from += bytes.LastIndexByte(text[from:start], '\n') + 1
+	line, _, _ := bytes.Cut(first(text[from:], 2*near), []byte("\n"))
+	line = bytes.TrimSpace(line)
+	if end < len(text) && isNameByte(text[end]) || isComment(string(first(line, 4))) {
+		return false
 	}
+	name, _ := definedName(string(line), bytes.HasSuffix(line, []byte("{")))
+	return strings.Trim(name, "_") == string(text[start:end])
 }

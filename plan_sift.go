@@ -13,11 +13,10 @@ import (
 	"sync/atomic"
 )
 
-// A tier is one kind of file, and how much a match in it counts toward a need.
+// A tier is one kind of file.
 type tier struct {
-	kind   kind
-	what   string
-	weight float64
+	kind kind
+	what string
 }
 
 // waste is what nobody should read, in the order in which it goes.
@@ -33,18 +32,20 @@ var waste = []tier{
 
 // tiers is all the rest, in the order in which it goes when there is no need.
 var tiers = []tier{
-	{kind: kindData, what: "fixtures and data", weight: 0.1},
-	{kind: kindUpkeep, what: "project files and history", weight: 0.2},
-	{kind: kindTest, what: "tests", weight: 0.3},
-	{kind: kindDocs, what: "docs", weight: 0.3},
-	{kind: kindExample, what: "examples", weight: 0.3},
-	{kind: kindTooling, what: "tooling", weight: 0.5},
-	{kind: 0, what: "configuration and other files", weight: 0.5},
-	{kind: kindCode | kindManifest, what: "source", weight: 1},
-	{kind: kindGuide, what: "README and agent instructions", weight: 0.3},
+	{kind: kindData, what: "fixtures and data"},
+	{kind: kindUpkeep, what: "project files and history"},
+	{kind: kindTest, what: "tests"},
+	{kind: kindDocs, what: "docs"},
+	{kind: kindExample, what: "examples"},
+	{kind: kindTooling, what: "tooling"},
+	{kind: 0, what: "configuration and other files"},
+	{kind: kindCode | kindManifest, what: "source"},
+	{kind: kindGuide, what: "README and agent instructions"},
 }
 
 var (
+	dataTier   = tierWith(kindData)
+	testTier   = tierWith(kindTest)
 	sourceTier = tierWith(kindCode)
 	guideTier  = tierWith(kindGuide)
 )

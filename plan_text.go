@@ -247,7 +247,11 @@ func (d *draft) notShown(ranked []*file, room int64) string {
 	slices.SortStableFunc(rests, func(a, b rest) int { return cmp.Compare(b.blocks[0].worth, a.blocks[0].worth) })
 	rests = first(rests, mostFiles)
 
+	const lowConfidence = 0.3 // below it, the first file is wrong more often than right
 	advice := d.lib.need.doubts()
+	if len(ranked) > 1 && ranked[0].probability < lowConfidence {
+		advice = append(advice, "This choice of files is a guess: no one of them stands out.")
+	}
 	if rests != nil {
 		advice = append(advice, fmt.Sprintf(`For more, give %s a place, as in "%s:%d", or a name.`,
 			d.lib.askWith, rests[0].name, rests[0].blocks[0].first))
