@@ -39,6 +39,14 @@ const (
 	kindInPackage // in a JVM package, where a directory's name says nothing
 )
 
+const allKinds = ^kind(0)
+
+// wasteKinds are those that nobody should read.
+const wasteKinds = neverKept | kindGenerated | kindBuilt | kindVendor | kindAsset
+
+// neverKept is the waste that goes even when the tree fits.
+const neverKept = kindIgnored | kindCopy | kindOwnText
+
 // The reasons to skip an entry. The first that applies is the one reported.
 const (
 	skipDefaultDir = "default-dir"

@@ -54,7 +54,7 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 			return nil, fmt.Errorf("%s %w", asked.needName, err)
 		}
 	}
-	c.Options, c.kinds, c.entryLimit, c.watch = o, ^kind(0), maxPlanEntries, lib.watch
+	c.Options, c.kinds, c.entryLimit, c.watch = o, allKinds, maxPlanEntries, lib.watch
 	found, err := scan(ctx, c)
 	if err != nil {
 		return nil, err
@@ -71,11 +71,12 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	}
 	if lib.need != nil {
 		markNamed(lib.need, p.files)
+		followPlaces(ctx, lib, p.files)
 	}
 	rest, fits := sift(ctx, lib, p.files, cost)
 	if lib.need == nil {
 		p.ranked = rankByTier(ctx, lib, rest, fits)
-	} else if p.ranked = rankByNeed(ctx, lib, rest); p.ranked == nil {
+	} else if p.ranked = rankByNeed(ctx, lib, rest); p.ranked == nil && !(asked.text && lib.need.isOutput()) {
 		return nil, cmp.Or(context.Cause(ctx), p.noMatch())
 	}
 	if asked.text {
@@ -281,11 +282,11 @@ func (p *plan) compose(ctx context.Context, fits bool) error {
 	for room := lib.aim(); ctx.Err() == nil; {
 		d := newDraft(lib, room)
 		d.room -= lib.est.tokens(d.opening(p.before.Target, p.count(d)))
-		closing := int64(0)
+		closing, restOfTask := int64(0), []offer(nil)
 		if lib.need != nil {
 			closing = min(40+room/20, room/6, 300)
 			d.room -= closing
-			d.addTask(lib.need)
+			restOfTask = d.addTask(lib.need)
 		}
 		// What has to be whole may use the last twentieth too.
 		spare := lib.budget - lib.aim() + closing
@@ -296,9 +297,10 @@ func (p *plan) compose(ctx context.Context, fits bool) error {
 		d.room -= spare
 		most := lib.aim() - min(d.room, 0)
 		p.fill(ctx, d)
+		d.take(restOfTask, d.room)
 		over := p.write(d, closing+d.room) - min(most, lib.budget)
 		switch {
-		case sum(p.ranked) > 0 && !slices.ContainsFunc(p.ranked, d.isShown) || over > 0 && room < over:
+		case sum(p.ranked) > 0 && !slices.ContainsFunc(p.ranked, d.isShown) && !d.showsOutput() || over > 0 && room < over:
 			return errNoRoom
 		case over <= 0:
 			return nil
@@ -345,8 +347,6 @@ func (p *plan) fill(ctx context.Context, d *draft) {
 	}
 	d.take(offers, d.room)
 }
-
-func worthOf(b *block) float64 { return b.worth }
 
 // addMatches takes blocks for a need. Room is left unspent sooner than filled with
 // what has no bearing, and a larger budget asks for more.

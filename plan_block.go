@@ -24,6 +24,7 @@ type block struct {
 	within      string // the long definition or section that it is a part of
 	isLicence   bool   // the comment that opens a file
 	needs       *block // what cannot be left out if this is shown
+	detail      any    // what its own splitter knows of it
 
 	match, defines float64 // how well its words, and the names in its heads, fit the need
 	comments       float64 // their share of it
@@ -64,6 +65,8 @@ func (h head) lines() int { return h.last - h.line + 1 }
 
 // A splitter is how one format is split, valued and put together again.
 type splitter interface {
+	// clean takes out of a window what says nothing, and keeps its lines in place.
+	clean(text string) string
 	// split returns blocks that cover a window.
 	split(*window) []*block
 	// weigh gives each block its worth within its text, from 0 to 1.
@@ -74,6 +77,8 @@ type splitter interface {
 
 // A plain splitter needs to remember nothing from one window to the next.
 type plain func(*window) []*block
+
+func (plain) clean(text string) string { return text }
 
 func (p plain) split(w *window) []*block { return p(w) }
 

@@ -36,12 +36,6 @@ type file struct {
 	scanning func(stored, text []byte, last bool)
 }
 
-// wasteKinds are those that nobody should read.
-const wasteKinds = neverKept | kindGenerated | kindBuilt | kindVendor | kindAsset
-
-// neverKept is the waste that goes even when the tree fits.
-const neverKept = kindIgnored | kindCopy | kindOwnText
-
 // A keeping says whether the user has asked for a file.
 type keeping int
 
@@ -132,11 +126,12 @@ func (l *library) shownTokens(f *file) int64 {
 }
 
 // watch gives a text that the scan has opened its record. Waste is seldom kept for
-// a need, so it is searched only once that is known.
+// a need, so it is searched only once that is known. So is everything for a need
+// whose terms are not yet all known.
 func (l *library) watch(e *Entry) tap {
 	f := &file{Entry: e}
 	d := newDigester(l.wantSHA)
-	search := l.searcher(f, l.need != nil && (e.kinds&wasteKinds == 0 || e.from.isStdin))
+	search := l.searcher(f, l.need != nil && (e.kinds&wasteKinds == 0 && !l.need.isOutput() || e.from.isStdin))
 	var stream *textReader
 	if e.from.isStdin { // it cannot be read again, so the scan keeps what may be needed
 		stream = l.newReader(f)
@@ -171,6 +166,9 @@ func (l *library) searcher(f *file, searched bool) func(stored, text []byte, las
 	}
 	use := func(lines []byte) {
 		f.length += int64(len(lines))
+		if searched && bytes.IndexByte(lines, '\x1b') >= 0 { // a colour would run into the word after it
+			lines = []byte(withoutColours(string(lines)))
+		}
 		if searched {
 			found.write(lines)
 		}
@@ -330,7 +328,7 @@ func (c *census) write(_, text []byte, last bool) {
 	c.buffer.write(text, last, func(lines []byte) {
 		for line := range bytes.Lines(lines) {
 			c.meter.write(line, len(line))
-			c.shape = addShape(c.shape, line)
+			c.shape, _ = addShape(c.shape, string(line), nil)
 			if last || line[len(line)-1] == '\n' {
 				c.endLine()
 			}

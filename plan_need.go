@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"math"
 	"path"
 	"slices"
@@ -19,16 +18,19 @@ import (
 )
 
 const (
-	maxNeed     = 1 << 20 // bytes
-	maxWords    = 2048    // distinct ones, and as many pairs of them
-	maxWordSize = 100     // bytes; a longer one is data
+	maxProseNeed = 1 << 20 // bytes
+	maxDiffNeed  = 16 << 20
+	maxWords     = 2048 // distinct ones, and as many pairs of them
+	maxWordSize  = 100  // bytes; a longer one is data
 )
 
 // A need is a task, ready to be searched for.
 type need struct {
-	task     *splitText
-	title    string
-	passages []passage
+	task         *splitText
+	title        string
+	passages     []passage
+	changes      []*fileDiff     // of a diff
+	changedNames map[string]bool // of the definitions that it changes
 
 	*finder
 	terms      []*term          // as the finder numbers them
@@ -36,7 +38,7 @@ type need struct {
 	meanLength float64
 	placed     int // how many files it gives a place in
 	unused     int // how many stems are not searched for
-	searches   sync.Pool
+	searches   *sync.Pool
 }
 
 // A term is a stem, or two in a row.
@@ -79,33 +81,146 @@ const (
 	pairShare   = 0.4
 )
 
-// readNeed takes a text in any of the encodings that a file may have.
+// readNeed takes a text in any of the encodings that a file may have. A long log or
+// diff is reduced as it is read.
 func readNeed(ctx context.Context, from io.Reader, est Estimator, budget int64) (*need, error) {
-	data, err := io.ReadAll(io.LimitReader(from, 2*maxNeed+3)) // as UTF-16 with its mark
+	r := &textReader{est: est, budget: budget, match: func([]*block) {}}
+	var prose []byte
+	err := withInput(untilDone(ctx, from), func(in *input) error {
+		if notText(in.stored, in.text, in.decoder.order != nil) != "" {
+			return fmt.Errorf("cannot be read: %w", errNotText)
+		}
+		r.format = formatOfNeed(string(in.text), in.last)
+		for size := len(in.text); ; size += len(in.text) {
+			switch {
+			case r.format == proseFormat && size > maxProseNeed:
+				return errors.New("is over the limit of 1 MiB for a need that is not a log or a diff")
+			case r.format == diffFormat && size > maxDiffNeed:
+				return errors.New("is over the limit of 16 MiB for a diff as the need: give a part of it")
+			case r.format == proseFormat:
+				prose = append(prose, in.text...)
+			default:
+				r.write(in.stored, in.text, in.last)
+			}
+			if in.last {
+				return nil
+			}
+			if err := in.next(); err != nil {
+				return fmt.Errorf("cannot be read: %w", cause(err))
+			}
+		}
+	})
 	if err != nil {
-		return nil, fmt.Errorf("cannot be read: %w", cause(err))
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
-	text, err := decodeText(data)
-	switch {
-	case len(text) > maxNeed || len(data) > 2*maxNeed+2:
-		return nil, errors.New("is over the limit of 1 MiB for a need")
-	case err != nil:
-		return nil, fmt.Errorf("cannot be read: %w", err)
-	case strings.TrimSpace(text) == "":
+	if r.format == proseFormat {
+		text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(withoutColours(string(prose)))
+		r.write(prose, []byte(strings.TrimSpace(text)), true)
+	}
+	if strings.TrimSpace(textOf(r.blocks)) == "" {
 		return nil, errors.New("is empty")
 	}
-	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
-	r := &textReader{est: est, budget: budget, match: func([]*block) {}}
-	r.format = proseFormat
-	r.write(data, []byte(text), true)
 	n := &need{task: &r.splitText}
-	n.addProse(text)
-	return n, cmp.Or(context.Cause(ctx), n.addTerms())
+	switch s := r.splitter.(type) {
+	case *logSplitter:
+		n.addLog(s)
+	case *diffSplitter:
+		n.addDiff(s)
+	default:
+		n.addProse(textOf(r.blocks))
+	}
+	return n, n.addTerms()
+}
+
+// formatOfNeed tells what a person wrote from what a program printed. An issue may
+// be mostly pasted output, but it opens with a title, or has some sentences or markup.
+func formatOfNeed(opening string, isWhole bool) *format {
+	if formatByOpening(opening) == diffFormat {
+		return diffFormat
+	}
+	lines := first(strings.Split(strings.TrimSpace(opening), "\n"), 400)
+	if len(lines) < 3 {
+		return proseFormat
+	}
+	isSentence := func(line string) bool {
+		return sentence().MatchString(line) && indentOf(line) == 0 && !reportLine().MatchString(line)
+	}
+	mayBeTitle := strings.Contains(lines[0], " ") && !hasAnyPrefix(lines[0], ">", "$", "=") && !reportLine().MatchString(lines[0])
+	hasTitle := mayBeTitle && (strings.TrimSpace(lines[1]) == "" || slices.ContainsFunc(first(lines, 8), isSentence))
+	hasMarkup := slices.ContainsFunc(lines, func(line string) bool { return markup().MatchString(line) })
+	isWritten := hasTitle || hasMarkup || 8*len(filter(lines, isSentence)) > len(lines)
+	hasFault := slices.ContainsFunc(strings.Split(opening, "\n"), func(line string) bool {
+		fault, _ := verdictOf(line)
+		return fault > 0
+	})
+	if !isWhole || strings.Contains(opening, "\x1b[") && !hasMarkup || !isWritten && (hasFault || len(lines) > 50) {
+		return logFormat
+	}
+	return proseFormat
+}
+
+// isOutput reports whether the need is a log or a diff, which no person wrote.
+func (n *need) isOutput() bool { return n.task.format != proseFormat }
+
+// addLog takes only the lines that tell what failed. The title is the last fault that
+// names something, since the very last is mostly a count.
+func (n *need) addLog(s *logSplitter) {
+	n.passages = failureIn(s, n.task.blocks)
+	for _, p := range n.passages {
+		if p.weight == saidInProse && (n.title == "" || codeName().MatchString(p.text)) {
+			n.title = p.text
+		}
+	}
+	n.title = cmp.Or(n.title, "the end of a log")
+}
+
+// failureIn returns the lines that tell what failed, in their order, each with its heat
+// beside the hottest. A log with no fault gives its end.
+func failureIn(s *logSplitter, blocks []*block) (lines []passage) {
+	const most = 80
+	heat := s.heat(blocks)
+	hottest := slices.SortedFunc(slices.Values(heat), func(a, b float64) int { return cmp.Compare(b, a) })
+	least := max(hottest[min(most, len(heat)-1)], hottest[0]/10)
+	for i, b := range blocks {
+		switch text := strings.TrimSpace(b.text); {
+		case hottest[0] == 0 && i >= len(blocks)-most:
+			lines = append(lines, passage{text, saidInCode})
+		case hottest[0] == 0 || heat[i] < least || lineOf(b).isPass:
+		case lineOf(b).fault == 1:
+			lines = append(lines, passage{text, saidInProse})
+		default:
+			lines = append(lines, passage{text, saidInCode * math.Pow(heat[i]/hottest[0], 2)})
+		}
+	}
+	return lines
+}
+
+// addDiff takes the names of the files, and the lines that change in all but waste.
+func (n *need) addDiff(s *diffSplitter) {
+	n.changes = s.changes
+	n.title = "a diff of " + plural(s.files, "file")
+	for _, c := range s.changes {
+		n.passages = append(n.passages, passage{strings.TrimSuffix(path.Base(c.path), path.Ext(c.path)), saidInProse})
+	}
+	for _, b := range n.task.blocks {
+		if b.needs == nil || diffOf(b).kinds&(wasteKinds|kindData) != 0 {
+			continue
+		}
+		for line := range strings.Lines(b.text) {
+			if line[0] == '+' || line[0] == '-' {
+				n.passages = append(n.passages, passage{line[1:], saidInCode})
+			}
+		}
+	}
+	n.passages = append(n.passages, passage{"diff", saidInForm}) // so that there is always a word
 }
 
 var (
-	aside = lazyRegexp(`(?s)<!--.*?-->`)
-	link  = lazyRegexp(`https?://\S+`)
+	aside  = lazyRegexp(`(?s)<!--.*?-->`)
+	link   = lazyRegexp(`https?://\S+`)
+	markup = lazyRegexp("^(?:```|###? [A-Z]|<!--|\\*\\*\\w)")
+	// codeName is a word that no sentence would have.
+	codeName = lazyRegexp(`[a-z](?:[A-Z]|_|::)[a-zA-Z]|\w\.\w+:\d`)
 	// pasted is how a line of a log, a trace or a list of versions starts.
 	pasted = lazyRegexp(`^(?:Traceback \(|at \S+ ?\(|at \S+:\d|File "|\[?\d{4}-\d\d-\d\d|\[?\d\d:\d\d|` +
 		`\[?(?:DEBUG|INFO|WARN|TRACE)\b|#\d+ +0x|(?:[-*] )?[\w.-]+(?: version)?(?::|==| ) *v?\d+\.\d\S*$)`)
@@ -245,7 +360,7 @@ func (n *need) addTerms() error {
 	stems := filter(t.terms, func(said *term) bool { return said.second == "" })
 	n.finder, n.terms, n.words = newFinder(), first(stems, maxWords), t.words
 	n.unused = len(stems) - len(n.terms)
-	n.searches.New = func() any { return n.newSearch() }
+	n.searches = &sync.Pool{New: func() any { return n.newSearch() }}
 	numbers := map[string]int32{}
 	for i, said := range n.terms {
 		numbers[said.stem] = int32(i)
@@ -323,9 +438,11 @@ func (n *need) match(blocks []*block, places []span) {
 
 // A naming is how a need names a file.
 type naming struct {
-	places  []span  // in order
-	share   float64 // 1 if it can mean no other file, and less the more it can
-	inTitle bool    // and it can mean no other
+	places  []span    // in order
+	share   float64   // 1 if it can mean no other file, and less the more it can
+	inTitle bool      // and it can mean no other
+	latest  span      // the place that it gives last
+	change  *fileDiff // what a diff does to it
 }
 
 var (
@@ -344,10 +461,11 @@ func pathSpelling(text string) string {
 	return strings.ReplaceAll(strings.ToLower(text), `\`, "/")
 }
 
-func isPathByte(b byte) bool { return isNameByte(b) || b == '-' }
-
 // namings returns how the need names each of the paths.
 func (n *need) namings(paths []string) []naming {
+	if n.task.format == diffFormat {
+		return n.changesTo(paths)
+	}
 	var lines []string
 	words := map[string]bool{}
 	for _, p := range n.passages {
@@ -402,6 +520,7 @@ func (n *need) namings(paths []string) []naming {
 				named[m].inTitle = named[m].inTitle || share == 1 && n.passages[i].weight == saidInTitle
 				if hasLines && share > 0.3 {
 					named[m].places = append(named[m].places, lines)
+					named[m].latest = lines
 				}
 			}
 		}
@@ -412,17 +531,22 @@ func (n *need) namings(paths []string) []naming {
 	return named
 }
 
-// wordsIn yields the start and end of each run of the bytes of a word.
-func wordsIn(text string, isInWord func(byte) bool) iter.Seq2[int, int] {
-	return func(yield func(start, end int) bool) {
-		for start := 0; start < len(text); start++ {
-			end := skipWhile(text, start, isInWord)
-			if end > start && !yield(start, end) {
-				return
-			}
-			start = end
+// changesTo finds the files of a diff, which may have been made from further up.
+func (n *need) changesTo(paths []string) []naming {
+	named, numbers := make([]naming, len(paths)), map[string]int{}
+	for i, name := range paths {
+		numbers[name] = i + 1
+	}
+	for _, c := range slices.Backward(n.changes) { // of a series of commits, the first is the latest
+		name := c.path
+		for name != "" && numbers[name] == 0 {
+			_, name, _ = strings.Cut(name, "/")
+		}
+		if name != "" && !c.isGone && c.kinds&(wasteKinds|kindData) == 0 {
+			named[numbers[name]-1] = naming{places: c.places, change: c}
 		}
 	}
+	return named
 }
 
 // longestEnding returns where the longest known ending starts that stops at end.

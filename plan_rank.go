@@ -69,6 +69,57 @@ func markNamed(n *need, files []*file) {
 	}
 }
 
+// followPlaces adds to a log or a diff the names that it only points at: those of
+// the definitions that a diff changes, and those that the code at a fault calls.
+func followPlaces(ctx context.Context, lib *library, files []*file) {
+	const mostFiles = 200
+	n := lib.need
+	if !n.isOutput() || slices.ContainsFunc(files, func(f *file) bool { return f.searched }) {
+		return // a stream has been searched already, and cannot be again
+	}
+	n.changedNames = map[string]bool{}
+	for _, f := range lib.read(ctx, first(filter(files, func(f *file) bool { return f.places != nil }), mostFiles)) {
+		for _, h := range f.definitionsAtPlaces() {
+			switch {
+			case f.change == nil:
+				n.passages = append(n.passages, callsIn(f.text.linesOf(span{h.line + 1, h.last}))...)
+			case f.tier == sourceTier && !n.changedNames[h.name]:
+				n.changedNames[h.name] = true
+				n.passages = append(n.passages, passage{h.name, saidInTitle / 2})
+			}
+		}
+		f.text = nil // its blocks were matched against too few terms
+	}
+	n.addTerms()
+}
+
+// definitionsAtPlaces returns the innermost around each place.
+func (f *file) definitionsAtPlaces() (heads []head) {
+	all, places := f.text.heads, f.places
+	for i, h := range all {
+		for len(places) > 0 && places[0].last < h.first {
+			places = places[1:]
+		}
+		own := span{h.first, h.last}
+		if i+1 < len(all) && all[i+1].depth > h.depth && h.lines() > namedLines/2 {
+			own.last = all[i+1].first - 1
+		}
+		if len(places) > 0 && places[0].first <= own.last {
+			heads = append(heads, h)
+		}
+	}
+	return heads
+}
+
+var call = lazyRegexp(`[\pL_][\pL\pN_]*\(`)
+
+func callsIn(code string) (names []passage) {
+	for _, name := range call().FindAllString(code, 40) {
+		names = append(names, passage{name, saidInProse})
+	}
+	return names
+}
+
 // rankByNeed returns the files that bear on the need, the best first, or nil.
 func rankByNeed(ctx context.Context, lib *library, files []*file) []*file {
 	const leastScore, leastProbability = 0.15, 0.01 // a file below both barely matches
@@ -81,12 +132,22 @@ func rankByNeed(ctx context.Context, lib *library, files []*file) []*file {
 	}
 	best := files[0].score
 	all := newCandidates(ctx, lib.need, lib.read(ctx, chooseCandidates(files, lib.budget)))
-	setProbabilities(all)
+	// No other file can vie for a diff's words with those that it changes, or for a
+	// log's with the tests that failed. Their places are shown anyway.
+	const ownShare = 0.1
+	isOwn := func(c *candidate) bool {
+		return c.change != nil || lib.need.isOutput() && c.tier == testTier && c.places != nil
+	}
+	own := filter(all, isOwn)
+	setProbabilities(own, ownShare)
+	setProbabilities(slices.DeleteFunc(slices.Clone(all), isOwn), 1-ownShare*oneIf(own != nil))
 	valueBlocks(all)
-	slices.SortStableFunc(files, func(a, b *file) int { return cmp.Compare(b.probability, a.probability) })
+	slices.SortStableFunc(files, func(a, b *file) int {
+		return cmp.Or(cmp.Compare(oneIf(b.change != nil), oneIf(a.change != nil)), cmp.Compare(b.probability, a.probability))
+	})
 	files = leaveOut(files, likelySecret, lib.isPrivate)
 	return leaveOut(files, weakMatch, func(f *file) bool {
-		return f.score < leastScore*best && f.probability < leastProbability && f.places == nil
+		return f.score < leastScore*best && f.probability < leastProbability && f.places == nil && f.change == nil
 	})
 }
 
@@ -113,7 +174,7 @@ func scoreByHits(n *need, files []*file) {
 	s := n.newSearch()
 	for _, f := range files {
 		s.write([]byte(f.below()))
-		f.score = n.bm25(f.hits, f.length, 1.2, 0.3) + f.share
+		f.score = n.bm25(f.hits, f.length, 1.2, 0.3) + f.share + oneIf(f.change != nil)
 		for _, h := range f.hits {
 			n.terms[h.term].isFound = true
 			if h.isDefined {
@@ -136,7 +197,7 @@ func chooseCandidates(ranked []*file, budget int64) []*file {
 	return filter(ranked, func(f *file) bool {
 		group := "other"
 		switch {
-		case f.share > 0.3:
+		case f.share > 0.3 || f.change != nil:
 			group = "named"
 		case f.tier == sourceTier:
 			group = "source"
@@ -144,7 +205,7 @@ func chooseCandidates(ranked []*file, budget int64) []*file {
 			group = "test"
 		}
 		room[group]--
-		isChosen := room[group] >= 0 || length/4 < budget || f.isPinned() || f.inTitle
+		isChosen := room[group] >= 0 || length/4 < budget || f.isPinned() || f.inTitle || f.change != nil && room[group] > -200
 		for _, h := range f.hits {
 			if h.isDefined && (f.tier == sourceTier || definers[h.term] == 0) {
 				definers[h.term]++
@@ -279,13 +340,6 @@ func markSiblings(all []*candidate) {
 	}
 }
 
-func oneIf(holds bool) float64 {
-	if holds {
-		return 1
-	}
-	return 0
-}
-
 // isAskedFor holds if the title names the file, or is a name that only it defines.
 func (c *candidate) isAskedFor() float64 {
 	return oneIf(c.inTitle || slices.Contains(c.names, c.n.title) && c.n.words[c.n.title].definers == 1)
@@ -301,7 +355,7 @@ var kindWords = map[kind]func() *regexp.Regexp{
 
 func (c *candidate) isOfAskedKind() float64 {
 	words := kindWords[tiers[c.tier].kind]
-	return oneIf(words != nil && words().MatchString(c.n.title))
+	return oneIf(words != nil && !c.n.isOutput() && words().MatchString(c.n.title))
 }
 
 func (c *candidate) isSource() float64 {
@@ -311,7 +365,7 @@ func (c *candidate) isSource() float64 {
 func (c *candidate) isMentioned() float64 { return math.Sqrt(c.share) }
 
 func (c *candidate) isOnlyPlace() float64 {
-	return oneIf(c.places != nil && c.n.placed == 1)
+	return oneIf(c.places != nil && c.n.placed == 1 && !c.n.isOutput())
 }
 
 func (c *candidate) bestSibling() float64 { return c.sibling }
@@ -408,7 +462,7 @@ func featureValues(all []*candidate) (rows [][]float64) {
 }
 
 // setProbabilities takes the softmax of the weighted features.
-func setProbabilities(all []*candidate) {
+func setProbabilities(all []*candidate, sum float64) {
 	rows, total := featureValues(all), 0.0
 	for i, c := range all {
 		score := 0.0
@@ -419,7 +473,7 @@ func setProbabilities(all []*candidate) {
 		total += c.probability
 	}
 	for _, c := range all {
-		c.probability /= total
+		c.probability *= sum / total
 	}
 }
 
@@ -428,13 +482,10 @@ func valueBlocks(all []*candidate) {
 	var bestTest *block
 	for _, c := range all {
 		// However sure the first file is, others with the same words show how it is used.
-		worth := math.Pow(c.probability, 1.5) + 0.01*c.bm25*c.bm25*(0.2+c.isSource())
+		worth := math.Pow(c.probability, 1.5) + 0.005*c.bm25*c.bm25*(0.2+c.isSource())
+		around := c.definitionsAtPlaces()
 		for _, b := range c.text.blocks {
-			b.worth *= worth
-			if b.isPlace {
-				b.worth += placeWorth
-			}
-			b.worth += c.worthOfNames(b)
+			b.worth = b.worth*worth + max(c.worthOfPlaces(b, around), c.worthOfNames(b), c.worthOfUses(b))
 			if c.tier == testTier && b.match > 0 && (bestTest == nil || b.worth > bestTest.worth) {
 				bestTest = b
 			}
@@ -446,6 +497,41 @@ func valueBlocks(all []*candidate) {
 	dropCopies(all)
 }
 
+// worthOfPlaces is for a block at a place, and for the rest of a definition that a
+// diff changes. What a diff holds whole, or changes outside the source, counts less.
+func (c *candidate) worthOfPlaces(b *block, around []head) float64 {
+	isAround := slices.ContainsFunc(around, func(h head) bool {
+		return h.lines() <= namedLines && b.overlaps(span{h.line, h.last})
+	})
+	switch {
+	case c.n.task.format == logFormat && c.tier == testTier && !b.overlaps(c.latest):
+		return 4 * laterWorth * oneIf(b.isPlace) // one fault may fail many tests
+	case c.change == nil:
+		return placeWorth * oneIf(b.isPlace)
+	case !b.isPlace && !isAround:
+		return 0
+	case c.change.isNew:
+		return laterWorth
+	case c.tier != sourceTier:
+		return 4 * laterWorth * oneIf(c.kinds&kindCode != 0)
+	}
+	return placeWorth
+}
+
+// worthOfUses is for a block that uses a name which a diff changes. The fewer files
+// use it, the likelier each is to need a change too.
+func (c *candidate) worthOfUses(b *block) (worth float64) {
+	if c.n.changedNames == nil || b.match == 0 || c.kinds&kindCode == 0 {
+		return 0
+	}
+	for start, end := range wordsIn(b.text, isNameByte) {
+		if name := b.text[start:end]; c.n.changedNames[name] && c.n.words[name] != nil {
+			worth = max(worth, 0.5*(0.2+c.isSource())/math.Pow(float64(max(c.n.words[name].whole.holders, 1)), 1.5))
+		}
+	}
+	return worth
+}
+
 // worthOfNames is for a block that defines a name of the need's. An issue gives many
 // names only to show how the fault is met, so those outside its title count less.
 func (c *candidate) worthOfNames(b *block) (worth float64) {
@@ -454,6 +540,8 @@ func (c *candidate) worthOfNames(b *block) (worth float64) {
 		case w.definers > mostDefiners || !b.overlaps(span{h.line, min(h.last, h.line+namedLines)}):
 		case h.name == c.n.title || w.said >= saidInTitle && h.lines() <= namedLines:
 			return nameWorth
+		case c.n.task.format == logFormat && c.tier == sourceTier && h.lines() <= namedLines:
+			worth = 10 * laterWorth
 		case h.lines() <= namedLines && len(partsOf(h.name)) > 1:
 			worth = laterWorth
 		}

@@ -23,10 +23,10 @@ import (
 type format struct {
 	kind  string // as plan.oversized has it
 	form  string // what a heading says before the number of lines; "" for verbatim ranges
-	start func() splitter
+	start func(budget int) splitter
 }
 
-func stateless(split plain) func() splitter { return func() splitter { return split } }
+func stateless(split plain) func(int) splitter { return func(int) splitter { return split } }
 
 var (
 	codeFormat     = &format{kind: "code", start: stateless(splitCode)}
@@ -35,6 +35,7 @@ var (
 	dataFormat     = &format{kind: "data", start: stateless(splitData)}
 	notebookFormat = &format{kind: "code", form: "cells without outputs, from", start: stateless(splitCode)}
 	logFormat      = &format{kind: "log", form: "folded from", start: newLogSplitter}
+	diffFormat     = &format{kind: "text", form: "hunks of", start: newDiffSplitter}
 )
 
 // formatsByName are tried in turn on a file's name in lower case.
@@ -44,6 +45,7 @@ var formatsByName = []struct {
 }{
 	{notebookFormat, lazyRegexp(`\.ipynb$`)},
 	{logFormat, lazyRegexp(`\.(?:log|out|err)$|\.log\.`)},
+	{diffFormat, lazyRegexp(`\.(?:diff|patch)$`)},
 	{proseFormat, lazyRegexp(`\.(?:mdx?|markdown|rst|adoc|[rq]md|org|pod|tex|texi)$`)},
 	{configFormat, lazyRegexp(`\.(?:json[c5]?|ya?ml|toml|xml|ini|cfg|conf|lock|properties)$`)},
 }
@@ -69,6 +71,8 @@ var (
 	notebookOpening = lazyRegexp(`^\s*\{\s*"(?:cells|metadata|nbformat)\w*":(?s:.*)"cell_type"`)
 	// tableOpening is a row of column names, and the start of another row.
 	tableOpening = lazyRegexp(`^(?:"?[\pL_#][\pL\d_ .()/%-]*"?)?(?:[,;\t]"?[\pL_][\pL\d_ .()/%-]*"?)+\r?\n.*[,;\t]`)
+	// reportLine opens with a level or a verdict, as the lines of builds and test runs do.
+	reportLine = lazyRegexp(`^(?:\W{0,4}[A-Z]{3,}\b|ok |[✓✔✗✘✕]|.*\b(?:error|warning)\S*: )`)
 	// sentence is six plain words in a row.
 	sentence = lazyRegexp(`(?:[\pL']+[,.]? ){5}\pL|\p{Han}.*[，。]`)
 )
@@ -76,8 +80,13 @@ var (
 // formatByOpening takes a vote among the first lines. What is neither code nor
 // prose is a log, since no other form suits lines of any kind.
 func formatByOpening(opening string) *format {
-	opening = opening[:min(len(opening), 4*headSize)]
+	raw := opening[:min(len(opening), 4*headSize)]
+	opening = withoutColours(raw)
 	switch {
+	case diffOpening().MatchString(opening):
+		return diffFormat
+	case opening != raw:
+		return logFormat
 	case notebookOpening().MatchString(opening):
 		return notebookFormat
 	case tableOpening().MatchString(opening):
@@ -90,6 +99,7 @@ func formatByOpening(opening string) *format {
 		switch {
 		case line == "":
 			continue
+		case withoutStamp(line) != line || hasAnyPrefix(line, `{"`, "at ") || reportLine().MatchString(line):
 		case role == definer || role == container || strings.IndexByte("{;", line[len(line)-1]) >= 0,
 			hasAnyPrefix(line, "return ", "import ", "//", "}", "<", `"`) || strings.Contains(line, " = "):
 			code++
@@ -246,10 +256,11 @@ type splitText struct {
 	*format
 	splitter
 	digest
-	blocks   []*block
-	heads    []head // in order; of a long text, the largest
-	count    int    // of all blocks, with those that were given up
-	isMasked bool
+	blocks    []*block
+	heads     []head // in order; of a long text, the largest
+	count     int    // of all blocks, with those that were given up
+	isMasked  bool
+	isCleaned bool // of colours and the like
 }
 
 func (t *splitText) isComplete() bool { return len(t.blocks) == t.count }
@@ -281,14 +292,17 @@ const (
 // blockSize returns the bytes above which a block is split again. A small budget
 // takes small blocks, so that several fit.
 func (r *textReader) blockSize() int {
-	return int(min(3000, max(0.8*float64(r.budget)/r.est.Scale, 40)))
+	if r.format == diffFormat { // a hunk is cut only if it could never fit
+		return int(min(windowSize, max(float64(r.budget)/r.est.Scale, 40)))
+	}
+	return int(min(3000, max(0.6*float64(r.budget)/r.est.Scale, 40)))
 }
 
 func (r *textReader) write(stored, text []byte, last bool) {
 	if r.digester == nil {
 		r.digester = newDigester(!r.checkOnly)
 		r.format = cmp.Or(r.format, formatOf(r.name, string(text)))
-		r.splitter = r.start()
+		r.splitter = r.start(int(min(float64(r.budget)/r.est.Scale, windowSize)))
 	}
 	r.digester.write(stored, text)
 	if r.format == notebookFormat {
@@ -324,10 +338,11 @@ func (r *textReader) addWindow() {
 	if end == 0 {
 		end = cutPoint(ahead[:windowSize])
 	}
-	text := ahead[:end]
+	text := r.clean(ahead[:end])
+	r.isCleaned = r.isCleaned || len(text) < end
 	r.isMasked = r.isMasked || holdsCredential([]byte(ahead))
 	r.pending = r.pending[end:]
-	if r.checkOnly {
+	if r.checkOnly || text == "" {
 		return
 	}
 	blocks := r.fitting(r.split(newWindow(text, r.newlines+1, r.blockSize())))
@@ -372,7 +387,11 @@ func (r *textReader) fitting(blocks []*block) (all []*block) {
 		pieces := runs(b.text, r.blockSize()/2)
 		b.text = pieces[0]
 		for _, piece := range pieces[1:] {
-			all = append(all, &block{text: piece, within: b.within, isLicence: b.isLicence})
+			next := &block{text: piece, within: b.within, isLicence: b.isLicence, detail: b.detail}
+			if b.needs != nil { // nor does it make sense without its own start
+				next.needs = all[len(all)-1]
+			}
+			all = append(all, next)
 		}
 	}
 	return all
@@ -392,6 +411,11 @@ func (r *textReader) add(blocks []*block) {
 func (r *textReader) prune() {
 	const leastTokens, mostHeads = 4, 4096
 	r.weigh(r.blocks)
+	for _, b := range slices.Backward(r.blocks) {
+		if b.needs != nil {
+			b.needs.worth = max(b.needs.worth, b.worth)
+		}
+	}
 	slices.SortFunc(r.blocks, byWorth)
 	kept := 0
 	for spent := int64(0); kept < len(r.blocks) && spent/2 < r.budget; kept++ {
@@ -410,4 +434,19 @@ func (r *textReader) prune() {
 func largestHeads(heads []head, n int) []head {
 	heads = slices.SortedStableFunc(slices.Values(heads), func(a, b head) int { return b.lines() - a.lines() })
 	return slices.SortedStableFunc(slices.Values(first(heads, n)), func(a, b head) int { return a.line - b.line })
+}
+
+// linesOf returns those of a span that the blocks still hold.
+func (t *splitText) linesOf(lines span) string {
+	var out strings.Builder
+	for _, b := range filter(t.blocks, func(b *block) bool { return b.overlaps(lines) }) {
+		number := b.first
+		for line := range strings.Lines(b.text) {
+			if lines.first <= number && number <= lines.last {
+				out.WriteString(line)
+			}
+			number++
+		}
+	}
+	return out.String()
 }

@@ -6,6 +6,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -59,7 +60,7 @@ func (d *draft) excerptOf(f *file) *excerpt {
 
 // isVerbatim reports whether all of the blocks together are the text as it is stored.
 func (t *splitText) isVerbatim() bool {
-	return t.isComplete() && !t.isMasked && t.format != notebookFormat
+	return t.isComplete() && !t.isMasked && !t.isCleaned && t.format != notebookFormat
 }
 
 // markdown shows some blocks of a file: as ranges of lines, or in its format's form.
@@ -78,8 +79,8 @@ func (t *splitText) markdown(name string, taken []*block) string {
 		start, end, text := run[0], run[len(run)-1], textOf(run)
 		lines := fmt.Sprintf("%d-%d", start.first, end.last)
 		form := "of"
-		if start.within != "" {
-			form = "in " + visible(shorten(start.within, 60)) + ", of"
+		if within := enclosing(start.within, end.within); within != "" {
+			form = "in " + visible(shorten(within, 60)) + ", of"
 		}
 		heading := name + ":" + lines + t.note(form, i == 0)
 		if start.midLine || end.order+1 < t.count && !strings.HasSuffix(text, "\n") {
@@ -90,13 +91,31 @@ func (t *splitText) markdown(name string, taken []*block) string {
 	return out.String()
 }
 
+// enclosing returns the definition that holds two others, by their dotted names.
+func enclosing(a, b string) string {
+	for a != b && !strings.HasPrefix(b, a+".") && a != "" {
+		a = a[:max(strings.LastIndexByte(a, '.'), 0)]
+	}
+	return a
+}
+
 // note returns the end of a heading. The digest stands once for each file.
 func (t *splitText) note(form string, withDigest bool, more ...string) string {
 	words := append([]string{fmt.Sprintf("%s %d %s", form, t.lines, nounFor(t.lines, "line"))}, more...)
+	if t.isCleaned {
+		words = append(words, t.cleaning())
+	}
 	if withDigest {
 		words = append(words, "sha256 "+t.sha256[:12])
 	}
 	return " (" + strings.Join(words, ", ") + ")"
+}
+
+func (t *splitText) cleaning() string {
+	if t.format == logFormat {
+		return "without colours, redrawn text and time stamps"
+	}
+	return "without colours"
 }
 
 // The headings that name no file.
@@ -181,24 +200,48 @@ func (d *draft) outlineOffers(f *file, worth float64) []offer {
 	return offers
 }
 
-// addTask gives the need a third of the room, unless its title says it all.
-func (d *draft) addTask(n *need) {
+// addTask gives the need its share of the room, unless its title says it all. It
+// returns what may follow if room is left in the end.
+func (d *draft) addTask(n *need) (rest []offer) {
 	t := n.task
 	if strings.TrimSpace(textOf(t.blocks)) == d.title() {
-		return
+		return nil
 	}
+	name := map[*format]string{diffFormat: ".diff"}[t.format]
 	x := d.add(t.blocks, func(taken []*block) string {
-		if len(taken) == t.count {
-			return fenced(taskHeading, "", textOf(taken))
+		var notes []string
+		text := textOf(taken)
+		if len(taken) < t.count {
+			notes, text = append(notes, "in part"), t.join(taken)
 		}
-		return fenced(taskHeading+" (in part)", "", t.join(taken))
+		if t.isCleaned {
+			notes = append(notes, t.cleaning())
+		}
+		if notes != nil {
+			return fenced(taskHeading+" ("+strings.Join(notes, ", ")+")", name, text)
+		}
+		return fenced(taskHeading, name, text)
 	})
-	x.perRun = 1
-	// An issue says what is wrong at its start, and a trace at its end.
-	d.take(x.offers(func(b *block) float64 {
-		return 1 / float64(1+min(b.order, 2*(t.count-b.order)-1))
-	}), d.room/3)
+	x.bare = x.est.tokens(fenced(taskHeading+" ("+t.cleaning()+")", name, " "))
+	x.perRun = 2
+	switch t.format {
+	case diffFormat:
+		rest = append([]offer{{from: x, blocks: x.blocks, worth: math.Inf(1)}}, x.offers(worthOf)...)
+		d.take(filter(rest, func(o offer) bool { return o.worth > goneWorth }), 2*d.room/3)
+	case logFormat:
+		isShort := len(textOf(t.blocks)) < shortLog
+		d.take(x.offers(func(b *block) float64 { return b.worth*oneIf(b.worth >= coldest) + oneIf(isShort) }), d.room/3)
+	default: // an issue says what is wrong at its start, and a trace at its end
+		rest = x.offers(func(b *block) float64 { return 1 / float64(1+min(b.order, 2*(t.count-b.order)-1)) })
+		d.take(rest, d.room/3)
+	}
+	return rest
 }
+
+// shortLog is the bytes up to which a log is worth showing whole.
+const shortLog = 3000
+
+func worthOf(b *block) float64 { return b.worth }
 
 // title returns as much of the need's title as a small budget can spare.
 func (d *draft) title() string {
@@ -284,4 +327,10 @@ func (b *block) label() string {
 		name = largest[0].name
 	}
 	return strings.TrimSpace(fmt.Sprintf("%s %d-%d", shorten(name, 40), b.first, b.last))
+}
+
+// showsOutput reports whether the text holds some of a log or a diff that is the need,
+// which is of use even with no code beside it.
+func (d *draft) showsOutput() bool {
+	return d.lib.need != nil && d.lib.need.isOutput() && len(d.excerpts) > 0 && d.excerpts[0].isUsed
 }

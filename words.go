@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"slices"
 	"strings"
@@ -42,11 +43,13 @@ func readText(name string) (string, error) {
 	return decodeText(data)
 }
 
+var errNotText = errors.New("not text in UTF-8, or in UTF-16 with a byte order mark")
+
 func decodeText(data []byte) (string, error) {
 	var d decoder
 	text := d.decode(data, true)
 	if notText(data, text, d.order != nil) != "" {
-		return "", errors.New("not text in UTF-8, or in UTF-16 with a byte order mark")
+		return "", errNotText
 	}
 	if !bytes.Contains(text, []byte("\n")) {
 		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
@@ -215,4 +218,35 @@ func skipWhile[T string | []byte](text T, i int, matches func(byte) bool) int {
 		i++
 	}
 	return i
+}
+
+// setOf returns the words of a list that has blanks between them.
+func setOf(list string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		set[word] = true
+	}
+	return set
+}
+
+// wordsIn yields the start and end of each run of the bytes of a word.
+func wordsIn(text string, isInWord func(byte) bool) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for start := 0; start < len(text); start++ {
+			end := skipWhile(text, start, isInWord)
+			if end > start && !yield(start, end) {
+				return
+			}
+			start = end
+		}
+	}
+}
+
+func isPathByte(b byte) bool { return isNameByte(b) || b == '-' }
+
+func oneIf(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
 }
