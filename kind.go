@@ -166,7 +166,7 @@ var kindTable = []struct {
 		/build.gradle.kts /build.sbt /gemfile /composer.json /package.swift /pubspec.yaml /mix.exs
 		/cmakelists.txt /meson.build /DESCRIPTION /*.csproj /*.cabal /requirements.txt`},
 	{kind: kindGuide, patterns: `
-		/readme /readme.md /readme.markdown /readme.rst /readme.adoc /readme.txt
+		/readme /readme.md /readme.markdown /readme.rst /readme.adoc /readme.txt /.github/readme.md
 		CLAUDE.md AGENTS.md GEMINI.md .cursorrules copilot-instructions.md`},
 	{kind: kindInRoot, patterns: `src/ source/ sources/ lib/ app/ pkg/ internal/ pages/ routes/`},
 	{kind: kindInPackage, patterns: `**/src/main/ **/src/*Main/`},

@@ -90,9 +90,16 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 
 // recordsOf returns those of the counted entries, each with its tier.
 func recordsOf(entries []*Entry) (files []*file) {
-	main := mainTier(entries)
+	main, readme := mainTier(entries), ""
+	if link := find(entries, func(e *Entry) bool { return e.Skipped == skipSymlink && isReadme(e) }); link != nil {
+		to, _ := os.Readlink(link.disk()) // in a monorepo, to that of the main package
+		readme = path.Join(path.Dir(link.Path), to)
+	}
 	for _, e := range filter(entries, (*Entry).isCounted) {
 		f := recordOf(e)
+		if e.Path == readme {
+			e.kinds |= kindGuide
+		}
 		f.tier = tierOf(e)
 		if f.tier == main {
 			f.tier = sourceTier
@@ -300,7 +307,7 @@ func (p *plan) compose(ctx context.Context, fits bool) error {
 		d.take(restOfTask, d.room)
 		over := p.write(d, closing+d.room) - min(most, lib.budget)
 		switch {
-		case sum(p.ranked) > 0 && !slices.ContainsFunc(p.ranked, d.isShown) && !d.showsOutput() || over > 0 && room < over:
+		case sum(p.ranked) > 0 && d.isEmpty() || over > 0 && room < over:
 			return errNoRoom
 		case over <= 0:
 			return nil
@@ -341,7 +348,7 @@ func (p *plan) fill(ctx context.Context, d *draft) {
 	offers := slices.Concat(d.fileOffers(ctx, unmatched, share), parts, d.partOffers(unmatched))
 	d.take(offers, share)
 	if p.lib.need == nil {
-		d.addOverview(ctx, others)
+		d.addOverview(ctx, others, p.files)
 	} else {
 		d.addMatches(others)
 	}

@@ -368,13 +368,14 @@ const (
 type listing struct {
 	*window
 	roles, indents []int
+	hasBraces      bool
 }
 
 var licenceWords = lazyRegexp(`(?i)copyright|spdx-|licen[cs]ed (?:under|to)|permission is hereby|warrant`)
 
 // splitCode makes a block of each definition, with the comments above it.
 func splitCode(w *window) []*block {
-	l := &listing{window: w}
+	l := &listing{window: w, hasBraces: strings.Contains(w.text, "\n}")}
 	for len(l.roles) < w.length() {
 		l.classify(len(l.roles))
 	}
@@ -403,6 +404,9 @@ func (l *listing) licenceEnd() (end int) {
 func (l *listing) classify(i int) {
 	line := l.trimmed(i)
 	role := roleOf(line)
+	if word := line[:nameEnd(line, 0)]; l.hasBraces && line == word+":" && keywords()[word] != control {
+		role = continuation // a label, or "public:"
+	}
 	l.add(role)
 	isOpen := func(int) bool { return false }
 	switch quote := openQuote(line); {
@@ -486,8 +490,6 @@ func roleOf(line string) int {
 		return noteLine
 	case strings.IndexByte(")]}{.:,?|&+>=", line[0]) >= 0, strings.HasPrefix(line, "</"),
 		keywords()[word] == joiner && !strings.HasPrefix(line[len(word):], " = "):
-		return continuation
-	case line == word+":" && keywords()[word] == labelWord:
 		return continuation
 	}
 	return statement
@@ -629,8 +631,7 @@ const (
 	declarer                // a value
 	bareFunction            // a function that has no keyword
 	control
-	joiner    // it goes on with the statement above
-	labelWord // and so does this, before a colon
+	joiner // it goes on with the statement above
 )
 
 var keywords = sync.OnceValue(func() map[string]int {
@@ -644,7 +645,6 @@ var keywords = sync.OnceValue(func() map[string]int {
 			await yield with using use lock go defer assert import from package require guard`,
 		joiner: `end else elif elsif elseif catch except finally rescue ensure where throws extends
 			implements fi done esac`,
-		labelWord: `public private protected fail error err out cleanup exit`,
 	} {
 		for _, word := range strings.Fields(words) {
 			roles[word] = role

@@ -16,7 +16,8 @@ import (
 // A tier is one kind of file.
 type tier struct {
 	kind kind
-	what string
+	what string // in a report
+	noun string // in a map
 }
 
 // waste is what nobody should read, in the order in which it goes.
@@ -24,23 +25,23 @@ var waste = []tier{
 	{kind: kindIgnored, what: "git-ignored files"},
 	{kind: kindCopy, what: "other worktrees"},
 	{kind: kindOwnText, what: "texts of earlier plans"},
-	{kind: kindGenerated, what: "generated files"},
-	{kind: kindBuilt, what: "build output"},
-	{kind: kindVendor, what: "vendored code"},
-	{kind: kindAsset, what: "text assets"},
+	{kind: kindGenerated, what: "generated files", noun: "generated"},
+	{kind: kindBuilt, what: "build output", noun: "built"},
+	{kind: kindVendor, what: "vendored code", noun: "vendored"},
+	{kind: kindAsset, what: "text assets", noun: "asset"},
 }
 
 // tiers is all the rest, in the order in which it goes when there is no need.
 var tiers = []tier{
-	{kind: kindData, what: "fixtures and data"},
-	{kind: kindUpkeep, what: "project files and history"},
-	{kind: kindTest, what: "tests"},
-	{kind: kindDocs, what: "docs"},
-	{kind: kindExample, what: "examples"},
-	{kind: kindTooling, what: "tooling"},
-	{kind: 0, what: "configuration and other files"},
-	{kind: kindCode | kindManifest, what: "source"},
-	{kind: kindGuide, what: "README and agent instructions"},
+	{kind: kindData, what: "fixtures and data", noun: "data"},
+	{kind: kindUpkeep, what: "project files and history", noun: "other"},
+	{kind: kindTest, what: "tests", noun: "test"},
+	{kind: kindDocs, what: "docs", noun: "doc"},
+	{kind: kindExample, what: "examples", noun: "example"},
+	{kind: kindTooling, what: "tooling", noun: "tooling"},
+	{kind: 0, what: "configuration and other files", noun: "other"},
+	{kind: kindCode | kindManifest, what: "source", noun: "source"},
+	{kind: kindGuide, what: "README and agent instructions", noun: "doc"},
 }
 
 var (

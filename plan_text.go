@@ -20,6 +20,7 @@ type draft struct {
 	excerpts []*excerpt // in the order in which they are shown
 	ranges   map[*file]*excerpt
 	outlines map[*file]*excerpt
+	issue    *excerpt // the task, unless it is a log or a diff, which is of use alone
 }
 
 func newDraft(lib *library, room int64) *draft {
@@ -121,13 +122,14 @@ func (t *splitText) cleaning() string {
 // The headings that name no file.
 const (
 	taskHeading     = "Task"
+	mapHeading      = "Map"
 	notShownHeading = "Not shown"
 )
 
 // headingName spells a path so that it cannot be taken for markup.
 func headingName(name string) string {
 	name = visible(escape(name))
-	if hasAnyPrefix(name, "#", "```", "~~~", " ") || name == taskHeading || name == notShownHeading {
+	if hasAnyPrefix(name, "#", "```", "~~~", " ") || slices.Contains([]string{taskHeading, mapHeading, notShownHeading}, name) {
 		return "./" + name
 	}
 	return name
@@ -174,12 +176,18 @@ func (d *draft) isShown(f *file) bool {
 	return d.ranges[f] != nil && d.ranges[f].isUsed || d.outlines[f] != nil && d.outlines[f].isUsed
 }
 
+// ownHeads leaves out those in a module of tests, which some languages keep beside the code.
+func (t *splitText) ownHeads() []head {
+	tests := find(t.heads, func(h head) bool { return h.name == "tests" && h.depth == 0 })
+	return filter(t.heads, func(h head) bool { return h.line <= tests.line || h.line > tests.last })
+}
+
 // outlineOffers are for a file's heads, those of the largest definitions first.
 func (d *draft) outlineOffers(f *file, worth float64) []offer {
-	const atOnce = 12 // heads that are worth the same, so that no outline is a crumb
+	const atOnce = 8 // heads that are worth the same, so that no outline is a crumb
 	t, name := f.text, headingName(f.Path)
 	var blocks []*block
-	for i, h := range t.heads {
+	for i, h := range t.ownHeads() {
 		line := fmt.Sprintf("%d: %s%s\n", h.line, strings.Repeat(" ", h.depth), h.signature)
 		blocks = append(blocks, &block{text: line, order: i, first: h.line, last: h.last})
 	}
@@ -195,7 +203,7 @@ func (d *draft) outlineOffers(f *file, worth float64) []offer {
 		return (b.last - b.first) - (a.last - a.first)
 	})
 	for some := range slices.Chunk(bySize, atOnce) {
-		offers = append(offers, offer{from: x, blocks: some, worth: worth / float64(1+len(offers))})
+		offers = append(offers, offer{from: x, blocks: some, worth: worth / math.Pow(float64(1+len(offers)), 3)})
 	}
 	return offers
 }
@@ -232,6 +240,7 @@ func (d *draft) addTask(n *need) (rest []offer) {
 		isShort := len(textOf(t.blocks)) < shortLog
 		d.take(x.offers(func(b *block) float64 { return b.worth*oneIf(b.worth >= coldest) + oneIf(isShort) }), d.room/3)
 	default: // an issue says what is wrong at its start, and a trace at its end
+		d.issue = x
 		rest = x.offers(func(b *block) float64 { return 1 / float64(1+min(b.order, 2*(t.count-b.order)-1)) })
 		d.take(rest, d.room/3)
 	}
@@ -329,8 +338,7 @@ func (b *block) label() string {
 	return strings.TrimSpace(fmt.Sprintf("%s %d-%d", shorten(name, 40), b.first, b.last))
 }
 
-// showsOutput reports whether the text holds some of a log or a diff that is the need,
-// which is of use even with no code beside it.
-func (d *draft) showsOutput() bool {
-	return d.lib.need != nil && d.lib.need.isOutput() && len(d.excerpts) > 0 && d.excerpts[0].isUsed
+// isEmpty reports whether the text holds nothing that the user did not write.
+func (d *draft) isEmpty() bool {
+	return !slices.ContainsFunc(d.excerpts, func(x *excerpt) bool { return x.isUsed && x != d.issue })
 }
