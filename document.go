@@ -221,8 +221,11 @@ func risksOf(p *plan) (risks []risk) {
 		})
 	}
 	about(onStderrToo, "Likely secrets are KEPT, as you named them", func(e *Entry) bool {
-		return e.isCounted() && recordOf(e).isPinned() && (recordOf(e).isSecret || recordOf(e).holdsSecret)
+		return e.isCounted() && recordOf(e).isPinned() && lib.exposesSecret(recordOf(e))
 	})
+	if p.masked != nil {
+		add(onStderrToo, "Likely secrets are masked in %s.", joinFirst(p.masked, 6))
+	}
 	about(onStderrToo, "Likely secrets are left out", func(e *Entry) bool {
 		return recordOf(e) != nil && lib.isPrivate(recordOf(e))
 	})

@@ -102,10 +102,11 @@ var kindTable = []struct {
 		credentials credentials.json credentials.yaml credentials.yml credentials.toml
 		credentials.ini credentials.csv .credentials.json *_credentials.json *-credentials.json
 		secrets.json secrets.yaml secrets.yml secrets.toml secrets.properties keystore.properties
-		key.properties secret*.tfvars service-account*.json service_account*.json
+		key.properties secret*.tfvars terraform.tfvars *.auto.tfvars .flaskenv service-account*.json service_account*.json
 		serviceaccount*.json *-firebase-adminsdk-*.json client_secret*.json *accesskeys.csv
 		!*.example !*.sample !*.template !*.dist !.env*.ts !.env*example !.env*sample !*example.env
-		!*sample.env !*.example.json !*.sample.json`},
+		!*sample.env !*.example.json !*.sample.json !**/locales/**/*.json !**/i18n/**/*.json
+		!**/lang/**/*.json !**/translations/**/*.json`},
 	{kind: kindAsset, patterns: `
 		*.svg *.eps *.xpm *.xbm *.drawio *.excalidraw *.gltf *.cast *.prefab *.unity *.asset *.mat
 		*.anim *.controller *.shadergraph *.xcassets/`},

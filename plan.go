@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"io"
 	"io/fs"
 	"math"
@@ -37,7 +38,8 @@ type plan struct {
 	oversized []*file
 	// Of a text:
 	text, counts string
-	noText       error // why there is none, which is a verdict and no failure
+	masked       []string // what shows a mask
+	noText       error    // why there is none, which is a verdict and no failure
 }
 
 func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, error) {
@@ -109,22 +111,30 @@ func recordsOf(entries []*Entry) (files []*file) {
 		}
 		files = append(files, f)
 	}
-	markSecrets(files)
+	markSecrets(entries, files)
 	return files
 }
 
-// markSecrets marks the files that have a secret's name, or the same bytes as one.
-func markSecrets(files []*file) {
+// markSecrets marks the files that have a secret's name, or the same bytes as one,
+// even as one that the options leave out.
+func markSecrets(entries []*Entry, files []*file) {
 	const tooShort = 16 // for equal contents to mean a copy
 	copies := map[uint64]bool{}
-	for _, f := range files {
-		if hasSecretName(f.Entry) {
+	for _, e := range entries {
+		switch f := recordOf(e); {
+		case e.isDir || !hasSecretName(e.below(), e.kinds):
+		case e.isCounted():
 			f.isSecret = true
 			copies[f.fingerprint] = f.Bytes >= tooShort
+		case e.Skipped == skipExcluded || e.Skipped == skipIgnored:
+			if data, err := readSmallFile(e.disk()); err == nil {
+				copies[maphash.Bytes(fingerprintSeed, data)] = len(data) >= tooShort
+			}
 		}
 	}
 	for _, f := range files {
-		isTemplate := strings.Contains(f.Path, "example") || strings.Contains(f.Path, "sample")
+		name := path.Base(f.Path)
+		isTemplate := strings.Contains(name, "example") || strings.Contains(name, "sample")
 		f.isSecret = f.isSecret || copies[f.fingerprint] && !isTemplate
 	}
 }
@@ -370,7 +380,13 @@ func (d *draft) addMatches(ranked []*file) {
 // write renders a draft as the plan's text, with so many tokens for what is not
 // shown, and returns the tokens of the whole.
 func (p *plan) write(d *draft, closing int64) int64 {
-	p.counts = p.count(d)
+	p.counts, p.masked = p.count(d), nil
+	if n := p.lib.need; n != nil && n.task.isMasked {
+		p.masked = []string{"the need"}
+	}
+	for _, f := range filter(p.ranked, func(f *file) bool { return d.isShown(f) && f.text.isMasked }) {
+		p.masked = append(p.masked, escape(f.Path))
+	}
 	p.text = d.opening(p.before.Target, p.counts) + d.body()
 	if p.lib.need != nil {
 		p.text += d.notShown(p.ranked, closing)

@@ -257,6 +257,9 @@ func cutPoint(text string) int {
 	if at := strings.LastIndexAny(text[near:], " \t,"); at >= 0 {
 		return near + at
 	}
+	if at := strings.LastIndexAny(text[near:], `"';:`); at >= 0 { // not in a token, which no mask would know
+		return near + at
+	}
 	end := len(text) - 1
 	for end > near && !utf8.RuneStart(text[end]) {
 		end--

@@ -16,6 +16,7 @@ import (
 type fileDiff struct {
 	path           string
 	isNew, isGone  bool
+	isSecret       bool // by either of its names
 	kinds          kind
 	added, removed int
 	places         []span // of the changed lines, on the new side
@@ -157,7 +158,23 @@ func (c *fileDiff) readHeader(line string) {
 	if name != "/dev/null" {
 		c.path = strings.Clone(name)
 		c.kinds = kindsOfPath(name)
+		c.isSecret = c.isSecret || hasSecretName(name, c.kinds)
 	}
+}
+
+// maskSecretFiles hides all that a diff says of a file that is secret by its name,
+// and reports whether there is one.
+func maskSecretFiles(blocks []*block) (found bool) {
+	for _, b := range blocks {
+		if c := diffOf(b); c != nil && c.isSecret {
+			start := 0
+			if b == c.header {
+				start = indexFrom(b.text, "GIT binary patch", 0)
+			}
+			b.text, found = b.text[:start]+maskLines(b.text[start:]), true
+		}
+	}
+	return found
 }
 
 // kindsOfPath returns the kinds that its names give a file which is not on disk.
@@ -175,12 +192,14 @@ func kindsOfPath(name string) (kinds kind) {
 // goneWorth is the most for a file that is deleted or waste, of which a name says enough.
 const goneWorth = 0.125
 
+func (c *fileDiff) isWaste() bool { return c.isSecret || c.kinds&(wasteKinds|kindData) != 0 }
+
 // worth puts source before tests before waste. Of two alike, the smaller comes
 // first, so that one huge change cannot crowd out all the rest.
 func (c *fileDiff) worth() float64 {
 	worth := 1 / (1 + math.Log1p(float64(c.added+c.removed))/100)
 	switch {
-	case c.kinds&(wasteKinds|kindData) != 0:
+	case c.isWaste():
 		return worth * goneWorth / 2
 	case c.isGone:
 		return worth * goneWorth

@@ -27,6 +27,7 @@ type file struct {
 
 	isSecret    bool // by its name, or as a copy of such a file
 	holdsSecret bool
+	isMaskable  bool       // it is of a kind in which a secret is a stray, and not one of many
 	checked     bool       // its text has been searched for secrets
 	changed     bool       // it was not the same when it was read again
 	text        *splitText // once it has been read again
@@ -206,7 +207,9 @@ func (l *library) newReader(f *file) *textReader {
 // accept takes what a reader found, which is true of the file as it is now.
 func (f *file) accept(r *textReader) {
 	f.checked = true
-	f.holdsSecret = r.isMasked
+	f.holdsSecret = r.holdsSecret
+	f.isMaskable = f.kinds&(kindCode|kindDocs|kindGuide) != 0 || r.format == diffFormat ||
+		r.format == logFormat && f.kinds&kindData != 0 || f.from.isStdin
 	f.changed = f.changed || r.fingerprint != f.fingerprint
 	if !r.checkOnly {
 		f.text = &r.splitText
@@ -227,7 +230,11 @@ func (l *library) read(ctx context.Context, files []*file) []*file {
 }
 
 // isPrivate reports whether a file has to stay out for its secrets, as far as is known.
-func (l *library) isPrivate(f *file) bool { return !f.isPinned() && (f.isSecret || f.holdsSecret) }
+func (l *library) isPrivate(f *file) bool { return !f.isPinned() && l.exposesSecret(f) }
+
+func (l *library) exposesSecret(f *file) bool {
+	return f.isSecret || f.holdsSecret && !(l.forText && f.isMaskable)
+}
 
 func (l *library) mayHandOn(ctx context.Context, f *file) bool {
 	l.check(ctx, f)

@@ -87,7 +87,8 @@ func (d *draft) openingOffers(f *file) []offer {
 	}
 	name := headingName(f.Path)
 	d.outlines[f] = d.add(blocks, func(taken []*block) string {
-		return fenced(name+f.text.note("opening of", true), name, strings.TrimSpace(textOf(taken)))
+		text := strings.TrimSpace(textOf(taken))
+		return fenced(name+f.text.note("opening of", text, true), name, text)
 	})
 	offers := d.outlines[f].offers(func(b *block) float64 { return 1 / float64(2+b.order) })
 	if isPlain {
@@ -316,7 +317,7 @@ func (m *treeMap) render(blocks []*block) string {
 		}
 	}
 	write(m.top)
-	return fenced(mapHeading+" (names, with lines and largest definitions; + counts the other files)", "", out.String())
+	return fenced(mapHeading+" (names, with lines and largest definitions; + counts the other files)", "", masked(out.String()))
 }
 
 // partOffers are for the blocks of files that have been read, each by its own worth

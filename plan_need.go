@@ -203,7 +203,7 @@ func (n *need) addDiff(s *diffSplitter) {
 		n.passages = append(n.passages, passage{strings.TrimSuffix(path.Base(c.path), path.Ext(c.path)), saidInProse})
 	}
 	for _, b := range n.task.blocks {
-		if b.needs == nil || diffOf(b).kinds&(wasteKinds|kindData) != 0 {
+		if b.needs == nil || diffOf(b).isWaste() {
 			continue
 		}
 		for line := range strings.Lines(b.text) {
@@ -216,8 +216,9 @@ func (n *need) addDiff(s *diffSplitter) {
 }
 
 var (
-	aside  = lazyRegexp(`(?s)<!--.*?-->`)
-	link   = lazyRegexp(`https?://\S+`)
+	aside = lazyRegexp(`(?s)<!--.*?-->`)
+	// link has no words of the task's, and nor has a mask.
+	link   = lazyRegexp(`https?://\S+|\[masked\]`)
 	markup = lazyRegexp("^(?:```|###? [A-Z]|<!--|\\*\\*\\w)")
 	// codeName is a word that no sentence would have.
 	codeName = lazyRegexp(`[a-z](?:[A-Z]|_|::)[a-zA-Z]|\w\.\w+:\d`)
@@ -542,7 +543,7 @@ func (n *need) changesTo(paths []string) []naming {
 		for name != "" && numbers[name] == 0 {
 			_, name, _ = strings.Cut(name, "/")
 		}
-		if name != "" && !c.isGone && c.kinds&(wasteKinds|kindData) == 0 {
+		if name != "" && !c.isGone && !c.isWaste() {
 			named[numbers[name]-1] = naming{places: c.places, change: c}
 		}
 	}

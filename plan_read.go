@@ -256,11 +256,12 @@ type splitText struct {
 	*format
 	splitter
 	digest
-	blocks    []*block
-	heads     []head // in order; of a long text, the largest
-	count     int    // of all blocks, with those that were given up
-	isMasked  bool
-	isCleaned bool // of colours and the like
+	blocks      []*block
+	heads       []head // in order; of a long text, the largest
+	count       int    // of all blocks, with those that were given up
+	isMasked    bool
+	holdsSecret bool // if only in what is never shown, such as a notebook's outputs
+	isCleaned   bool // of colours and the like
 }
 
 func (t *splitText) isComplete() bool { return len(t.blocks) == t.count }
@@ -274,12 +275,13 @@ type textReader struct {
 	checkOnly bool           // look for secrets, and make no blocks
 	match     func([]*block) // sets them against the need
 
-	digester *digester
-	buffer   lineBuffer
-	cells    cellReader
-	pending  []byte
-	newlines int  // before pending
-	midLine  bool // pending starts within a line
+	digester       *digester
+	masker, stored masker // for what may be shown, and for the rest
+	buffer         lineBuffer
+	cells          cellReader
+	pending        []byte
+	newlines       int  // before pending
+	midLine        bool // pending starts within a line
 }
 
 // A window holds a file of the usual size limit whole. Its lines are limited too,
@@ -307,12 +309,13 @@ func (r *textReader) write(stored, text []byte, last bool) {
 	r.digester.write(stored, text)
 	if r.format == notebookFormat {
 		r.cells.write(text, r.addCell)
+		r.lookAt(string(text))
 	} else {
 		r.buffer.write(text, last, func(lines []byte) {
 			r.pending = append(r.pending, bytes.ToValidUTF8(lines, []byte("\uFFFD"))...)
 		})
 	}
-	for len(r.pending) > windowSize+keyReach || last && len(r.pending) > 0 {
+	for len(r.pending) > windowSize || last && len(r.pending) > 0 {
 		r.addWindow()
 		if len(r.pending) > 0 {
 			r.prune()
@@ -326,7 +329,7 @@ func (r *textReader) write(stored, text []byte, last bool) {
 
 // addWindow takes the next window from what is pending.
 func (r *textReader) addWindow() {
-	ahead := string(first(r.pending, windowSize+keyReach))
+	ahead := string(first(r.pending, windowSize+1))
 	end, lines := 0, 0
 	for line := range strings.Lines(ahead) {
 		if lines == windowLines || end+len(line) > windowSize {
@@ -340,12 +343,19 @@ func (r *textReader) addWindow() {
 	}
 	text := r.clean(ahead[:end])
 	r.isCleaned = r.isCleaned || len(text) < end
-	r.isMasked = r.isMasked || holdsCredential([]byte(ahead))
+	if len(text) < end && strings.Contains(ahead[:end], "\r") {
+		r.lookAt(ahead[:end])
+	}
+	text = r.mask(text)
 	r.pending = r.pending[end:]
-	if r.checkOnly || text == "" {
+	if r.checkOnly && r.format != diffFormat || text == "" {
 		return
 	}
-	blocks := r.fitting(r.split(newWindow(text, r.newlines+1, r.blockSize())))
+	blocks := r.split(newWindow(text, r.newlines+1, r.blockSize()))
+	if maskSecretFiles(blocks) {
+		r.isMasked, r.holdsSecret = true, true
+	}
+	blocks = r.fitting(blocks)
 	for _, b := range blocks {
 		b.first, b.midLine = r.newlines+1, r.midLine
 		b.last = b.first + strings.Count(strings.TrimSuffix(b.text, "\n"), "\n")
@@ -355,9 +365,22 @@ func (r *textReader) addWindow() {
 	r.add(blocks)
 }
 
+// mask comes before any splitting, so that no block can start in the middle of a key.
+func (r *textReader) mask(text string) string {
+	text, found := r.masker.mask(text)
+	r.isMasked, r.holdsSecret = r.isMasked || found, r.holdsSecret || found
+	return text
+}
+
+// lookAt searches what no text shows, but a list would hand on.
+func (r *textReader) lookAt(stored string) {
+	_, found := r.stored.mask(stored)
+	r.holdsSecret = r.holdsSecret || found
+}
+
 // addCell splits a cell as code or as prose. Its blocks have the cell's lines.
 func (r *textReader) addCell(c cell) {
-	r.isMasked = r.isMasked || holdsCredential(c.source)
+	source := r.mask(string(c.source))
 	r.newlines++ // which here counts cells
 	if len(bytes.TrimSpace(c.source)) == 0 || r.checkOnly {
 		return
@@ -366,7 +389,7 @@ func (r *textReader) addCell(c cell) {
 	if c.kind == "code" {
 		split = splitCode
 	}
-	blocks := r.fitting(split(newWindow(endLine(string(c.source)), c.first, r.blockSize())))
+	blocks := r.fitting(split(newWindow(endLine(source), c.first, r.blockSize())))
 	blocks[0].text = fmt.Sprintf("# cell %d, %s\n%s", r.newlines, visible(clip(c.kind, 20)), blocks[0].text)
 	for _, b := range blocks {
 		b.first, b.last, b.isLicence = c.first, c.last, false

@@ -71,9 +71,9 @@ func (t *splitText) markdown(name string, taken []*block) string {
 	case isWhole && t.isVerbatim():
 		return fenced(name, name, textOf(taken))
 	case t.form != "" && isWhole:
-		return fenced(name+t.note(t.form, true), "", textOf(taken))
+		return t.inForm(name, t.form, textOf(taken), true)
 	case t.form != "":
-		return fenced(name+t.note(t.form, true, "in part"), "", t.join(taken))
+		return t.inForm(name, t.form, t.join(taken), false)
 	}
 	var out strings.Builder
 	for i, run := range adjacent(taken) {
@@ -83,9 +83,9 @@ func (t *splitText) markdown(name string, taken []*block) string {
 		if within := enclosing(start.within, end.within); within != "" {
 			form = "in " + visible(shorten(within, 60)) + ", of"
 		}
-		heading := name + ":" + lines + t.note(form, i == 0)
+		heading := name + ":" + lines + t.note(form, text, i == 0)
 		if start.midLine || end.order+1 < t.count && !strings.HasSuffix(text, "\n") {
-			heading = name + t.note("fragment, cut within lines "+lines+" of", i == 0)
+			heading = name + t.note("fragment, cut within lines "+lines+" of", text, i == 0)
 		}
 		out.WriteString(fenced(heading, name, text))
 	}
@@ -101,22 +101,35 @@ func enclosing(a, b string) string {
 }
 
 // note returns the end of a heading. The digest stands once for each file.
-func (t *splitText) note(form string, withDigest bool, more ...string) string {
+func (t *splitText) note(form, text string, withDigest bool, more ...string) string {
 	words := append([]string{fmt.Sprintf("%s %d %s", form, t.lines, nounFor(t.lines, "line"))}, more...)
-	if t.isCleaned {
-		words = append(words, t.cleaning())
-	}
+	words = append(words, t.changes(text)...)
 	if withDigest {
 		words = append(words, "sha256 "+t.sha256[:12])
 	}
 	return " (" + strings.Join(words, ", ") + ")"
 }
 
-func (t *splitText) cleaning() string {
-	if t.format == logFormat {
-		return "without colours, redrawn text and time stamps"
+// changes says how some of the text differs from what is stored.
+func (t *splitText) changes(text string) (words []string) {
+	switch {
+	case t.isCleaned && t.format == logFormat:
+		words = []string{"without colours, redrawn text and time stamps"}
+	case t.isCleaned:
+		words = []string{"without colours"}
 	}
-	return "without colours"
+	if t.isMasked && strings.Contains(text, maskMark) {
+		words = append(words, "masked")
+	}
+	return words
+}
+
+// inForm shows what is not a range of lines.
+func (t *splitText) inForm(name, form, text string, isAll bool) string {
+	if isAll {
+		return fenced(name+t.note(form, text, true), "", text)
+	}
+	return fenced(name+t.note(form, text, true, "in part"), "", text)
 }
 
 // The headings that name no file.
@@ -128,7 +141,7 @@ const (
 
 // headingName spells a path so that it cannot be taken for markup.
 func headingName(name string) string {
-	name = visible(escape(name))
+	name = visible(masked(escape(name)))
 	if hasAnyPrefix(name, "#", "```", "~~~", " ") || slices.Contains([]string{taskHeading, mapHeading, notShownHeading}, name) {
 		return "./" + name
 	}
@@ -192,10 +205,7 @@ func (d *draft) outlineOffers(f *file, worth float64) []offer {
 		blocks = append(blocks, &block{text: line, order: i, first: h.line, last: h.last})
 	}
 	x := d.add(blocks, func(taken []*block) string {
-		if len(taken) < len(blocks) || !t.isComplete() {
-			return fenced(name+t.note("outline of", true, "in part"), "", textOf(taken))
-		}
-		return fenced(name+t.note("outline of", true), "", textOf(taken))
+		return t.inForm(name, "outline of", textOf(taken), len(taken) == len(blocks) && t.isComplete())
 	})
 	d.outlines[f] = x
 	var offers []offer
@@ -222,15 +232,13 @@ func (d *draft) addTask(n *need) (rest []offer) {
 		if len(taken) < t.count {
 			notes, text = append(notes, "in part"), t.join(taken)
 		}
-		if t.isCleaned {
-			notes = append(notes, t.cleaning())
-		}
+		notes = append(notes, t.changes(text)...)
 		if notes != nil {
 			return fenced(taskHeading+" ("+strings.Join(notes, ", ")+")", name, text)
 		}
 		return fenced(taskHeading, name, text)
 	})
-	x.bare = x.est.tokens(fenced(taskHeading+" ("+t.cleaning()+")", name, " "))
+	x.bare = x.est.tokens(fenced(taskHeading+" ("+strings.Join(t.changes(maskMark), ", ")+")", name, " "))
 	x.perRun = 2
 	switch t.format {
 	case diffFormat:
