@@ -132,7 +132,7 @@ func TestChangedFilesMakeNoWrongBlock(t *testing.T) {
 	p, err := makePlan(t.Context(), c, planOptions{text: true})
 	must(t, err)
 	want := []textBlock{{"new.go", "changed"}, {"same.go", "4"}, {"-", ""}}
-	if got := blocksOf(t, p.text); !slices.Equal(got, want) || len(p.after.Findings) != 3 {
+	if got := blocksOf(t, p.text); got[0].body != maskMark || !slices.Equal(got[1:], want) || len(p.after.Findings) != 3 {
 		t.Errorf("blocks %q, and findings %v", got, p.after.Findings)
 	}
 }
