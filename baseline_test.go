@@ -71,7 +71,9 @@ func TestMarkdownFitsAComment(t *testing.T) {
 	must(t, err)
 	doc, err := req.answer(t.Context())
 	must(t, err)
-	if text := req.render(doc); len(text) >= 60_000 || !bytes.Contains(text, []byte("| and 600 more |")) {
+	out, err := req.render(doc)
+	must(t, err)
+	if text := out.text; len(text) >= 60_000 || !bytes.Contains(text, []byte("| and 600 more |")) {
 		t.Errorf("%d bytes, ending in %s", len(text), text[len(text)-200:])
 	}
 }

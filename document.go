@@ -66,7 +66,7 @@ type planSection struct {
 	Confidence    *float64       `json:"confidence,omitempty"`
 
 	facts *plan // what the other forms of output are made from
-	risks []risk
+	risks risks
 }
 
 type planStep struct {
@@ -124,9 +124,7 @@ func planDocument(p *plan, depth int) *document {
 	for _, f := range p.oversized {
 		s.Oversized = append(s.Oversized, oversizedRowOf(f))
 	}
-	for _, r := range s.risks {
-		s.Risks = append(s.Risks, r.sentence)
-	}
+	s.Risks = slices.Concat(s.risks.besideVerdict, s.risks.warnings, s.risks.ofNeed, []string{s.risks.ofEstimate})
 	for _, pattern := range ignorePatterns(p.after.entries) {
 		s.Exclude = append(s.Exclude, escapeInvalid(pattern))
 	}
@@ -188,75 +186,66 @@ func oversizedRowOf(f *file) oversizedRow {
 	return row
 }
 
-// A risk is something that could go wrong for whoever follows a plan.
-type risk struct {
-	sentence string
-	told     int
+// risks are what could go wrong for whoever follows a plan, the gravest first.
+type risks struct {
+	besideVerdict []string
+	warnings      []string // which go to stderr too, for someone who sees only what is emitted
+	ofNeed        []string // a report says these in other ways
+	ofEstimate    string
 }
 
-// Where a risk is told, besides the JSON.
-const (
-	inJSONOnly    = iota // a report says it in other ways
-	besideVerdict        // of a report
-	inReport
-	onStderrToo // since someone who sees only what is emitted must hear of it
-)
-
-// risksOf returns the gravest first.
-func risksOf(p *plan) (risks []risk) {
-	add := func(told int, format string, args ...any) {
-		risks = append(risks, risk{fmt.Sprintf(format, args...), told})
-	}
-	about := func(told int, what string, applies func(*Entry) bool) {
+func risksOf(p *plan) (r risks) {
+	warn := func(format string, args ...any) { r.warnings = append(r.warnings, fmt.Sprintf(format, args...)) }
+	name := func(list *[]string, what string, applies func(*Entry) bool) {
 		if names := namesOf(p.after.entries, applies); names != nil {
-			add(told, "%s: %s.", what, joinFirst(names, 6))
+			*list = append(*list, what+": "+joinFirst(names, 6)+".")
 		}
 	}
 	lib, c, fits := p.lib, p.after.Counts, p.after.Verdict == WithinBudget
 	if source := inTier(p.ranked, sourceTier); lib.need == nil && fits && sum(filter(source, (*file).isKept)) < sum(source) {
-		add(besideVerdict, `Only %s is kept: add --need "words", or plan a subdirectory.`, keptShare(p, sourceTier))
+		r.besideVerdict = []string{"Only " + keptShare(p, sourceTier) + ` is kept: add --need "words", or plan a subdirectory.`}
 		central := first(filter(source, func(f *file) bool { return f.kinds&kindManifest == 0 }), 3)
-		about(besideVerdict, "Ranked high, but over half the budget, so not kept", func(e *Entry) bool {
+		name(&r.besideVerdict, "Ranked high, but over half the budget, so not kept", func(e *Entry) bool {
 			return isLeftOut(e) && e.Tokens > lib.budget/2 && slices.Contains(central, recordOf(e))
 		})
 	}
-	about(onStderrToo, "Likely secrets are KEPT, as you named them", func(e *Entry) bool {
+	name(&r.warnings, "Likely secrets are KEPT, as you named them", func(e *Entry) bool {
 		return e.isCounted() && recordOf(e).isPinned() && lib.exposesSecret(recordOf(e))
 	})
 	if p.masked != nil {
-		add(onStderrToo, "Likely secrets are masked in %s.", joinFirst(p.masked, 6))
+		warn("Likely secrets are masked in %s.", joinFirst(p.masked, 6))
 	}
-	about(onStderrToo, "Likely secrets are left out", func(e *Entry) bool {
+	name(&r.warnings, "Likely secrets are left out", func(e *Entry) bool {
 		return recordOf(e) != nil && lib.isPrivate(recordOf(e))
 	})
-	about(onStderrToo, "Unreadable, so left out unmeasured", func(e *Entry) bool { return e.err != nil })
-	about(onStderrToo, "Over the size limit, so left out unmeasured", func(e *Entry) bool { return e.largeText })
+	name(&r.warnings, "Unreadable, so left out unmeasured", func(e *Entry) bool { return e.err != nil })
+	name(&r.warnings, "Over the size limit, so left out unmeasured", func(e *Entry) bool { return e.largeText })
 	if dirs := namesOf(p.after.entries, mayBeSource); dirs != nil {
-		add(onStderrToo, "On the skip list, but may be source (name one as a path to plan it): %s.", joinFirst(dirs, 20))
+		warn("On the skip list, but may be source (name one as a path to plan it): %s.", joinFirst(dirs, 20))
 	}
 	if lib.need != nil {
-		about(inJSONOnly, "To read first, but not kept whole", func(e *Entry) bool {
+		if lib.need.unused > 0 {
+			warn("The need is long: its %s least used words were not searched for.", commas(lib.need.unused))
+		}
+		name(&r.ofNeed, "To read first, but not kept whole", func(e *Entry) bool {
 			return isLeftOut(e) && recordOf(e).text != nil && p.isReadFirst(e)
 		})
-		if lib.need.unused > 0 {
-			add(onStderrToo, "The need is long: its %s least used words were not searched for.", commas(lib.need.unused))
-		}
-		add(inJSONOnly, "A file that matters but uses other words than the need is missed.")
+		r.ofNeed = append(r.ofNeed, "A file that matters but uses other words than the need is missed.")
 	}
 	if fits && !lib.forText && (c.TotalTokens > lib.aim() && p.before.Verdict == OverBudget ||
 		c.RemainingTokens < framing*int64(c.Files)) {
-		add(onStderrToo, "Only %s tokens are spare, and a packer adds about %d for each of %s: lower --budget to make room.",
+		warn("Only %s tokens are spare, and a packer adds about %d for each of %s: lower --budget to make room.",
 			commas(c.RemainingTokens), framing, plural(c.Files, "file"))
 	}
 	switch m := lib.est.method(); {
 	case !p.hasModel:
-		add(inReport, "Figures are estimates for GPT. Claude or Gemini needs --model.")
+		r.ofEstimate = "Figures are estimates for GPT. Claude or Gemini needs --model."
 	case m.isFitted():
-		add(inReport, "Figures are estimates for %s.", m.models)
+		r.ofEstimate = "Figures are estimates for " + m.models + "."
 	default:
-		add(inReport, "Figures are by %s, which follows no tokenizer: --model gives a close count.", m.label)
+		r.ofEstimate = "Figures are by " + m.label + ", which follows no tokenizer: --model gives a close count."
 	}
-	return risks
+	return r
 }
 
 // keptShare says how much of a tier is kept. It never rounds a part up to the whole.

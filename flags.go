@@ -172,7 +172,7 @@ func (r *request) parseFlags(args []string) error {
 	r.view.depth = r.Depth
 	switch {
 	case len(r.Paths) > r.command.paths:
-		return fmt.Errorf("%s takes %s path", r.command.name, []string{"no", "one"}[r.command.paths])
+		return fmt.Errorf("%s takes one path", r.command.name)
 	case r.emit != "" && (r.format == "json" || r.List):
 		return errors.New("--emit prints no report, so it cannot go with --json or --list")
 	case r.format == "markdown" && r.command.markdown == nil:
@@ -225,7 +225,9 @@ func (c command) help() string {
 	var p page
 	p.line("contextbudget %s: %s", c.name, c.question)
 	p.heading(strings.TrimSpace(fmt.Sprintf("Usage: contextbudget %s [flags] %s", c.name, c.args())))
-	if c.paths == anyNumber {
+	if c.answer == nil {
+		p.line("It serves budget_path, and find_context for the directories that are given.")
+	} else if c.paths == anyNumber {
 		p.line("A path is a directory, a file, or - for standard input. The default is \".\".")
 	}
 	p.heading("Flags:")

@@ -20,6 +20,8 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -37,8 +39,14 @@ func main() {
 	// Unless SIGPIPE is caught, a closed pipe kills the process, and "go tool"
 	// reports that as success. Ignoring it would pass on to child processes.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := context.Background(), func() {}
+	if slices.ContainsFunc(os.Args, func(arg string) bool { return strings.HasPrefix(arg, "--connect") }) {
+		// A server has a process group of its own, so Ctrl-C reaches only us.
+		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	}
 	ballast := tuneRuntime()
-	code := run(os.Args[1:])
+	code := Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	stop()
 	runtime.KeepAlive(ballast)
 	os.Exit(code)
 }
@@ -54,73 +62,100 @@ func tuneRuntime() (ballast []byte) {
 	return make([]byte, 32<<20)
 }
 
-func run(args []string) int {
+// Run is the whole program. It takes the arguments that follow the program's name, and
+// returns the exit status: 0 within budget, 1 over it, 2 for an error, which it words on
+// stderr, and 141 for a closed pipe. A nil stdin is empty. Run stops when ctx ends. It
+// changes no global and handles no signal, so calls may run at the same time.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	c := console{stdout, stderr}
 	req, err := parseArgs(args)
 	if err != nil {
-		warn("%v", err)
-		fmt.Fprintf(os.Stderr, "Run '%s' for usage.\n", req.helpCommand())
+		c.warn("%v", err)
+		fmt.Fprintf(stderr, "Run '%s' for usage.\n", req.helpCommand())
 		return exitError
 	}
 	if req.reply != "" {
-		return write([]byte(req.reply))
+		return c.status(c.write([]byte(req.reply)))
 	}
-	readEnvironment(req)
+	c.readEnvironment(req)
+	if stdin == nil {
+		stdin = strings.NewReader("")
+	}
+	stdin = untilDone(ctx, stdin)
 	if req.command.answer == nil {
-		return status(newServer(req, os.Stdout).serve(os.Stdin))
+		return c.status(c.serve(ctx, req, stdin))
 	}
-	req.Stdin = os.Stdin
-	req.progress = new(atomic.Int64)
+	req.Stdin, req.progress = stdin, new(atomic.Int64)
 	stop := func() {}
-	if info, err := os.Stderr.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
-		stop = showProgress(os.Stderr, req.progress)
+	if isTerminal(stderr) {
+		stop = showProgress(stderr, req.progress)
 	}
-	doc, err := req.answer(context.Background())
+	doc, err := req.answer(ctx)
 	stop()
 	if err != nil {
-		return status(err)
+		return c.status(err)
 	}
-	return deliver(req, doc)
+	return c.deliver(req, doc)
 }
 
+// A console is where one run writes.
+type console struct{ stdout, stderr io.Writer }
+
 // readEnvironment fills in what no flag gave. A bad value is only warned of,
-// since it may have been set long ago and far away.
-func readEnvironment(req *request) {
+// since it may come from a shell profile.
+func (c console) readEnvironment(req *request) {
 	if value := os.Getenv("CONTEXTBUDGET_BUDGET"); req.Budget == 0 && value != "" {
 		var err error
 		if req.Budget, err = parseCount(value); err != nil {
-			warn("using 200000, as CONTEXTBUDGET_BUDGET=%q %v", value, err)
+			c.warn("using 200000, as CONTEXTBUDGET_BUDGET=%q %v", value, err)
 		}
 	}
 	if value := os.Getenv("CONTEXTBUDGET_MODEL"); req.modelEstimator == "" && value != "" {
 		if err := setModel(req, value); err != nil {
-			warn("ignoring CONTEXTBUDGET_MODEL=%q, which %v", value, err)
+			c.warn("ignoring CONTEXTBUDGET_MODEL=%q, which %v", value, err)
 		}
 	}
 }
 
-func write(out []byte) int {
-	if _, err := os.Stdout.Write(out); err != nil {
-		return status(fmt.Errorf("cannot write the report: %w", cause(err)))
+func (c console) serve(ctx context.Context, req *request, stdin io.Reader) error {
+	var err error
+	req.served, err = openServed(req.Paths, c.warn)
+	defer req.served.close()
+	if err != nil {
+		return err
 	}
-	return exitWithin
+	return newServer(req, c.stdout).serve(ctx, stdin)
+}
+
+func (c console) write(out []byte) error {
+	if _, err := c.stdout.Write(out); err != nil {
+		return fmt.Errorf("cannot write the report: %w", cause(err))
+	}
+	return nil
 }
 
 // status reports an error, if there is one, and returns the exit status for it.
-func status(err error) int {
+func (c console) status(err error) int {
 	const windowsPipeClosing = syscall.Errno(232)
 	switch {
 	case err == nil:
 		return exitWithin
-	case errors.Is(err, syscall.EPIPE),
+	case errors.Is(err, syscall.EPIPE), errors.Is(err, io.ErrClosedPipe),
 		runtime.GOOS == "windows" && errors.Is(err, windowsPipeClosing):
 		return exitClosedPipe
 	}
-	warn("%v", err)
+	c.warn("%v", err)
 	return exitError
 }
 
-func warn(format string, args ...any) {
-	fmt.Fprintf(os.Stderr, "%s: %s\n", toolName, visible(fmt.Sprintf(format, args...)))
+func (c console) warn(format string, args ...any) {
+	fmt.Fprintf(c.stderr, "%s: %s\n", toolName, visible(fmt.Sprintf(format, args...)))
+}
+
+func isTerminal(w io.Writer) bool {
+	file, _ := w.(*os.File)
+	info, err := file.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice != 0
 }
 
 // showProgress keeps one line up to date once a second has passed. The function
@@ -150,33 +185,28 @@ func showProgress(terminal io.Writer, entriesSeen *atomic.Int64) (stop func()) {
 }
 
 // deliver prints the document in the form that was asked for, and judges it.
-func deliver(req *request, doc *document) int {
+func (c console) deliver(req *request, doc *document) int {
 	for _, pattern := range doc.unmatched {
 		if typed, ok := req.typedExcludes[pattern]; ok {
-			warn("--exclude %s matches nothing", typed)
+			c.warn("--exclude %s matches nothing", typed)
 		}
 	}
-	var out emission
-	if req.emit == "" {
-		out = emission{text: req.render(doc), fits: doc.Verdict == WithinBudget}
-	} else {
-		out = emit(req.emit, doc.Plan)
+	out, err := req.render(doc)
+	if err == nil {
+		err = c.write(out.text)
 	}
-	if out.err != nil {
-		return status(out.err)
-	}
-	if code := write(out.text); code != exitWithin {
-		return code
+	if err != nil {
+		return c.status(err)
 	}
 	for _, note := range out.notes {
-		warn("%s", note)
+		c.warn("%s", note)
 	}
 	gap := find(doc.Findings, func(f Finding) bool { return f.gap })
 	switch {
 	case req.strict && gap.gap:
-		return status(fmt.Errorf("--strict: the total is incomplete: %s: %s", gap.File, gap.Message))
+		return c.status(fmt.Errorf("--strict: the total is incomplete: %s: %s", gap.File, gap.Message))
 	case req.strict && doc.Counts.Files == 0:
-		return status(errors.New("--strict: no file was counted"))
+		return c.status(errors.New("--strict: no file was counted"))
 	case !out.fits:
 		return exitOver
 	}

@@ -24,7 +24,7 @@ import (
 )
 
 // programs are what a scenario can run, besides those on the machine.
-var programs = map[string]func(){"contextbudget": main, "call": callTool, "fake-server": fakeServer}
+var programs = map[string]func(){"contextbudget": main, "call": callTool, "ask": callTool, "fake-server": fakeServer}
 
 func TestMain(m *testing.M) { testscript.Main(m, programs) }
 

@@ -35,7 +35,7 @@ func init() {
 		if self == 0 {
 			syscall.Seteuid(65534)
 		}
-		code := run(os.Args[1:])
+		code := Run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 		syscall.Seteuid(self) // coverage data is written on exit
 		os.Exit(code)
 	}
@@ -52,7 +52,7 @@ func init() {
 		})
 		_, err := req.answer(context.Background())
 		syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit) // coverage data is written on exit
-		os.Exit(status(err))
+		os.Exit(console{stderr: os.Stderr}.status(err))
 	}
 	// await FILE waits until a fake server has written its process ids there.
 	programs["await"] = func() {

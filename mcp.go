@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 	"unicode/utf8"
@@ -27,7 +28,9 @@ const (
 
 // A server holds nothing of a call but the means to cancel it while it runs.
 type server struct {
+	ctx      context.Context // ends every call
 	defaults request
+	tools    []tool
 	timeout  time.Duration
 	scans    chan struct{}
 	pending  sync.WaitGroup
@@ -40,14 +43,19 @@ type server struct {
 }
 
 func newServer(defaults *request, out io.Writer) *server {
+	offered := tools
+	if defaults.served == nil { // people approved a server that returns no contents
+		offered = tools[:1]
+	}
 	return &server{
-		defaults: *defaults, timeout: callTimeout, out: out,
+		defaults: *defaults, tools: offered, timeout: callTimeout, out: out,
 		scans: make(chan struct{}, maxScans), running: map[string]*context.CancelFunc{},
 	}
 }
 
 // serve answers lines until the input ends, and then the calls already read.
-func (s *server) serve(in io.Reader) (err error) {
+func (s *server) serve(ctx context.Context, in io.Reader) (err error) {
+	s.ctx = ctx
 	for r := bufio.NewReader(in); err == nil; {
 		var line []byte
 		line, err = readLine(r, maxLine)
@@ -141,7 +149,7 @@ func (s *server) start(raw []byte) (reply *message, call func() *message) {
 	return s.answer(m, p)
 }
 
-// answer chooses the era from the request alone.
+// answer takes the protocol revision from the request, and keeps no state.
 func (s *server) answer(m message, p params) (reply *message, call func() *message) {
 	asked := p.Meta.ProtocolVersion
 	if m.Method == "initialize" {
@@ -159,7 +167,13 @@ func (s *server) answer(m message, p params) (reply *message, call func() *messa
 		}
 		return &message{JSONRPC: "2.0", ID: m.ID, Result: encode(r)}
 	}
-	about := result{Capabilities: &capabilities{&struct{}{}}, Instructions: toolInstructions}
+	var definitions []json.RawMessage
+	var names, instructions []string
+	for _, t := range s.tools {
+		definitions = append(definitions, t.definition())
+		names, instructions = append(names, t.name), append(instructions, t.instruction)
+	}
+	about := result{Capabilities: &capabilities{&struct{}{}}, Instructions: strings.Join(instructions, " ")}
 	switch {
 	case asked != nil && !slices.Contains(revisions, *asked):
 		reply = failure(m.ID, codeRevision, "unsupported protocol version")
@@ -183,11 +197,11 @@ func (s *server) answer(m message, p params) (reply *message, call func() *messa
 	case m.Method == "tools/list" && p.Cursor != nil:
 		return failure(m.ID, codeParams, "unknown cursor: there is only one page"), nil
 	case m.Method == "tools/list":
-		return respond(result{Tools: []json.RawMessage{toolDefinition()}}), nil
-	case m.Method == "tools/call" && p.Name != "budget_path":
-		return failure(m.ID, codeParams, "unknown tool %q: the only one is budget_path", p.Name), nil
+		return respond(result{Tools: definitions}), nil
+	case m.Method == "tools/call" && !slices.Contains(names, p.Name):
+		return failure(m.ID, codeParams, "unknown tool %q: use %s", p.Name, strings.Join(names, " or ")), nil
 	case m.Method == "tools/call":
-		return s.register(m.ID, p.Arguments, respond)
+		return s.register(s.tools[slices.Index(names, p.Name)], m.ID, p.Arguments, respond)
 	}
 	return failure(m.ID, codeMethod, "unknown method %q", m.Method), nil
 }
@@ -195,10 +209,10 @@ func (s *server) answer(m message, p params) (reply *message, call func() *messa
 // register makes a call cancellable, and returns the function that runs it, or
 // else a refusal. The deadline counts from now, as the host's does, and not from
 // the call's turn.
-func (s *server) register(id, arguments json.RawMessage, respond func(result) *message) (*message, func() *message) {
+func (s *server) register(t tool, id, arguments json.RawMessage, respond func(result) *message) (*message, func() *message) {
 	reply := func(text string, err error) *message {
 		if err != nil {
-			text = "budget_path failed: " + shorten(err.Error(), 2000) // some hosts do not show isError
+			text = t.name + " failed: " + shorten(err.Error(), 2000) // some hosts do not show isError
 		}
 		return respond(result{Content: []content{{"text", text}}, IsError: err != nil})
 	}
@@ -209,13 +223,13 @@ func (s *server) register(id, arguments json.RawMessage, respond func(result) *m
 		return reply("", errors.New("over the limit of 4,000 waiting calls, or 64 MiB of them: call again later")), nil
 	}
 	late := fmt.Errorf("no result within %v: call it with a narrower path", s.timeout)
-	ctx, cancel := context.WithTimeoutCause(context.Background(), s.timeout, late)
+	ctx, cancel := context.WithTimeoutCause(s.ctx, s.timeout, late)
 	s.running[string(id)] = &cancel
 	s.calls++
 	s.callBytes += size
 	return nil, func() *message {
 		defer cancel()
-		text, err := s.callInTurn(ctx, arguments)
+		text, err := s.callInTurn(ctx, t, arguments)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.calls--
@@ -230,11 +244,11 @@ func (s *server) register(id, arguments json.RawMessage, respond func(result) *m
 	}
 }
 
-func (s *server) callInTurn(ctx context.Context, arguments json.RawMessage) (string, error) {
+func (s *server) callInTurn(ctx context.Context, t tool, arguments json.RawMessage) (string, error) {
 	select {
 	case s.scans <- struct{}{}:
 		defer func() { <-s.scans }()
-		return budgetPath(ctx, s.defaults, arguments)
+		return t.answer(ctx, s.defaults, arguments)
 	case <-ctx.Done():
 		return "", context.Cause(ctx)
 	}

@@ -9,10 +9,12 @@ import (
 	"strings"
 )
 
+const highestCeiling = 24_000
+
 // ceiling returns the most characters for a reply. Hosts move a longer one to
 // a file, which costs the agent another read.
 func ceiling(doc *document, lowered int) int {
-	files, most := doc.Counts.Files, 24_000
+	files, most := doc.Counts.Files, highestCeiling
 	if doc.Plan != nil {
 		files = doc.Plan.BeforeFiles
 	}

@@ -2,12 +2,15 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -18,11 +21,16 @@ func toolCall(id any, arguments string) string {
 	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%v,"method":"tools/call","params":{"name":"budget_path","arguments":%s}}`+"\n", id, arguments)
 }
 
-// callTool is the scenarios' "call ARGUMENTS [FLAG...]". It prints the text of
-// the one reply, and its length on stderr, and exits 1 if it is an error.
+// callTool is the scenarios' "call ARGUMENTS [FLAG...]" for budget_path, and "ask
+// ARGUMENTS DIR..." for find_context. It prints the text of the one reply, and its
+// length on stderr, and exits 1 if it is an error.
 func callTool() {
+	call := toolCall(1, os.Args[1])
+	if strings.HasPrefix(filepath.Base(os.Args[0]), "ask") {
+		call = strings.Replace(call, "budget_path", "find_context", 1)
+	}
 	cmd := exec.Command("contextbudget", append([]string{"mcp"}, os.Args[2:]...)...)
-	cmd.Stdin = strings.NewReader(toolCall(1, os.Args[1]))
+	cmd.Stdin = strings.NewReader(call)
 	out, err := cmd.Output()
 	var reply struct{ Result result }
 	if err != nil || json.Unmarshal(out, &reply) != nil || len(reply.Result.Content) != 1 {
@@ -38,9 +46,50 @@ func callTool() {
 
 func utf16Length(s string) int { return len(utf16.Encode([]rune(s))) }
 
-func TestToolDefinitionIsCheap(t *testing.T) {
-	if def := toolDefinition(); !json.Valid(def) || len(def) > 1500 {
-		t.Errorf("%d characters, want valid JSON of at most 1500: %s", len(def), def)
+func TestToolDefinitionsAreCheap(t *testing.T) {
+	all := ""
+	for i, most := range []int{1500, 2399} {
+		all += string(tools[i].definition())
+		if !json.Valid(tools[i].definition()) || len(all) > most {
+			t.Errorf("%d characters, want valid JSON of at most %d: %s", len(all), most, all)
+		}
+	}
+}
+
+// TestSwappedLinks replaces a file and a directory with links between the scan's listing
+// and its reading, and then between its reading and the plan's.
+func TestSwappedLinks(t *testing.T) {
+	for _, when := range []string{"0.py", "z.py"} {
+		top := tree(t, map[string]string{
+			"in/0.py": "vat = 0", "in/a.py": "vat = 1", "in/b.py": "vat = 2", "in/sub/c.py": "vat = 3", "in/z.py": "vat = 4",
+			"in/.env": "vat = 'hidden'", "out/c.py": "vat = 'hidden too'", "out/hidden.py": "",
+		})
+		root, err := os.OpenRoot(filepath.Join(top, "in"))
+		must(t, err)
+		defer root.Close()
+		lib := &library{est: plainEstimator, budget: 1000}
+		c := scanConfig{root: root, kinds: allKinds, workers: 1, watch: func(e *Entry) tap {
+			for name, to := range map[string]string{"a.py": "../out/c.py", "b.py": ".env", "sub": "../out"} {
+				if e.Path == when && cmp.Or(root.RemoveAll(name), root.Symlink(to, name)) != nil {
+					t.Skip("needs links")
+				}
+			}
+			return lib.watch(e)
+		}}
+		c.Options, _ = Options{Paths: []string{root.Name()}}.complete()
+		found, err := scan(t.Context(), c)
+		must(t, err)
+		var read []string
+		for _, f := range lib.read(t.Context(), recordsOf(found.entries)) {
+			read = append(read, f.Path)
+		}
+		if !slices.Equal(read, []string{"0.py", "z.py"}) {
+			t.Errorf("with links from %s on, it read %q", when, read)
+		}
+		sub := &Entry{Path: "sub", from: found.entries[0].from}
+		if listing, err := sub.listing(); err == nil {
+			t.Errorf("a link to outside was listed as %v", listing)
+		}
 	}
 }
 
@@ -66,7 +115,7 @@ func TestBusyServer(t *testing.T) {
 	for range maxScans {
 		s.scans <- struct{}{}
 	}
-	go func() { out.CloseWithError(s.serve(in)) }()
+	go func() { out.CloseWithError(s.serve(t.Context(), in)) }()
 	arguments := fmt.Sprintf(`{"path":%q}`, t.TempDir())
 	go io.WriteString(send, toolCall(1, arguments)+toolCall(`"1"`, arguments)+
 		`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`+"\n"+
@@ -92,7 +141,7 @@ func TestDeadline(t *testing.T) {
 	var out bytes.Buffer
 	s := newServer(&request{}, &out)
 	s.timeout = -time.Second
-	must(t, s.serve(strings.NewReader(strings.Repeat(toolCall(1, `{"path":"."}`), 20))))
+	must(t, s.serve(t.Context(), strings.NewReader(strings.Repeat(toolCall(1, `{"path":"."}`), 20))))
 	if n := strings.Count(out.String(), `a narrower path"}],"isError":true`); n != 20 {
 		t.Errorf("%d of 20 calls asked for a narrower path: %s", n, &out)
 	}
@@ -104,7 +153,7 @@ func TestManyCallsAtOnce(t *testing.T) {
 	for id := range 2000 {
 		in.WriteString(toolCall(id, arguments))
 	}
-	must(t, newServer(&request{}, &out).serve(&in))
+	must(t, newServer(&request{}, &out).serve(t.Context(), &in))
 	answered := map[string]bool{}
 	for line := range bytes.Lines(out.Bytes()) {
 		var m message
@@ -153,7 +202,7 @@ func TestReplyKeepsItsCeiling(t *testing.T) {
 			}
 			var replies [2]reply
 			for i, most := range []int{24000, 4000} {
-				text, err := budgetPath(t.Context(), request{maxChars: most}, arguments)
+				text, err := tools[0].answer(t.Context(), request{maxChars: most}, arguments)
 				must(t, err)
 				must(t, json.Unmarshal([]byte(text), &replies[i]))
 				if utf16Length(text) > most {
@@ -198,7 +247,7 @@ func FuzzServer(f *testing.F) {
 		s := newServer(&request{}, &out)
 		s.timeout = time.Millisecond
 		s.scans = nil // no turn ever comes, so no path is scanned
-		must(t, s.serve(strings.NewReader(input)))
+		must(t, s.serve(t.Context(), strings.NewReader(input)))
 		// The keys are matched in any case, as encoding/json does in the server.
 		type loose struct{ JSONRPC, ID, Method, Result, Error json.RawMessage }
 		messagesIn := func(text string) (all []loose) {
@@ -249,7 +298,7 @@ func TestFullQueueRefuses(t *testing.T) {
 	for id := range maxCalls + 1 {
 		in.WriteString(toolCall(id, `{}`))
 	}
-	go func() { out.CloseWithError(s.serve(&in)) }()
+	go func() { out.CloseWithError(s.serve(t.Context(), &in)) }()
 	dec := json.NewDecoder(replies)
 	var m message
 	must(t, dec.Decode(&m))
@@ -277,9 +326,10 @@ func TestTextReplyKeepsItsCeiling(t *testing.T) {
 
 func TestWaitingArgumentsAreBounded(t *testing.T) {
 	s := newServer(&request{}, io.Discard)
+	s.ctx = t.Context()
 	arguments := make([]byte, maxCallBytes/4)
 	for i := range 4 {
-		refusal, _ := s.register([]byte("1"), arguments, func(result) *message { return &message{} })
+		refusal, _ := s.register(tools[0], []byte("1"), arguments, func(result) *message { return &message{} })
 		if (refusal != nil) != (i == 3) { // the ids tip the fourth over
 			t.Errorf("call %d was refused: %v", i, refusal != nil)
 		}

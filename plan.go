@@ -21,6 +21,7 @@ import (
 type planOptions struct {
 	need     io.Reader // nil if there is none
 	needName string    // for errors about it
+	askWith  string    // what the front end calls a need
 	keep     []string
 	text     bool // show the files, and do not only choose among them
 }
@@ -42,6 +43,7 @@ type plan struct {
 	noText       error    // why there is none, which is a verdict and no failure
 }
 
+// makePlan returns the plan so far along with the error that no file matches.
 func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, error) {
 	p := &plan{hasModel: c.Estimator != ""}
 	c.Estimator = cmp.Or(c.Estimator, EstimatorApprox)
@@ -50,7 +52,7 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	if err != nil {
 		return nil, err
 	}
-	lib := &library{est: o.estimator(), budget: o.Budget, forText: asked.text, wantSHA: o.List, askWith: "--need"}
+	lib := &library{est: o.estimator(), budget: o.Budget, forText: asked.text, wantSHA: o.List, askWith: asked.askWith}
 	if asked.need != nil {
 		if lib.need, err = readNeed(ctx, asked.need, lib.est, o.Budget); err != nil {
 			return nil, fmt.Errorf("%s %w", asked.needName, err)
@@ -79,7 +81,7 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	if lib.need == nil {
 		p.ranked = rankByTier(ctx, lib, rest, fits)
 	} else if p.ranked = rankByNeed(ctx, lib, rest); p.ranked == nil && !(asked.text && lib.need.isOutput()) {
-		return nil, cmp.Or(context.Cause(ctx), p.noMatch())
+		return p, cmp.Or(context.Cause(ctx), p.noMatch())
 	}
 	if asked.text {
 		p.noText = p.compose(ctx, fits)

@@ -6,7 +6,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 )
@@ -252,11 +251,9 @@ func (l *library) check(ctx context.Context, files ...*file) {
 	})
 }
 
-var errChanged = errors.New("changed")
-
 // reread shows a file's chunks again, and reports whether it could be read to its end.
 func (l *library) reread(ctx context.Context, f *file, write func(stored, text []byte, last bool)) bool {
-	err := withFile(f.disk(), func(in *input) error {
+	show := func(in *input) error {
 		if notText(in.stored, in.text, in.decoder.order != nil) != "" {
 			return errChanged
 		}
@@ -271,7 +268,12 @@ func (l *library) reread(ctx context.Context, f *file, write func(stored, text [
 			}
 		}
 		return errChanged
-	})
+	}
+	opened, err := f.open()
+	if err == nil {
+		defer opened.Close()
+		err = withInput(opened.Read, show)
+	}
 	f.changed = f.changed || err != nil
 	return err == nil
 }

@@ -279,7 +279,7 @@ func detailsOf(f *file) string {
 			names = append(names, name)
 		}
 	}
-	return fmt.Sprintf(" %s %d%s\n", mapName(path.Base(f.Path)), f.lines, prefixed(": ", strings.Join(names, " ")))
+	return fmt.Sprintf(" %s %d%s\n", mapName(path.Base(f.Path)), f.text.lines, prefixed(": ", strings.Join(names, " ")))
 }
 
 // mapName quotes a name that would not read as one word.

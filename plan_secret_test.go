@@ -110,7 +110,8 @@ func TestNoBudgetShowsASecret(t *testing.T) {
 		dir := tree(t, map[string]string{name: text, "b.py": "sync()\n"})
 		for _, args := range [][]string{{dir}, {dir + "/" + name}, {dir, "--need", "sync order"}, {dir, "--need=sync " + text}} {
 			doc := answer(t, append([]string{"plan", "--emit", "text", "--budget", fmt.Sprint(60 << rng.IntN(7))}, args...)...)
-			out := emit("text", doc.Plan)
+			out, err := emit("text", doc.Plan)
+			must(t, err)
 			said := string(out.text) + strings.Join(out.notes, "\n")
 			for _, part := range parts {
 				for piece := range slices.Chunk([]byte(part), 8) {

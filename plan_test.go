@@ -61,7 +61,7 @@ func TestPlanLaws(t *testing.T) {
 		check("something is kept, within 95% if it had to cut",
 			kept > 0 && kept <= budget && (!isCut || kept*100 <= budget*95))
 
-		patterns := emit("ignore", p).text
+		patterns := emitted(t, "ignore", p)
 		file := filepath.Join(tree(t, map[string]string{"patterns": string(patterns)}), "patterns")
 		again := answer(t, slices.Concat([]string{"budget", "--exclude-from", file}, shared)...)
 		check("budget with the emitted patterns gives the plan's total", again.Counts.TotalTokens == kept)
@@ -71,7 +71,7 @@ func TestPlanLaws(t *testing.T) {
 		check("so does budget with those in the JSON",
 			slices.Equal(counted(answer(t, append([]string{"budget"}, shared...)...).Report), counted(doc.Report)))
 
-		paths := emit("files", p).text
+		paths := emitted(t, "files", p)
 		emitted := strings.Split(strings.TrimSuffix(strings.ReplaceAll(string(paths), dir+"/", ""), "\n"), "\n")
 		check("the emitted files are the kept ones", slices.Equal(emitted, counted(doc.Report)))
 		if noGit == nil {
@@ -136,4 +136,10 @@ func TestCancelledPlanStops(t *testing.T) {
 		planOptions{}); err != context.Canceled {
 		t.Errorf("a cancelled plan gave %v", err)
 	}
+}
+
+func emitted(t *testing.T, form string, p *planSection) []byte {
+	out, err := emit(form, p)
+	must(t, err)
+	return out.text
 }

@@ -137,10 +137,6 @@ func TestChangedFilesMakeNoWrongBlock(t *testing.T) {
 	}
 }
 
-type readerFunc func([]byte) (int, error)
-
-func (read readerFunc) Read(p []byte) (int, error) { return read(p) }
-
 // FuzzBlocks takes any text through each format, by the file's extension.
 func FuzzBlocks(f *testing.F) {
 	f.Add(`{"cells": [{"cell_type": "code", "source": ["a\n", "b"]}, {"source": null}, 7]}`, uint8(0), uint16(300))

@@ -28,6 +28,7 @@ type request struct {
 	baseline       string
 	maxGrowth      *growth
 	maxChars       int
+	served         served
 }
 
 // A command is a first argument. All but mcp answer with one document.
@@ -86,9 +87,10 @@ var commands = []command{
 	},
 	{
 		name:     "mcp",
-		question: "the tool budget_path, on stdio",
+		paths:    anyNumber,
+		question: "tools for agents, on stdio",
 		examples: []string{
-			"claude mcp add contextbudget -- contextbudget mcp",
+			"claude mcp add contextbudget -- contextbudget mcp .",
 			"contextbudget mcp --max-chars 8000",
 		},
 	},
@@ -142,18 +144,20 @@ func (r request) earlier(ctx context.Context, now *document) (before *Report, er
 	return before, nil
 }
 
-// render returns a document in the format that was asked for.
-func (r *request) render(doc *document) []byte {
+// render returns a document in the form that was asked for.
+func (r *request) render(doc *document) (output, error) {
 	var p page
-	switch r.format {
-	case "json":
-		return indent(encode(doc))
-	case "markdown":
+	switch {
+	case r.emit != "":
+		return emit(r.emit, doc.Plan)
+	case r.format == "json":
+		p.Write(indent(encode(doc)))
+	case r.format == "markdown":
 		r.command.markdown(&p, doc, r.view)
 	default:
 		r.command.text(&p, doc, r.view)
 	}
-	return p.Bytes()
+	return output{text: p.Bytes(), fits: doc.Verdict == WithinBudget}, nil
 }
 
 func answerBudget(ctx context.Context, req *request) (*document, error) {
@@ -174,6 +178,7 @@ func answerPlan(ctx context.Context, req *request) (*document, error) {
 		defer in.Close()
 		req.plan.need = in
 	}
+	req.plan.askWith = "--need"
 	p, err := makePlan(ctx, req.scanConfig, req.plan)
 	if err != nil {
 		return nil, err

@@ -80,6 +80,7 @@ type scanConfig struct {
 	kinds        kind             // to find out, besides those that are left out
 	wholeTargets bool             // count a file that is a target whatever its size
 	watch        func(*Entry) tap // asked for a tap as each text is opened
+	root         *os.Root         // if set, the one target, which no link may lead out of
 	progress     *atomic.Int64    // counts the entries that are done, for show
 	workers      int              // one for each core if zero
 	entryLimit   int64            // maxEntries if zero
@@ -154,6 +155,7 @@ type target struct {
 	real                string // absolute, with links resolved
 	above               int    // how much of shown no pattern is matched against
 	isFile, isStdin     bool
+	root                *os.Root
 	*checkout           // nil for a stream, or if no kinds are wanted
 }
 
@@ -168,6 +170,36 @@ func (e *Entry) below() string { return e.Path[len(e.from.shown):] }
 
 // disk returns the name to open. It is not cleaned: a/.. is not . if a is a link.
 func (e *Entry) disk() string { return e.from.disk + e.below() }
+
+// open checks that what it has opened is what lies at the entry's place in its root,
+// if it has one, since a link may have been swapped in after the listing.
+func (e *Entry) open() (*os.File, error) {
+	file, err := os.OpenFile(e.disk(), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil || e.from.root == nil {
+		return file, err
+	}
+	opened, _ := file.Stat()
+	inPlace, _ := e.from.root.Lstat(cmp.Or(e.below(), "."))
+	if !os.SameFile(opened, inPlace) {
+		file.Close()
+		return nil, errChanged
+	}
+	return file, nil
+}
+
+var errChanged = errors.New("it was replaced while it was being read")
+
+// listing returns a directory's entries by name.
+func (e *Entry) listing() ([]fs.DirEntry, error) {
+	dir, err := e.open()
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	listing, err := dir.ReadDir(-1)
+	slices.SortFunc(listing, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return listing, err
+}
 
 // inside returns what the paths of a directory's entries start with.
 func (e *Entry) inside() string {
@@ -365,7 +397,7 @@ func (s *scanner) resolve(name string) (Entry, error) {
 	if err != nil {
 		return Entry{}, err
 	}
-	t := &target{real: realPath(name), disk: name, isFile: !info.IsDir()}
+	t := &target{real: realPath(name), disk: name, isFile: !info.IsDir(), root: s.root}
 	root := Entry{from: t, isDir: info.IsDir()}
 	switch {
 	case isRegular(info.Mode()):
@@ -443,7 +475,7 @@ func (s *scanner) skipForKind(e *Entry) string {
 // list fills in a directory's entries, with all that their names tell.
 func (s *scanner) list(dir *directory) {
 	self := dir.self
-	listing, err := os.ReadDir(self.disk())
+	listing, err := self.listing()
 	if err != nil {
 		s.unreadable(self, err)
 		return
@@ -679,16 +711,21 @@ func (in *input) next() error {
 	return nil
 }
 
-// untilDone returns a Read that ends with the context, even while r blocks. The
+// A readerFunc is a function as an [io.Reader].
+type readerFunc func([]byte) (int, error)
+
+func (read readerFunc) Read(p []byte) (int, error) { return read(p) }
+
+// untilDone returns a reader that ends with the context, even while r blocks. The
 // read that is given up goes on by itself, so it has a buffer of its own.
-func untilDone(ctx context.Context, r io.Reader) func([]byte) (int, error) {
+func untilDone(ctx context.Context, r io.Reader) readerFunc {
 	own := make([]byte, chunkSize)
 	return func(p []byte) (int, error) {
 		var n int
 		done := make(chan error, 1)
 		go func() {
 			var err error
-			n, err = r.Read(own[:len(p)])
+			n, err = r.Read(own[:min(len(p), len(own))])
 			done <- err
 		}()
 		select {

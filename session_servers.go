@@ -12,12 +12,10 @@ import (
 	"maps"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 )
 
 // An mcpServer is one configured server.
@@ -136,13 +134,6 @@ func askServers(ctx context.Context, r *reader, loaded loadout) ([]*toolList, er
 	picked, err := chosenServers(servers, r.sessionOptions)
 	if err != nil {
 		return nil, err
-	}
-	if picked != nil {
-		// A server has a process group of its own, so Ctrl-C reaches only us.
-		var stop func()
-		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP,
-			syscall.SIGQUIT)
-		defer stop()
 	}
 	var lists []*toolList
 	var probes sync.WaitGroup

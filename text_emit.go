@@ -10,39 +10,35 @@ import (
 	"strings"
 )
 
-// An emission is what goes to standard output, with notes for whoever runs it.
-type emission struct {
+// An output is what goes to standard output, with notes for whoever runs it.
+type output struct {
 	text  []byte
 	notes []string
 	fits  bool
-	err   error
 }
 
 var emitForms = []string{"text", "files", "ignore"}
 
-func emit(form string, section *planSection) emission {
+func emit(form string, section *planSection) (out output, err error) {
 	p := section.facts
-	var out emission
 	if form == "text" {
 		out = emitText(p)
 	} else {
-		out = emitLines(form, p.after)
+		out, err = emitLines(form, p.after)
 	}
 	if !out.fits {
-		return out
+		return out, err
 	}
-	for _, r := range filter(section.risks, func(r risk) bool { return r.told == onStderrToo }) {
-		out.notes = append(out.notes, r.sentence)
-	}
+	out.notes = append(out.notes, section.risks.warnings...)
 	for _, f := range filter(p.after.Findings, isChangedFile) {
 		out.notes = append(out.notes, f.File+" "+f.Message)
 	}
-	return out
+	return out, nil
 }
 
-func emitText(p *plan) emission {
+func emitText(p *plan) output {
 	if p.noText != nil {
-		return emission{notes: []string{fmt.Sprintf("nothing emitted: %v; raise --budget", p.noText)}}
+		return output{notes: []string{fmt.Sprintf("nothing emitted: %v; raise --budget", p.noText)}}
 	}
 	note := fmt.Sprintf("%s of %s tokens by %s: %s",
 		commas(p.lib.est.tokens(p.text)), commas(p.lib.budget), estimatorName(p.lib.est), p.counts)
@@ -52,29 +48,29 @@ func emitText(p *plan) emission {
 	if !p.hasModel {
 		note += "; Claude or Gemini needs --model"
 	}
-	return emission{text: []byte(p.text), notes: []string{note}, fits: true}
+	return output{text: []byte(p.text), notes: []string{note}, fits: true}
 }
 
-func emitLines(form string, kept *Report) (out emission) {
+func emitLines(form string, kept *Report) (out output, err error) {
 	if kept.Verdict == OverBudget {
 		note := fmt.Sprintf("nothing emitted: no plan fits, as %s tokens would have to stay; --emit text takes parts of files",
 			commas(kept.Counts.TotalTokens))
-		return emission{notes: []string{note}}
+		return output{notes: []string{note}}, nil
 	}
 	var lines []string
 	if form == "ignore" {
 		lines = ignorePatterns(kept.entries)
-	} else {
-		lines, out.err = keptPaths(kept.entries)
+	} else if lines, err = keptPaths(kept.entries); err != nil {
+		return output{}, err
 	}
 	for _, line := range lines {
 		if strings.Contains(line, "\n") {
-			out.err = fmt.Errorf("nothing emitted: a line cannot hold the newline in %s; use --json", line)
+			return output{}, fmt.Errorf("nothing emitted: a line cannot hold the newline in %s; use --json", line)
 		}
 		out.text = append(out.text, line+"\n"...)
 	}
 	out.fits = true
-	return out
+	return out, nil
 }
 
 func keptPaths(entries []*Entry) (paths []string, err error) {

@@ -14,13 +14,8 @@ import (
 func (p *page) plan(doc *document, v view) {
 	pl, facts, c := doc.Plan, doc.Plan.facts, doc.Counts
 	p.verdict(doc.Report, "kept in "+plural(c.Files, "file"))
-	var risks []string
-	for _, r := range pl.risks {
-		if r.told == besideVerdict {
-			p.wrap("", "%s", r.sentence)
-		} else if r.told != inJSONOnly {
-			risks = append(risks, r.sentence)
-		}
+	for _, sentence := range pl.risks.besideVerdict {
+		p.wrap("", "%s", sentence)
 	}
 	p.readFirst(facts)
 	p.kept(facts, v)
@@ -54,7 +49,7 @@ func (p *page) plan(doc *document, v view) {
 		p.section("Expected benefit", "%s tokens saved. For the text: --emit text.",
 			commas(pl.SavedTokens))
 	}
-	p.section("Integrity risk", "%s", strings.Join(risks, " "))
+	p.section("Integrity risk", "%s", strings.Join(append(pl.risks.warnings, pl.risks.ofEstimate), " "))
 	p.findings(filter(doc.Findings, isChangedFile))
 	if doc.List != nil {
 		p.list(doc.List)

@@ -250,3 +250,11 @@ func oneIf(holds bool) float64 {
 	}
 	return 0
 }
+
+// expandHome does for ~ and ~/ what a shell would have done.
+func expandHome(name string) string {
+	if home, err := os.UserHomeDir(); err == nil && (name == "~" || strings.HasPrefix(name, "~/")) {
+		return home + name[1:]
+	}
+	return name
+}

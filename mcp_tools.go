@@ -1,0 +1,254 @@
+// The table of tools: their definitions, and a call turned into a request.
+
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A tool is a row of that table. Hosts load a definition whole, so its words are few.
+type tool struct {
+	name, description string
+	instruction       string // when to call it, for hosts that load the definition only on demand
+	arguments         []property
+	required          []string
+	call              func(context.Context, request, arguments) (string, error)
+}
+
+// A property is an argument of a tool. Each but path and plan is the flag of the same name.
+type property struct {
+	name        string
+	Type        string    `json:"type"` // one word: some hosts refuse a list of types
+	Items       *property `json:"items,omitempty"`
+	Enum        []string  `json:"enum,omitempty"`
+	Description string    `json:"description,omitempty"`
+}
+
+var aString = &property{Type: "string"}
+
+// tools holds find_context last, as it is offered only if a directory is served.
+var tools = []tool{
+	{
+		name: "budget_path",
+		description: "Estimate what a file or directory costs in context tokens before reading it: " +
+			"whether it fits, and what to read or leave out. Never returns file contents. " +
+			"Pass your model's name, and format text.",
+		instruction: "Call budget_path before reading a large file or directory, " +
+			"to learn what it costs in tokens and what to leave out.",
+		arguments: []property{
+			{name: "path", Type: "string", Description: "File or directory, best absolute"},
+			{name: "budget", Type: "string", Description: "Tokens, e.g. 50k; default 200k"},
+			{name: "model", Type: "string", Description: "Your own model name, for a true count"},
+			{name: "format", Type: "string", Enum: []string{"json", "text"},
+				Description: "text is recommended: far shorter"},
+			{name: "exclude", Type: "array", Items: aString, Description: "gitignore patterns to leave out"},
+			{name: "gitignore", Type: "boolean", Description: "Leave out what git ignores"},
+			{name: "estimator", Type: "string", Enum: estimatorNames(), Description: "Overrides model"},
+			{name: "scale", Type: "number", Description: "Multiplier, 0.1 to 10"},
+			{name: "depth", Type: "integer", Description: "Directory levels to group by"},
+			{name: "plan", Type: "boolean", Description: "Say what to leave out so that it fits"},
+			{name: "need", Type: "string", Description: "Task or issue text: plan by relevance, with lines to read first"},
+			{name: "keep", Type: "array", Items: aString, Description: "Patterns that a plan must keep"},
+		},
+		required: []string{"path"},
+		call:     budgetPath,
+	},
+	{
+		name: "find_context",
+		description: "Search the project and get the code itself, in one call: the best-matching functions, whole, " +
+			"with paths and line numbers. Use it instead of grep and reading files when you do not know " +
+			"where something is or why it happens. With no need it gives an overview and a map of the project.",
+		instruction: "To find where something is in the project, or why it fails, call find_context " +
+			"before grep or reading files: it returns the code.",
+		arguments: []property{
+			{name: "need", Type: "string",
+				Description: "A question in the code's words, a name, path:line, or a whole issue, stack trace, log or diff"},
+			{name: "path", Type: "string", Description: "Directory or file to search; default the whole project"},
+			{name: "budget", Type: "string", Description: "Most tokens to return; default 4k"},
+		},
+		call: findContext,
+	},
+}
+
+func (t tool) definition() json.RawMessage {
+	var properties []string // in their order, which a map would lose
+	for _, a := range t.arguments {
+		properties = append(properties, fmt.Sprintf(`%q:%s`, a.name, compact(a)))
+	}
+	required := ""
+	if t.required != nil {
+		required = `"required":` + compact(t.required) + ","
+	}
+	return fmt.Appendf(nil, `{"name":%q,"description":%q,`+
+		`"inputSchema":{"type":"object","properties":{%s},%s"additionalProperties":false},`+
+		`"annotations":{"readOnlyHint":true,"idempotentHint":true,"openWorldHint":false}}`,
+		t.name, t.description, strings.Join(properties, ","), required)
+}
+
+func compact(v any) string { return strings.TrimSpace(string(encode(v))) }
+
+// arguments are those of a call, by name.
+type arguments map[string]json.RawMessage
+
+// text returns an argument that is a string, or "".
+func (given arguments) text(name string) (value string) {
+	json.Unmarshal(given[name], &value)
+	return value
+}
+
+// answer checks a call's arguments against the tool's schema, and makes the call.
+func (t tool) answer(ctx context.Context, req request, raw json.RawMessage) (string, error) {
+	var given arguments
+	if raw != nil && json.Unmarshal(raw, &given) != nil {
+		return "", errors.New(`the arguments must be an object, such as {"path":"."}`)
+	}
+	delete(given, "wait_for_previous") // Gemini CLI adds it to every call
+	req.Paths = []string{expandHome(given.text("path"))}
+	var names []string
+	for _, a := range t.arguments {
+		names = append(names, a.name)
+		if err := a.apply(&req, given[a.name]); err != nil {
+			return "", err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if !slices.Contains(names, name) {
+			return "", fmt.Errorf("unknown argument %q: use %s", name, strings.Join(names, ", "))
+		}
+	}
+	return t.call(ctx, req, given)
+}
+
+// apply sets the flag that an argument stands for.
+func (a property) apply(r *request, raw json.RawMessage) error {
+	values, ok := a.values(raw)
+	if !ok {
+		return fmt.Errorf("%s has the wrong type: its schema is %s", a.name, compact(a))
+	}
+	set := optionNamed(a.name).set
+	for _, value := range values {
+		if a.Enum != nil && !slices.Contains(a.Enum, value) {
+			return fmt.Errorf("%s %q is unknown: use one of %s", a.name, value, strings.Join(a.Enum, ", "))
+		}
+		if set == nil {
+			continue
+		}
+		if err := set(r, value); err != nil {
+			return fmt.Errorf("%s %q %w", a.name, shorten(value, 200), err)
+		}
+	}
+	return nil
+}
+
+// findContext answers with the text of a plan. A budget from the environment is for a
+// whole window, so it does not apply.
+func findContext(ctx context.Context, req request, given arguments) (string, error) {
+	if values, _ := aString.values(given["budget"]); values == nil {
+		req.Budget = 4000
+	}
+	req.Estimator = req.modelEstimator
+	most := int64(min(highestCeiling, cmp.Or(req.maxChars, highestCeiling)))
+	text, err := req.served.text(ctx, req.scanConfig, req.Paths[0], strings.TrimSpace(given.text("need")), most)
+	if err != nil && ctx.Err() == nil {
+		return "", fmt.Errorf("%w. Served: %s", err, req.served)
+	}
+	return text, err
+}
+
+// budgetPath answers with what the command would print, if that fits.
+func budgetPath(ctx context.Context, req request, given arguments) (string, error) {
+	req.command = commandNamed("budget")
+	switch {
+	case req.Paths[0] == "":
+		return "", errors.New("path is required: give a file or directory, best as an absolute path")
+	case req.plan.need != nil || string(given["plan"]) == "true":
+		req.command = commandNamed("plan")
+	case req.plan.keep != nil:
+		return "", errors.New("keep is for a plan: add plan: true, or a need")
+	}
+	doc, err := req.answer(ctx)
+	if err != nil && ctx.Err() == nil {
+		tried, _ := filepath.Abs(req.Paths[0])
+		err = fmt.Errorf("%w. The path tried was %s; if that is wrong, pass an absolute one", err, escape(tried))
+	}
+	if err != nil {
+		return "", err
+	}
+	if req.format == "text" {
+		req.view = view{depth: req.Depth, forTool: true}
+		out, err := req.render(doc)
+		return fitText(string(out.text), ceiling(doc, req.maxChars)), err
+	}
+	how := func() string { return furtherCall(doc, given, req.Paths[0]) }
+	return fitJSON(doc, ceiling(doc, req.maxChars), how), nil
+}
+
+// values spells an argument as the values of its flag: none for false, and for the
+// null or the empty string that some hosts send in place of nothing.
+func (a property) values(raw json.RawMessage) (values []string, ok bool) {
+	var value any
+	if raw != nil && json.Unmarshal(raw, &value) != nil {
+		return nil, false
+	}
+	switch value := value.(type) {
+	case nil:
+		return nil, true
+	case bool:
+		if value {
+			values = []string{""}
+		}
+		return values, a.Type == "boolean"
+	case float64:
+		ok = a.Type == "number" || a.Type == "integer" || a.name == "budget"
+		return []string{strconv.FormatFloat(value, 'f', -1, 64)}, ok
+	case string:
+		if strings.TrimSpace(value) == "" {
+			return nil, true
+		}
+		return []string{value}, a.Type == "string"
+	}
+	ok = a.Type == "array" && json.Unmarshal(raw, &values) == nil
+	return values, ok
+}
+
+// furtherCall names a call that shows more: on the largest directory that is
+// not the whole tree, or else without the largest files.
+func furtherCall(doc *document, given arguments, target string) string {
+	next := maps.Clone(given)
+	delete(next, "keep") // it might match nothing there
+	if dir := largestPart(doc.entries); dir != "" {
+		next["path"] = encode(path.Join(filepath.ToSlash(target), dir))
+	} else {
+		patterns, _ := property{Type: "array"}.values(given["exclude"])
+		for _, g := range first(doc.Counts.Top, 3) {
+			patterns = append(patterns, "/"+g.Path)
+		}
+		next["exclude"] = encode(patterns)
+	}
+	if call := encode(next); len(call) < 1000 {
+		return "call budget_path with " + strings.TrimSpace(string(call))
+	}
+	return "call budget_path with a subdirectory as path, or with the rows shown in exclude"
+}
+
+func largestPart(entries []*Entry) string {
+	for depth := 1; ; depth++ {
+		groups := groupBy(entries, func(e *Entry) string { return e.group(depth) })
+		deepest := find(groups, func(g Group) bool {
+			return g.Path != "." && strings.Count(g.Path, "/") == depth-1
+		})
+		if deepest.Path == "" || len(groups) > 1 {
+			return deepest.Path
+		}
+	}
+}
