@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -111,13 +112,15 @@ func TestRegistryEntryHasOurVersion(t *testing.T) {
 func TestBusyServer(t *testing.T) {
 	in, send := io.Pipe()
 	replies, out := io.Pipe()
-	s := newServer(&request{}, out)
+	s := newServer(&request{served: served{}}, out)
 	for range maxScans {
 		s.scans <- struct{}{}
 	}
 	go func() { out.CloseWithError(s.serve(t.Context(), in)) }()
 	arguments := fmt.Sprintf(`{"path":%q}`, t.TempDir())
 	go io.WriteString(send, toolCall(1, arguments)+toolCall(`"1"`, arguments)+
+		strings.Replace(toolCall(3, arguments), "budget_path", "find_context", 1)+
+		`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":3}}`+"\n"+
 		`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`+"\n"+
 		`{"jsonrpc":"2.0","id":2,"method":"ping"}`+"\n")
 	dec := json.NewDecoder(replies)
@@ -138,12 +141,35 @@ func TestBusyServer(t *testing.T) {
 }
 
 func TestDeadline(t *testing.T) {
-	var out bytes.Buffer
-	s := newServer(&request{}, &out)
-	s.timeout = -time.Second
-	must(t, s.serve(t.Context(), strings.NewReader(strings.Repeat(toolCall(1, `{"path":"."}`), 20))))
-	if n := strings.Count(out.String(), `a narrower path"}],"isError":true`); n != 20 {
-		t.Errorf("%d of 20 calls asked for a narrower path: %s", n, &out)
+	dirs, err := openServed([]string{tree(t, map[string]string{"a": "text"})}, t.Errorf)
+	must(t, err)
+	defer dirs.close()
+	for _, tool := range tools {
+		var out bytes.Buffer
+		s := newServer(&request{served: dirs}, &out)
+		s.timeout = -time.Second
+		call := strings.Replace(toolCall(1, `{"path":"."}`), "budget_path", tool.name, 1)
+		must(t, s.serve(t.Context(), strings.NewReader(strings.Repeat(call, 20))))
+		if n := strings.Count(out.String(), `a narrower path"}],"isError":true`); n != 20 {
+			t.Errorf("%d of 20 calls asked for a narrower path: %s", n, &out)
+		}
+	}
+}
+
+// TestRunEndsWithItsContext gives each command an input that never ends.
+func TestRunEndsWithItsContext(t *testing.T) {
+	for _, line := range []string{"mcp", "budget -", "plan --need-from -", "budget go.mod --baseline -"} {
+		ctx, cancel := context.WithCancel(t.Context())
+		endless := readerFunc(func([]byte) (int, error) {
+			cancel()
+			<-t.Context().Done()
+			return 0, io.EOF
+		})
+		var stderr strings.Builder
+		status := Run(ctx, strings.Fields(line), endless, io.Discard, &stderr)
+		if status != exitError || !strings.Contains(stderr.String(), "canceled") {
+			t.Errorf("%s: exit status %d, and %s", line, status, &stderr)
+		}
 	}
 }
 

@@ -136,6 +136,36 @@ func TestCoreAsSource(t *testing.T) {
 	}
 }
 
+// TestWholeAsSource follows the README in another module, with the race detector if
+// this machine has one.
+func TestWholeAsSource(t *testing.T) {
+	here, err := os.Getwd()
+	must(t, err)
+	dir := tree(t, map[string]string{
+		"data/a.py": "def retry():\n    return timeout\n", "data/b.py": "timeout = 3\n",
+		"go.mod": "module example.com/user\ngo 1.25\n",
+		"main.go": `package main
+			import ("bytes"; "context"; "os"; "sync"; "example.com/user/contextbudget")
+			func main() {
+				os.Chdir("data")
+				ctx := context.Background()
+				var calls sync.WaitGroup
+				for range 8 { calls.Go(func() {
+					var text bytes.Buffer
+					` + readmeBlock(t, "contextbudget.Run") + `
+					if status == 0 { os.Stdout.Write(text.Bytes()) }
+				}) }
+				calls.Wait()
+			}`,
+	})
+	copyAll := strings.ReplaceAll(readmeBlock(t, "package contextbudget"), "../contextbudget", shellWords(filepath.ToSlash(here)))
+	got := shell(t, dir, copyAll+`go vet ./... && go run -race="$(go env CGO_ENABLED)" .`)
+	want := shell(t, dir, "cd data && contextbudget plan --need 'retry on timeout' --budget 20k --emit text")
+	if got != strings.Repeat(want, 8) || !strings.Contains(want, "def retry") {
+		t.Errorf("the copy printed\n%s\nand the command\n%s", got, want)
+	}
+}
+
 // TestWorkflow runs the steps of the workflow in docs/ci.md on a pull request that
 // grows CLAUDE.md by a twentieth, and on one that grows it by a half.
 func TestWorkflow(t *testing.T) {

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"strings"
+)
+
+func ExampleRun() {
+	build := strings.NewReader("compiling cart.c\nKilled\n")
+	args := []string{"plan", "-", "--budget", "2k", "--emit", "text"}
+	status := Run(context.Background(), args, build, os.Stdout, io.Discard)
+	fmt.Println("exit status", status)
+	// Output:
+	// # Context from standard input
+	// 1 file whole, 0 in part, 0 left out.
+	//
+	// ## -
+	// ```
+	// compiling cart.c
+	// Killed
+	// ```
+	// exit status 0
+}
+
+func ExampleMeasure() {
+	prompt := strings.NewReader(strings.Repeat("word", 300))
+	report, err := Measure(context.Background(), Options{Paths: []string{"-"}, Stdin: prompt, Budget: 250})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(report.Verdict, report.Counts.TotalTokens)
+	// Output: OVER-BUDGET 300
+}
