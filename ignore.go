@@ -302,9 +302,18 @@ func matchPath(parts [][]atom, path string) bool {
 // last returns the last pattern that matches the entry itself, or nil.
 func (s *patternSet) last(entry string, isDir bool) *pattern { return s.lastBelow(entry, 0, isDir) }
 
-// lastBelow is last for an entry whose first bytes only lead to the tree. A
-// pattern may spell those out, but a leading ** does not search them.
+// lastBelow is last for an entry whose first bytes only lead to the tree.
 func (s *patternSet) lastBelow(entry string, above int, isDir bool) (last *pattern) {
+	s.eachMatch(entry, above, isDir, func(p *pattern) {
+		s.used[p.line].Store(true)
+		last = later(last, p)
+	})
+	return last
+}
+
+// eachMatch shows the patterns that match an entry, in no order. A pattern may spell
+// out what is above the tree, but a leading ** does not search it.
+func (s *patternSet) eachMatch(entry string, above int, isDir bool, use func(*pattern)) {
 	below := entry[above:]
 	entry = strings.TrimPrefix(entry, "/")
 	name := entry[strings.LastIndexByte(entry, '/')+1:]
@@ -318,12 +327,10 @@ func (s *patternSet) lastBelow(entry string, above int, isDir bool) (last *patte
 				subject = below
 			}
 			if (isDir || !p.dirOnly) && (p.literal || p.matchesGlob(subject)) {
-				s.used[p.line].Store(true)
-				last = later(last, p)
+				use(p)
 			}
 		}
 	}
-	return last
 }
 
 func (p *pattern) matchesGlob(subject string) bool {

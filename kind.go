@@ -66,7 +66,7 @@ const (
 // end in a slash are for directories, stand last, and the rest are for files.
 // One in lower case matches any case. A row does not apply in a directory that
 // has any of the kinds in unless.
-var kindTable = []struct {
+var kindTable = [...]struct {
 	kind, unless kind
 	patterns     string
 }{
@@ -199,11 +199,16 @@ var kindMarkers = []struct {
 		"package.json", "Cargo.toml", "go.mod", "pyproject.toml", "pubspec.yaml", "Gemfile", "mix.exs"}},
 }
 
-var kindPatterns = sync.OnceValue(func() (sets []*patternSet) {
-	for _, row := range kindTable {
-		sets = append(sets, compilePatterns(strings.Fields(row.patterns)))
+// kindPatterns holds those of all rows, so that a name is looked up once, and the row
+// of each line.
+var kindPatterns = sync.OnceValues(func() (all *patternSet, rows []int) {
+	var lines []string
+	for i, row := range kindTable {
+		for line := range strings.FieldsSeq(row.patterns) {
+			lines, rows = append(lines, line), append(rows, i)
+		}
 	}
-	return sets
+	return compilePatterns(lines), rows
 })
 
 // kindsByName returns a path's kinds: those around it, and those of the wanted
@@ -213,17 +218,16 @@ func kindsByName(path string, isDir bool, around, wanted kind) kind {
 	if wanted&^kindIgnored == 0 {
 		return kinds
 	}
-	lower := strings.ToLower(path)
-	for i, row := range kindTable {
-		if wanted&row.kind == 0 || around&row.unless != 0 {
-			continue
-		}
-		p := kindPatterns()[i].last(lower, isDir)
-		if path != lower {
-			p = later(p, kindPatterns()[i].last(path, isDir))
-		}
-		if p != nil && !p.negated && p.dirOnly == isDir {
-			kinds |= row.kind
+	patterns, rows := kindPatterns()
+	var last [len(kindTable)]*pattern
+	note := func(p *pattern) { last[rows[p.line]] = later(last[rows[p.line]], p) }
+	patterns.eachMatch(path, 0, isDir, note)
+	if lower := strings.ToLower(path); lower != path {
+		patterns.eachMatch(lower, 0, isDir, note)
+	}
+	for i, p := range last {
+		if p != nil && !p.negated && p.dirOnly == isDir && around&kindTable[i].unless == 0 {
+			kinds |= kindTable[i].kind & wanted
 		}
 	}
 	return kinds

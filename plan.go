@@ -59,6 +59,9 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 		}
 	}
 	c.Options, c.kinds, c.entryLimit, c.watch = o, allKinds, maxPlanEntries, lib.watch
+	if asked.text && lib.need != nil { // there are no totals, and each block is priced by itself
+		c.Estimator, c.Budget = EstimatorChars, 0
+	}
 	found, err := scan(ctx, c)
 	if err != nil {
 		return nil, err
@@ -113,22 +116,20 @@ func recordsOf(entries []*Entry) (files []*file) {
 		}
 		files = append(files, f)
 	}
-	markSecrets(entries, files)
+	markCopiesOfSecrets(entries, files)
 	return files
 }
 
-// markSecrets marks the files that have a secret's name, or the same bytes as one,
-// even as one that the options leave out.
-func markSecrets(entries []*Entry, files []*file) {
+// markCopiesOfSecrets marks the files that have the same bytes as one with a secret's
+// name, even as one that the options leave out.
+func markCopiesOfSecrets(entries []*Entry, files []*file) {
 	const tooShort = 16 // for equal contents to mean a copy
 	copies := map[uint64]bool{}
 	for _, e := range entries {
 		switch f := recordOf(e); {
-		case e.isDir || !hasSecretName(e.below(), e.kinds):
-		case e.isCounted():
-			f.isSecret = true
+		case e.isCounted() && f.isSecret:
 			copies[f.fingerprint] = f.Bytes >= tooShort
-		case e.Skipped == skipExcluded || e.Skipped == skipIgnored:
+		case (e.Skipped == skipExcluded || e.Skipped == skipIgnored) && !e.isDir && hasSecretName(e.below(), e.kinds):
 			if data, err := readSmallFile(e.disk()); err == nil {
 				copies[maphash.Bytes(fingerprintSeed, data)] = len(data) >= tooShort
 			}

@@ -18,6 +18,7 @@ type file struct {
 	hits     []hit // of the need's terms
 	searched bool
 	tier     int
+	depth    int // of directories below its target
 	keep     keeping
 
 	naming              // by the need
@@ -57,8 +58,6 @@ func isUnmeasured(e *Entry) bool { return e.largeText || e.err != nil }
 func (f *file) isKept() bool { return f.step == "" }
 
 func (f *file) isPinned() bool { return f.keep != mayGo }
-
-func (f *file) depth() int { return strings.Count(f.below(), "/") }
 
 func (f *file) write(stored, text []byte, last bool) { f.scanning(stored, text, last) }
 
@@ -129,7 +128,7 @@ func (l *library) shownTokens(f *file) int64 {
 // a need, so it is searched only once that is known. So is everything for a need
 // whose terms are not yet all known.
 func (l *library) watch(e *Entry) tap {
-	f := &file{Entry: e}
+	f := &file{Entry: e, depth: strings.Count(e.below(), "/"), isSecret: hasSecretName(e.below(), e.kinds)}
 	d := newDigester(l.wantSHA)
 	search := l.searcher(f, l.need != nil && (e.kinds&wasteKinds == 0 && !l.need.isOutput() || e.from.isStdin))
 	var stream *textReader

@@ -161,12 +161,12 @@ func (d *draft) addMap(ctx context.Context, source, all []*file) {
 
 // isNamed reports whether the map names a file. Those at the top say how a project is built.
 func isNamed(f *file) bool {
-	return f.kinds&wasteKinds == 0 && (f.tier == sourceTier || f.depth() == 0 && f.tier > testTier && f.below()[0] != '.')
+	return f.kinds&wasteKinds == 0 && (f.tier == sourceTier || f.depth == 0 && f.tier > testTier && f.below()[0] != '.')
 }
 
 func weightOf(f *file) float64 {
 	if !isNamed(f) {
-		return 2 / float64(1+f.depth())
+		return 2 / float64(1+f.depth)
 	}
 	return 10 + min(f.score, 1000)
 }

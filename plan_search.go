@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"math/bits"
 	"strings"
 	"sync"
 	"unicode"
@@ -168,17 +169,25 @@ var slots = func() (slots [256]uint8) {
 	return slots
 }()
 
-// opens is 1 for two bytes if a word can start at the second.
-var opens = sync.OnceValue(func() *[1 << 16]uint8 {
-	var table [1 << 16]uint8
-	for pair := range table {
-		a, b := byte(pair), byte(pair>>8)
-		if b >= 0xC0 || slots[b] != 0 && (a >= utf8.RuneSelf || isBoundary([]byte{a, b, 'a'}, 1)) {
-			table[pair] = 1
-		}
+// wordStarts has a bit for each of 64 bytes at which a word might start: a capital, a
+// letter after no letter, a digit after no digit, or any character past ASCII. It
+// tests eight bytes at a time, each in its own high bit. The byte before them is unknown.
+func wordStarts(text *[64]byte) (starts uint64) {
+	const ones, high = 0x0101010101010101, 0x8080808080808080
+	var letterBefore, digitBefore uint64
+	for i := 0; i < 64; i += 8 {
+		x := load64(text[i : i+8])
+		low := x &^ high
+		folded := low | ' '*ones
+		letters := (folded + (0x80-'a')*ones) &^ (folded + (0x7F-'z')*ones) &^ x
+		digits := (low + (0x80-'0')*ones) &^ (low + (0x7F-'9')*ones) &^ x
+		small := x << 2 // the bit that tells a from A
+		found := letters&^((letters<<8|letterBefore)&small) | digits&^(digits<<8|digitBefore) | x&(x<<1)
+		letterBefore, digitBefore = letters>>56, digits>>56
+		starts = starts>>8 | (found&high)*0x0002040810204081&(0xFF<<56) // which gathers the high bits
 	}
-	return &table
-})
+	return starts
+}
 
 // trigram keeps five bits of each of the low three bytes, which drops their case.
 func trigram(x uint32) uint32 { return x&31 | x>>3&(31<<5) | x>>6&(31<<10) }
@@ -265,37 +274,25 @@ func (s *search) take() []hit {
 	return hits
 }
 
-// write sieves the places of a text twice before it walks the trie from any. Most of
-// a plan's time is spent here, and the sieves have no branch to mispredict.
+// write sieves the places of a text twice before it walks the trie from any, since most
+// of a plan's time is spent here.
 func (s *search) write(text []byte) {
-	const batch = 1 << 12
-	var starts [batch]uint16
-	opens := opens()
 	s.previousEnd = -pairGap
-	if len(text) > 0 {
-		s.walk(text, 0)
-	}
-	// Three bytes past a start have to be there for the second sieve.
-	sieved := max(len(text)-4, 0)
-	for base := 0; base < sieved; base += batch {
-		part := text[base : min(base+batch, sieved)+4]
-		n, kept := 0, 0
-		for i := range len(part) - 4 {
-			starts[n%batch] = uint16(i + 1)
-			n += int(opens[binary.LittleEndian.Uint16(part[i:i+2])])
+	var padded [64 + 4]byte // the second sieve looks past a start
+	for base := 0; base < len(text); base += 64 {
+		part := &padded
+		if base+len(padded) <= len(text) {
+			part = (*[64 + 4]byte)(text[base:])
+		} else {
+			clear(padded[copy(padded[:], text[base:]):])
 		}
-		for _, i := range starts[:n] {
-			x := binary.LittleEndian.Uint32(part[i : i+4])
-			starts[kept%batch] = i
+		for starts := wordStarts((*[64]byte)(part[:])); starts != 0; starts &= starts - 1 {
+			i := bits.TrailingZeros64(starts) % 64
 			// Past ASCII, another case or accent is other bytes, so anything is tried.
-			kept += int(uint32(s.begins[trigram(x)]) | (x>>7|x>>15|x>>23)&1)
+			if x := binary.LittleEndian.Uint32(part[i : i+4]); s.begins[trigram(x)] != 0 || x&0x808080 != 0 {
+				s.walk(text, base+i)
+			}
 		}
-		for _, i := range starts[:kept] {
-			s.walk(text, base+int(i))
-		}
-	}
-	for i := sieved + 1; i < len(text); i++ {
-		s.walk(text, i)
 	}
 }
 

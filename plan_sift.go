@@ -136,7 +136,7 @@ func sift(ctx context.Context, lib *library, files []*file, cost func([]*file) i
 		// If that is all there is, it is what the user came to read.
 		if slices.ContainsFunc(files, func(f *file) bool { return f.Tokens > 0 && (f.isPinned() || f.kinds&w.kind == 0) }) {
 			files = leaveOut(files, w.what, func(f *file) bool {
-				isWanted := f.tier == guideTier && f.depth() == 0 || f.share == 1
+				isWanted := f.tier == guideTier && f.depth == 0 || f.share == 1
 				return f.kinds&w.kind != 0 && (w.kind&neverKept != 0 || !isWanted)
 			})
 		}
@@ -162,7 +162,7 @@ func leaveOutDuplicates(files []*file) []*file {
 
 // byScore puts first the file that should go last.
 func byScore(a, b *file) int {
-	return cmp.Or(cmp.Compare(b.score, a.score), b.tier-a.tier, a.depth()-b.depth())
+	return cmp.Or(cmp.Compare(b.score, a.score), b.tier-a.tier, a.depth-b.depth)
 }
 
 func inTier(files []*file, tier int) []*file {
@@ -270,11 +270,13 @@ func scoreByImportance(ctx context.Context, lib *library, source, code []*file) 
 		files    int
 		mentions atomic.Int64
 	}
-	names := map[string]*name{}
+	names := map[uint64]*name{}
+	var mayBeName [1 << 16]bool // which spares most words the map
 	for _, f := range source {
 		key := moduleName(f)
 		names[key] = cmp.Or(names[key], &name{})
 		names[key].files++
+		mayBeName[key>>48] = true
 	}
 	inParallel(ctx, 0, code, func(f *file) {
 		if f.from.isStdin {
@@ -282,8 +284,11 @@ func scoreByImportance(ctx context.Context, lib *library, source, code []*file) 
 		}
 		mentioned := map[*name]bool{}
 		lib.reread(ctx, f, func(_, text []byte, _ bool) {
-			eachIdentifier(text, func(word []byte) {
-				if n := names[string(word)]; n != nil && !mentioned[n] {
+			eachIdentifier(text, func(word uint64) {
+				if !mayBeName[word>>48] {
+					return
+				}
+				if n := names[word]; n != nil && !mentioned[n] {
 					mentioned[n] = true
 					n.mentions.Add(1)
 				}
@@ -293,34 +298,34 @@ func scoreByImportance(ctx context.Context, lib *library, source, code []*file) 
 	for _, f := range source {
 		n := names[moduleName(f)]
 		mentions := float64(n.mentions.Load()) / float64(n.files)
-		f.score = math.Log(2+mentions) * math.Sqrt(float64(f.Tokens)/float64(1+f.depth()))
+		f.score = math.Log(2+mentions) * math.Sqrt(float64(f.Tokens)/float64(1+f.depth))
 	}
 }
 
 // moduleName returns the word by which other code would know a file.
-func moduleName(f *file) (name string) {
+func moduleName(f *file) (name uint64) {
 	stem, _, _ := strings.Cut(path.Base(f.Path), ".")
 	if slices.Contains(standsForDirectory, stem) {
 		stem = path.Base(path.Dir(f.Path))
 	}
-	eachIdentifier([]byte(stem), func(word []byte) { name += string(word) })
+	eachIdentifier([]byte(stem), func(word uint64) { name = 31*name + word })
 	return name
 }
 
-// eachIdentifier shows each one in lower case and without _ and -, so that
+// eachIdentifier shows a hash of each one in lower case and without _ and -, so that
 // user_store.rb, user-store.ts and UserStore are all one word.
-func eachIdentifier(text []byte, use func(word []byte)) {
-	word := make([]byte, 0, 64)
+func eachIdentifier(text []byte, use func(word uint64)) {
+	var word uint64
 	for _, b := range text {
 		switch {
 		case asciiClasses[b] != notInWord:
-			word = append(word, b|0x20)
-		case b != '_' && b != '-' && len(word) > 0:
+			word = (word + uint64(b|0x20)) * 0x9E3779B97F4A7C15
+		case b != '_' && b != '-' && word != 0:
 			use(word)
-			word = word[:0]
+			word = 0
 		}
 	}
-	if len(word) > 0 {
+	if word != 0 {
 		use(word)
 	}
 }
