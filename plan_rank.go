@@ -483,8 +483,11 @@ func valueBlocks(all []*candidate) {
 	for _, c := range all {
 		// However sure the first file is, others with the same words show how it is used.
 		worth := math.Pow(c.probability, 1.5) + 0.005*c.bm25*c.bm25*(0.2+c.isSource())
-		around := c.definitionsAtPlaces()
+		around, tests := c.definitionsAtPlaces(), c.text.ownTests()
 		for _, b := range c.text.blocks {
+			if tests.first <= b.first && b.last <= tests.last+1 && !kindWords[kindTest]().MatchString(c.n.title) {
+				b.worth /= 10
+			}
 			b.worth = b.worth*worth + max(c.worthOfPlaces(b, around), c.worthOfNames(b), c.worthOfUses(b))
 			if c.tier == testTier && b.match > 0 && (bestTest == nil || b.worth > bestTest.worth) {
 				bestTest = b

@@ -64,7 +64,11 @@ func formatOf(name, opening string) *format {
 	case kinds&kindCode != 0:
 		return codeFormat
 	}
-	return formatByOpening(opening)
+	format := formatByOpening(opening)
+	if format == logFormat && name != "-" && len(opening) < shortLog && !strings.Contains(opening, "\x1b") {
+		return configFormat // a short file gains nothing by folding, and would lose its ranges
+	}
+	return format
 }
 
 var (
@@ -473,3 +477,18 @@ func (t *splitText) linesOf(lines span) string {
 	}
 	return out.String()
 }
+
+// ownTests returns the lines of a module of tests, which some languages keep beside the code.
+func (t *splitText) ownTests() span {
+	tests := find(t.heads, func(h head) bool { return h.name == "tests" && h.depth == 0 })
+	return span{tests.first, tests.last}
+}
+
+// ownHeads leaves out those of its tests.
+func (t *splitText) ownHeads() []head {
+	tests := t.ownTests()
+	return filter(t.heads, func(h head) bool { return h.line < tests.first || h.line > tests.last || h.name == "tests" })
+}
+
+// shortLog is the bytes up to which a log is worth showing whole.
+const shortLog = 3000

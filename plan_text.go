@@ -189,12 +189,6 @@ func (d *draft) isShown(f *file) bool {
 	return d.ranges[f] != nil && d.ranges[f].isUsed || d.outlines[f] != nil && d.outlines[f].isUsed
 }
 
-// ownHeads leaves out those in a module of tests, which some languages keep beside the code.
-func (t *splitText) ownHeads() []head {
-	tests := find(t.heads, func(h head) bool { return h.name == "tests" && h.depth == 0 })
-	return filter(t.heads, func(h head) bool { return h.line <= tests.line || h.line > tests.last })
-}
-
 // outlineOffers are for a file's heads, those of the largest definitions first.
 func (d *draft) outlineOffers(f *file, worth float64) []offer {
 	const atOnce = 8 // heads that are worth the same, so that no outline is a crumb
@@ -254,9 +248,6 @@ func (d *draft) addTask(n *need) (rest []offer) {
 	}
 	return rest
 }
-
-// shortLog is the bytes up to which a log is worth showing whole.
-const shortLog = 3000
 
 func worthOf(b *block) float64 { return b.worth }
 
@@ -324,7 +315,7 @@ func (d *draft) notShown(ranked []*file, room int64) string {
 	for _, r := range rests {
 		var places []string
 		for _, b := range r.blocks {
-			places = append(places, b.label())
+			places = append(places, d.lib.need.label(b))
 		}
 		line := r.name + ": " + visible(strings.Join(slices.Compact(places), ", ")) + "\n"
 		if d.lib.est.tokens(text+line+end) <= room {
@@ -337,11 +328,17 @@ func (d *draft) notShown(ranked []*file, room int64) string {
 	return text + end
 }
 
-// label names a block by its largest definition, or by the one that it is in.
-func (b *block) label() string {
+// label names a block by the definition that fits the need best, or else by its largest,
+// or by the one that it is in.
+func (n *need) label(b *block) string {
 	name := b.within
-	if largest := largestHeads(b.heads, 1); len(largest) > 0 {
-		name = largest[0].name
+	if b.heads != nil {
+		best := slices.MaxFunc(b.heads, func(a, b head) int {
+			return cmp.Or(cmp.Compare(n.weightIn(a.name), n.weightIn(b.name)), a.lines()-b.lines())
+		})
+		if best.lines() > 2 || n.weightIn(best.name) > 0 {
+			name = best.name
+		}
 	}
 	return strings.TrimSpace(fmt.Sprintf("%s %d-%d", shorten(name, 40), b.first, b.last))
 }
