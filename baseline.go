@@ -3,13 +3,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
-	"math/big"
+	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -24,7 +26,9 @@ type baseline struct {
 	Limits       []limitChange `json:"limits,omitempty"`
 	TotalsOnly   bool          `json:"totalsOnly,omitempty"` // the report was saved without a list
 
-	changed int // how many files did
+	changed    int    // how many files did
+	unmeasured int64  // tokens of what is no longer measured, which are not in the total
+	doubt      string // why some growth may be unseen
 }
 
 type change struct {
@@ -46,19 +50,25 @@ type limitChange struct {
 // only totals.
 func compare(before, after *Report, top int) *baseline {
 	b := &baseline{
-		Schema:      "contextbudget.baseline.v1",
-		Target:      before.Target,
-		TotalTokens: before.Counts.TotalTokens,
-		Changes:     []change{},
-		TotalsOnly:  before.entries == nil && before.Counts.Files > 0,
+		Schema:     "contextbudget.baseline.v1",
+		Target:     before.Target,
+		Changes:    []change{},
+		TotalsOnly: before.entries == nil && before.Counts.Files > 0,
 	}
 	files := make(map[string]change, len(after.entries))
-	for _, e := range filter(before.entries, (*Entry).isCounted) {
-		files[e.Path] = change{Before: e.Tokens}
-	}
 	for _, e := range filter(after.entries, (*Entry).isCounted) {
-		files[e.Path] = change{Before: files[e.Path].Before, After: e.Tokens}
+		files[e.Path] = change{After: e.Tokens}
 	}
+	hidden := newBlindSpots(before, after)
+	for _, e := range knownFiles(before) {
+		if _, isCounted := files[e.Path]; isCounted || path.Base(e.Path) == ".git" || !hidden.holds(e) {
+			files[e.Path] = change{Before: e.Tokens, After: files[e.Path].After}
+			continue
+		}
+		b.unmeasured += e.Tokens
+		b.doubt = cmp.Or(b.doubt, hidden.doubtAbout(e))
+	}
+	b.TotalTokens = max(before.Counts.TotalTokens-b.unmeasured, 0)
 	for name, c := range files {
 		c.Path = escape(name)
 		switch {
@@ -83,6 +93,141 @@ func compare(before, after *Report, top int) *baseline {
 	return b
 }
 
+// knownFiles returns those that a report counted: without its list, only the largest.
+func knownFiles(r *Report) []*Entry {
+	files := filter(r.entries, (*Entry).isCounted)
+	if r.entries == nil {
+		for _, g := range r.Counts.Top {
+			files = append(files, &Entry{Path: unescape(g.Path), Tokens: g.Tokens})
+		}
+	}
+	return files
+}
+
+// blindSpots are where a file of the baseline may still be, though it is not counted now.
+type blindSpots struct {
+	skipped map[string]*Entry // by path
+	counted map[string]bool   // by real path, once a link has to be followed
+	after   *Report
+	gaps    map[string]bool // of a session, by name
+	// A file that a session can no longer read may have named any of the others.
+	hidesAll bool
+}
+
+func newBlindSpots(before, after *Report) *blindSpots {
+	s := &blindSpots{skipped: map[string]*Entry{}, gaps: map[string]bool{}, after: after}
+	for _, e := range filter(after.entries, func(e *Entry) bool { return !e.isCounted() }) {
+		s.skipped[strings.TrimSuffix(e.Path, "/")] = e
+	}
+	isOld := findingsOf(before)
+	for _, f := range filter(after.Findings, func(f Finding) bool { return f.Rule == ruleNotMeasured }) {
+		s.gaps[unescape(f.File)] = true
+		s.hidesAll = s.hidesAll || !isOld(f) && !strings.HasPrefix(f.File, "mcp:")
+	}
+	return s
+}
+
+// findingsOf returns a test of whether a report has just the same finding.
+func findingsOf(r *Report) func(Finding) bool {
+	known := map[[3]string]bool{}
+	for _, f := range r.Findings {
+		known[[3]string{f.Rule, f.File, f.Evidence}] = true
+	}
+	return func(f Finding) bool { return known[[3]string{f.Rule, f.File, f.Evidence}] }
+}
+
+// around returns the skipped entry that is the file or holds it, and the file's name on disk.
+func (s *blindSpots) around(file *Entry) (skipped *Entry, disk string) {
+	for name := file.Path; ; name = name[:max(strings.LastIndexByte(name, '/'), 0)] {
+		if e := s.skipped[name]; e != nil {
+			return e, e.disk() + file.Path[len(name):]
+		} else if name == "" {
+			return nil, ""
+		}
+	}
+}
+
+func (s *blindSpots) holds(file *Entry) bool {
+	skipped, disk := s.around(file)
+	if skipped == nil {
+		return s.hidesAll || s.gaps[file.Path]
+	}
+	if skipped.Skipped == skipSymlink && s.counted == nil {
+		s.counted = map[string]bool{}
+		for _, e := range filter(s.after.entries, (*Entry).isCounted) {
+			s.counted[realPath(e.disk())] = true
+		}
+	}
+	_, err := os.Stat(disk)
+	return !errors.Is(err, fs.ErrNotExist) && !s.counted[realPath(disk)]
+}
+
+// doubtAbout says if a file has grown out of sight. One that the user excludes may.
+func (s *blindSpots) doubtAbout(file *Entry) string {
+	skipped, disk := s.around(file)
+	if info, err := os.Stat(disk); err != nil || info.Size() <= file.Bytes || skipped.Skipped == skipExcluded {
+		return ""
+	}
+	return escape(file.Path) + " may have grown, and is now skipped as " + skipped.Skipped
+}
+
+// sharesScope reports whether a saved report is of the same tree. It is not if no path
+// is the same, or if more of them are the same below some directory of the saved one.
+func sharesScope(before, after *Report) bool {
+	now := map[string]bool{}
+	for _, e := range after.entries {
+		now[e.Path] = true
+	}
+	known, hidden := knownFiles(before), newBlindSpots(before, after)
+	matches := map[string]int{} // by the directory that is taken off
+	for _, e := range known {
+		if skipped, _ := hidden.around(e); skipped != nil || now[e.Path] {
+			matches[""]++
+			continue
+		}
+		for i := range len(e.Path) {
+			if e.Path[i] == '/' && now[e.Path[i+1:]] {
+				matches[e.Path[:i+1]]++
+			}
+		}
+	}
+	for _, count := range matches {
+		if count > matches[""] {
+			return false
+		}
+	}
+	return matches[""] > 0 || known == nil || before.entries == nil
+}
+
+// leaveOutOf excludes a file or a directory from the scan of any path that holds it.
+func (o *Options) leaveOutOf(name string) {
+	paths := o.Paths
+	if paths == nil {
+		paths = []string{"."}
+	}
+	for _, dir := range paths {
+		way, err := filepath.Rel(realPath(dir), realPath(name))
+		if err != nil || way == "." || !filepath.IsLocal(way) {
+			continue
+		}
+		if len(paths) > 1 {
+			way = dirPrefix(dir) + way
+		}
+		o.Exclude = append(slices.Clip(o.Exclude), quotePattern(path.Join("/", filepath.ToSlash(way))))
+	}
+}
+
+// baselineTop returns the top of a baseline's checkout. An export that lies in the
+// target's repository has no .git to show it, and must not take today's for its own.
+func baselineTop(dir, target string) string {
+	dir, target = realPath(dir), realPath(target)
+	top, today := repositoryTop(dir), repositoryTop(target)
+	if top != today {
+		return top
+	}
+	return strings.TrimSuffix(dir, target[len(today):])
+}
+
 // compareLimit takes the baseline's own figure if it has one, and else its entries'.
 func compareLimit(before *Report, now Limit, totalsOnly bool) limitChange {
 	c := limitChange{Pattern: now.Pattern, After: now.Tokens}
@@ -104,8 +249,9 @@ func compareLimit(before *Report, now Limit, totalsOnly bool) limitChange {
 // measureBaseline scans a directory as the target was. A limit that cannot be
 // checked there is no error, since it is the target that is being judged.
 func measureBaseline(ctx context.Context, c scanConfig, dir string) (*Report, error) {
-	limits := c.Limits
-	c.Paths = []string{dir}
+	limits, target := c.Limits, cmp.Or(strings.Join(c.Paths, ""), ".")
+	c.Paths, c.top = []string{dir}, baselineTop(dir, target)
+	c.leaveOutOf(target)
 	c.Limits = nil
 	c.List = false
 	measured, err := measure(ctx, c)
@@ -122,47 +268,41 @@ func measureBaseline(ctx context.Context, c scanConfig, dir string) (*Report, er
 	return &r, nil
 }
 
-// A growth is how much a total may grow: tokens, or a percentage of the baseline.
+// A growth is how much a total may grow: tokens, or a share of the baseline.
 type growth struct {
-	tokens  int64
-	percent *big.Rat
+	tokens      int64
+	basisPoints float64 // hundredths of a percent, which are whole, so the product is exact
 }
 
 func (g growth) allowed(before int64) int64 {
-	if g.percent == nil {
-		return g.tokens
-	}
-	tokens := new(big.Int).Mul(g.percent.Num(), big.NewInt(before))
-	tokens.Quo(tokens, new(big.Int).Mul(g.percent.Denom(), big.NewInt(100)))
-	if !tokens.IsInt64() {
-		return math.MaxInt64
-	}
-	return tokens.Int64()
+	return g.tokens + int64(min(float64(before)*g.basisPoints/10_000, 1<<62))
 }
 
 // judge returns the report, with a finding if it grew too much. Text that is left
 // out unmeasured could hide any growth, unless the baseline has just the same.
 func (g growth) judge(before, after *Report, b *baseline) (*Report, error) {
-	known := map[[3]string]bool{}
-	for _, f := range before.Findings {
-		known[[3]string{f.Rule, f.File, f.Evidence}] = true
-	}
+	isOld := findingsOf(before)
 	for _, f := range after.Findings {
-		if f.gap && f.Rule != "not-measured" && !known[[3]string{f.Rule, f.File, f.Evidence}] {
-			return nil, fmt.Errorf("--max-growth cannot be checked: %s is new or changed, and has the finding %s; "+
-				"exclude it, or let it be counted (see --max-bytes)", f.File, f.Rule)
+		if f.gap && !isOld(f) && (f.Rule != ruleNotMeasured || strings.HasPrefix(f.Message, cannotBeRead)) {
+			return nil, fmt.Errorf("--max-growth cannot be checked: %s is new or changed, and has the finding %s: %s",
+				f.File, f.Rule, f.Message)
 		}
 	}
 	allowed := g.allowed(b.TotalTokens)
-	if b.ChangeTokens <= allowed {
+	advice := ""
+	switch {
+	case b.ChangeTokens <= allowed && b.doubt != "":
+		return nil, fmt.Errorf("--max-growth cannot be checked: %s; exclude it, or let it be counted", b.doubt)
+	case b.ChangeTokens <= allowed:
 		return after, nil
+	case b.TotalTokens == 0 && g.basisPoints > 0:
+		advice = "; a share of nothing is nothing, so for a first file allow tokens, as in --max-growth 2k"
 	}
 	return after.judged(append(slices.Clone(after.Findings), Finding{
 		Rule:     "over-growth",
 		Severity: "high",
 		File:     after.Target,
-		Message: fmt.Sprintf("grew by %s tokens, and may grow by %s", commas(b.ChangeTokens),
-			commas(allowed)),
+		Message:  fmt.Sprintf("grew by %s tokens, and may grow by %s%s", commas(b.ChangeTokens), commas(allowed), advice),
 		Evidence: fmt.Sprintf("%d tokens, baseline %d", after.Counts.TotalTokens, b.TotalTokens),
 		tokens:   b.ChangeTokens,
 		breach:   fmt.Sprintf("it grew by %d tokens, over the %d allowed", b.ChangeTokens, allowed),

@@ -5,9 +5,13 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math/rand/v2"
+	"os"
+	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -58,6 +62,63 @@ func TestReleasedReportsAreBaselines(t *testing.T) {
 				t.Errorf("%s: %s, want %s", c.saved, got, c.want)
 			}
 		}
+	}
+}
+
+// TestGrowthCannotHide changes a tree at random, and reckons its growth by itself: only
+// a file that is gone or shorter saves anything.
+func TestGrowthCannotHide(t *testing.T) {
+	statuses := map[int]int{}
+	for seed := range uint64(150) {
+		rng := rand.New(rand.NewPCG(seed, 6))
+		before, after := map[string]string{"kept": "word"}, map[string]string{"kept": "word"}
+		args, growth := []string{"--gitignore", "--exclude-generated", "--max-bytes", "2k"}, 0
+		var excludes, locked []string
+		for i := range 1 + rng.IntN(5) {
+			name, then, now := fmt.Sprintf("d%d/f.txt", i), 20+rng.IntN(100), 20+rng.IntN(100)
+			before[name] = strings.Repeat("word", then)
+			text := strings.Repeat("word", now)
+			switch rng.IntN(12) {
+			case 0:
+				text, now = "\x00"+text[1:], max(then, now)
+			case 1:
+				text, now = "// @generated \n\n"+text[16:], max(then, now)
+			case 2:
+				after[fmt.Sprintf("d%d/.gitignore", i)], now = "*", max(then, now)
+			case 3:
+				excludes, now = append(excludes, "--exclude", path.Dir(name)), then
+			case 4:
+				text, now = strings.Repeat("word", 600), 600
+			case 5:
+				locked = append(locked, name)
+			case 6:
+				name += ".renamed"
+			case 7:
+				text, now = "", 0
+			}
+			if text != "" {
+				after[name] = text
+			}
+			growth += now - then
+		}
+		base, head := tree(t, before), tree(t, after)
+		for _, name := range locked {
+			must(t, os.Chmod(filepath.Join(head, name), 0))
+		}
+		var saved bytes.Buffer
+		Run(t.Context(), append([]string{"budget", base, "--json", "--list"}, args...), nil, &saved, io.Discard)
+		allowed := 1 + rng.IntN(60)
+		for _, baseline := range []string{base, "-"} {
+			gate := slices.Concat([]string{"budget", head, "--baseline", baseline, "--max-growth", fmt.Sprint(allowed)}, args, excludes)
+			status := Run(t.Context(), gate, bytes.NewReader(saved.Bytes()), io.Discard, io.Discard)
+			statuses[status]++
+			if status == exitWithin && growth > allowed || status == exitOver && growth <= allowed {
+				t.Errorf("seed %d, baseline %s: exit status %d for a growth of %d, with %d allowed", seed, baseline, status, growth, allowed)
+			}
+		}
+	}
+	if min(statuses[exitWithin], statuses[exitOver], statuses[exitError]) < 20 {
+		t.Errorf("the exit statuses came up %v times", statuses)
 	}
 }
 

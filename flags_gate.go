@@ -6,9 +6,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math/big"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -66,7 +66,7 @@ func setMaxGrowth(r *request, v string) error {
 	v = strings.TrimSpace(v)
 	var err error
 	if m := percentSyntax().FindStringSubmatch(v); m != nil {
-		r.maxGrowth.percent, _ = new(big.Rat).SetString(m[1])
+		r.maxGrowth.basisPoints, _ = strconv.ParseFloat(m[1]+"e2", 64)
 	} else if v != "0" {
 		r.maxGrowth.tokens, err = parseCount(v)
 	}
@@ -95,10 +95,6 @@ func (r *request) checkBaseline() error {
 		exists(filepath.Join(there, ".git")) && isDir(filepath.Join(there, inner)) {
 		return fmt.Errorf("--baseline is a whole checkout, and the path is only %s of one: use --baseline %s",
 			escape(inner), shellWords(filepath.Join(r.baseline, inner)))
-	}
-	// CI often checks the base branch out inside the workspace.
-	if inner, err := filepath.Rel(here, there); err == nil && inner != "." && filepath.IsLocal(inner) {
-		r.Exclude = append(r.Exclude, quotePattern("/"+filepath.ToSlash(inner)+"/"))
 	}
 	return nil
 }

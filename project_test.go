@@ -71,7 +71,7 @@ func TestEveryRuleHasItsScenarioAndGolden(t *testing.T) {
 	for _, c := range []struct {
 		key, pattern string
 		count        int
-	}{{"rule", `Rule: +"([a-z-]+)"`, 8}, {"skipped", `\bskip[A-Z]\w+ += "([a-z-]+)"`, 11}} {
+	}{{"rule", `(?:Rule:|rule[A-Z]\w+ =) +"([a-z-]+)"`, 10}, {"skipped", `\bskip[A-Z]\w+ += "([a-z-]+)"`, 11}} {
 		found := regexp.MustCompile(c.pattern).FindAllStringSubmatch(source, -1)
 		if len(found) < c.count {
 			t.Errorf("found only %d of %s", len(found), c.pattern)

@@ -6,8 +6,10 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"strings"
 )
 
 // A request is what a command line or a tool call asks for.
@@ -103,7 +105,11 @@ func commandNamed(name string) command {
 // answer runs the request's command, and compares the result with any baseline.
 func (r request) answer(ctx context.Context) (*document, error) {
 	r.Estimator = cmp.Or(r.Estimator, r.modelEstimator)
-	doc, err := r.command.answer(ctx, &r)
+	measured := r
+	if r.baseline != "" { // CI often keeps it in the workspace
+		measured.leaveOutOf(r.baseline)
+	}
+	doc, err := r.command.answer(ctx, &measured)
 	if err != nil || r.baseline == "" {
 		return doc, err
 	}
@@ -130,10 +136,15 @@ func (r request) earlier(ctx context.Context, now *document) (before *Report, er
 		if err != nil {
 			return nil, fmt.Errorf("cannot be read: %w", err)
 		}
-		return parseSaved(text, now.estimator(), agent)
+		before, err = parseSaved(text, now.estimator(), agent)
+		if err == nil && agent == "" && !sharesScope(before, now.Report) {
+			err = errors.New("is of another scope, as its paths are not this tree's: save one with the same paths, from the same directory")
+		}
+		return before, err
 	case agent != "":
+		target := cmp.Or(strings.Join(r.Paths, ""), ".")
+		r.session.top, r.session.todaysTop = baselineTop(r.baseline, target), repositoryTop(realPath(target))
 		r.Paths = []string{r.baseline}
-		r.session.isBaseline = true
 		before, _, err = measureSession(ctx, r.Options, r.session)
 	default:
 		before, err = measureBaseline(ctx, r.scanConfig, r.baseline)

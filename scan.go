@@ -81,6 +81,7 @@ type scanConfig struct {
 	wholeTargets bool             // count a file that is a target whatever its size
 	watch        func(*Entry) tap // asked for a tap as each text is opened
 	root         *os.Root         // if set, the one target, which no link may lead out of
+	top          string           // of the checkout, if no .git shows it
 	progress     *atomic.Int64    // counts the entries that are done, for show
 	workers      int              // one for each core if zero
 	entryLimit   int64            // maxEntries if zero
@@ -363,7 +364,7 @@ func (s *scanner) locate(t *target) (*gitRules, error) {
 	if t.isFile {
 		dir = filepath.Dir(dir)
 	}
-	top := repositoryTop(dir)
+	top := cmp.Or(s.top, repositoryTop(dir))
 	t.inRepo = strings.TrimPrefix(dirPrefix(dir[len(top):]), "/")
 	if s.checkouts[top] == nil {
 		found, err := readAttributes(top)

@@ -134,7 +134,7 @@ func measureSession(ctx context.Context, o Options, asked sessionOptions) (*Repo
 		return nil, nil, err
 	}
 	for _, a := range agents {
-		if a.name == chosen.name || asked.isBaseline || !a.isSetUp(r) {
+		if a.name == chosen.name || asked.isBaseline() || !a.isSetUp(r) {
 			continue
 		}
 		// It starts no server, and what is wrong with its files is no gap in the total.
@@ -274,7 +274,7 @@ func (b *bill) report(gaps map[string]string) *Report {
 	findings := inspect(b.options, entries)
 	for _, name := range slices.Sorted(maps.Keys(gaps)) {
 		findings = append(findings, Finding{
-			Rule:     "not-measured",
+			Rule:     ruleNotMeasured,
 			Severity: "medium",
 			File:     escape(name),
 			Message:  escapeInvalid(gaps[name]),

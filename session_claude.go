@@ -70,7 +70,7 @@ func loadClaude(r *reader) (loadout, error) {
 	}
 	if r.phase != "" {
 		used, err := phaseComponents(r, components)
-		if err != nil && !r.isBaseline {
+		if err != nil && !r.isBaseline() {
 			return l, err
 		}
 		for _, c := range used {

@@ -45,7 +45,7 @@ func loadGemini(r *reader) (loadout, error) {
 		for _, name := range names {
 			if f := r.markdown(filepath.Join(dir, name)); f != nil && !seen[f.real] {
 				seen[f.real] = true
-				m.add("instructions", f, repositoryTop(dir), nil)
+				m.add("instructions", f, r.topAround(dir), nil)
 			}
 		}
 	}

@@ -18,14 +18,19 @@ import (
 
 // sessionOptions say which session to measure.
 type sessionOptions struct {
-	agent      string // its name, or "" for the default
-	user       bool   // read the home directory too
-	phase      string // the name of a command to add
-	mcpConfig  string // a file to take the servers from
-	isBaseline bool   // so a command or a server that is asked for may not exist yet
-	connect    []string
-	timeout    time.Duration
+	agent     string // its name, or "" for the default
+	user      bool   // read the home directory too
+	phase     string // the name of a command to add
+	mcpConfig string // a file to take the servers from
+	connect   []string
+	timeout   time.Duration
+
+	// Only for a baseline: the top of its own checkout, and of the one it is compared with.
+	top, todaysTop string
 }
+
+// isBaseline holds where a command or a server that is asked for may not exist yet.
+func (o sessionOptions) isBaseline() bool { return o.top != "" }
 
 // A reader reads what an agent would, and never more than it is allowed to.
 type reader struct {
@@ -49,7 +54,7 @@ func newReader(target string, asked sessionOptions) (*reader, error) {
 		realDirs:       map[string]string{},
 		gaps:           map[string]string{},
 	}
-	r.root = repositoryTop(r.dir)
+	r.root = cmp.Or(asked.top, repositoryTop(r.dir))
 	if asked.user {
 		home, err := os.UserHomeDir()
 		if err != nil {
@@ -101,6 +106,11 @@ func (r *reader) places(inProject, inHome string) (paths []string) {
 	return paths
 }
 
+const (
+	ruleNotMeasured = "not-measured"
+	cannotBeRead    = "cannot be read: " // opens the message for a file whose size is then unknown
+)
+
 func (r *reader) notMeasured(name, format string, args ...any) {
 	r.gaps[name] = cmp.Or(r.gaps[name], fmt.Sprintf(format, args...))
 }
@@ -130,7 +140,7 @@ func (r *reader) locate(name string) string {
 	info, err := os.Lstat(name)
 	if err != nil {
 		if errors.Is(err, fs.ErrPermission) {
-			r.notMeasured(r.show(name), "cannot be read: %v", cause(err))
+			r.notMeasured(r.show(name), "%s%v", cannotBeRead, cause(err))
 		}
 		return ""
 	}
@@ -160,7 +170,7 @@ func (r *reader) read(name string) (text, real string) {
 		r.err = fmt.Errorf("%s: %w", escape(r.show(name)), err)
 	}
 	if err != nil {
-		r.notMeasured(r.show(name), "cannot be read: %v", err)
+		r.notMeasured(r.show(name), "%s%v", cannotBeRead, err)
 		return "", ""
 	}
 	return text, real
@@ -176,7 +186,7 @@ func (r *reader) list(name string) (paths []string) {
 		r.err = err
 	}
 	if err != nil {
-		r.notMeasured(r.show(name), "cannot be read: %v", cause(err))
+		r.notMeasured(r.show(name), "%s%v", cannotBeRead, cause(err))
 	}
 	for _, d := range listing {
 		paths = append(paths, filepath.Join(name, d.Name()))
@@ -208,13 +218,14 @@ func (r *reader) filesIn(top, ending string) (files []string) {
 	return files
 }
 
-// chain returns the directories from top down to the working directory.
+// chain returns the directories from top down to the working directory, but none
+// of the tree that a baseline is compared with.
 func (r *reader) chain(top string) []string {
 	dirs := []string{r.dir}
 	for dirs[0] != top && dirs[0] != filepath.Dir(dirs[0]) {
 		dirs = slices.Insert(dirs, 0, filepath.Dir(dirs[0]))
 	}
-	return dirs
+	return filter(dirs, func(dir string) bool { return within(r.root, dir) || !within(r.todaysTop, dir) })
 }
 
 var (
@@ -255,4 +266,12 @@ func (r *reader) readConfig(name string, into any) {
 			r.notMeasured(r.show(name), "%v", err)
 		}
 	}
+}
+
+// topAround returns the repository for one of its directories, and else the directory.
+func (r *reader) topAround(dir string) string {
+	if within(r.root, dir) {
+		return r.root
+	}
+	return dir
 }

@@ -116,7 +116,7 @@ func chosenServers(servers []*mcpServer, asked sessionOptions) (picked []*mcpSer
 		if named == nil {
 			named = filter(servers, func(s *mcpServer) bool { return strings.HasSuffix(s.Name, ":"+name) })
 		}
-		if name != "all" && len(named) != 1 && (named != nil || !asked.isBaseline) {
+		if name != "all" && len(named) != 1 && (named != nil || !asked.isBaseline()) {
 			return nil, fmt.Errorf("--connect %q does not name one server: the candidates are %s",
 				name, cmp.Or(joinFirst(names, 20), "none"))
 		}

@@ -80,10 +80,28 @@ func (p *page) more(indent, n int) {
 // verdict writes the answer, which every report starts with.
 func (p *page) verdict(r *Report, what string) {
 	p.line("Verdict: %s", r.Verdict)
+	if reason := breachSentence(r, func(name string) string { return name }); reason != "" {
+		p.wrap("", "%s", reason)
+	}
 	p.wrap("", "%s", totalSentence(r, what))
 	if totals := opinionsOf(r); totals != "" {
 		p.line("By model: %s", totals)
 	}
+}
+
+// breachSentence gives the reason for a failure on growth or on a limit, which a share
+// of the budget would not explain.
+func breachSentence(r *Report, spell func(name string) string) string {
+	breaches := filter(worstFirst(r.Findings), func(f Finding) bool { return f.breach != "" })
+	var sentences []string
+	for _, f := range first(breaches, 2) {
+		if f.Rule == "over-growth" {
+			sentences = append(sentences, "It "+f.Message+".")
+		} else {
+			sentences = append(sentences, spell(shorten(f.File, 48))+" "+f.Message+".")
+		}
+	}
+	return strings.Join(sentences, " ")
 }
 
 func totalSentence(r *Report, what string) string {
@@ -261,6 +279,9 @@ func growthSentence(b *baseline) string {
 		}
 		sentence = fmt.Sprintf("%s tokens%s since the baseline's %s.", signed(b.ChangeTokens), share,
 			commas(b.TotalTokens))
+	}
+	if b.unmeasured > 0 {
+		sentence += " That leaves out " + commas(b.unmeasured) + " tokens of what is no longer measured."
 	}
 	if b.TotalsOnly {
 		sentence += " It was saved without --list, so it gives the totals only."

@@ -37,7 +37,8 @@ func (p *page) sessionMarkdown(doc *document, v view) {
 
 // openMarkdown writes the verdict, what changed, and the findings that matter.
 func (p *page) openMarkdown(doc *document, what string, v view) {
-	p.line("**%s**: %s.", doc.Verdict, totalSentence(doc.Report, what))
+	lead := strings.TrimSpace(breachSentence(doc.Report, codeSpan) + " " + totalSentence(doc.Report, what))
+	p.line("**%s**: %s.", doc.Verdict, lead)
 	if totals := opinionsOf(doc.Report); totals != "" {
 		p.heading("By model: " + totals + ".")
 	}

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -147,23 +148,29 @@ func openInput(name string, stdin io.Reader) (io.ReadCloser, error) {
 	return in, cause(err)
 }
 
-// readInput reads a text of at most limit bytes as UTF-8.
-func readInput(name string, stdin io.Reader, limit int) (string, error) {
+// readInput reads a text of at most limit bytes, or of twice as many as UTF-16. A file
+// is refused by its size, before it is read.
+func readInput(name string, stdin io.Reader, limit int64) (string, error) {
 	in, err := openInput(name, stdin)
 	if err != nil {
 		return "", err
 	}
 	defer in.Close()
-	most := 2*limit + 2 // as UTF-16 with its mark
-	data, err := io.ReadAll(io.LimitReader(in, int64(most)+1))
+	tooBig := fmt.Errorf("it is over the limit of %d MiB", limit>>20)
+	buffered := bufio.NewReader(in)
+	if mark, _ := buffered.Peek(2); hasAnyPrefix(string(mark), "\xFF\xFE", "\xFE\xFF") {
+		limit = 2*limit + 2
+	}
+	if info, err := os.Stat(name); err == nil && name != "-" && info.Size() > limit {
+		return "", tooBig
+	}
+	data, err := io.ReadAll(io.LimitReader(buffered, limit+1))
 	if err != nil {
 		return "", cause(err)
+	} else if int64(len(data)) > limit {
+		return "", tooBig
 	}
-	text, err := decodeText(data)
-	if len(data) > most || len(text) > limit {
-		return "", fmt.Errorf("it is over the limit of %d MiB", limit>>20)
-	}
-	return text, err
+	return decodeText(data)
 }
 
 func longestBackticks(text string) (longest int) {
