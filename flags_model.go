@@ -45,11 +45,16 @@ var families = []family{
 		words:       `gemma`,
 		generations: []generation{{300, EstimatorGemma3}},
 	},
+	{ // none is fitted: this is the nearest for those that were measured
+		about:       "Qwen, DeepSeek, Llama, Mistral, Kimi, GLM, Grok",
+		words:       `qwen|qwq|deepseek|(?:code)?llama|(?:mi|dev|code|magi|mini)stral|[mp]ixtral|kimi|moonshot|(?:chat)?glm|grok`,
+		generations: []generation{{0, EstimatorApprox}},
+	},
 }
 
-// versionSyntax follows a family's word. Parts of at most two digits, with no
-// letter after them, rule out dates (20250514) and sizes (1m, 27b).
-const versionSyntax = `-?([1-9]\d?)(?:[-.](\d\d?))?(?:[^a-z\d]|$)`
+// versionSyntax follows a family's word, or else stands just before it. Parts of at most
+// two digits, with no letter after them, rule out dates (20250514) and sizes (1m, 27b).
+const versionSyntax = `v?([1-9]\d?)(?:[-.](\d\d?))?`
 
 // estimatorFor reads a name as people and hosts spell it.
 func estimatorFor(model string) (string, error) {
@@ -62,17 +67,21 @@ func estimatorFor(model string) (string, error) {
 		if !regexp.MustCompile(word + `(?:[^a-z]|$)`).MatchString(name) {
 			continue
 		}
-		version := versionIn(regexp.MustCompile(word + versionSyntax).FindStringSubmatch(name))
+		match := regexp.MustCompile(word + `(?:-instant)?-?` + versionSyntax + `(?:[^a-z\d]|$)`).FindStringSubmatch(name)
+		if match == nil {
+			match = regexp.MustCompile(`(?:^|/)-?` + versionSyntax + `-?(?:` + f.words + `)`).FindStringSubmatch(name)
+		}
+		version := versionIn(match)
 		for _, g := range f.generations {
 			if version >= g.since {
 				return g.estimator, nil
 			}
 		}
 		oldest := Estimator{Name: f.generations[len(f.generations)-1].estimator}
-		return "", fmt.Errorf("is older than %s, for which its family's estimator is made",
+		return "", fmt.Errorf("is older than %s, for which its family's estimator is made: choose one with --estimator",
 			oldest.method().models)
 	}
-	return "", fmt.Errorf("is in no known family: they are %s", joinFirst(known, len(known)))
+	return "", fmt.Errorf("is in no known family: they are %s. For another, choose an --estimator", strings.Join(known, ", "))
 }
 
 // versionIn returns the version in a match of versionSyntax. None is the newest.

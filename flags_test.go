@@ -12,12 +12,14 @@ var modelNames = map[string]string{
 		global.anthropic.claude-opus-4-7-v1:0 claude-opus-latest-v1:0 claude-4.7 claude-opus-12 claude_opus_4_7`,
 	EstimatorClaude3: `sonnet-4.6 Sonnet4.5 claude-3-7-sonnet-latest claude-sonnet-4-20250514 claude-opus-4-1-20250805
 		claude-sonnet-4@20250514 claude-3-5-sonnet-v2@20241022 claude-3-opus-20240229 claude-haiku-4-5 claude-opus-4-0
-		claude-sonnet-4-2025-08-14 claude-sonnet-4-8m claude-4.5-sonnet-thinking claude-35-sonnet claude-3`,
+		claude-sonnet-4-2025-08-14 claude-sonnet-4-8m claude-4.5-sonnet-thinking claude-35-sonnet claude-3
+		4.5-sonnet 3.5-sonnet claude-sonnet-v4.5`,
 	EstimatorApprox: `gpt gpt-5.5 GPT-4o gpt4o gpt-4o-mini-2024-07-18 gpt-4.1-nano chatgpt-4o-latest o1 o3 o4-mini
-		openai/o3-pro codex codex-mini-latest gpt-5.1-codex-max gpt-oss-120b azure/gpt-41`,
+		openai/o3-pro codex codex-mini-latest gpt-5.1-codex-max gpt-oss-120b azure/gpt-41
+		qwen3-coder deepseek-chat meta-llama/llama-4-maverick kimi-k2.5 glm-4.7 devstral-2512 mixtral-8x7b grok-4`,
 	EstimatorGemma3: `gemini gemini-2.5-pro models/gemini-2.0-flash-001 gemini-3-pro-preview gemini-flash-latest
 		gemini-exp-1206 google/gemini-pro-2.5 gemma3:27b gemma-4-31b-it gemma-3n`,
-	"": `llama-4 grok magnum-octopus corpus o200k foo3 4.7 claude-2.1 gpt-4 gpt-4-0613 gpt-4-turbo gpt-35-turbo
+	"": `nonesuch anthropic.claude-v2:1 claude-instant-1.2 magnum-octopus corpus o200k foo3 4.7 claude-2.1 gpt-4 gpt-4-0613 gpt-4-turbo gpt-35-turbo
 		gemini-1.5-pro gemini-pro-1.5 gemma-2`,
 }
 

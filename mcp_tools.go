@@ -28,10 +28,11 @@ type tool struct {
 // A property is an argument of a tool. Each but path and plan is the flag of the same name.
 type property struct {
 	name        string
-	Type        string    `json:"type"` // one word: some hosts refuse a list of types
-	Items       *property `json:"items,omitempty"`
-	Enum        []string  `json:"enum,omitempty"`
-	Description string    `json:"description,omitempty"`
+	set         func(*request, string) error // in place of the flag's
+	Type        string                       `json:"type"` // one word: some hosts refuse a list of types
+	Items       *property                    `json:"items,omitempty"`
+	Enum        []string                     `json:"enum,omitempty"`
+	Description string                       `json:"description,omitempty"`
 }
 
 var aString = &property{Type: "string"}
@@ -48,7 +49,7 @@ var tools = []tool{
 		arguments: []property{
 			{name: "path", Type: "string", Description: "File or directory, best absolute"},
 			{name: "budget", Type: "string", Description: "Tokens, e.g. 50k; default 200k"},
-			{name: "model", Type: "string", Description: "Your own model name, for a true count"},
+			{name: "model", set: setOwnModel, Type: "string", Description: "Your own model name, for a true count"},
 			{name: "format", Type: "string", Enum: []string{"json", "text"},
 				Description: "text is recommended: far shorter"},
 			{name: "exclude", Type: "array", Items: aString, Description: "gitignore patterns to leave out"},
@@ -135,7 +136,10 @@ func (a property) apply(r *request, raw json.RawMessage) error {
 	if !ok {
 		return fmt.Errorf("%s has the wrong type: its schema is %s", a.name, compact(a))
 	}
-	set := optionNamed(a.name).set
+	set := a.set
+	if set == nil {
+		set = optionNamed(a.name).set
+	}
 	for _, value := range values {
 		if a.Enum != nil && !slices.Contains(a.Enum, value) {
 			return fmt.Errorf("%s %q is unknown: use one of %s", a.name, value, strings.Join(a.Enum, ", "))
@@ -146,6 +150,15 @@ func (a property) apply(r *request, raw json.RawMessage) error {
 		if err := set(r, value); err != nil {
 			return fmt.Errorf("%s %q %w", a.name, shorten(value, 200), err)
 		}
+	}
+	return nil
+}
+
+// setOwnModel refuses no name, since the tool asks an agent for its own.
+func setOwnModel(r *request, name string) error {
+	if setModel(r, name) != nil {
+		r.modelEstimator = EstimatorApprox
+		r.view.note = fmt.Sprintf("No estimator is made for the model %q, so this is by %s.", shorten(name, 60), EstimatorApprox)
 	}
 	return nil
 }
@@ -184,8 +197,12 @@ func budgetPath(ctx context.Context, req request, given arguments) (string, erro
 	if err != nil {
 		return "", err
 	}
+	if req.Estimator != "" {
+		req.view.note = ""
+	}
+	doc.Summary += prefixed(". ", req.view.note)
 	if req.format == "text" {
-		req.view = view{depth: req.Depth, forTool: true}
+		req.view.depth, req.view.forTool = req.Depth, true
 		out, err := req.render(doc)
 		return fitText(string(out.text), ceiling(doc, req.maxChars)), err
 	}

@@ -78,12 +78,15 @@ func (p *page) more(indent, n int) {
 }
 
 // verdict writes the answer, which every report starts with.
-func (p *page) verdict(r *Report, what string) {
+func (p *page) verdict(r *Report, what string, v view) {
 	p.line("Verdict: %s", r.Verdict)
 	if reason := breachSentence(r, func(name string) string { return name }); reason != "" {
 		p.wrap("", "%s", reason)
 	}
 	p.wrap("", "%s", totalSentence(r, what))
+	if v.note != "" {
+		p.wrap("", "%s", v.note)
+	}
 	if totals := opinionsOf(r); totals != "" {
 		p.line("By model: %s", totals)
 	}
@@ -133,7 +136,7 @@ func estimatorName(e Estimator) string {
 
 func (p *page) budget(doc *document, v view) {
 	c, n := doc.Counts, v.rows()
-	p.verdict(doc.Report, "in "+plural(c.Files, "file"))
+	p.verdict(doc.Report, "in "+plural(c.Files, "file"), v)
 	if skipped := notCounted(c.Skipped); skipped != "" {
 		p.wrap("Not counted: ", "%s", skipped)
 	}
@@ -252,6 +255,7 @@ func (p *page) list(l *listSection) {
 type view struct {
 	top, depth int    // if they were asked for
 	rerunArgs  string // the arguments that would repeat the scan
+	note       string // on the estimate
 	forTool    bool   // advice may name only what budget_path takes
 }
 

@@ -13,7 +13,7 @@ import (
 // plan gives the answer first, and then a line or so under each of seven headings.
 func (p *page) plan(doc *document, v view) {
 	pl, facts, c := doc.Plan, doc.Plan.facts, doc.Counts
-	p.verdict(doc.Report, "kept in "+plural(c.Files, "file"))
+	p.verdict(doc.Report, "kept in "+plural(c.Files, "file"), v)
 	for _, sentence := range pl.risks.besideVerdict {
 		p.wrap("", "%s", sentence)
 	}
