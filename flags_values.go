@@ -207,9 +207,13 @@ func (r *request) isEntry(name string) bool {
 	return exists("./"+name) || len(r.Paths) > 1 && exists(name)
 }
 
+// setAgent takes a name as people type it, such as "claude" or "Gemini CLI".
 func setAgent(r *request, v string) error {
-	r.session.agent = v
-	if !slices.Contains(agentNames(), v) {
+	r.session.agent = find(agentNames(), func(name string) bool {
+		word, _, _ := strings.Cut(name, "-")
+		return strings.Contains(strings.ToLower(v), word)
+	})
+	if r.session.agent == "" {
 		return errors.New("is unknown: the agents are " + joinFirst(agentNames(), len(agents)))
 	}
 	return nil

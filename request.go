@@ -105,6 +105,7 @@ func commandNamed(name string) command {
 // answer runs the request's command, and compares the result with any baseline.
 func (r request) answer(ctx context.Context) (*document, error) {
 	r.Estimator = cmp.Or(r.Estimator, r.modelEstimator)
+	r.session.isOlderClaude = cmp.Or(r.modelEstimator, r.Estimator) == EstimatorClaude3
 	measured := r
 	if r.baseline != "" { // CI often keeps it in the workspace
 		measured.leaveOutOf(r.baseline)

@@ -75,6 +75,7 @@ type result struct {
 type meta struct {
 	ProtocolVersion    *string   `json:"io.modelcontextprotocol/protocolVersion,omitempty"`
 	ClientCapabilities *struct{} `json:"io.modelcontextprotocol/clientCapabilities,omitempty"`
+	ClientInfo         *program  `json:"io.modelcontextprotocol/clientInfo,omitempty"`
 	ServerInfo         *program  `json:"io.modelcontextprotocol/serverInfo,omitempty"`
 }
 

@@ -123,8 +123,10 @@ func measureSession(ctx context.Context, o Options, asked sessionOptions) (*Repo
 	if err != nil {
 		return nil, nil, err
 	}
-	// A budget that is a gate, and no window, must not shrink what is counted.
-	r.window = max(o.Budget, defaultBudget)
+	r.windowChars = 3 * 1_000_000
+	if asked.isOlderClaude { // a budget that is a gate, and no window, must not shrink what is counted
+		r.windowChars = 4 * float64(max(o.Budget, defaultBudget))
+	}
 	chosen := agents[max(slices.Index(agentNames(), asked.agent), 0)]
 	if asked.phase != "" && chosen.name != agents[0].name {
 		return nil, nil, fmt.Errorf("--command is for %s, and not for %s", agents[0].title, chosen.title)

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ func claudeDirs(r *reader) []string {
 	return filter(dirs, func(dir string) bool { return r.locate(dir) != "" })
 }
 
-var builtInStyles = []string{"", "default", "explanatory", "learning"}
+var builtInStyles = []string{"", "default", "explanatory", "learning", "concise", "proactive"}
 
 // outputStyle returns the one that the settings select, by its name or its file's.
 func outputStyle(r *reader, set *settings, configDirs []string, plugins []*plugin) []part {
@@ -64,8 +65,8 @@ func loadClaude(r *reader) (loadout, error) {
 	plugins := activePlugins(r, set, configDirs)
 	components := activeComponents(r, configDirs, plugins)
 	l := loadout{
-		parts: slices.Concat(m.parts, outputStyle(r, set, configDirs, plugins),
-			claudeListing(set, components, r.window)),
+		parts: slices.Concat(m.parts, autoMemory(r, set), outputStyle(r, set, configDirs, plugins),
+			claudeListing(set, components, r.windowChars)),
 		atStart: set.heldAtStart,
 	}
 	if r.phase != "" {
@@ -97,19 +98,20 @@ var notInToolName = lazyRegexp(`[^\w-]`)
 // heldAtStart returns a server's instructions and the names of its tools. Schemas
 // are deferred, but for those that ask not to be.
 func (s *settings) heldAtStart(l *toolList) string {
-	const most = 2048 // characters of instructions, or of a description
+	const most = 4096 // characters of instructions, or of a description
 	prefix := "mcp__"
 	if l.server.pluginDir != "" {
 		prefix = "mcp__plugin_"
 	}
 	server := prefix + notInToolName().ReplaceAllString(l.server.Name, "_")
 	denied := compilePatterns(s.Permissions.Deny)
+	isSearchOff := slices.Contains([]string{"false", "0"}, s.variable("ENABLE_TOOL_SEARCH"))
 	var held strings.Builder
 	for _, tool := range l.tools {
 		name := server + "__" + tool.Name
 		switch {
 		case denied.matches(name, 0, false) || slices.Contains(s.Permissions.Deny, server):
-		case l.launch.AlwaysLoad || tool.Meta.AlwaysLoad || s.variable("ENABLE_TOOL_SEARCH") == "false":
+		case l.launch.AlwaysLoad || tool.Meta.AlwaysLoad || isSearchOff:
 			if tool.Description != nil {
 				cut := firstChars(*tool.Description, most)
 				tool.Description = &cut
@@ -120,6 +122,26 @@ func (s *settings) heldAtStart(l *toolList) string {
 		}
 	}
 	return held.String() + firstChars(l.instructions, most)
+}
+
+var notAlphanumeric = lazyRegexp(`[^A-Za-z0-9]`)
+
+// autoMemory returns the start of the notes that Claude Code keeps on a repository.
+func autoMemory(r *reader, set *settings) []part {
+	const mostLines, mostBytes = 200, 25_000
+	if !r.user || set.AutoMemoryEnabled == false {
+		return nil
+	}
+	project := notAlphanumeric().ReplaceAllString(cmp.Or(r.todaysTop, r.root), "-")
+	f := r.markdown(filepath.Join(r.userDir("CLAUDE_CONFIG_DIR", ".claude"), "projects", project, "memory", "MEMORY.md"))
+	if f == nil {
+		return nil
+	}
+	text, _ := readMarkdown(f.body)
+	start := strings.Join(first(strings.SplitAfter(text, "\n"), mostLines), "")
+	p := f.as("instructions", strings.ToValidUTF8(start[:min(len(start), mostBytes)], ""))
+	p.isCut = len(p.text) < len(text)
+	return []part{p}
 }
 
 // A memory is Claude Code's instruction files, as it gathers them.
@@ -178,14 +200,15 @@ func (m *memory) load(kind, file string, hops int) {
 	if real == "" {
 		return
 	}
-	if kind == "rule" {
-		if meta, _ := splitFrontmatter(text); meta.list("paths") != nil {
-			return
-		}
+	isScoped := false // such a rule waits for a match, but its imports do not
+	if meta, body := splitFrontmatter(text); kind == "rule" && meta != nil {
+		text, isScoped = body, meta.list("paths") != nil && !slices.Contains(meta.list("paths"), "**")
 	}
 	loaded, prose := readMarkdown(text)
-	m.hops[real] = hops
-	if !seen {
+	if !isScoped {
+		m.hops[real] = hops
+	}
+	if !seen && !isScoped {
 		m.parts = append(m.parts, part{kind: kind, name: filepath.Base(file), file: file, text: loaded})
 	}
 	for _, name := range imports(prose) {

@@ -19,6 +19,7 @@ type settings struct {
 	SkillListingBudgetFraction float64
 	SkillListingMaxDescChars   int
 	OutputStyle                string
+	AutoMemoryEnabled          any // nil unless it is set
 	Env                        map[string]json.RawMessage
 
 	// These add up over the layers.
@@ -160,23 +161,20 @@ func serversOf(r *reader, p *plugin) serverList {
 	return serverList{MCPServers: servers}
 }
 
-// readSettings merges the user's with those of the starting directory. A parent
-// directory's do not apply.
+// readSettings merges the user's with those of the starting directory. Of a parent
+// directory's, only the local ones at the repository's top apply.
 func readSettings(r *reader) *settings {
-	dirs := []string{filepath.Join(r.dir, ".claude")}
-	if r.user {
-		dirs = slices.Insert(dirs, 0, r.userDir("CLAUDE_CONFIG_DIR", ".claude"))
-	}
+	files := r.places("", r.userDir("CLAUDE_CONFIG_DIR", ".claude"), "settings.json settings.local.json")
+	files = append(files, filepath.Join(r.dir, ".claude", "settings.json"),
+		filepath.Join(r.root, ".claude", "settings.local.json"), filepath.Join(r.dir, ".claude", "settings.local.json"))
 	set := &settings{}
 	lists := []*[]string{&set.ClaudeMdExcludes, &set.DisabledMcpjsonServers, &set.Permissions.Deny}
 	sums := make([][]string, len(lists))
-	for _, dir := range dirs {
-		for _, name := range []string{"settings.json", "settings.local.json"} {
-			r.readConfig(filepath.Join(dir, name), set)
-			for i, list := range lists {
-				sums[i] = append(sums[i], *list...)
-				*list = nil
-			}
+	for _, file := range slices.Compact(files) {
+		r.readConfig(file, set)
+		for i, list := range lists {
+			sums[i] = append(sums[i], *list...)
+			*list = nil
 		}
 	}
 	for i, list := range lists {

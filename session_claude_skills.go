@@ -78,10 +78,12 @@ func readComponent(r *reader, kind, name, file string, owner *plugin) *component
 
 // description returns what a listing says of the component.
 func (c *component) description(set *settings) string {
-	const usualMost = 1536 // characters
-	paragraph, _, _ := strings.Cut(strings.TrimSpace(c.body), "\n\n")
-	text := cmp.Or(c.meta.text("description"), paragraph)
-	if c.isAgent() {
+	const usualMost, mostOfLine = 1536, 100 // characters
+	line, _, _ := strings.Cut(strings.TrimSpace(c.body), "\n")
+	text := cmp.Or(c.meta.text("description"), firstChars(line, mostOfLine))
+	if tools := c.meta.list("tools"); c.isAgent() && tools != nil {
+		return text + " (Tools: " + strings.Join(tools, ", ") + ")"
+	} else if c.isAgent() {
 		return text
 	}
 	most := cmp.Or(max(set.SkillListingMaxDescChars, 0), usualMost)
@@ -89,14 +91,14 @@ func (c *component) description(set *settings) string {
 }
 
 // listingCap returns the characters that all skills and commands may take: a
-// hundredth of the window, at four to a token, unless the settings say otherwise.
-func listingCap(set *settings, window int64) int64 {
+// hundredth of the window, unless the settings say otherwise.
+func listingCap(set *settings, windowChars float64) int64 {
 	if chars, err := strconv.ParseInt(set.variable("SLASH_COMMAND_TOOL_CHAR_BUDGET"), 10,
 		64); err == nil && chars > 0 {
 		return chars
 	}
 	share := cmp.Or(min(max(set.SkillListingBudgetFraction, 0), 1), 0.01)
-	return int64(min(math.Round(4*share*float64(window)), math.MaxInt32))
+	return int64(min(math.Round(share*windowChars), math.MaxInt32))
 }
 
 // distinct keeps the first component of each name and of each real file.
@@ -133,7 +135,7 @@ func activeComponents(r *reader, configDirs []string, plugins []*plugin) []*comp
 }
 
 // claudeListing returns the line by which the model knows of each component.
-func claudeListing(set *settings, components []*component, window int64) (parts []part) {
+func claudeListing(set *settings, components []*component, windowChars float64) (parts []part) {
 	override := func(c *component) string {
 		if c.owner.Name != "" { // a plugin's skills are exempt
 			return ""
@@ -143,9 +145,10 @@ func claudeListing(set *settings, components []*component, window int64) (parts 
 	skills := filter(components, func(c *component) bool {
 		hidden := slices.Contains([]string{"off", "user-invocable-only"}, override(c))
 		scoped := c.kind == "skill" && c.meta.list("paths") != nil
-		return !c.isAgent() && !hidden && !scoped && !c.meta.isTrue("disable-model-invocation")
+		undescribed := c.kind == "command" && c.owner.Name != "" && c.meta.text("description")+c.meta.text("when_to_use") == ""
+		return !c.isAgent() && !hidden && !scoped && !undescribed && !c.meta.isTrue("disable-model-invocation")
 	})
-	room := listingCap(set, window)
+	room := listingCap(set, windowChars)
 	for _, c := range skills {
 		room -= charCount("- " + c.name)
 	}

@@ -1,5 +1,4 @@
-// What Cursor, and Copilot in VS Code, load at start, by their documentation and
-// source. The target is the folder that the editor has open.
+// What Cursor and Copilot load at start, by their documentation.
 
 package main
 
@@ -15,9 +14,9 @@ const (
 )
 
 func loadCursor(r *reader) (loadout, error) {
-	l := loadout{servers: r.serversIn(r.places(".cursor/mcp.json", ".cursor/mcp.json")),
+	l := loadout{servers: r.serversIn(r.places(".cursor/mcp.json", r.home, ".cursor/mcp.json")),
 		atStart: toolNames}
-	for _, f := range r.distinct(r.places("AGENTS.md CLAUDE.md", "")) {
+	for _, f := range r.distinct(r.places("AGENTS.md CLAUDE.md", "", "")) {
 		l.parts = append(l.parts, f.as("instructions", f.text))
 	}
 	if legacy := filepath.Join(r.dir, ".cursorrules"); exists(legacy) {
@@ -30,15 +29,15 @@ func loadCursor(r *reader) (loadout, error) {
 			l.parts = append(l.parts, f.as("listing", f.description()))
 		}
 	}
-	for _, f := range r.distinctIn(r.places(cursorSkillRoots, cursorSkillRoots), "/SKILL.md") {
+	for _, f := range r.distinctIn(r.places(cursorSkillRoots, r.home, cursorSkillRoots), "/SKILL.md") {
 		isScoped := f.meta.list("paths") != nil || f.meta.list("globs") != nil
 		if !isScoped && !f.meta.isTrue("disable-model-invocation") {
-			l.parts = append(l.parts, f.as("skill", "- "+f.name()+": "+f.description()))
+			l.parts = append(l.parts, f.listed("skill"))
 		}
 	}
 	subagents := map[string]part{}
-	for _, f := range r.distinctIn(r.places(cursorAgentRoots, cursorAgentRoots), ".md") {
-		subagents[f.name()] = f.as("agent", "- "+f.name()+": "+f.description())
+	for _, f := range r.distinctIn(r.places(cursorAgentRoots, r.home, cursorAgentRoots), ".md") {
+		subagents[f.name()] = f.listed("agent")
 	}
 	l.parts = append(l.parts, byName(subagents)...)
 	return l, nil
@@ -52,86 +51,58 @@ func toolNames(l *toolList) string {
 	return names.String()
 }
 
-// Copilot's limits on the list of skills, in characters.
-const (
-	copilotSkillChars = 15_000
-	copilotNameChars  = 5_000 // for the bare names of those that come after
-)
+// copilotFiles are read in each directory from the repository's top down.
+const copilotFiles = ".github/copilot-instructions.md AGENTS.md CLAUDE.md .claude/CLAUDE.md GEMINI.md"
 
-// loadCopilot follows the loader that VS Code calls Local.
+// loadCopilot follows the rules of the Copilot CLI, which are the default in VS Code too.
 func loadCopilot(r *reader) (loadout, error) {
-	servers := r.serversIn(r.places(".mcp.json .vscode/mcp.json", ".copilot/mcp-config.json"))
-	l := loadout{servers: servers, atStart: allSchemas}
-	texts := map[string]bool{} // equal ones count once
-	addWhole := func(kind string, f *markdownFile) {
-		if text := strings.TrimSpace(f.text); !texts[text] {
-			texts[text] = true
-			l.parts = append(l.parts, f.as(kind, f.text))
+	home := r.userDir("COPILOT_HOME", ".copilot")
+	l := loadout{servers: r.serversIn(r.places(".mcp.json .vscode/mcp.json", home, "mcp-config.json")), atStart: allSchemas}
+	texts := map[string]bool{} // equal ones count once, which also ends a cycle
+	var add func(kind string, f *markdownFile)
+	add = func(kind string, f *markdownFile) {
+		if f == nil || texts[strings.TrimSpace(f.text)] {
+			return
+		}
+		texts[strings.TrimSpace(f.text)] = true
+		l.parts = append(l.parts, f.as(kind, f.text))
+		if kind == "rule" || kind == "instructions" && filepath.Base(f.file) == "GEMINI.md" {
+			return
+		}
+		_, prose := readMarkdown(f.text)
+		for _, name := range imports(prose) {
+			file := filepath.Join(filepath.Dir(f.file), name)
+			if !filepath.IsAbs(name) && !isDir(file) && (within(r.root, file) || r.user && within(home, file)) {
+				add("import", r.markdown(file))
+			}
 		}
 	}
-	for _, kind := range []struct{ project, user, ending, key, absent string }{
-		{project: ".github/instructions", user: ".copilot/instructions", ending: ".instructions.md",
-			key: "applyTo"},
-		{project: ".claude/rules", user: ".claude/rules", ending: ".md", key: "paths", absent: "**"},
-	} {
-		for _, f := range r.distinctIn(r.places(kind.project, kind.user), kind.ending) {
-			patterns := f.meta.list(kind.key)
-			if patterns == nil {
-				patterns = strings.Fields(kind.absent)
-			}
-			if slices.ContainsFunc(patterns, func(p string) bool {
-				return p == "**" || p == "**/*" || p == "*"
-			}) {
-				addWhole("rule", f)
-			}
-			l.parts = append(l.parts, f.as("listing", xmlEntry("instruction",
-				"description", f.description(), "file", r.show(f.file), "applyTo",
-				strings.Join(patterns, ","))))
+	files := r.places("", home, "copilot-instructions.md")
+	for _, dir := range r.chain(r.root) {
+		for name := range strings.FieldsSeq(copilotFiles) {
+			files = append(files, filepath.Join(dir, name))
 		}
-	}
-	const (
-		inProject = ".claude/CLAUDE.md .github/copilot-instructions.md AGENTS.md CLAUDE.local.md CLAUDE.md"
-		inHome    = ".claude/CLAUDE.md .copilot/copilot-instructions.md"
-	)
-	var files []string // by those names in any case
-	for _, name := range r.places(inProject, inHome) {
-		files = append(files, filter(r.list(filepath.Dir(name)), func(file string) bool {
-			return strings.EqualFold(file, name)
-		})...)
 	}
 	for _, f := range r.distinct(files) {
-		addWhole("instructions", f)
+		add("instructions", f)
 	}
-	l.parts = append(l.parts, copilotSkills(r)...)
-	for _, f := range r.distinctIn(r.places(".github/agents .claude/agents",
-		".copilot/agents .claude/agents"), ".md") {
-		if !f.meta.isTrue("disable-model-invocation") {
-			l.parts = append(l.parts, f.as("agent", xmlEntry("agent",
-				"name", f.name(), "description", f.description(), "argumentHint",
-				f.meta.text("argument-hint"))))
+	rules := append(r.places(".github/instructions", home, "instructions"), filepath.Join(r.root, ".github/instructions"))
+	for _, f := range r.distinctIn(rules, ".instructions.md") {
+		if slices.ContainsFunc(f.meta.list("applyTo"), func(p string) bool { return p == "**" || p == "**/*" || p == "*" }) {
+			add("rule", f)
+		}
+	}
+	for _, row := range []struct{ kind, ending, shared string }{
+		{"skill", "/SKILL.md", ".agents/skills .claude/skills"},
+		{"agent", ".md", ".claude/agents"},
+	} {
+		folder := row.kind + "s"
+		roots := append(r.places(".github/"+folder, home, folder), r.places(row.shared, r.home, row.shared)...)
+		for _, f := range r.distinctIn(roots, row.ending) {
+			if f.description() != "" && !f.meta.isTrue("disable-model-invocation") {
+				l.parts = append(l.parts, f.listed(row.kind))
+			}
 		}
 	}
 	return l, nil
-}
-
-func copilotSkills(r *reader) (parts []part) {
-	room, nameRoom := int64(copilotSkillChars), int64(copilotNameChars)
-	roots := r.places(".github/skills .agents/skills .claude/skills",
-		".copilot/skills .agents/skills .claude/skills")
-	for _, f := range r.distinctIn(roots, "/SKILL.md") {
-		if f.description() == "" || f.meta.isTrue("disable-model-invocation") {
-			continue
-		}
-		entry := xmlEntry("skill", "name", f.name(), "description", f.description(), "file",
-			r.show(f.file))
-		room -= charCount(entry)
-		if room < 0 {
-			entry = f.name() + ", "
-			nameRoom -= charCount(entry)
-		}
-		if nameRoom >= 0 {
-			parts = append(parts, f.as("skill", entry))
-		}
-	}
-	return parts
 }

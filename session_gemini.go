@@ -4,6 +4,8 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,32 +24,45 @@ type geminiSettings struct {
 		FileName     stringList
 		ImportFormat string
 	}
-	Skills struct{ Disabled []string }
+	Skills struct {
+		Enabled  any // nil unless it is set
+		Disabled []string
+	}
+	MCP struct{ Allowed, Excluded []string }
 }
 
 func loadGemini(r *reader) (loadout, error) {
 	l := loadout{servers: serverSet{}, atStart: geminiTools, bareVariables: true}
 	names := []string{"GEMINI.md"}
+	home := r.userDir("GEMINI_CLI_HOME", "")
 	var set geminiSettings
-	for _, dir := range r.places(".gemini", ".gemini") {
+	var off []string
+	for _, dir := range r.places(".gemini", home, ".gemini") {
 		r.readConfig(filepath.Join(dir, "settings.json"), &set)
-		names = append(names, set.Context.FileName...)
+		names, off = append(names, set.Context.FileName...), append(off, set.MCP.Excluded...)
 	}
-	l.servers.add(set.serverList, "", "", nil)
+	l.servers.add(set.serverList, "", "", off)
+	maps.DeleteFunc(l.servers, func(name string, _ *mcpServer) bool {
+		return len(set.MCP.Allowed) > 0 && !slices.Contains(set.MCP.Allowed, name)
+	})
 
 	m := &geminiMemory{
 		reader: r,
 		once:   set.Context.ImportFormat == "flat",
 		files:  map[string]*markdownFile{},
 	}
-	seen := map[string]bool{}
-	for _, dir := range slices.Concat(r.places("", ".gemini"), r.chain(r.root)) {
+	files := geminiExtensions(r, home)
+	for _, dir := range slices.Concat(r.places("", home, ".gemini"), r.chain(r.root)) {
 		for _, name := range names {
-			if f := r.markdown(filepath.Join(dir, name)); f != nil && !seen[f.real] {
-				seen[f.real] = true
-				m.add("instructions", f, r.topAround(dir), nil)
-			}
+			files = append(files, filepath.Join(dir, name))
 		}
+	}
+	for _, f := range r.distinct(files) {
+		top := filepath.Dir(f.file)
+		if within(r.root, top) {
+			top = r.root
+		}
+		m.add("instructions", f, top, nil)
 	}
 	if len(m.parts) > maxImports || m.size > maxImportBytes {
 		return l, errors.New("the imports of GEMINI.md are over the limit of 10,000 files or 64 MiB")
@@ -55,17 +70,18 @@ func loadGemini(r *reader) (loadout, error) {
 
 	// Among skills and among subagents, a later one replaces one of its name.
 	skills, subagents := map[string]part{}, map[string]part{}
-	for _, root := range r.places(".gemini/skills .agents/skills", ".gemini/skills .agents/skills") {
+	for _, root := range r.places(".gemini/skills .agents/skills", home, ".gemini/skills .agents/skills") {
 		for _, f := range r.skillsIn(root) {
 			name := f.meta.text("name")
 			isNear := filepath.Dir(f.file) == root || filepath.Dir(filepath.Dir(f.file)) == root
-			if isNear && name != "" && f.description() != "" && !slices.Contains(set.Skills.Disabled, name) {
+			isOff := set.Skills.Enabled == false || slices.Contains(set.Skills.Disabled, name)
+			if isNear && name != "" && f.description() != "" && !isOff {
 				skills[name] = f.as("skill", xmlEntry("skill",
 					"name", name, "description", f.description(), "location", r.show(f.file)))
 			}
 		}
 	}
-	for _, root := range r.places(".gemini/agents", ".gemini/agents") {
+	for _, root := range r.places(".gemini/agents", home, ".gemini/agents") {
 		for _, f := range r.markdownIn(root, ".md") {
 			if filepath.Dir(f.file) == root && !strings.HasPrefix(f.stem(), "_") && f.description() != "" {
 				subagents[f.name()] = f.as("agent",
@@ -75,6 +91,26 @@ func loadGemini(r *reader) (loadout, error) {
 	}
 	l.parts = slices.Concat(m.parts, byName(skills), byName(subagents))
 	return l, nil
+}
+
+// geminiExtensions returns the instruction files of the user's extensions.
+func geminiExtensions(r *reader, home string) (files []string) {
+	for _, top := range r.places("", home, ".gemini/extensions") {
+		for _, dir := range filter(r.list(top), isDir) {
+			manifest := struct {
+				serverList
+				ContextFileName stringList
+			}{ContextFileName: stringList{"GEMINI.md"}}
+			r.readConfig(filepath.Join(dir, "gemini-extension.json"), &manifest)
+			if len(manifest.MCPServers) > 0 || exists(filepath.Join(dir, "skills")) {
+				r.notMeasured(r.show(dir), "is an extension with servers or skills, which are not counted")
+			}
+			for _, name := range manifest.ContextFileName {
+				files = append(files, filepath.Join(dir, name))
+			}
+		}
+	}
+	return files
 }
 
 // A geminiMemory is Gemini's instruction files, as it inlines them.
@@ -139,4 +175,16 @@ func geminiTools(l *toolList) string {
 		return included && !slices.Contains(l.launch.ExcludeTools, t.Name)
 	})
 	return schemasOf(tools...) + l.instructions
+}
+
+// xmlEntry returns an entry of a listing, from tags and values in turn. A tag with
+// no value is left out.
+func xmlEntry(tag string, fields ...string) string {
+	entry := "<" + tag + ">\n"
+	for field := range slices.Chunk(fields, 2) {
+		if field[1] != "" {
+			entry += fmt.Sprintf("<%s>%s</%[1]s>\n", field[0], field[1])
+		}
+	}
+	return entry + "</" + tag + ">"
 }

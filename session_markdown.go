@@ -4,7 +4,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -185,18 +184,6 @@ func (r *reader) distinct(names []string) (files []*markdownFile) {
 	return files
 }
 
-// xmlEntry returns an entry of a listing, from tags and values in turn. A tag with
-// no value is left out.
-func xmlEntry(tag string, fields ...string) string {
-	entry := "<" + tag + ">\n"
-	for field := range slices.Chunk(fields, 2) {
-		if field[1] != "" {
-			entry += fmt.Sprintf("<%s>%s</%[1]s>\n", field[0], field[1])
-		}
-	}
-	return entry + "</" + tag + ">"
-}
-
 func byName(parts map[string]part) []part {
 	return slices.SortedFunc(maps.Values(parts), func(a, b part) int {
 		return strings.Compare(a.name, b.name)
@@ -223,4 +210,9 @@ func (f *markdownFile) as(kind, text string) part {
 		name = f.name()
 	}
 	return part{kind: kind, name: name, file: f.file, text: text}
+}
+
+// listed returns the file's line in a listing whose wording is not known.
+func (f *markdownFile) listed(kind string) part {
+	return f.as(kind, "- "+f.name()+": "+f.description())
 }

@@ -116,7 +116,7 @@ func converse(ctx context.Context, cmd *exec.Cmd, talk func(*client) (result, er
 
 func (c *client) discover() (result, error) {
 	revision := statelessRevision
-	c.meta = meta{ProtocolVersion: &revision, ClientCapabilities: &struct{}{}}
+	c.meta = meta{ProtocolVersion: &revision, ClientCapabilities: &struct{}{}, ClientInfo: &program{toolName, version}}
 	about, err := c.call("server/discover", params{})
 	if err == nil && !slices.Contains(about.SupportedVersions, revision) {
 		err = refusal("it is not stateless")

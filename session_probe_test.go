@@ -69,7 +69,7 @@ func fakeServer() {
 		case req.Method == "initialize" && habit == "toolless":
 			reply = `"result":{"protocolVersion":"2024-11-05","capabilities":{},"instructions":"12345678"}`
 		case req.Method == "initialize" && habit == "wordy":
-			reply = `"result":{"protocolVersion":"2024-11-05","instructions":"` + strings.Repeat("x", 3000) + `"}`
+			reply = `"result":{"protocolVersion":"2024-11-05","instructions":"` + strings.Repeat("x", 5000) + `"}`
 		case req.Method == "initialize" && habit == "future":
 			reply = `"result":{"protocolVersion":"2030-01-01","capabilities":{"tools":{}}}`
 		case req.Method == "initialize":

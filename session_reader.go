@@ -25,6 +25,8 @@ type sessionOptions struct {
 	connect   []string
 	timeout   time.Duration
 
+	isOlderClaude bool // the model is 4.6 or before
+
 	// Only for a baseline: the top of its own checkout, and of the one it is compared with.
 	top, todaysTop string
 }
@@ -35,12 +37,12 @@ func (o sessionOptions) isBaseline() bool { return o.top != "" }
 // A reader reads what an agent would, and never more than it is allowed to.
 type reader struct {
 	sessionOptions
-	dir, root string            // the working directory and the repository, as real paths
-	home      string            // with --user
-	window    int64             // the tokens that the model is taken to hold
-	realDirs  map[string]string // a cache
-	gaps      map[string]string // why something was not measured, by its name
-	err       error             // a limit that was passed
+	dir, root   string            // the working directory and the repository, as real paths
+	home        string            // with --user
+	windowChars float64           // what Claude Code takes its model to hold
+	realDirs    map[string]string // a cache
+	gaps        map[string]string // why something was not measured, by its name
+	err         error             // a limit that was passed
 }
 
 func newReader(target string, asked sessionOptions) (*reader, error) {
@@ -92,12 +94,12 @@ func (r *reader) userDir(variable, usual string) string {
 	return realPath(cmp.Or(os.Getenv(variable), filepath.Join(r.home, usual)))
 }
 
-// places returns paths below the home directory, with --user, and then below the
+// places returns paths below a home directory, with --user, and then below the
 // target. Each list is of names with spaces between them.
-func (r *reader) places(inProject, inHome string) (paths []string) {
+func (r *reader) places(inProject, home, inHome string) (paths []string) {
 	for _, name := range strings.Fields(inHome) {
 		if r.user {
-			paths = append(paths, filepath.Join(r.home, name))
+			paths = append(paths, filepath.Join(home, name))
 		}
 	}
 	for _, name := range strings.Fields(inProject) {
@@ -266,12 +268,4 @@ func (r *reader) readConfig(name string, into any) {
 			r.notMeasured(r.show(name), "%v", err)
 		}
 	}
-}
-
-// topAround returns the repository for one of its directories, and else the directory.
-func (r *reader) topAround(dir string) string {
-	if within(r.root, dir) {
-		return r.root
-	}
-	return dir
 }
