@@ -42,17 +42,19 @@ func TestReportReadsBack(t *testing.T) {
 	}
 }
 
-// TestReleasedReportsAreBaselines compares with what 0.1.0 saved, for a tree of
+// TestReleasedReportsAreBaselines compares with what each release saved, for a tree of
 // 350 tokens and a session of 100, as it is and as PowerShell would save it.
 func TestReleasedReportsAreBaselines(t *testing.T) {
 	dir := tree(t, map[string]string{"CLAUDE.md": strings.Repeat("word", 107),
 		"src/a.go": strings.Repeat("word", 200)})
 	for _, c := range []struct{ command, saved, want string }{
-		{"budget", "budget-list", "350 -43 [{docs/b.md 50 0} {CLAUDE.md 100 107}] false"},
-		{"budget", "budget", "350 -43 [] true"},
-		{"session", "session", "100 7 [] true"},
+		{"budget", "budget-list-0.1.0", "350 -43 [{docs/b.md 50 0} {CLAUDE.md 100 107}] false"},
+		{"budget", "budget-0.1.0", "350 -43 [] true"},
+		{"session", "session-0.1.0", "100 7 [] true"},
+		{"budget", "budget-baseline-0.2.0", "350 -43 [{docs/b.md 50 0} {CLAUDE.md 100 107}] false"},
+		{"session", "session-baseline-0.2.0", "100 7 [{CLAUDE.md 100 107}] false"},
 	} {
-		text := readAll(t, "testdata/released/"+c.saved+"-0.1.0.json")
+		text := readAll(t, "testdata/released/"+c.saved+".json")
 		wide, _ := binary.Append(nil, binary.LittleEndian,
 			utf16.Encode([]rune("\uFEFF"+strings.ReplaceAll(text, "\n", "\r\n"))))
 		for _, stored := range []string{text, string(wide)} {
@@ -62,6 +64,15 @@ func TestReleasedReportsAreBaselines(t *testing.T) {
 				t.Errorf("%s: %s, want %s", c.saved, got, c.want)
 			}
 		}
+	}
+}
+
+func TestReleasedLimitsLoad(t *testing.T) {
+	dir := tree(t, map[string]string{"CLAUDE.md": strings.Repeat("word", 100), "docs/b.md": strings.Repeat("word", 50)})
+	doc := answer(t, "budget", dir, "--limits-from", "testdata/released/limits-0.2.0.txt",
+		"--baseline", "testdata/released/budget-baseline-0.2.0.json")
+	if got, want := fmt.Sprint(doc.Limits, *doc.Baseline.Limits[1].Before), "[{/CLAUDE.md 1 100 2000} {docs/ 1 50 1500}] 50"; got != want {
+		t.Errorf("the limits are %s, want %s", got, want)
 	}
 }
 

@@ -162,6 +162,7 @@ func (l *library) searcher(f *file, searched bool) func(stored, text []byte, las
 	var found *search
 	if searched {
 		found = l.need.searches.Get().(*search)
+		found.findsDefinitions = true
 	}
 	use := func(lines []byte) {
 		f.length += int64(len(lines))
@@ -199,7 +200,11 @@ func (l *library) search(ctx context.Context, files []*file) {
 
 func (l *library) newReader(f *file) *textReader {
 	match := func(blocks []*block) { l.need.match(blocks, f.places) }
-	return &textReader{name: f.Path, est: l.est, budget: l.budget, match: match}
+	r := &textReader{name: f.Path, est: l.est, budget: l.budget, match: match}
+	if !l.forText { // a list needs only the blocks to read first
+		r.budget = min(l.budget, 5000)
+	}
+	return r
 }
 
 // accept takes what a reader found, which is true of the file as it is now.

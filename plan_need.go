@@ -407,6 +407,7 @@ func (n *need) bm25(hits []hit, length int64, k, b float64) (score float64) {
 func (n *need) hitsIn(text string, use func([]hit) float64) float64 {
 	s := n.searches.Get().(*search)
 	defer n.searches.Put(s)
+	s.findsDefinitions = false
 	s.write([]byte(text))
 	return use(s.take())
 }

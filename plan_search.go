@@ -253,8 +253,9 @@ type hit struct {
 // A search gathers the hits in a text that comes in whole lines.
 type search struct {
 	*finder
-	hits   []hit
-	places []uint16 // for each term, its place in hits plus one
+	findsDefinitions bool // which is slow, and only a whole file needs
+	hits             []hit
+	places           []uint16 // for each term, its place in hits plus one
 
 	previous    int32 // the latest word's term, which may begin a pair
 	previousEnd int
@@ -324,7 +325,7 @@ func (s *search) walk(text []byte, start int) {
 			continue
 		}
 		h := s.count(n.term - 1)
-		if s.isName[h.term] && !h.isDefined {
+		if s.findsDefinitions && s.isName[h.term] && !h.isDefined {
 			h.isDefined = isDefinition(text, start, i)
 		}
 		if isFirst {

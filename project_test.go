@@ -167,27 +167,29 @@ func TestWholeAsSource(t *testing.T) {
 }
 
 // TestWorkflow runs the steps of the workflow in docs/ci.md on a pull request that
-// grows CLAUDE.md by a twentieth, and on one that grows it by a half.
+// grows AGENTS.md by a twentieth, and on one that grows it by a half. Claude Code has
+// a file of its own, so it takes another agent to see that.
 func TestWorkflow(t *testing.T) {
 	needGit(t)
 	here, err := os.Getwd()
 	must(t, err)
 	var steps string
-	for _, m := range regexp.MustCompile(`(?m)^ +- run: (.*)$`).FindAllStringSubmatch(readAll(t, "docs/ci.md"), -1) {
-		steps += m[1] + " && "
+	for _, m := range regexp.MustCompile(`(?m)^ +- run: \|?(.*(?:\n {10}.*)*)`).FindAllStringSubmatch(readAll(t, "docs/ci.md"), -1) {
+		steps += "sh -ec " + shellWords(m[1]) + " && "
 	}
-	for lines, want := range map[int]string{105: "passed\n**WITHIN-BUDGET**", 150: "failed\n**OVER-BUDGET**"} {
+	for lines, want := range map[int]string{105: "passed\n", 150: "failed\n"} {
 		const line = "Keep functions short.\n"
-		dir := tree(t, map[string]string{"origin/CLAUDE.md": strings.Repeat(line, 100),
+		dir := tree(t, map[string]string{"origin/CLAUDE.md": line, "origin/AGENTS.md": strings.Repeat(line, 100),
 			"new": strings.Repeat(line, lines)})
 		out := shell(t, dir, `
-			git() { GIT_CONFIG_GLOBAL=/dev/null command git -c user.name=Test -c user.email=test@example.invalid "$@" >/dev/null 2>&1; }
-			export GOBIN="$PWD/bin" GITHUB_BASE_REF=main GITHUB_STEP_SUMMARY="$PWD/summary" PATH="$PWD/bin:$PATH"
-			(cd origin && git init -b main && git add . && git commit -m Start) && git clone origin work && cd work &&
-			mkdir tools && ln -s `+shellWords(here)+` tools/contextbudget && cp ../new CLAUDE.md &&
+			export GIT_CONFIG_GLOBAL=/dev/null GOBIN="$PWD/bin" GITHUB_BASE_REF=main GITHUB_STEP_SUMMARY="$PWD/summary" PATH="$PWD/bin:$PATH"
+			(cd origin && git init -b main && git add . && git -c user.name=Test -c user.email=test@example.invalid commit -m Start) &&
+			git clone origin work && cd work && mkdir tools && ln -s `+shellWords(here)+` tools/contextbudget && cp ../new AGENTS.md &&
 			`+steps+`echo passed || echo failed
 			test -x "$GOBIN/contextbudget" && cat "$GITHUB_STEP_SUMMARY"`)
-		if !strings.HasPrefix(out, want) || !strings.Contains(out, "| `CLAUDE.md` | ") {
+		log, summary, isWanted := strings.Cut(out, want)
+		const row = "| `AGENTS.md` | "
+		if !isWanted || !strings.Contains(log, row) || !strings.Contains(summary, row) || strings.Contains(log, "It grew by") != (lines == 150) {
 			t.Errorf("with %d lines:\n%s", lines, out)
 		}
 	}

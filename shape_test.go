@@ -108,8 +108,8 @@ func TestReleasedNamesStay(t *testing.T) {
 	}
 }
 
-// TestReleasedKeysStay runs the commands that made the reports which 0.1.0
-// saved, on the same tree, and wants each of their keys in the same order.
+// TestReleasedKeysStay runs the commands that made the reports which each
+// release saved, on the same tree, and wants each of their keys in the same order.
 func TestReleasedKeysStay(t *testing.T) {
 	dir := tree(t, map[string]string{
 		"CLAUDE.md": strings.Repeat("word", 100), "src/a.go": strings.Repeat("word", 200),
@@ -117,13 +117,15 @@ func TestReleasedKeysStay(t *testing.T) {
 	})
 	key := regexp.MustCompile(`(?m)^ *"[^"]*":`)
 	for saved, command := range map[string]string{
-		"budget":      "budget --json",
-		"budget-list": "budget --json --list --limit docs/=1k",
-		"session":     "session --json",
-		"plan":        "plan --json --list --estimator chars --budget 330",
+		"budget-0.1.0":           "budget --json",
+		"budget-list-0.1.0":      "budget --json --list --limit docs/=1k",
+		"session-0.1.0":          "session --json",
+		"plan-0.1.0":             "plan --json --list --estimator chars --budget 330",
+		"budget-baseline-0.2.0":  "budget --json --list --limit /CLAUDE.md=2k --limit docs/=1500 --baseline .",
+		"session-baseline-0.2.0": "session --json --list --baseline .",
 	} {
 		rest := key.FindAllString(shell(t, dir, "contextbudget "+command), -1)
-		for _, want := range key.FindAllString(readAll(t, "testdata/released/"+saved+"-0.1.0.json"), -1) {
+		for _, want := range key.FindAllString(readAll(t, "testdata/released/"+saved+".json"), -1) {
 			i := slices.Index(rest, want)
 			if i < 0 {
 				t.Fatalf("%s lacks the key %s, or has moved it", command, want)
