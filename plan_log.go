@@ -28,6 +28,14 @@ type shape struct {
 	numbers [4]usualNumber // the first few that stand alone
 }
 
+// repeat counts more lines that are just like the last.
+func (s *shape) repeat(lines int) {
+	s.count += lines
+	for i := range s.numbers {
+		s.numbers[i].same += int32(lines)
+	}
+}
+
 // A usualNumber is the value that most lines of a shape have at one place.
 type usualNumber struct{ value, same, other int32 }
 
@@ -46,10 +54,11 @@ func (u *usualNumber) add(value int32) (isRare bool) {
 
 // A logLine is what a log's block is, besides its text.
 type logLine struct {
-	shape  *shape
-	nth    int     // of its shape, from 1
-	fault  float32 // 1 if it reports one, and less if it may
-	isPass bool
+	shape     *shape
+	nth       int     // of its shape, from 1
+	fault     float32 // 1 if it reports one, and less if it may
+	isPass    bool
+	isRepeats bool // it is many copies of the line above, and never shown
 }
 
 // How much of a fault a line is that has no word for one.
@@ -114,6 +123,12 @@ func withoutStamp(line string) string {
 // split gives blank lines to the line above them, and cuts a long line in parts.
 func (s *logSplitter) split(w *window) (blocks []*block) {
 	for i, end := 0, 0; i < w.length(); i = end {
+		if end = repeatsEnd(w, i); end > i {
+			line := &logLine{isPass: true, isRepeats: true, shape: lineOf(blocks[len(blocks)-1]).shape}
+			line.shape.repeat(end - i)
+			blocks = append(blocks, &block{text: w.lines(i, end), detail: line})
+			continue
+		}
 		for end = i + 1; end < w.length() && w.trimmed(end) == ""; {
 			end++
 		}
@@ -129,6 +144,20 @@ func (s *logSplitter) split(w *window) (blocks []*block) {
 	}
 	s.blocks += len(blocks)
 	return blocks
+}
+
+// repeatsEnd returns the end of a long run of lines from i that are just like those
+// before and after. A program that loops prints millions, and one block serves for many.
+func repeatsEnd(w *window, i int) int {
+	const spared = 20 // on either side, to be shown
+	repeats := func(k int) bool {
+		return k >= spared && k+spared < w.length() && w.lines(k-spared, k+spared) == w.lines(k-spared+1, k+spared+1)
+	}
+	end := i
+	for repeats(end) && len(w.lines(i, end)) < w.size {
+		end++
+	}
+	return end
 }
 
 // count gives a line its shape. A line with a rare number, such as a status of 503
@@ -177,7 +206,7 @@ func (s *logSplitter) heat(blocks []*block) []float64 {
 	heat, seen := make([]float64, len(blocks)), map[matching]float64{}
 	for i, b := range slices.Backward(blocks) {
 		heat[i] = float64(lineOf(b).fault) * (0.02 + float64(b.order+1)/float64(s.blocks)) / lineOf(b).fromEnd()
-		if b.match > 0 {
+		if b.match > 0 && !lineOf(b).isRepeats {
 			seen[matching{lineOf(b).shape, b.match}]++
 			heat[i] += 3 * b.match / best / seen[matching{lineOf(b).shape, b.match}]
 		}
@@ -219,6 +248,8 @@ func (s *logSplitter) weigh(blocks []*block) {
 			heat /= math.Pow(lineOf(b).fromEnd(), 0.3) * math.Sqrt(max(float64(len(b.text))/longLine, 1))
 		}
 		switch {
+		case lineOf(b).isRepeats:
+			b.worth = 0
 		case b.isPlace:
 			b.worth = 1
 		case heat >= coldest:

@@ -325,7 +325,7 @@ func (s *search) walk(text []byte, start int) {
 			continue
 		}
 		h := s.count(n.term - 1)
-		if s.findsDefinitions && s.isName[h.term] && !h.isDefined {
+		if s.findsDefinitions && s.isName[h.term] && !h.isDefined && h.count < 10_000 {
 			h.isDefined = isDefinition(text, start, i)
 		}
 		if isFirst {
