@@ -1,11 +1,17 @@
-// What Claude Code loads at start, beginning with its instruction files.
+// What Claude Code loads at start: instruction files, listings and servers, as its
+// settings have them.
 
 package main
 
 import (
 	"cmp"
+	"encoding/json"
+	"maps"
+	"math"
+	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -228,4 +234,207 @@ func (m *memory) load(kind, file string, hops int) {
 			m.load("import", imported, hops+1)
 		}
 	}
+}
+
+// settings are those of Claude Code's that change what it loads.
+type settings struct {
+	EnabledPlugins             map[string]any // true, or a list of versions
+	SkillOverrides             map[string]string
+	SkillListingBudgetFraction float64
+	SkillListingMaxDescChars   int
+	OutputStyle                string
+	AutoMemoryEnabled          any // nil unless it is set
+	Env                        map[string]json.RawMessage
+
+	// These add up over the layers.
+	ClaudeMdExcludes       []string
+	DisabledMcpjsonServers []string
+	Permissions            struct{ Deny []string }
+}
+
+// activePlugins returns the target, if it is a plugin, those enabled, and those
+// that lie among the skills.
+func activePlugins(r *reader, set *settings, configDirs []string) (active []*plugin) {
+	if isPlugin(r.dir) {
+		active = append(active, withManifest(r, &plugin{dir: r.dir}))
+	}
+	market := readMarketplace(r)
+	for _, p := range market.Plugins {
+		if active == nil && p.dir == r.dir && r.dir != r.root { // a plugin needs no manifest
+			active = append(active, withManifest(r, p))
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(set.EnabledPlugins)) {
+		p := find(market.Plugins, func(p *plugin) bool {
+			return p.dir != "" && p.Name+"@"+market.Name == id
+		})
+		switch {
+		case set.EnabledPlugins[id] == false:
+		case p == nil:
+			r.notMeasured(id, "is an enabled plugin that is not in the repository")
+		case !slices.ContainsFunc(active, func(other *plugin) bool {
+			return other.dir == p.dir && other.Name == p.Name
+		}):
+			active = append(active, withManifest(r, p))
+		}
+	}
+	for _, dir := range configDirs {
+		for _, inside := range filter(r.list(filepath.Join(dir, "skills")), isPlugin) {
+			active = append(active, withManifest(r, &plugin{dir: inside}))
+		}
+	}
+	return active
+}
+
+// claudeServers goes from the weakest configuration to the strongest.
+func claudeServers(r *reader, set *settings, plugins []*plugin) serverSet {
+	found := serverSet{}
+	var personal serverList
+	if r.user {
+		r.readConfig(filepath.Join(r.userDir("CLAUDE_CONFIG_DIR", ""), ".claude.json"), &personal)
+	}
+	found.add(personal, "", "", nil)
+	for _, dir := range r.chain(r.root) {
+		if !slices.ContainsFunc(plugins, func(p *plugin) bool { return p.dir == dir }) {
+			project := readServerList(r, filepath.Join(dir, ".mcp.json"))
+			found.add(project, "", "", set.DisabledMcpjsonServers)
+		}
+	}
+	for _, p := range plugins {
+		found.add(serversOf(r, p), p.Name+":", p.dir, set.DisabledMcpjsonServers)
+	}
+	for _, dir := range []string{r.root, r.dir} {
+		local := personal.Projects[filepath.ToSlash(dir)]
+		found.add(local, "", "", nil)
+		maps.DeleteFunc(found, func(name string, _ *mcpServer) bool {
+			return slices.Contains(local.DisabledMcpServers, name)
+		})
+	}
+	return found
+}
+
+// serversOf reads a plugin's servers: in its manifest, or in files, where the
+// "mcpServers" around them is optional.
+func serversOf(r *reader, p *plugin) serverList {
+	var files stringList
+	servers := map[string]json.RawMessage{}
+	if p.MCPServers != nil && json.Unmarshal(p.MCPServers, &files) != nil &&
+		json.Unmarshal(p.MCPServers, &servers) != nil {
+		r.notMeasured(p.Name, "has an mcpServers that is neither paths nor servers")
+	}
+	for _, file := range append(files, ".mcp.json") {
+		var entries map[string]json.RawMessage
+		r.readConfig(filepath.Join(p.dir, file), &entries)
+		if inner := entries["mcpServers"]; inner == nil || json.Unmarshal(inner, &servers) != nil {
+			maps.Copy(servers, entries)
+		}
+	}
+	return serverList{MCPServers: servers}
+}
+
+// readSettings merges the user's with those of the starting directory. Of a parent
+// directory's, only the local ones at the repository's top apply.
+func readSettings(r *reader) *settings {
+	files := r.places("", r.userDir("CLAUDE_CONFIG_DIR", ".claude"), "settings.json settings.local.json")
+	files = append(files, filepath.Join(r.dir, ".claude", "settings.json"),
+		filepath.Join(r.root, ".claude", "settings.local.json"), filepath.Join(r.dir, ".claude", "settings.local.json"))
+	set := &settings{}
+	lists := []*[]string{&set.ClaudeMdExcludes, &set.DisabledMcpjsonServers, &set.Permissions.Deny}
+	sums := make([][]string, len(lists))
+	for _, file := range slices.Compact(files) {
+		r.readConfig(file, set)
+		for i, list := range lists {
+			sums[i] = append(sums[i], *list...)
+			*list = nil
+		}
+	}
+	for i, list := range lists {
+		*list = sums[i]
+	}
+	return set
+}
+
+// variable returns one of the settings' own, or else of the environment.
+func (s *settings) variable(name string) string {
+	return cmp.Or(strings.Trim(string(s.Env[name]), `"`), os.Getenv(name))
+}
+
+var braces = lazyRegexp(`\{([^{}]*,[^{}]*)\}`)
+
+// excluded returns claudeMdExcludes as patterns. They are globs with braces, on
+// absolute paths, so a bare name matches nothing.
+func (s *settings) excluded() *patternSet {
+	const mostExpansions = 10_000
+	var patterns []string
+	globs := slices.Clone(s.ClaudeMdExcludes)
+	for i := 0; i < len(globs); i++ {
+		glob := globs[i]
+		if at := braces().FindStringSubmatchIndex(glob); at != nil && len(globs) < mostExpansions {
+			for choice := range strings.SplitSeq(glob[at[2]:at[3]], ",") {
+				globs = append(globs, glob[:at[0]]+choice+glob[at[1]:])
+			}
+		} else if strings.HasPrefix(glob, "**") || filepath.IsAbs(glob) {
+			patterns = append(patterns, "/"+strings.TrimPrefix(glob, "/"))
+		}
+	}
+	return compilePatterns(patterns)
+}
+
+// description returns what a listing says of the component.
+func (c *component) description(set *settings) string {
+	const usualMost, mostOfLine = 1536, 100 // characters
+	line, _, _ := strings.Cut(strings.TrimSpace(c.body), "\n")
+	text := cmp.Or(c.meta.text("description"), firstChars(line, mostOfLine))
+	if tools := c.meta.list("tools"); c.isAgent() && tools != nil {
+		return text + " (Tools: " + strings.Join(tools, ", ") + ")"
+	} else if c.isAgent() {
+		return text
+	}
+	most := cmp.Or(max(set.SkillListingMaxDescChars, 0), usualMost)
+	return firstChars(strings.TrimSpace(text+" "+c.meta.text("when_to_use")), most)
+}
+
+// listingCap returns the characters that all skills and commands may take: a
+// hundredth of the window, unless the settings say otherwise.
+func listingCap(set *settings, windowChars float64) int64 {
+	if chars, err := strconv.ParseInt(set.variable("SLASH_COMMAND_TOOL_CHAR_BUDGET"), 10,
+		64); err == nil && chars > 0 {
+		return chars
+	}
+	share := cmp.Or(min(max(set.SkillListingBudgetFraction, 0), 1), 0.01)
+	return int64(min(math.Round(share*windowChars), math.MaxInt32))
+}
+
+// claudeListing returns the line by which the model knows of each component.
+func claudeListing(set *settings, components []*component, windowChars float64) (parts []part) {
+	override := func(c *component) string {
+		if c.owner.Name != "" { // a plugin's skills are exempt
+			return ""
+		}
+		return set.SkillOverrides[c.name]
+	}
+	skills := filter(components, func(c *component) bool {
+		hidden := slices.Contains([]string{"off", "user-invocable-only"}, override(c))
+		scoped := c.kind == "skill" && c.meta.list("paths") != nil
+		undescribed := c.kind == "command" && c.owner.Name != "" && c.meta.text("description")+c.meta.text("when_to_use") == ""
+		return !c.isAgent() && !hidden && !scoped && !undescribed && !c.meta.isTrue("disable-model-invocation")
+	})
+	room := listingCap(set, windowChars)
+	for _, c := range skills {
+		room -= charCount("- " + c.name)
+	}
+	for _, c := range append(skills, filter(components, (*component).isAgent)...) {
+		about := strings.TrimSuffix(": "+c.description(set), ": ")
+		if !c.isAgent() {
+			if override(c) == "name-only" {
+				about = ""
+			}
+			room -= charCount(about)
+			if room < 0 {
+				about = ""
+			}
+		}
+		parts = append(parts, part{kind: c.kind, name: c.name, file: c.file, text: "- " + c.name + about})
+	}
+	return parts
 }

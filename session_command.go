@@ -1,9 +1,11 @@
-// What one of Claude Code's commands loads when it is used.
+// Claude Code's plugins, skills, commands and subagents: where they are found,
+// and what one command loads when it is used.
 
 package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -11,6 +13,157 @@ import (
 	"strings"
 	"unicode"
 )
+
+// A plugin is a manifest, or an entry of a marketplace. One without a name
+// stands for a .claude directory, which is laid out alike.
+type plugin struct {
+	Name                     string
+	Source                   any // a path, or an object for a remote one
+	Skills, Commands, Agents stringList
+	OutputStyles             stringList
+	MCPServers               json.RawMessage
+
+	dir       string // "" if it is not in the repository
+	sharesDir bool   // with its whole marketplace, so its entry's skills are all that it has
+}
+
+type marketplace struct {
+	Name     string
+	Metadata struct{ PluginRoot string }
+	Plugins  []*plugin
+}
+
+// readMarketplace returns the one that the repository itself holds, if any.
+func readMarketplace(r *reader) (m marketplace) {
+	for _, dir := range r.chain(r.root) {
+		if name := filepath.Join(dir, ".claude-plugin", "marketplace.json"); exists(name) {
+			m = marketplace{}
+			r.readConfig(name, &m)
+			m.Plugins = filter(m.Plugins, func(p *plugin) bool { return p != nil })
+			for _, p := range m.Plugins {
+				if source, ok := p.Source.(string); ok {
+					p.dir = find([]string{filepath.Join(dir, m.Metadata.PluginRoot, source),
+						filepath.Join(dir, source)}, isDir)
+					p.sharesDir = p.dir == dir && p.Skills != nil
+				}
+			}
+		}
+	}
+	return m
+}
+
+func withManifest(r *reader, p *plugin) *plugin {
+	listed := slices.Clone(p.Skills)
+	r.readConfig(filepath.Join(p.dir, ".claude-plugin", "plugin.json"), p)
+	p.Skills = append(listed, p.Skills...)
+	if p.sharesDir {
+		p.Skills = listed
+	}
+	p.Name = cmp.Or(p.Name, filepath.Base(p.dir))
+	return p
+}
+
+func isPlugin(dir string) bool {
+	return exists(filepath.Join(dir, ".claude-plugin", "plugin.json"))
+}
+
+// A component is a skill, a command or a subagent.
+type component struct {
+	*markdownFile
+	kind, name string
+	owner      *plugin
+}
+
+// componentsOf reads a plugin's components, or those of a .claude directory.
+func componentsOf(r *reader, p *plugin) (found []*component) {
+	add := func(kind, name, file string) {
+		c := readComponent(r, kind, name, file, p)
+		// Outside a plugin, a file among the subagents is one only if it says so.
+		if c != nil && (!c.isAgent() || p.Name != "" ||
+			c.meta.text("name") != "" && c.meta.text("description") != "") {
+			found = append(found, c)
+		}
+	}
+	skillDirs := slices.Concat(stringList{"skills"}, p.Skills)
+	if p.sharesDir {
+		skillDirs = slices.Clone(p.Skills)
+	} else if p.Name != "" && exists(filepath.Join(p.dir, "SKILL.md")) {
+		skillDirs = append(skillDirs, ".")
+	}
+	for _, dir := range skillDirs {
+		dirs := []string{filepath.Join(p.dir, dir)}
+		if r.locate(filepath.Join(dirs[0], "SKILL.md")) == "" {
+			dirs = r.list(dirs[0])
+		}
+		for _, dir := range dirs {
+			if r.locate(dir) != "" && (p.Name != "" || !isPlugin(dir)) {
+				add("skill", filepath.Base(dir), filepath.Join(dir, "SKILL.md"))
+			}
+		}
+	}
+	addFiles := func(kind string, places stringList) {
+		if places == nil {
+			places = stringList{kind + "s"}
+		}
+		for _, place := range places {
+			top := filepath.Join(p.dir, place)
+			for _, file := range r.filesIn(top, ".md") {
+				name := cmp.Or(strings.TrimPrefix(filepath.ToSlash(file[len(top):]), "/"), filepath.Base(file))
+				add(kind, strings.ReplaceAll(strings.TrimSuffix(name, ".md"), "/", ":"), file)
+			}
+		}
+	}
+	addFiles("command", p.Commands)
+	addFiles("agent", p.Agents)
+	return found
+}
+
+func readComponent(r *reader, kind, name, file string, owner *plugin) *component {
+	c := &component{markdownFile: r.markdown(file), kind: kind, name: name, owner: owner}
+	if c.markdownFile == nil {
+		return nil
+	}
+	if kind == "agent" || kind == "skill" && owner.Name != "" { // others go by their file or folder
+		c.name = cmp.Or(c.meta.text("name"), name)
+	}
+	if owner.Name != "" {
+		c.name = owner.Name + ":" + c.name
+	}
+	return c
+}
+
+// distinct keeps the first component of each name and of each real file.
+func distinct(all []*component) []*component {
+	seen := map[string]bool{}
+	return filter(all, func(c *component) bool {
+		isNew := !seen[c.name] && !seen[c.real]
+		seen[c.name] = true
+		seen[c.real] = true
+		return isNew
+	})
+}
+
+func (c *component) isAgent() bool { return c.kind == "agent" }
+
+// activeComponents returns the skills and commands, and then the subagents.
+// When names clash, a skill beats a command, and the user's beats the
+// project's; among subagents the nearest wins.
+func activeComponents(r *reader, configDirs []string, plugins []*plugin) []*component {
+	var all []*component
+	for _, dir := range configDirs {
+		all = append(all, componentsOf(r, &plugin{dir: dir})...)
+	}
+	for _, p := range plugins {
+		all = append(all, componentsOf(r, p)...)
+	}
+	agents := filter(all, (*component).isAgent)
+	slices.SortStableFunc(agents, func(a, b *component) int {
+		return slices.Index(configDirs, b.owner.dir) - slices.Index(configDirs, a.owner.dir)
+	})
+	skills := filter(all, func(c *component) bool { return !c.isAgent() })
+	slices.SortStableFunc(skills, func(a, b *component) int { return strings.Compare(b.kind, a.kind) })
+	return slices.Concat(distinct(skills), distinct(agents))
+}
 
 // A catalog finds components by name among those loaded at start and those of
 // the local marketplace. It has a reader of its own, since what is wrong with a

@@ -1,0 +1,442 @@
+// What the other agents load at start: Codex and Gemini CLI as seen in their own
+// output, and Cursor and Copilot by their documentation.
+
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const (
+	codexInstructionBytes = 32 << 10 // for all of a project's files
+	codexListingBytes     = 21_760   // 2% of its default window
+	codexSkillDepth       = 6
+	codexNameChars        = 64
+	codexServerChars      = 250
+)
+
+var codexNames = []string{"AGENTS.override.md", "AGENTS.md"}
+
+func loadCodex(r *reader) (loadout, error) {
+	home := r.userDir("CODEX_HOME", ".codex")
+	l := loadout{parts: codexInstructions(r, home), atStart: codexServerLine}
+	var skillRoots, configDirs []string
+	for _, dir := range r.chain(r.root) {
+		skillRoots = append(skillRoots, filepath.Join(dir, ".agents/skills"),
+			filepath.Join(dir, ".codex/skills"))
+		configDirs = append(configDirs, filepath.Join(dir, ".codex"))
+	}
+	if r.user {
+		skillRoots = append(skillRoots, filepath.Join(r.home, ".agents/skills"),
+			filepath.Join(home, "skills"))
+		configDirs = append(configDirs, home)
+	}
+	l.parts = append(l.parts, codexSkills(r, skillRoots)...)
+	for _, dir := range configDirs {
+		for _, f := range r.markdownIn(filepath.Join(dir, "agents"), ".toml") {
+			name := cmp.Or(tomlString(f.text, "name"), f.stem())
+			text := "- " + name + ": " + tomlString(f.text, "description")
+			l.parts = append(l.parts, part{kind: "agent", name: name, file: f.file, text: text})
+		}
+		noteCodexKeys(r, filepath.Join(dir, "config.toml"))
+	}
+	return l, nil
+}
+
+// codexInstructions takes one file from each directory, verbatim, until they reach
+// the cap. The user's own is outside it.
+func codexInstructions(r *reader, home string) (parts []part) {
+	for _, name := range codexNames {
+		if !r.user || parts != nil {
+			break
+		}
+		if f := r.markdown(filepath.Join(home, name)); f != nil && strings.TrimSpace(f.text) != "" {
+			parts = append(parts, f.as("instructions", strings.TrimSpace(f.text)))
+		}
+	}
+	room := codexInstructionBytes
+	for _, dir := range r.chain(r.root) {
+		// The first that exists wins, so an empty override hides AGENTS.md.
+		name := find(codexNames, func(name string) bool { return exists(filepath.Join(dir, name)) })
+		if name == "" || room == 0 {
+			continue
+		}
+		f := r.markdown(filepath.Join(dir, name))
+		if f == nil || strings.TrimSpace(f.text) == "" {
+			continue
+		}
+		text := byteOrderMark(f.real) + f.text
+		p := f.as("instructions", strings.ToValidUTF8(text[:min(len(text), room)], "\uFFFD"))
+		p.isCut = len(text) > room
+		room -= min(len(text), room)
+		parts = append(parts, p)
+	}
+	return parts
+}
+
+// byteOrderMark returns a file's own, which Codex does not drop.
+func byteOrderMark(real string) string {
+	if data, _ := readSmallFile(real); bytes.HasPrefix(data, []byte("\uFEFF")) {
+		return "\uFEFF"
+	}
+	return ""
+}
+
+var explicitOnly = lazyRegexp(`(?m)^[^#\n]*\ballow_implicit_invocation: *false\b`)
+
+// codexSkills returns a line for each, which by default has no description.
+func codexSkills(r *reader, roots []string) (parts []part) {
+	seen := map[string]bool{}
+	room := codexListingBytes
+	for i, root := range roots {
+		skills := r.skillsIn(root)
+		slices.SortStableFunc(skills, func(a, b *markdownFile) int {
+			return strings.Compare(a.name(), b.name())
+		})
+		for _, f := range skills {
+			below := filepath.ToSlash(f.file[len(root):])
+			info, err := os.Lstat(f.file)
+			policy, _ := r.read(filepath.Join(f.file, "../agents/openai.yaml"))
+			isFound := err == nil && isRegular(info.Mode()) && !strings.Contains(below, "/.") &&
+				strings.Count(below, "/") <= codexSkillDepth+1
+			isValid := f.description() != "" && charCount(f.name()) <= codexNameChars &&
+				byteOrderMark(f.real) == ""
+			if !isFound || !isValid || seen[f.real] || explicitOnly().MatchString(policy) {
+				continue
+			}
+			seen[f.real] = true
+			line := fmt.Sprintf("- %s: (file: r%d%s)", f.name(), i, below)
+			room -= len(line) + 1
+			if room >= 0 {
+				parts = append(parts, f.as("skill", line))
+			}
+		}
+	}
+	return parts
+}
+
+var (
+	codexKey = lazyRegexp(`(?m)^[ \t]*\[*[ \t]*"?(?:profiles\.\S+?\.)?(mcp_servers|project_doc_max_bytes|` +
+		`project_doc_fallback_filenames|project_root_markers|developer_instructions|` +
+		`model_instructions_file|model_context_window|skills\.config|features)"?[ \t]*[=.\]]`)
+	tomlPair = lazyRegexp(`(?m)^(\w+) *= *(?:"""((?s:.*?))"""|"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)')`)
+)
+
+// noteCodexKeys names the keys in a config.toml that change what loads. It is not parsed.
+func noteCodexKeys(r *reader, file string) {
+	text, _ := r.read(file)
+	var keys []string
+	for _, m := range codexKey().FindAllStringSubmatch(text, -1) {
+		if !slices.Contains(keys, m[1]) {
+			keys = append(keys, m[1])
+		}
+	}
+	if keys != nil {
+		r.notMeasured(r.show(file), "sets %s, which changes what loads and is not read",
+			joinFirst(keys, len(keys)))
+	}
+}
+
+// tomlString returns the first string that a line gives a key.
+func tomlString(text, key string) string {
+	for _, m := range tomlPair().FindAllStringSubmatch(text, -1) {
+		if m[1] == key {
+			return strings.TrimSpace(m[2] + m[3] + m[4])
+		}
+	}
+	return ""
+}
+
+// codexServerLine is all that Codex holds of a server: no tool is named at start.
+func codexServerLine(l *toolList) string {
+	if l.tools == nil {
+		return ""
+	}
+	return "- mcp__" + strings.ReplaceAll(l.server.Name, "-", "_") + ": " +
+		firstChars(l.instructions, codexServerChars)
+}
+
+const (
+	geminiImportLevels = 5
+	// Imports count each time, so a few files can multiply past any window.
+	maxImports     = 10_000
+	maxImportBytes = 64 << 20
+)
+
+type geminiSettings struct {
+	serverList
+	Context struct {
+		FileName     stringList
+		ImportFormat string
+	}
+	Skills struct {
+		Enabled  any // nil unless it is set
+		Disabled []string
+	}
+	MCP struct{ Allowed, Excluded []string }
+}
+
+func loadGemini(r *reader) (loadout, error) {
+	l := loadout{servers: serverSet{}, atStart: geminiTools, bareVariables: true}
+	names := []string{"GEMINI.md"}
+	home := r.userDir("GEMINI_CLI_HOME", "")
+	var set geminiSettings
+	var off []string
+	for _, dir := range r.places(".gemini", home, ".gemini") {
+		r.readConfig(filepath.Join(dir, "settings.json"), &set)
+		names, off = append(names, set.Context.FileName...), append(off, set.MCP.Excluded...)
+	}
+	l.servers.add(set.serverList, "", "", off)
+	maps.DeleteFunc(l.servers, func(name string, _ *mcpServer) bool {
+		return len(set.MCP.Allowed) > 0 && !slices.Contains(set.MCP.Allowed, name)
+	})
+
+	m := &geminiMemory{
+		reader: r,
+		once:   set.Context.ImportFormat == "flat",
+		files:  map[string]*markdownFile{},
+	}
+	files := geminiExtensions(r, home)
+	for _, dir := range slices.Concat(r.places("", home, ".gemini"), r.chain(r.root)) {
+		for _, name := range names {
+			files = append(files, filepath.Join(dir, name))
+		}
+	}
+	for _, f := range r.distinct(files) {
+		top := filepath.Dir(f.file)
+		if within(r.root, top) {
+			top = r.root
+		}
+		m.add("instructions", f, top, nil)
+	}
+	if len(m.parts) > maxImports || m.size > maxImportBytes {
+		return l, errors.New("the imports of GEMINI.md are over the limit of 10,000 files or 64 MiB")
+	}
+
+	// Among skills and among subagents, a later one replaces one of its name.
+	skills, subagents := map[string]part{}, map[string]part{}
+	for _, root := range r.places(".gemini/skills .agents/skills", home, ".gemini/skills .agents/skills") {
+		for _, f := range r.skillsIn(root) {
+			name := f.meta.text("name")
+			isNear := filepath.Dir(f.file) == root || filepath.Dir(filepath.Dir(f.file)) == root
+			isOff := set.Skills.Enabled == false || slices.Contains(set.Skills.Disabled, name)
+			if isNear && name != "" && f.description() != "" && !isOff {
+				skills[name] = f.as("skill", xmlEntry("skill",
+					"name", name, "description", f.description(), "location", r.show(f.file)))
+			}
+		}
+	}
+	for _, root := range r.places(".gemini/agents", home, ".gemini/agents") {
+		for _, f := range r.markdownIn(root, ".md") {
+			if filepath.Dir(f.file) == root && !strings.HasPrefix(f.stem(), "_") && f.description() != "" {
+				subagents[f.name()] = f.as("agent",
+					xmlEntry("subagent", "name", f.name(), "description", f.description()))
+			}
+		}
+	}
+	l.parts = slices.Concat(m.parts, byName(skills), byName(subagents))
+	return l, nil
+}
+
+// geminiExtensions returns the instruction files of the user's extensions.
+func geminiExtensions(r *reader, home string) (files []string) {
+	for _, top := range r.places("", home, ".gemini/extensions") {
+		for _, dir := range filter(r.list(top), isDir) {
+			manifest := struct {
+				serverList
+				ContextFileName stringList
+			}{ContextFileName: stringList{"GEMINI.md"}}
+			r.readConfig(filepath.Join(dir, "gemini-extension.json"), &manifest)
+			if len(manifest.MCPServers) > 0 || exists(filepath.Join(dir, "skills")) {
+				r.notMeasured(r.show(dir), "is an extension with servers or skills, which are not counted")
+			}
+			for _, name := range manifest.ContextFileName {
+				files = append(files, filepath.Join(dir, name))
+			}
+		}
+	}
+	return files
+}
+
+// A geminiMemory is Gemini's instruction files, as it inlines them.
+type geminiMemory struct {
+	*reader
+	once  bool // a file that is imported twice is listed once
+	files map[string]*markdownFile
+	parts []part
+	size  int
+}
+
+var geminiImport = lazyRegexp(`(?:^|\s)@([A-Za-z./]\S*)`)
+
+// add takes a file with its imports, which must lie under top. Only a cycle stops
+// one from counting again.
+func (m *geminiMemory) add(kind string, f *markdownFile, top string, way []string) {
+	m.parts = append(m.parts, f.as(kind, strings.TrimSpace(f.text)))
+	m.size += len(f.text)
+	way = append(way, f.real)
+	if len(way) > geminiImportLevels {
+		return
+	}
+	for _, match := range geminiImport().FindAllStringSubmatch(outsideBackticks(f.text), -1) {
+		name := filepath.Clean(match[1])
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(filepath.Dir(f.file), name)
+		}
+		imported, known := m.files[name]
+		if !known && within(top, name) && !isDir(name) {
+			imported = m.markdown(name)
+			m.files[name] = imported
+		}
+		hasRoom := len(m.parts) <= maxImports && m.size <= maxImportBytes
+		if imported != nil && hasRoom && !(known && m.once) && !slices.Contains(way, imported.real) {
+			m.add("import", imported, top, way)
+		}
+	}
+}
+
+// outsideBackticks drops what stands between two equal runs of them, in any lines.
+func outsideBackticks(text string) string {
+	var out strings.Builder
+	for {
+		before, rest, found := strings.Cut(text, "`")
+		out.WriteString(before)
+		if !found {
+			return out.String()
+		}
+		text = strings.TrimLeft(rest, "`")
+		run := strings.Repeat("`", 1+len(rest)-len(text))
+		if _, after, closed := strings.Cut(text, run); closed {
+			text = after
+		}
+		out.WriteByte('`')
+	}
+}
+
+// geminiTools returns every schema that the server's entry lets through.
+func geminiTools(l *toolList) string {
+	tools := filter(l.tools, func(t listedTool) bool {
+		included := l.launch.IncludeTools == nil || slices.Contains(l.launch.IncludeTools, t.Name)
+		return included && !slices.Contains(l.launch.ExcludeTools, t.Name)
+	})
+	return schemasOf(tools...) + l.instructions
+}
+
+// xmlEntry returns an entry of a listing, from tags and values in turn. A tag with
+// no value is left out.
+func xmlEntry(tag string, fields ...string) string {
+	entry := "<" + tag + ">\n"
+	for field := range slices.Chunk(fields, 2) {
+		if field[1] != "" {
+			entry += fmt.Sprintf("<%s>%s</%[1]s>\n", field[0], field[1])
+		}
+	}
+	return entry + "</" + tag + ">"
+}
+
+const (
+	cursorSkillRoots = ".agents/skills .cursor/skills .claude/skills .codex/skills"
+	cursorAgentRoots = ".codex/agents .claude/agents .cursor/agents" // the weakest first
+)
+
+func loadCursor(r *reader) (loadout, error) {
+	l := loadout{servers: r.serversIn(r.places(".cursor/mcp.json", r.home, ".cursor/mcp.json")),
+		atStart: toolNames}
+	for _, f := range r.distinct(r.places("AGENTS.md CLAUDE.md", "", "")) {
+		l.parts = append(l.parts, f.as("instructions", f.text))
+	}
+	if legacy := filepath.Join(r.dir, ".cursorrules"); exists(legacy) {
+		r.notMeasured(r.show(legacy), "is a legacy file, which Cursor may or may not still load")
+	}
+	for _, f := range r.markdownIn(filepath.Join(r.dir, ".cursor/rules"), ".mdc") {
+		if f.meta.isTrue("alwaysApply") {
+			l.parts = append(l.parts, f.as("rule", f.text))
+		} else if f.meta.list("globs") == nil && f.description() != "" {
+			l.parts = append(l.parts, f.as("listing", f.description()))
+		}
+	}
+	for _, f := range r.distinctIn(r.places(cursorSkillRoots, r.home, cursorSkillRoots), "/SKILL.md") {
+		isScoped := f.meta.list("paths") != nil || f.meta.list("globs") != nil
+		if !isScoped && !f.meta.isTrue("disable-model-invocation") {
+			l.parts = append(l.parts, f.listed("skill"))
+		}
+	}
+	subagents := map[string]part{}
+	for _, f := range r.distinctIn(r.places(cursorAgentRoots, r.home, cursorAgentRoots), ".md") {
+		subagents[f.name()] = f.listed("agent")
+	}
+	l.parts = append(l.parts, byName(subagents)...)
+	return l, nil
+}
+
+func toolNames(l *toolList) string {
+	var names strings.Builder
+	for _, tool := range l.tools {
+		names.WriteString(tool.Name + "\n")
+	}
+	return names.String()
+}
+
+// copilotFiles are read in each directory from the repository's top down.
+const copilotFiles = ".github/copilot-instructions.md AGENTS.md CLAUDE.md .claude/CLAUDE.md GEMINI.md"
+
+// loadCopilot follows the rules of the Copilot CLI, which are the default in VS Code too.
+func loadCopilot(r *reader) (loadout, error) {
+	home := r.userDir("COPILOT_HOME", ".copilot")
+	l := loadout{servers: r.serversIn(r.places(".mcp.json .vscode/mcp.json", home, "mcp-config.json")), atStart: allSchemas}
+	texts := map[string]bool{} // equal ones count once, which also ends a cycle
+	var add func(kind string, f *markdownFile)
+	add = func(kind string, f *markdownFile) {
+		if f == nil || texts[strings.TrimSpace(f.text)] {
+			return
+		}
+		texts[strings.TrimSpace(f.text)] = true
+		l.parts = append(l.parts, f.as(kind, f.text))
+		if kind == "rule" || kind == "instructions" && filepath.Base(f.file) == "GEMINI.md" {
+			return
+		}
+		_, prose := readMarkdown(f.text)
+		for _, name := range imports(prose) {
+			file := filepath.Join(filepath.Dir(f.file), name)
+			if !filepath.IsAbs(name) && !isDir(file) && (within(r.root, file) || r.user && within(home, file)) {
+				add("import", r.markdown(file))
+			}
+		}
+	}
+	files := r.places("", home, "copilot-instructions.md")
+	for _, dir := range r.chain(r.root) {
+		for name := range strings.FieldsSeq(copilotFiles) {
+			files = append(files, filepath.Join(dir, name))
+		}
+	}
+	for _, f := range r.distinct(files) {
+		add("instructions", f)
+	}
+	rules := append(r.places(".github/instructions", home, "instructions"), filepath.Join(r.root, ".github/instructions"))
+	for _, f := range r.distinctIn(rules, ".instructions.md") {
+		if slices.ContainsFunc(f.meta.list("applyTo"), func(p string) bool { return p == "**" || p == "**/*" || p == "*" }) {
+			add("rule", f)
+		}
+	}
+	for _, row := range []struct{ kind, ending, shared string }{
+		{"skill", "/SKILL.md", ".agents/skills .claude/skills"},
+		{"agent", ".md", ".claude/agents"},
+	} {
+		folder := row.kind + "s"
+		roots := append(r.places(".github/"+folder, home, folder), r.places(row.shared, r.home, row.shared)...)
+		for _, f := range r.distinctIn(roots, row.ending) {
+			if f.description() != "" && !f.meta.isTrue("disable-model-invocation") {
+				l.parts = append(l.parts, f.listed(row.kind))
+			}
+		}
+	}
+	return l, nil
+}
