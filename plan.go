@@ -178,6 +178,56 @@ func pin(ctx context.Context, lib *library, r *Report, keep []string) error {
 	return nil
 }
 
+// leaveOutSecrets first checks the texts of the files, if they may all be handed on.
+func leaveOutSecrets(ctx context.Context, lib *library, files []*file) []*file {
+	if sum(files)/2 <= lib.budget {
+		lib.check(ctx, files...)
+	}
+	return leaveOut(files, likelySecret, lib.isPrivate)
+}
+
+// sift leaves out what is private, and then as much waste as it has to. It reports
+// whether the rest can all be kept, at the given cost.
+func sift(ctx context.Context, lib *library, files []*file, cost func([]*file) int64) (rest []*file, fits bool) {
+	files = leaveOut(files, likelySecret, lib.isPrivate)
+	room := lib.budget
+	for _, w := range waste {
+		if w.kind == kindGenerated { // the first that is not private
+			files = leaveOutSecrets(ctx, lib, files)
+		}
+		if w.kind&neverKept == 0 {
+			if lib.need == nil && cost(files) <= room {
+				return files, true
+			}
+			room = lib.aim()
+		}
+		// If that is all there is, it is what the user came to read.
+		if slices.ContainsFunc(files, func(f *file) bool { return f.Tokens > 0 && (f.isPinned() || f.kinds&w.kind == 0) }) {
+			files = leaveOut(files, w.what, func(f *file) bool {
+				isWanted := f.tier == guideTier && f.depth == 0 || f.share == 1
+				return f.kinds&w.kind != 0 && (w.kind&neverKept != 0 || !isWanted)
+			})
+		}
+	}
+	if lib.need != nil || cost(files) > room {
+		files = leaveOutDuplicates(files)
+	}
+	return files, lib.need == nil && cost(files) <= room
+}
+
+// leaveOutDuplicates keeps the most valuable of each set of equal files. Empty
+// files cost nothing, and their names often mean something.
+func leaveOutDuplicates(files []*file) []*file {
+	kept := map[uint64]*file{}
+	for _, f := range files {
+		other := kept[f.fingerprint]
+		if other == nil || cmp.Or(int(f.keep-other.keep), cmp.Compare(f.share, other.share), -byScore(f, other)) > 0 {
+			kept[f.fingerprint] = f
+		}
+	}
+	return leaveOut(files, duplicate, func(f *file) bool { return f.Tokens > 0 && kept[f.fingerprint] != f })
+}
+
 // noMatch adds the places that were not searched.
 func (p *plan) noMatch() error {
 	message := "Use words from the code. Ignored, generated and vendored files are not searched"
@@ -212,6 +262,69 @@ func (p *plan) list(ctx context.Context, fits bool) {
 	}
 	if sum(kept) > p.lib.budget {
 		p.oversized = oversized(ctx, p.lib, kept)
+	}
+}
+
+// firstFit returns the files that a list keeps: each in turn, if it still fits.
+func firstFit(ctx context.Context, lib *library, ranked []*file) []*file {
+	ranked = leaveOutSecrets(ctx, lib, ranked)
+	pinned := sum(filter(ranked, (*file).isPinned))
+	order := filter(ranked, func(f *file) bool { return !f.isPinned() })
+	room := lib.aim() - pinned
+	if lib.need == nil {
+		fitByTier(ctx, lib, order, room)
+	} else {
+		fit(ctx, lib, order, room, weakerMatch)
+	}
+	if sum(filter(ranked, (*file).isKept)) == 0 {
+		// Any file is better than none: the best that fits the budget, or else the best
+		// of all, to be read in ranges.
+		upTo := func(room int64) func(*file) bool {
+			return func(f *file) bool { return f.Tokens > 0 && f.Tokens <= room && lib.mayHandOn(ctx, f) }
+		}
+		if best := cmp.Or(find(order, upTo(lib.budget)), find(order, upTo(math.MaxInt64))); best != nil {
+			best.step = ""
+		}
+	}
+	return filter(ranked, (*file).isKept)
+}
+
+// fit leaves out the files for which there is no room, and returns what the rest take.
+func fit(ctx context.Context, lib *library, files []*file, room int64, why string) (spent int64) {
+	for _, f := range files {
+		switch {
+		case f.Tokens > room-spent:
+			f.step = why
+		case !lib.mayHandOn(ctx, f):
+			f.step = likelySecret
+		default:
+			spent += f.Tokens
+		}
+	}
+	return spent
+}
+
+// fitByTier goes down the tiers. No lesser file takes the place of one that could
+// have fitted, but if a few large files leave a wide gap, the tiers below share it.
+func fitByTier(ctx context.Context, lib *library, ranked []*file, room int64) {
+	for i, t := range slices.Backward(tiers) {
+		files, allowed := inTier(ranked, i), room
+		couldFit := func(f *file) bool { return f.Tokens > 0 && f.Tokens <= allowed }
+		if source := inTier(ranked, i-1); i == guideTier && slices.ContainsFunc(source, couldFit) {
+			allowed = guideShare(lib.budget, room, sum(source))
+		}
+		if i == sourceTier { // a file of over half the budget would leave no view of the rest
+			isLarge := func(f *file) bool { return f.Tokens > lib.budget/2 }
+			large := filter(files, isLarge)
+			files = append(slices.DeleteFunc(files, isLarge), large...)
+		}
+		room -= fit(ctx, lib, files, allowed, t.what)
+		gone := filter(files, func(f *file) bool { return f.step == t.what })
+		if i != guideTier && gone != nil && (slices.ContainsFunc(gone, couldFit) || room <= lib.budget/10) {
+			// An empty __init__.py says nothing of a package that is not there.
+			leaveOut(files, t.what, func(f *file) bool { return f.Tokens == 0 })
+			room = -1
+		}
 	}
 }
 

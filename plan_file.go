@@ -1,11 +1,13 @@
-// What a plan knows of each file: what the scan notes in passing, and the blocks
-// of the few that are read again.
+// What a plan knows of each file: its tier, what the scan notes in passing, and the
+// blocks of the few that are read again.
 
 package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strings"
 )
@@ -78,6 +80,112 @@ func sum(files []*file) (tokens int64) {
 		tokens += f.Tokens
 	}
 	return tokens
+}
+
+// A tier is one kind of file.
+type tier struct {
+	kind kind
+	what string // in a report
+	noun string // in a map
+}
+
+// waste is what nobody should read, in the order in which it goes.
+var waste = []tier{
+	{kind: kindIgnored, what: "git-ignored files"},
+	{kind: kindCopy, what: "other worktrees"},
+	{kind: kindOwnText, what: "texts of earlier plans"},
+	{kind: kindGenerated, what: "generated files", noun: "generated"},
+	{kind: kindBuilt, what: "build output", noun: "built"},
+	{kind: kindVendor, what: "vendored code", noun: "vendored"},
+	{kind: kindAsset, what: "text assets", noun: "asset"},
+}
+
+// tiers is all the rest, in the order in which it goes when there is no need.
+var tiers = []tier{
+	{kind: kindData, what: "fixtures and data", noun: "data"},
+	{kind: kindUpkeep, what: "project files and history", noun: "other"},
+	{kind: kindTest, what: "tests", noun: "test"},
+	{kind: kindDocs, what: "docs", noun: "doc"},
+	{kind: kindExample, what: "examples", noun: "example"},
+	{kind: kindTooling, what: "tooling", noun: "tooling"},
+	{kind: 0, what: "configuration and other files", noun: "other"},
+	{kind: kindCode | kindManifest, what: "source", noun: "source"},
+	{kind: kindGuide, what: "README and agent instructions", noun: "doc"},
+}
+
+var (
+	dataTier   = tierWith(kindData)
+	testTier   = tierWith(kindTest)
+	sourceTier = tierWith(kindCode)
+	guideTier  = tierWith(kindGuide)
+)
+
+// tierWith returns the first tier that has one of the kinds.
+func tierWith(kinds kind) int {
+	if i := slices.IndexFunc(tiers, func(t tier) bool { return t.kind&kinds != 0 }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(tiers, func(t tier) bool { return t.kind == 0 })
+}
+
+func tierOf(e *Entry) int {
+	kinds := e.kinds
+	mayBeData := slices.Contains([]string{".json", ".xml", ".yaml", ".yml", ".css", ".html"},
+		path.Ext(e.Path))
+	switch {
+	case kinds&kindGuide != 0:
+		kinds = kindGuide
+	case kinds&kindManifest != 0:
+		kinds = kindManifest
+	case mayBeData && e.Bytes > 32<<10: // no one maintains so much configuration by hand
+		kinds |= kindData
+	}
+	return tierWith(kinds)
+}
+
+// mainTier returns the tier that stands for source: in a tree with no code, the
+// one that it mostly holds.
+func mainTier(entries []*Entry) int {
+	tokens := make([]int64, guideTier)
+	for _, e := range entries {
+		t := tierOf(e)
+		switch {
+		case !e.isCounted() || t == guideTier || e.kinds&wasteKinds != 0:
+		case e.kinds&kindCode != 0 && (t == sourceTier || tiers[t].kind == kindTest):
+			return sourceTier
+		default:
+			tokens[t] += e.Tokens
+		}
+	}
+	return slices.Index(tokens, slices.Max(tokens))
+}
+
+// The other reasons to leave a file out.
+const (
+	likelySecret = "likely secrets"
+	duplicate    = "exact duplicates"
+	noMatch      = "files with no match"
+	weakMatch    = "files that barely match"
+	weakerMatch  = "weaker matches"
+)
+
+// leaveOut returns the files that stay, and gives the others a reason.
+func leaveOut(files []*file, why string, goes func(*file) bool) []*file {
+	return filter(files, func(f *file) bool {
+		if !f.isPinned() && goes(f) {
+			f.step = why
+		}
+		return f.isKept()
+	})
+}
+
+// byScore puts first the file that should go last.
+func byScore(a, b *file) int {
+	return cmp.Or(cmp.Compare(b.score, a.score), b.tier-a.tier, a.depth-b.depth)
+}
+
+func inTier(files []*file, tier int) []*file {
+	return filter(files, func(f *file) bool { return f.tier == tier })
 }
 
 // maxPlanEntries is lower than a scan's limit, as a plan keeps more of each file.

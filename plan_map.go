@@ -37,6 +37,12 @@ func (d *draft) addOverview(ctx context.Context, ranked, all []*file) {
 	}
 }
 
+// guideShare returns the room for the README and agent instructions: what the
+// source leaves, and at least a fifth of the budget.
+func guideShare(budget, room, sourceTokens int64) int64 {
+	return min(room, max(budget/5, room-sourceTokens))
+}
+
 func isReadme(e *Entry) bool {
 	return e.kinds&kindGuide != 0 && strings.HasPrefix(strings.ToLower(path.Base(e.Path)), "readme")
 }

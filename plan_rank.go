@@ -1,6 +1,6 @@
-// The order of the files for a need, in two passes. The scan's hits choose a few
-// dozen candidates. Those are read, and a table of features gives each a
-// probability, from which its blocks take their worth.
+// The order of the files. For a need there are two passes: the scan's hits choose a few
+// dozen candidates, those are read, and a table of features gives each a probability,
+// from which its blocks take their worth. With no need, files go by tier and importance.
 
 package main
 
@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // features are all that a candidate's probability depends on. docs/plan.md says how
@@ -570,5 +571,97 @@ func dropCopies(all []*candidate) {
 				kept[b.text] = b
 			}
 		}
+	}
+}
+
+// rankByTier orders files when there is no need. Within the source, a short manifest
+// leads, since it says what the project is built with, and then come the important.
+func rankByTier(ctx context.Context, lib *library, files []*file, fits bool) []*file {
+	source := inTier(files, sourceTier)
+	if !fits && (lib.forText || sum(source)+sum(inTier(files, guideTier)) > lib.aim() ||
+		slices.ContainsFunc(files, (*file).isPinned)) {
+		scoreByImportance(ctx, lib, source, filter(files, func(f *file) bool {
+			return f.tier == sourceTier || f.kinds&kindCode != 0
+		}))
+		for _, f := range source {
+			if f.kinds&kindManifest != 0 && f.Tokens <= lib.budget/20 {
+				f.score = math.MaxFloat32
+			} else if f.kinds&kindManifest != 0 {
+				f.score = 0
+			}
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(files), func(a, b *file) int {
+		return cmp.Or(b.tier-a.tier, byScore(a, b))
+	})
+}
+
+// standsForDirectory holds the names of files that are known by their directory's.
+var standsForDirectory = []string{"__init__", "index", "mod"}
+
+// scoreByImportance scores source by its size, its depth, and how many files of
+// code mention its name. A name is shared among the files that have it.
+func scoreByImportance(ctx context.Context, lib *library, source, code []*file) {
+	type name struct {
+		files    int
+		mentions atomic.Int64
+	}
+	names := map[uint64]*name{}
+	var mayBeName [1 << 16]bool // which spares most words the map
+	for _, f := range source {
+		key := moduleName(f)
+		names[key] = cmp.Or(names[key], &name{})
+		names[key].files++
+		mayBeName[key>>48] = true
+	}
+	inParallel(ctx, 0, code, func(f *file) {
+		if f.from.isStdin {
+			return
+		}
+		mentioned := map[*name]bool{}
+		lib.reread(ctx, f, func(_, text []byte, _ bool) {
+			eachIdentifier(text, func(word uint64) {
+				if !mayBeName[word>>48] {
+					return
+				}
+				if n := names[word]; n != nil && !mentioned[n] {
+					mentioned[n] = true
+					n.mentions.Add(1)
+				}
+			})
+		})
+	})
+	for _, f := range source {
+		n := names[moduleName(f)]
+		mentions := float64(n.mentions.Load()) / float64(n.files)
+		f.score = math.Log(2+mentions) * math.Sqrt(float64(f.Tokens)/float64(1+f.depth))
+	}
+}
+
+// moduleName returns the word by which other code would know a file.
+func moduleName(f *file) (name uint64) {
+	stem, _, _ := strings.Cut(path.Base(f.Path), ".")
+	if slices.Contains(standsForDirectory, stem) {
+		stem = path.Base(path.Dir(f.Path))
+	}
+	eachIdentifier([]byte(stem), func(word uint64) { name = 31*name + word })
+	return name
+}
+
+// eachIdentifier shows a hash of each one in lower case and without _ and -, so that
+// user_store.rb, user-store.ts and UserStore are all one word.
+func eachIdentifier(text []byte, use func(word uint64)) {
+	var word uint64
+	for _, b := range text {
+		switch {
+		case asciiClasses[b] != notInWord:
+			word = (word + uint64(b|0x20)) * 0x9E3779B97F4A7C15
+		case b != '_' && b != '-' && word != 0:
+			use(word)
+			word = 0
+		}
+	}
+	if word != 0 {
+		use(word)
 	}
 }
