@@ -1,11 +1,14 @@
-// A result as JSON has it: the report, and the sections that commands add.
+// A result as JSON has it: the report, and the sections that commands add, and its
+// abridgement to a size that hosts show whole.
 
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -258,22 +261,6 @@ func keptShare(p *plan, tier int) string {
 	return percent(min(100*kept, 99*all), 100*all) + " of the " + tiers[tier].what
 }
 
-// omitted counts the rows that were cut from a reply.
-type omitted struct {
-	Ext       int    `json:"ext,omitempty"`
-	Top       int    `json:"top,omitempty"`
-	Dir       int    `json:"dir,omitempty"`
-	Findings  int    `json:"findings,omitempty"`
-	Steps     int    `json:"steps,omitempty"`
-	ReadFirst int    `json:"readFirst,omitempty"`
-	LeftOut   int    `json:"leftOut,omitempty"`
-	Oversized int    `json:"oversized,omitempty"`
-	Ranges    int    `json:"ranges,omitempty"`
-	Risks     int    `json:"risks,omitempty"`
-	Exclude   int    `json:"exclude,omitempty"`
-	How       string `json:"how"`
-}
-
 // ignorePatterns names what is not counted, in walk order and as few patterns as
 // can be: a directory of which nothing is counted stands for its entries.
 func ignorePatterns(entries []*Entry) (patterns []string) {
@@ -302,4 +289,107 @@ func ignorePatterns(entries []*Entry) (patterns []string) {
 		}
 	}
 	return patterns
+}
+
+func worstFirst(findings []Finding) []Finding {
+	severity := func(f Finding) int {
+		return slices.Index([]string{"high", "medium", "low", "info"}, f.Severity)
+	}
+	return slices.SortedStableFunc(slices.Values(findings), func(a, b Finding) int {
+		return cmp.Or(severity(a)-severity(b), cmp.Compare(b.tokens, a.tokens))
+	})
+}
+
+// omitted counts the rows that were cut from a reply.
+type omitted struct {
+	Ext       int    `json:"ext,omitempty"`
+	Top       int    `json:"top,omitempty"`
+	Dir       int    `json:"dir,omitempty"`
+	Findings  int    `json:"findings,omitempty"`
+	Steps     int    `json:"steps,omitempty"`
+	ReadFirst int    `json:"readFirst,omitempty"`
+	LeftOut   int    `json:"leftOut,omitempty"`
+	Oversized int    `json:"oversized,omitempty"`
+	Ranges    int    `json:"ranges,omitempty"`
+	Risks     int    `json:"risks,omitempty"`
+	Exclude   int    `json:"exclude,omitempty"`
+	How       string `json:"how"`
+}
+
+// An abridgement says how much of a document to keep.
+type abridgement struct {
+	rows    int  // of each list
+	exclude bool // a plan's patterns, which are of use only whole
+	names   bool // the target in full, and a plan's steps and risks
+}
+
+// fitJSON returns the document within the ceiling, with as many rows as can be.
+func fitJSON(doc *document, ceiling int, how func() string) string {
+	render := func(d *document) (string, bool) {
+		text := strings.TrimSuffix(string(indent(encode(d))), "\n")
+		return text, charCount(text) <= int64(ceiling)
+	}
+	text, fits := render(doc)
+	if fits {
+		return text
+	}
+	further := how()
+	for _, c := range []abridgement{{3, true, true}, {0, false, true}, {0, false, false}} {
+		least := c.rows
+		try := func(extra int) (string, bool) {
+			c.rows = least + extra
+			return render(c.apply(*doc, further))
+		}
+		// A row takes over 10 characters, which bounds the search.
+		if n := sort.Search(ceiling/10, func(extra int) bool {
+			_, fits := try(extra)
+			return !fits
+		}); n > 0 {
+			text, _ = try(n - 1)
+			break
+		}
+	}
+	return text
+}
+
+func (c abridgement) apply(doc document, how string) *document {
+	r, gone := *doc.Report, &omitted{How: how}
+	doc.Report = &r
+	doc.Omitted = gone
+	r.Counts.Extensions = cutTo(r.Counts.Extensions, c.rows, &gone.Ext)
+	r.Counts.Top = cutTo(r.Counts.Top, c.rows, &gone.Top)
+	r.Counts.Dirs = cutTo(r.Counts.Dirs, c.rows, &gone.Dir)
+	worst := map[Finding]bool{}
+	for _, f := range cutTo(worstFirst(r.Findings), c.rows, &gone.Findings) {
+		worst[f] = true
+	}
+	r.Findings = append([]Finding{}, filter(r.Findings, func(f Finding) bool { return worst[f] })...)
+	if !c.names {
+		r.Target = shorten(r.Target, 100)
+	}
+	if doc.Plan == nil {
+		return &doc
+	}
+	p := *doc.Plan
+	doc.Plan = &p
+	p.Need = shorten(p.Need, 100) // the caller has it, and it may be a whole issue
+	p.ReadFirst = cutTo(p.ReadFirst, c.rows, &gone.ReadFirst)
+	p.LeftOut = cutTo(p.LeftOut, c.rows, &gone.LeftOut)
+	p.Oversized = slices.Clone(cutTo(p.Oversized, c.rows, &gone.Oversized))
+	for i := range p.Oversized {
+		p.Oversized[i].Ranges = cutTo(p.Oversized[i].Ranges, c.rows, &gone.Ranges)
+	}
+	if !c.exclude {
+		p.Exclude, gone.Exclude = nil, len(p.Exclude)
+	}
+	if !c.names {
+		p.Steps = cutTo(p.Steps, c.rows, &gone.Steps)
+		p.Risks = cutTo(p.Risks, c.rows, &gone.Risks)
+	}
+	return &doc
+}
+
+func cutTo[T any](rows []T, n int, gone *int) []T {
+	*gone += max(len(rows)-n, 0)
+	return first(rows, n)
 }

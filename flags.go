@@ -1,4 +1,4 @@
-// The table of flags: their parsing and their help.
+// The table of flags: their parsing, their help, and how each value is read into a request.
 
 package main
 
@@ -6,8 +6,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 )
 
 // An option is a flag. Its set function runs once the paths are known, and
@@ -248,4 +255,388 @@ func (c command) help() string {
 
 func (r *request) helpCommand() string {
 	return strings.TrimSpace("contextbudget help " + r.command.name)
+}
+
+var countSyntax = lazyRegexp(`^(\d+|[1-9]\d{0,2}(?:(?:,\d{3})+|(?:_\d{3})+))(?:\.(\d+))?([kKmM]?)$`)
+
+// parseCount reads a positive whole number as people write it. It refuses what
+// could mean two things: 200.000 and 1,500k differ a thousandfold by country.
+func parseCount(s string) (int64, error) {
+	m := countSyntax().FindStringSubmatch(strings.TrimSpace(s))
+	if m == nil {
+		return 0, errors.New("is not a positive number such as 5, 200,000, 128k or 1.5m")
+	}
+	whole, fraction, zeros := m[1], m[2], map[string]int{"k": 3, "m": 6}[strings.ToLower(m[3])]
+	if len(fraction) > zeros || zeros > 0 && strings.Contains(whole, ",") {
+		return 0, errors.New("is ambiguous or not whole: write it like 200000 or 1.5m")
+	}
+	digits := strings.NewReplacer(",", "", "_", "").Replace(whole) + fraction +
+		strings.Repeat("0", zeros-len(fraction))
+	switch n, err := strconv.ParseInt(digits, 10, 64); {
+	case err != nil:
+		return 0, errors.New("is too large")
+	case n == 0:
+		return 0, errors.New("is not a positive number")
+	default:
+		return n, nil
+	}
+}
+
+func on(field func(*request) *bool) func(*request, string) error {
+	return func(r *request, _ string) error {
+		*field(r) = true
+		return nil
+	}
+}
+
+func text(field func(*request) *string) func(*request, string) error {
+	return func(r *request, v string) error {
+		*field(r) = v
+		if v == "" {
+			return errors.New("is empty")
+		}
+		return nil
+	}
+}
+
+func count[N int | int64](field func(*request) *N) func(*request, string) error {
+	return func(r *request, v string) error {
+		n, err := parseCount(v)
+		*field(r) = N(n)
+		return err
+	}
+}
+
+func setEstimator(r *request, v string) error {
+	r.Estimator = v
+	if !slices.Contains(estimatorNames(), v) {
+		return errors.New("is unknown: use " + estimatorChoices())
+	}
+	return nil
+}
+
+func setScale(r *request, v string) error {
+	r.Scale, _ = strconv.ParseFloat(strings.TrimSpace(v), 64)
+	if _, err := (Options{Scale: r.Scale}).complete(); err != nil || r.Scale == 0 {
+		return errors.New("is not a number from 0.1 to 10")
+	}
+	return nil
+}
+
+func setNeed(r *request, v string) error {
+	r.plan.need, r.plan.needName, r.needFrom = strings.NewReader(v), "the need", ""
+	return nil
+}
+
+func setEmit(r *request, v string) error {
+	r.emit = v
+	r.plan.text = v == "text"
+	if !slices.Contains(emitForms, v) {
+		return errors.New("is unknown: use text, files or ignore")
+	}
+	return nil
+}
+
+func setFormat(r *request, v string) error {
+	switch {
+	case !slices.Contains([]string{"text", "json", "markdown"}, v):
+		return errors.New("is unknown: use text, json or markdown")
+	case r.format != "" && r.format != v:
+		return errors.New("cannot go with the format " + r.format)
+	}
+	r.format = v
+	return nil
+}
+
+func setNeedFrom(r *request, name string) error {
+	if name == "-" && slices.Contains(r.Paths, "-") {
+		return errors.New("cannot go with the path -: there is only one standard input")
+	}
+	r.needFrom = name
+	if name == "" {
+		return errors.New("is empty")
+	}
+	return nil
+}
+
+func setTimeout(r *request, v string) (err error) {
+	if _, err := strconv.ParseFloat(v, 64); err == nil {
+		v += "s"
+	}
+	if r.session.timeout, err = time.ParseDuration(v); err != nil || r.session.timeout <= 0 {
+		return errors.New("is not a time such as 20s or 2m")
+	}
+	return nil
+}
+
+func setMaxChars(r *request, v string) error {
+	n, err := parseCount(v)
+	r.maxChars = int(min(n, 1<<30))
+	if err == nil && n < 4000 {
+		return errors.New("is too low: a report needs 4000")
+	}
+	return err
+}
+
+func addConnect(r *request, v string) error {
+	for name := range strings.SplitSeq(v, ",") {
+		r.session.connect = append(r.session.connect, strings.TrimSpace(name))
+	}
+	return nil
+}
+
+func addKeep(r *request, v string) error {
+	r.plan.keep = append(r.plan.keep, r.asPattern(v))
+	return nil
+}
+
+func addExclude(r *request, v string) error {
+	if r.typedExcludes == nil {
+		r.typedExcludes = map[string]string{}
+	}
+	pattern := r.asPattern(v)
+	r.Exclude = append(r.Exclude, pattern)
+	r.typedExcludes[pattern] = shellWords(v)
+	return nil
+}
+
+func addExcludesFrom(r *request, name string) error {
+	content, err := readText(name)
+	if err != nil {
+		return fmt.Errorf("cannot be read: %w", err)
+	}
+	lines, err := patternLines([]byte(content))
+	if err != nil {
+		return fmt.Errorf("is %w", err)
+	}
+	r.Exclude = append(r.Exclude, lines...)
+	return nil
+}
+
+// asPattern turns an argument into a gitignore pattern. A path copied from a
+// report means that entry, whatever brackets, stars or escapes are in it.
+func (r *request) asPattern(arg string) string {
+	if os.IsPathSeparator('\\') {
+		arg = r.withSlashes(arg)
+	}
+	for _, sign := range []string{"", "!"} {
+		if name, ok := strings.CutPrefix(unescape(arg), sign); ok && r.isEntry(name) {
+			return sign + quotePattern(name)
+		}
+	}
+	// In a pattern a doubled backslash stays as it is.
+	return unescape(strings.ReplaceAll(arg, `\\`, `\\\\`))
+}
+
+// windowsSeparator is a backslash that escapes nothing which a name there can hold.
+var windowsSeparator = lazyRegexp(`\\([^[\]#! ]|$)`)
+
+// withSlashes reads src\a.ts and src\*.ts as Windows users mean them.
+func (r *request) withSlashes(arg string) string {
+	if slashed := strings.ReplaceAll(arg, `\`, "/"); r.isEntry(strings.TrimPrefix(slashed, "!")) {
+		return slashed
+	}
+	return windowsSeparator().ReplaceAllString(arg, "/$1")
+}
+
+// isEntry reports whether something exists under the name that a report gives it.
+func (r *request) isEntry(name string) bool {
+	switch {
+	case name == "":
+		return false
+	case len(r.Paths) == 1:
+		return exists(r.Paths[0]+"/"+name) || path.Clean("/"+name) == "/"+filepath.Base(r.Paths[0])
+	}
+	return exists("./"+name) || len(r.Paths) > 1 && exists(name)
+}
+
+// setAgent takes a name as people type it, such as "claude" or "Gemini CLI".
+func setAgent(r *request, v string) error {
+	r.session.agent = find(agentNames(), func(name string) bool {
+		word, _, _ := strings.Cut(name, "-")
+		return strings.Contains(strings.ToLower(v), word)
+	})
+	if r.session.agent == "" {
+		return errors.New("is unknown: the agents are " + joinFirst(agentNames(), len(agents)))
+	}
+	return nil
+}
+
+const maxLimits = 10_000
+
+func addLimit(r *request, v string) error {
+	i := strings.LastIndexByte(v, '=')
+	if i <= 0 {
+		return errors.New("is not PATTERN=N, such as docs/=50k")
+	}
+	n, err := parseCount(v[i+1:])
+	if err != nil {
+		return fmt.Errorf("has a limit that %w", err)
+	}
+	if len(r.Limits) == maxLimits {
+		return fmt.Errorf("is over the limit of %s limits", commas(maxLimits))
+	}
+	r.Limits = append(r.Limits, Limit{Pattern: r.asPattern(v[:i]), BudgetTokens: n})
+	return nil
+}
+
+// limitLine drops the spaces around the sign, and a comment after the number.
+var limitLine = lazyRegexp(`^(.*?\S)[\s\pZ]*=[\s\pZ]*([\d.,_]+[kKmM]?)(?:[\s\pZ]+#.*)?$`)
+
+func addLimitsFrom(r *request, name string) error {
+	text, err := readText(name)
+	if err != nil {
+		return fmt.Errorf("cannot be read: %w", err)
+	}
+	return r.addLimitLines(text)
+}
+
+func (r *request) addLimitLines(text string) error {
+	before := len(r.Limits)
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text),
+		"\n") {
+		line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF"))
+		if line == "" || line[0] == '#' {
+			continue
+		}
+		if err := addLimit(r, limitLine().ReplaceAllString(line, "$1=$2")); err != nil {
+			return fmt.Errorf("has a bad line %d: %q %w", i+1, shorten(line, 60), err)
+		}
+	}
+	if len(r.Limits) == before {
+		return errors.New("holds no limit")
+	}
+	return nil
+}
+
+var percentSyntax = lazyRegexp(`^(\d{1,9}(?:\.\d{1,2})?) ?%$`)
+
+func setMaxGrowth(r *request, v string) error {
+	r.maxGrowth = &growth{}
+	v = strings.TrimSpace(v)
+	var err error
+	if m := percentSyntax().FindStringSubmatch(v); m != nil {
+		r.maxGrowth.basisPoints, _ = strconv.ParseFloat(m[1]+"e2", 64)
+	} else if v != "0" {
+		r.maxGrowth.tokens, err = parseCount(v)
+	}
+	if err != nil {
+		return errors.New("is not a number of tokens or a percentage, such as 0, 2k or 2.5%")
+	}
+	return nil
+}
+
+// checkBaseline refuses a comparison of unlike things, which could pass by accident.
+func (r *request) checkBaseline() error {
+	target := cmp.Or(strings.Join(r.Paths, ""), ".")
+	switch {
+	case r.baseline == "" && r.maxGrowth != nil:
+		return errors.New("--max-growth needs a --baseline to compare with")
+	case r.baseline == "-" && slices.Contains(r.Paths, "-"):
+		return errors.New("--baseline - cannot go with the path -: there is only one standard input")
+	case r.baseline == "" || !isDir(r.baseline):
+		return nil
+	case len(r.Paths) > 1 || target == "-" || exists(target) && !isDir(target):
+		return errors.New("a directory as --baseline stands for one directory as the path; " +
+			"for others, save a report with --json --list")
+	}
+	here, there := realPath(target), realPath(r.baseline)
+	if inner, err := filepath.Rel(repositoryTop(here), here); err == nil && inner != "." &&
+		exists(filepath.Join(there, ".git")) && isDir(filepath.Join(there, inner)) {
+		return fmt.Errorf("--baseline is a whole checkout, and the path is only %s of one: use --baseline %s",
+			escape(inner), shellWords(filepath.Join(r.baseline, inner)))
+	}
+	return nil
+}
+
+// A family is the models of one maker. Going by family and version serves names
+// that do not exist yet, which a list would not.
+type family struct {
+	about       string
+	words       string       // a regular expression for any word that names it
+	generations []generation // newest first
+}
+
+// A generation is the versions from since on, which is 100 × major + minor.
+type generation struct {
+	since     int
+	estimator string
+}
+
+var families = []family{
+	{
+		about:       "Claude (opus, sonnet-4.6)",
+		words:       `claude|opus(?:plan)?|sonnet|haiku|fable|mythos`,
+		generations: []generation{{407, EstimatorClaude47}, {300, EstimatorClaude3}},
+	},
+	{
+		about:       "GPT (gpt-5.5, o3, codex)",
+		words:       `(?:chat)?gpt|codex|o[1-9]\b`,
+		generations: []generation{{401, EstimatorApprox}},
+	},
+	{
+		about:       "Gemini (gemini-2.5-pro)",
+		words:       `gemini(?:-pro|-flash)?`,
+		generations: []generation{{200, EstimatorGemma3}},
+	},
+	{
+		about:       "Gemma (gemma-3)",
+		words:       `gemma`,
+		generations: []generation{{300, EstimatorGemma3}},
+	},
+	{ // none is fitted: this is the nearest for those that were measured
+		about:       "Qwen, DeepSeek, Llama, Mistral, Kimi, GLM, Grok",
+		words:       `qwen|qwq|deepseek|(?:code)?llama|(?:mi|dev|code|magi|mini)stral|[mp]ixtral|kimi|moonshot|(?:chat)?glm|grok`,
+		generations: []generation{{0, EstimatorApprox}},
+	},
+}
+
+// versionSyntax follows a family's word, or else stands just before it. Parts of at most
+// two digits, with no letter after them, rule out dates (20250514) and sizes (1m, 27b).
+const versionSyntax = `v?([1-9]\d?)(?:[-.](\d\d?))?`
+
+// estimatorFor reads a name as people and hosts spell it.
+func estimatorFor(model string) (string, error) {
+	// GPT-4o is the first with its tokenizer, and came between 4 and 4.1.
+	name := strings.NewReplacer("_", "-", " ", "-", "4o", "4.1").Replace(strings.ToLower(model))
+	var known []string
+	for _, f := range families {
+		known = append(known, f.about)
+		word := `(?:^|[^a-z\d])(?:` + f.words + `)`
+		if !regexp.MustCompile(word + `(?:[^a-z]|$)`).MatchString(name) {
+			continue
+		}
+		match := regexp.MustCompile(word + `(?:-instant)?-?` + versionSyntax + `(?:[^a-z\d]|$)`).FindStringSubmatch(name)
+		if match == nil {
+			match = regexp.MustCompile(`(?:^|/)-?` + versionSyntax + `-?(?:` + f.words + `)`).FindStringSubmatch(name)
+		}
+		version := versionIn(match)
+		for _, g := range f.generations {
+			if version >= g.since {
+				return g.estimator, nil
+			}
+		}
+		oldest := Estimator{Name: f.generations[len(f.generations)-1].estimator}
+		return "", fmt.Errorf("is older than %s, for which its family's estimator is made: choose one with --estimator",
+			oldest.method().models)
+	}
+	return "", fmt.Errorf("is in no known family: they are %s. For another, choose an --estimator", strings.Join(known, ", "))
+}
+
+// versionIn returns the version in a match of versionSyntax. None is the newest.
+func versionIn(match []string) int {
+	if match == nil {
+		return math.MaxInt
+	}
+	major, _ := strconv.Atoi(match[1])
+	minor, _ := strconv.Atoi(match[2])
+	if major >= 20 { // some hosts leave out the dot, as in gpt-35-turbo
+		return major/10*100 + major%10
+	}
+	return major*100 + minor
+}
+
+func setModel(r *request, v string) (err error) {
+	r.modelEstimator, err = estimatorFor(v)
+	return err
 }

@@ -118,13 +118,12 @@ func (c console) readEnvironment(req *request) {
 }
 
 func (c console) serve(ctx context.Context, req *request, stdin io.Reader) error {
-	var err error
-	req.served, err = openServed(req.Paths, c.warn)
-	defer req.served.close()
+	dirs, err := openServed(req.Paths, c.warn)
+	defer dirs.close()
 	if err != nil {
 		return err
 	}
-	return newServer(req, c.stdout).serve(ctx, stdin)
+	return newServer(toolRequest{*req, dirs}, c.stdout).serve(ctx, stdin)
 }
 
 func (c console) write(out []byte) error {

@@ -29,7 +29,7 @@ const (
 // A server holds nothing of a call but the means to cancel it while it runs.
 type server struct {
 	ctx      context.Context // ends every call
-	defaults request
+	defaults toolRequest
 	tools    []tool
 	timeout  time.Duration
 	scans    chan struct{}
@@ -42,13 +42,13 @@ type server struct {
 	calls, callBytes int // of those that are running or waiting
 }
 
-func newServer(defaults *request, out io.Writer) *server {
+func newServer(defaults toolRequest, out io.Writer) *server {
 	offered := tools
 	if defaults.served == nil { // people approved a server that returns no contents
 		offered = tools[:1]
 	}
 	return &server{
-		defaults: *defaults, tools: offered, timeout: callTimeout, out: out,
+		defaults: defaults, tools: offered, timeout: callTimeout, out: out,
 		scans: make(chan struct{}, maxScans), running: map[string]*context.CancelFunc{},
 	}
 }

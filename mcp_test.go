@@ -112,7 +112,7 @@ func TestRegistryEntryHasOurVersion(t *testing.T) {
 func TestBusyServer(t *testing.T) {
 	in, send := io.Pipe()
 	replies, out := io.Pipe()
-	s := newServer(&request{served: served{}}, out)
+	s := newServer(toolRequest{served: served{}}, out)
 	for range maxScans {
 		s.scans <- struct{}{}
 	}
@@ -146,7 +146,7 @@ func TestDeadline(t *testing.T) {
 	defer dirs.close()
 	for _, tool := range tools {
 		var out bytes.Buffer
-		s := newServer(&request{served: dirs}, &out)
+		s := newServer(toolRequest{served: dirs}, &out)
 		s.timeout = -time.Second
 		call := strings.Replace(toolCall(1, `{"path":"."}`), "budget_path", tool.name, 1)
 		must(t, s.serve(t.Context(), strings.NewReader(strings.Repeat(call, 20))))
@@ -179,7 +179,7 @@ func TestManyCallsAtOnce(t *testing.T) {
 	for id := range 2000 {
 		in.WriteString(toolCall(id, arguments))
 	}
-	must(t, newServer(&request{}, &out).serve(t.Context(), &in))
+	must(t, newServer(toolRequest{}, &out).serve(t.Context(), &in))
 	answered := map[string]bool{}
 	for line := range bytes.Lines(out.Bytes()) {
 		var m message
@@ -228,7 +228,7 @@ func TestReplyKeepsItsCeiling(t *testing.T) {
 			}
 			var replies [2]reply
 			for i, most := range []int{24000, 4000} {
-				text, err := tools[0].answer(t.Context(), request{maxChars: most}, arguments)
+				text, err := tools[0].answer(t.Context(), toolRequest{request: request{maxChars: most}}, arguments)
 				must(t, err)
 				must(t, json.Unmarshal([]byte(text), &replies[i]))
 				if utf16Length(text) > most {
@@ -270,7 +270,7 @@ func FuzzServer(f *testing.F) {
 	f.Add("{\"jsonrpc\":\"2.0\",\"id\":\"\xff\",\"method\":\"tools/list\"}\n\r\n{")
 	f.Fuzz(func(t *testing.T, input string) {
 		var out bytes.Buffer
-		s := newServer(&request{}, &out)
+		s := newServer(toolRequest{}, &out)
 		s.timeout = time.Millisecond
 		s.scans = nil // no turn ever comes, so no path is scanned
 		must(t, s.serve(t.Context(), strings.NewReader(input)))
@@ -316,7 +316,7 @@ func FuzzServer(f *testing.F) {
 // TestFullQueueRefuses holds every turn until the refusal has come.
 func TestFullQueueRefuses(t *testing.T) {
 	replies, out := io.Pipe()
-	s := newServer(&request{}, out)
+	s := newServer(toolRequest{}, out)
 	for range maxScans {
 		s.scans <- struct{}{}
 	}
@@ -351,7 +351,7 @@ func TestTextReplyKeepsItsCeiling(t *testing.T) {
 }
 
 func TestWaitingArgumentsAreBounded(t *testing.T) {
-	s := newServer(&request{}, io.Discard)
+	s := newServer(toolRequest{}, io.Discard)
 	s.ctx = t.Context()
 	arguments := make([]byte, maxCallBytes/4)
 	for i := range 4 {

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -22,7 +23,7 @@ type tool struct {
 	instruction       string // when to call it, for hosts that load the definition only on demand
 	arguments         []property
 	required          []string
-	call              func(context.Context, request, arguments) (string, error)
+	call              func(context.Context, toolRequest, arguments) (string, error)
 }
 
 // A property is an argument of a tool. Each but path and plan is the flag of the same name.
@@ -98,6 +99,12 @@ func (t tool) definition() json.RawMessage {
 
 func compact(v any) string { return strings.TrimSpace(string(encode(v))) }
 
+// A toolRequest is the server's own request, as one call changes it.
+type toolRequest struct {
+	request
+	served served
+}
+
 // arguments are those of a call, by name.
 type arguments map[string]json.RawMessage
 
@@ -108,7 +115,7 @@ func (given arguments) text(name string) (value string) {
 }
 
 // answer checks a call's arguments against the tool's schema, and makes the call.
-func (t tool) answer(ctx context.Context, req request, raw json.RawMessage) (string, error) {
+func (t tool) answer(ctx context.Context, req toolRequest, raw json.RawMessage) (string, error) {
 	var given arguments
 	if raw != nil && json.Unmarshal(raw, &given) != nil {
 		return "", errors.New(`the arguments must be an object, such as {"path":"."}`)
@@ -118,7 +125,7 @@ func (t tool) answer(ctx context.Context, req request, raw json.RawMessage) (str
 	var names []string
 	for _, a := range t.arguments {
 		names = append(names, a.name)
-		if err := a.apply(&req, given[a.name]); err != nil {
+		if err := a.apply(&req.request, given[a.name]); err != nil {
 			return "", err
 		}
 	}
@@ -165,7 +172,7 @@ func setOwnModel(r *request, name string) error {
 
 // findContext answers with the text of a plan. A budget from the environment is for a
 // whole window, so it does not apply.
-func findContext(ctx context.Context, req request, given arguments) (string, error) {
+func findContext(ctx context.Context, req toolRequest, given arguments) (string, error) {
 	if values, _ := aString.values(given["budget"]); values == nil {
 		req.Budget = 4000
 	}
@@ -179,7 +186,7 @@ func findContext(ctx context.Context, req request, given arguments) (string, err
 }
 
 // budgetPath answers with what the command would print, if that fits.
-func budgetPath(ctx context.Context, req request, given arguments) (string, error) {
+func budgetPath(ctx context.Context, req toolRequest, given arguments) (string, error) {
 	req.command = commandNamed("budget")
 	switch {
 	case req.Paths[0] == "":
@@ -267,5 +274,150 @@ func largestPart(entries []*Entry) string {
 		if deepest.Path == "" || len(groups) > 1 {
 			return deepest.Path
 		}
+	}
+}
+
+const highestCeiling = 24_000
+
+// ceiling returns the most characters for a reply. Hosts move a longer one to
+// a file, which costs the agent another read.
+func ceiling(doc *document, lowered int) int {
+	files, most := doc.Counts.Files, highestCeiling
+	if doc.Plan != nil {
+		files = doc.Plan.BeforeFiles
+	}
+	if files < 150 {
+		most = 13_000
+	} else if files < 500 {
+		most = 18_000
+	}
+	return min(most, cmp.Or(lowered, most))
+}
+
+// fitText returns text within the ceiling. The answer comes first, so it cuts the end.
+func fitText(text string, ceiling int) string {
+	const note = "\n[cut to fit: call budget_path with a subdirectory as path]"
+	text = strings.TrimSuffix(text, "\n")
+	if charCount(text) <= int64(ceiling) {
+		return text
+	}
+	for charCount(text+note) > int64(ceiling) {
+		text = text[:max(strings.LastIndexByte(text, '\n'), 0)]
+	}
+	return text + note
+}
+
+// served are the directories that find_context may show, each held open so that no later
+// link can stand in for it. A caller may have been misled by what it read, so a path is
+// never opened as given: the scan starts at a served directory, under every rule for what
+// is private, and the path only narrows it.
+type served []*os.Root
+
+// openServed leaves out a relative name for the root or the home directory, since some
+// hosts start a server there.
+func openServed(names []string, warn func(string, ...any)) (dirs served, err error) {
+	home, _ := os.UserHomeDir()
+	for _, name := range names {
+		name = expandHome(name)
+		real := realPath(name)
+		if !filepath.IsAbs(name) && (real == filepath.Dir(real) || home != "" && real == realPath(home)) {
+			warn("%s is not served, as it is the root or the home directory here: give an absolute path", name)
+			continue
+		}
+		if _, err := os.ReadDir(name); err != nil {
+			return dirs, fmt.Errorf("cannot serve %s: %w", escape(name), cause(err))
+		}
+		root, err := os.OpenRoot(real)
+		if err != nil {
+			return dirs, fmt.Errorf("cannot serve %s: %w", escape(name), cause(err))
+		}
+		dirs = append(dirs, root)
+	}
+	return dirs, nil
+}
+
+func (dirs served) close() {
+	for _, root := range dirs {
+		root.Close()
+	}
+}
+
+func (dirs served) String() string {
+	var names []string
+	for _, root := range dirs {
+		names = append(names, escape(root.Name()))
+	}
+	return strings.Join(names, " and ")
+}
+
+// errNotServed is the one answer for what is outside, missing or private, so that it
+// tells nothing of which.
+var errNotServed = errors.New("path leads to no file that may be shown: give one within a served directory. " +
+	"Nothing secret, ignored by git or in .git is returned")
+
+// locate returns the nearest served directory around a path, and the way from there.
+// A relative path is tried from each in turn.
+func (dirs served) locate(name string) (nearest *os.Root, way string) {
+	for _, from := range dirs {
+		full := name
+		if !filepath.IsAbs(full) {
+			full = filepath.Join(from.Name(), full)
+		}
+		real, err := filepath.EvalSymlinks(filepath.Clean(full))
+		for _, root := range dirs {
+			if err == nil && within(root.Name(), real) && (nearest == nil || within(nearest.Name(), root.Name())) {
+				nearest = root
+				way, _ = filepath.Rel(root.Name(), real)
+			}
+		}
+		if nearest != nil {
+			return nearest, filepath.ToSlash(way)
+		}
+	}
+	return nil, ""
+}
+
+// narrowTo leaves out all that is beside the way to a path. What the path names is
+// entered or read whatever its name or size, as on a command line.
+func (c *scanConfig) narrowTo(way string) {
+	at := ""
+	for name := range strings.SplitSeq(way, "/") {
+		c.Exclude = append(c.Exclude, quotePattern(at+"/")+"*", "!"+quotePattern(at+"/"+name))
+		c.NoDefaultSkips = c.NoDefaultSkips || slices.Contains(defaultSkips, name)
+		at += "/" + name
+	}
+	if info, err := c.root.Lstat(way); err == nil && !info.IsDir() {
+		c.MaxBytes = info.Size()
+	}
+}
+
+// text returns what plan --emit text would for a path, in at most so many characters.
+func (dirs served) text(ctx context.Context, c scanConfig, name, need string, most int64) (string, error) {
+	root, way := dirs.locate(name)
+	if root == nil {
+		return "", errNotServed
+	}
+	c.root, c.Paths, c.Gitignore = root, []string{root.Name()}, true
+	if way != "." {
+		c.narrowTo(way)
+	}
+	c.Budget = min(c.Budget, most) // and lower below, once the characters to a token are known
+	for {
+		asked := planOptions{text: true, askWith: "need", needName: "need"}
+		if need != "" {
+			asked.need = strings.NewReader(need)
+		}
+		p, err := makePlan(ctx, c, asked)
+		switch {
+		case p != nil && !slices.ContainsFunc(p.files, func(f *file) bool { return !p.lib.isPrivate(f) }):
+			return "", errNotServed
+		case err != nil:
+			return "", err
+		case p.noText != nil:
+			return "", fmt.Errorf("%w: raise budget", p.noText)
+		case charCount(p.text) <= most:
+			return strings.TrimSuffix(p.text, "\n"), nil
+		}
+		c.Budget = p.lib.est.tokens(p.text) * most / charCount(p.text)
 	}
 }

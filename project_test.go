@@ -1,13 +1,25 @@
+// Tests of what the compiler does not check: the README and the workflow, the released
+// names, and the way that files use one another.
+
 package main
 
 import (
 	"flag"
 	"fmt"
+	"go/ast"
+	"go/build"
+	"go/importer"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -192,5 +204,173 @@ func TestWorkflow(t *testing.T) {
 		if !isWanted || !strings.Contains(log, row) || !strings.Contains(summary, row) || strings.Contains(log, "It grew by") != (lines == 150) {
 			t.Errorf("with %d lines:\n%s", lines, out)
 		}
+	}
+}
+
+// A checkedPackage is this package without its tests, type-checked.
+type checkedPackage struct {
+	*types.Package
+	positions *token.FileSet
+	files     map[string]*ast.File
+	uses      map[*ast.Ident]types.Object
+}
+
+var checkPackage = sync.OnceValues(func() (*checkedPackage, error) {
+	dir, err := build.ImportDir(".", 0)
+	if err != nil {
+		return nil, err
+	}
+	p := &checkedPackage{
+		positions: token.NewFileSet(),
+		files:     map[string]*ast.File{},
+		uses:      map[*ast.Ident]types.Object{},
+	}
+	for _, name := range dir.GoFiles {
+		p.files[name], err = parser.ParseFile(p.positions, name, nil, parser.ParseComments)
+		if err != nil {
+			return nil, err
+		}
+	}
+	config := types.Config{Importer: importer.Default()}
+	files := slices.Collect(maps.Values(p.files))
+	p.Package, err = config.Check("main", p.positions, files, &types.Info{Uses: p.uses})
+	return p, err
+})
+
+func (p *checkedPackage) fileOf(pos token.Pos) string { return p.positions.Position(pos).Filename }
+
+// exported describes each exported name, field and method on a line.
+func (p *checkedPackage) exported() (lines []string) {
+	describe := func(format string, args ...any) {
+		lines = append(lines, strings.ReplaceAll(fmt.Sprintf(format, args...), "main.", ""))
+	}
+	for _, name := range p.Scope().Names() {
+		if !token.IsExported(name) {
+			continue
+		}
+		switch object := p.Scope().Lookup(name).(type) {
+		case *types.Const:
+			describe("%v = %v", object, object.Val())
+		case *types.TypeName:
+			fields := object.Type().Underlying().(*types.Struct)
+			open := 0
+			for i := range fields.NumFields() {
+				if field := fields.Field(i); field.Exported() {
+					describe("field %s.%s %v `%s`", name, field.Name(), field.Type(), fields.Tag(i))
+					open++
+				}
+			}
+			// A program may compare such values, or write them without field names.
+			if types.Comparable(fields) {
+				describe("type %s is comparable", name)
+			}
+			if open == fields.NumFields() {
+				describe("type %s is %v", name, fields)
+			}
+			for method := range object.Type().(*types.Named).Methods() {
+				if method.Exported() {
+					describe("%v", method)
+				}
+			}
+		default:
+			describe("%v", object)
+		}
+	}
+	return lines
+}
+
+func TestReleasedNamesStay(t *testing.T) {
+	p, err := checkPackage()
+	must(t, err)
+	now := p.exported()
+	released := strings.Split(strings.TrimSpace(readAll(t, "testdata/released/api-*.txt")), "\n")
+	for _, line := range released {
+		if !slices.Contains(now, line) {
+			t.Errorf("released, and now gone: %s", line)
+		}
+	}
+	for _, line := range now {
+		if !slices.Contains(released, line) && !strings.HasSuffix(line, "is comparable") {
+			t.Errorf("names are permanent, so list this in testdata/released: %s", line)
+		}
+	}
+}
+
+// TestReleasedKeysStay runs the commands that made the reports which each
+// release saved, on the same tree, and wants each of their keys in the same order.
+func TestReleasedKeysStay(t *testing.T) {
+	dir := tree(t, map[string]string{
+		"CLAUDE.md": strings.Repeat("word", 100), "src/a.go": strings.Repeat("word", 200),
+		"docs/b.md": strings.Repeat("word", 50), "logo.png": "\x00", ".git/HEAD": "",
+	})
+	key := regexp.MustCompile(`(?m)^ *"[^"]*":`)
+	for saved, command := range map[string]string{
+		"budget-0.1.0":           "budget --json",
+		"budget-list-0.1.0":      "budget --json --list --limit docs/=1k",
+		"session-0.1.0":          "session --json",
+		"plan-0.1.0":             "plan --json --list --estimator chars --budget 330",
+		"budget-baseline-0.2.0":  "budget --json --list --limit /CLAUDE.md=2k --limit docs/=1500 --baseline .",
+		"session-baseline-0.2.0": "session --json --list --baseline .",
+	} {
+		rest := key.FindAllString(shell(t, dir, "contextbudget "+command), -1)
+		for _, want := range key.FindAllString(readAll(t, "testdata/released/"+saved+".json"), -1) {
+			i := slices.Index(rest, want)
+			if i < 0 {
+				t.Fatalf("%s lacks the key %s, or has moved it", command, want)
+			}
+			rest = rest[i+1:]
+		}
+	}
+}
+
+// floors lists the beginnings of file names from the lowest floor up. The first
+// floor is the core that the README has people copy.
+var floors = [][]string{
+	{"scan.go", "report.go", "kind.go", "ignore.go", "estimate.go", "estimate_table.go"},
+	{"words", "rpc"},
+	{"plan", "session", "baseline"},
+	{"document", "text"},
+	{"main", "flags", "command", "mcp", "doc.go"},
+}
+
+func floorOf(file string) int {
+	return slices.IndexFunc(floors, func(names []string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(file, name) })
+	})
+}
+
+func TestFilesUseOnlyWhatIsBelowThem(t *testing.T) {
+	p, err := checkPackage()
+	must(t, err)
+	uses := map[string]map[string]string{} // one name for each pair of files
+	for name, file := range p.files {
+		uses[name] = map[string]string{}
+		if floorOf(name) < 0 || len(file.Comments) == 0 || file.Comments[0].Pos() > file.Package {
+			t.Errorf("%s is on no floor, or does not open by saying its job", name)
+		}
+	}
+	for use, object := range p.uses {
+		from, to := p.fileOf(use.Pos()), p.fileOf(object.Pos())
+		if object.Pkg() == p.Package && from != to {
+			uses[from][to] = object.Name()
+		}
+	}
+	for from, used := range uses {
+		for to, name := range used {
+			if floorOf(to) > floorOf(from) {
+				t.Errorf("%s uses %s from %s, a floor above it", from, name, to)
+			}
+		}
+	}
+	// Take away the files that use none of the rest. Only a circle stops that.
+	for before := 0; before != len(uses); {
+		before = len(uses)
+		maps.DeleteFunc(uses, func(_ string, used map[string]string) bool {
+			maps.DeleteFunc(used, func(to, _ string) bool { return uses[to] == nil })
+			return len(used) == 0
+		})
+	}
+	if len(uses) > 0 {
+		t.Errorf("these files are in a circle, or above one: %v", uses)
 	}
 }

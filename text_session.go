@@ -75,6 +75,15 @@ func (p *page) session(doc *document, v view) {
 	}
 }
 
+func (p *page) sessionMarkdown(doc *document, v view) {
+	c, s := doc.Counts, doc.Session
+	p.openMarkdown(doc, "for "+s.agent.title+" before the first prompt", v)
+	p.groupTable("Loaded from", first(c.Top, v.rows()), c.Files, c.TotalTokens)
+	if others := otherTotals(s); others != "" {
+		p.heading("Other agents: " + others + ".")
+	}
+}
+
 func otherTotals(s *session) string {
 	var totals []string
 	for _, other := range s.OtherAgents {

@@ -30,7 +30,6 @@ type request struct {
 	baseline       string
 	maxGrowth      *growth
 	maxChars       int
-	served         served
 }
 
 // A command is a first argument. All but mcp answer with one document.
