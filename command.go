@@ -162,7 +162,7 @@ func (r *request) render(doc *document) (output, error) {
 	case r.emit != "":
 		return emit(r.emit, doc.Plan)
 	case r.format == "json":
-		p.Write(indent(encode(doc)))
+		p.Write(indentJSON(encode(doc)))
 	case r.format == "markdown":
 		r.command.markdown(&p, doc, r.view)
 	default:

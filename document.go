@@ -148,7 +148,7 @@ func stepsOf(p *plan) []planStep {
 	steps := []planStep{}
 	add := func(rung, reason, note string) {
 		if files := filter(p.files, func(f *file) bool { return f.step == reason }); files != nil {
-			steps = append(steps, planStep{rung, reason + note, len(files), sum(files), reason})
+			steps = append(steps, planStep{rung, reason + note, len(files), sumTokens(files), reason})
 		}
 	}
 	add("prevent", likelySecret, "")
@@ -205,7 +205,7 @@ func risksOf(p *plan) (r risks) {
 		}
 	}
 	lib, c, fits := p.lib, p.after.Counts, p.after.Verdict == WithinBudget
-	if source := inTier(p.ranked, sourceTier); lib.need == nil && fits && sum(filter(source, (*file).isKept)) < sum(source) {
+	if source := inTier(p.ranked, sourceTier); lib.need == nil && fits && sumTokens(filter(source, (*file).isKept)) < sumTokens(source) {
 		r.besideVerdict = []string{"Only " + keptShare(p, sourceTier) + ` is kept: add --need "words", or plan a subdirectory.`}
 		central := first(filter(source, func(f *file) bool { return f.kinds&kindManifest == 0 }), 3)
 		name(&r.besideVerdict, "Ranked high, but over half the budget, so not kept", func(e *Entry) bool {
@@ -254,7 +254,7 @@ func risksOf(p *plan) (r risks) {
 // keptShare says how much of a tier is kept. It never rounds a part up to the whole.
 func keptShare(p *plan, tier int) string {
 	files := inTier(p.ranked, tier)
-	kept, all := sum(filter(files, (*file).isKept)), sum(files)
+	kept, all := sumTokens(filter(files, (*file).isKept)), sumTokens(files)
 	if kept == all {
 		return "all of the " + tiers[tier].what
 	}
@@ -326,7 +326,7 @@ type abridgement struct {
 // fitJSON returns the document within the ceiling, with as many rows as can be.
 func fitJSON(doc *document, ceiling int, how func() string) string {
 	render := func(d *document) (string, bool) {
-		text := strings.TrimSuffix(string(indent(encode(d))), "\n")
+		text := strings.TrimSuffix(string(indentJSON(encode(d))), "\n")
 		return text, charCount(text) <= int64(ceiling)
 	}
 	text, fits := render(doc)

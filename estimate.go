@@ -126,7 +126,7 @@ func (e Estimator) round(cost int64) int64 {
 type meter struct {
 	bytes, chars int64
 	method       *method
-	model        model
+	model        costModel
 	open         sequence
 }
 
@@ -239,11 +239,11 @@ func asciiPrefix(text []byte) int {
 
 func load64(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
 
-// A model estimates a tokenizer's count. Each byte costs a step of a state
+// A costModel estimates a tokenizer's count. Each byte costs a step of a state
 // machine that follows words, numbers and blanks as tokenizers split them, plus
 // a hashed cost of the last three bytes, which stands in for a vocabulary. The
 // machine is the same for all, and each tokenizer has its own table of costs.
-type model struct {
+type costModel struct {
 	bytes, sum int64
 	recent     uint32
 	state      uint8
@@ -255,7 +255,7 @@ const (
 	tripleZero  = 'O'       // from a zero that keeps most of the table printable
 )
 
-func (m *model) write(table *costTable, text []byte) {
+func (m *costModel) write(table *costTable, text []byte) {
 	var stepSum, tripleSum int64
 	state, recent := m.state, m.recent
 	steps, triples := &table.steps, table.triples[:tripleSlots]
@@ -280,7 +280,7 @@ func tripleSlot(recent uint32) uint64 {
 }
 
 // cost holds the sum to what text can cost: a token is 1 to 128 bytes.
-func (m *model) cost() int64 {
+func (m *costModel) cost() int64 {
 	return min(max(m.sum, m.bytes*(unit/128)), m.bytes*unit)
 }
 

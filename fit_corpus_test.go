@@ -56,7 +56,7 @@ func corpus(t *testing.T, role string) (repos []repository) {
 	return repos
 }
 
-func output(t *testing.T, stdin io.Reader, args ...string) []byte {
+func outputOf(t *testing.T, stdin io.Reader, args ...string) []byte {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Stdin = stdin
 	cmd.Stderr = os.Stderr
@@ -73,9 +73,9 @@ func (r repository) git(t *testing.T, stdin io.Reader, args ...string) []byte {
 	}
 	dir := filepath.Join(os.Getenv("CORPUS"), r.name)
 	if !exists(dir) {
-		output(t, nil, "git", "clone", "--quiet", "--bare", "https://github.com/"+r.name, dir)
+		outputOf(t, nil, "git", "clone", "--quiet", "--bare", "https://github.com/"+r.name, dir)
 	}
-	return output(t, stdin, append([]string{"git", "-C", dir}, args...)...)
+	return outputOf(t, stdin, append([]string{"git", "-C", dir}, args...)...)
 }
 
 // files returns the commit's UTF-8 files that a scan would count.
@@ -117,7 +117,7 @@ func label(t *testing.T, m *method, samples []*sample) [][]int {
 		texts.Write(encode(string(s.text)))
 	}
 	command := strings.Fields(cmp.Or(os.Getenv("LABELLER"), "node testdata/fit/label.js"))
-	lines := json.NewDecoder(bytes.NewReader(output(t, &texts, append(command, m.name)...)))
+	lines := json.NewDecoder(bytes.NewReader(outputOf(t, &texts, append(command, m.name)...)))
 	labels := make([][]int, len(samples))
 	for i, s := range samples {
 		must(t, lines.Decode(&labels[i]))

@@ -10,7 +10,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"fmt"
-	"go/format"
+	gofmt "go/format"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -308,7 +308,7 @@ func TestFit(t *testing.T) {
 		fits.Go(func() { tables[i] = fitTable(m.name, examples, len(next)) })
 	}
 	fits.Wait()
-	source, err := format.Source(tableSource(next, tables))
+	source, err := gofmt.Source(tableSource(next, tables))
 	must(t, err)
 	must(t, os.WriteFile("estimate_table.go", source, 0o666))
 }

@@ -33,7 +33,7 @@ const (
 var options = []option{
 	{"budget", "N", reports,
 		"tokens to fit in, as 128000, 128k or 1.5m (default: $CONTEXTBUDGET_BUDGET, else 200k)",
-		count(func(r *request) *int64 { return &r.Budget })},
+		countFlag(func(r *request) *int64 { return &r.Budget })},
 	{"format", "FORM", reports, "text (the default), json, or for budget and session markdown",
 		setFormat},
 	{"json", "", reports, "the same as --format json",
@@ -46,7 +46,7 @@ var options = []option{
 		setEstimator},
 	{"scale", "F", reports, "multiply each estimate by 0.1 to 10", setScale},
 	{"strict", "", reports, "exit 2 if the total is incomplete or nothing was counted",
-		on(func(r *request) *bool { return &r.strict })},
+		boolFlag(func(r *request) *bool { return &r.strict })},
 
 	{"need", "WORDS", "plan", "keep the files that bear on a task, and say which to read first",
 		setNeed},
@@ -60,39 +60,39 @@ var options = []option{
 	{"limits-from", "FILE", "budget", "read such limits from a file, one on each line (repeatable)",
 		addLimitsFrom},
 	{"baseline", "PATH", gates, "compare with a directory, or with a report saved by --json --list",
-		text(func(r *request) *string { return &r.baseline })},
+		stringFlag(func(r *request) *string { return &r.baseline })},
 	{"max-growth", "N", gates, "fail if the total grew by more, as 0, 2k or 10%", setMaxGrowth},
 
 	{"gitignore", "", scans, "leave out what git ignores",
-		on(func(r *request) *bool { return &r.Gitignore })},
+		boolFlag(func(r *request) *bool { return &r.Gitignore })},
 	{"exclude", "PATTERN", scans, "leave out what matches, in gitignore syntax (repeatable)",
 		addExclude},
 	{"exclude-from", "FILE", scans, "read such patterns from a file (repeatable)", addExcludesFrom},
 	{"exclude-generated", "", scans, "leave out lock files, bundles and generated code",
-		on(func(r *request) *bool { return &r.ExcludeGenerated })},
+		boolFlag(func(r *request) *bool { return &r.ExcludeGenerated })},
 	{"exclude-vendor", "", scans, "leave out third-party code and virtual environments",
-		on(func(r *request) *bool { return &r.ExcludeVendor })},
+		boolFlag(func(r *request) *bool { return &r.ExcludeVendor })},
 	{"no-default-skips", "", scans, "enter node_modules, dist, coverage, .next and vendor",
-		on(func(r *request) *bool { return &r.NoDefaultSkips })},
+		boolFlag(func(r *request) *bool { return &r.NoDefaultSkips })},
 	{"max-bytes", "N", scans, "skip larger files (default: 1048576, but for a file named as a path)",
-		count(func(r *request) *int64 { return &r.MaxBytes })},
+		countFlag(func(r *request) *int64 { return &r.MaxBytes })},
 	{"depth", "N", scans, "group directories N levels down (default: 1)",
-		count(func(r *request) *int { return &r.Depth })},
+		countFlag(func(r *request) *int { return &r.Depth })},
 	{"top", "N", reports, "rows in each ranking (default: 5, or 10 in JSON)",
-		count(func(r *request) *int { return &r.Top })},
+		countFlag(func(r *request) *int { return &r.Top })},
 	{"list", "", reports, "list every entry, with the reason if it was left out",
-		on(func(r *request) *bool { return &r.List })},
+		boolFlag(func(r *request) *bool { return &r.List })},
 
 	{"agent", "NAME", "session", strings.Join(agentNames(), ", ") + " (default: the first)", setAgent},
 	{"user", "", "session", "also read the home directory, and above the repository",
-		on(func(r *request) *bool { return &r.session.user })},
+		boolFlag(func(r *request) *bool { return &r.session.user })},
 	{"command", "NAME", "session", "add what a slash command loads: its agent and skills",
-		text(func(r *request) *string { return &r.session.phase })},
+		stringFlag(func(r *request) *string { return &r.session.phase })},
 	{"connect", "NAMES", "session", "RUN these MCP servers (a,b or all) to list their tools",
 		addConnect},
 	{"timeout", "TIME", "session", "how long each server may take (default: 20s)", setTimeout},
 	{"mcp-config", "FILE", "session", "take the MCP servers from this file instead",
-		text(func(r *request) *string { return &r.session.mcpConfig })},
+		stringFlag(func(r *request) *string { return &r.session.mcpConfig })},
 
 	{"max-chars", "N", "mcp", "lower the ceiling on a reply (4000 or more)", setMaxChars},
 }
@@ -282,14 +282,14 @@ func parseCount(s string) (int64, error) {
 	}
 }
 
-func on(field func(*request) *bool) func(*request, string) error {
+func boolFlag(field func(*request) *bool) func(*request, string) error {
 	return func(r *request, _ string) error {
 		*field(r) = true
 		return nil
 	}
 }
 
-func text(field func(*request) *string) func(*request, string) error {
+func stringFlag(field func(*request) *string) func(*request, string) error {
 	return func(r *request, v string) error {
 		*field(r) = v
 		if v == "" {
@@ -299,7 +299,7 @@ func text(field func(*request) *string) func(*request, string) error {
 	}
 }
 
-func count[N int | int64](field func(*request) *N) func(*request, string) error {
+func countFlag[N int | int64](field func(*request) *N) func(*request, string) error {
 	return func(r *request, v string) error {
 		n, err := parseCount(v)
 		*field(r) = N(n)

@@ -72,7 +72,7 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 		return nil, err
 	}
 
-	cost := sum
+	cost := sumTokens
 	if asked.text {
 		cost = p.textCost
 	}
@@ -180,7 +180,7 @@ func pin(ctx context.Context, lib *library, r *Report, keep []string) error {
 
 // leaveOutSecrets first checks the texts of the files, if they may all be handed on.
 func leaveOutSecrets(ctx context.Context, lib *library, files []*file) []*file {
-	if sum(files)/2 <= lib.budget {
+	if sumTokens(files)/2 <= lib.budget {
 		lib.check(ctx, files...)
 	}
 	return leaveOut(files, likelySecret, lib.isPrivate)
@@ -260,7 +260,7 @@ func (p *plan) list(ctx context.Context, fits bool) {
 	if p.lib.need != nil {
 		p.readFirst = readFirst(p.lib, p.ranked)
 	}
-	if sum(kept) > p.lib.budget {
+	if sumTokens(kept) > p.lib.budget {
 		p.oversized = oversized(ctx, p.lib, kept)
 	}
 }
@@ -268,7 +268,7 @@ func (p *plan) list(ctx context.Context, fits bool) {
 // firstFit returns the files that a list keeps: each in turn, if it still fits.
 func firstFit(ctx context.Context, lib *library, ranked []*file) []*file {
 	ranked = leaveOutSecrets(ctx, lib, ranked)
-	pinned := sum(filter(ranked, (*file).isPinned))
+	pinned := sumTokens(filter(ranked, (*file).isPinned))
 	order := filter(ranked, func(f *file) bool { return !f.isPinned() })
 	room := lib.aim() - pinned
 	if lib.need == nil {
@@ -276,7 +276,7 @@ func firstFit(ctx context.Context, lib *library, ranked []*file) []*file {
 	} else {
 		fit(ctx, lib, order, room, weakerMatch)
 	}
-	if sum(filter(ranked, (*file).isKept)) == 0 {
+	if sumTokens(filter(ranked, (*file).isKept)) == 0 {
 		// Any file is better than none: the best that fits the budget, or else the best
 		// of all, to be read in ranges.
 		upTo := func(room int64) func(*file) bool {
@@ -311,7 +311,7 @@ func fitByTier(ctx context.Context, lib *library, ranked []*file, room int64) {
 		files, allowed := inTier(ranked, i), room
 		couldFit := func(f *file) bool { return f.Tokens > 0 && f.Tokens <= allowed }
 		if source := inTier(ranked, i-1); i == guideTier && slices.ContainsFunc(source, couldFit) {
-			allowed = guideShare(lib.budget, room, sum(source))
+			allowed = guideShare(lib.budget, room, sumTokens(source))
 		}
 		if i == sourceTier { // a file of over half the budget would leave no view of the rest
 			isLarge := func(f *file) bool { return f.Tokens > lib.budget/2 }
@@ -433,7 +433,7 @@ func (p *plan) compose(ctx context.Context, fits bool) error {
 		d.take(restOfTask, d.room)
 		over := p.write(d, closing+d.room) - min(most, lib.budget)
 		switch {
-		case sum(p.ranked) > 0 && d.isEmpty() || over > 0 && room < over:
+		case sumTokens(p.ranked) > 0 && d.isEmpty() || over > 0 && room < over:
 			return errNoRoom
 		case over <= 0:
 			return nil
@@ -567,15 +567,15 @@ func mayBeSource(e *Entry) bool {
 			file == "autoload.php"
 		return kindsByName(file, false, 0, kindCode) != 0 && !mayBeMade
 	}
-	return holds(e.disk(), levels, isCode)
+	return holdsFile(e.disk(), levels, isCode)
 }
 
-// holds reports whether a matching file lies within so many levels of dir.
-func holds(dir string, levels int, matches func(name string) bool) bool {
+// holdsFile reports whether a matching file lies within so many levels of dir.
+func holdsFile(dir string, levels int, matches func(name string) bool) bool {
 	listing, _ := os.ReadDir(dir)
 	return slices.ContainsFunc(first(listing, 100), func(d fs.DirEntry) bool {
 		if d.IsDir() {
-			return levels > 1 && holds(dir+"/"+d.Name(), levels-1, matches)
+			return levels > 1 && holdsFile(dir+"/"+d.Name(), levels-1, matches)
 		}
 		return matches(d.Name())
 	})

@@ -367,8 +367,8 @@ const (
 	statement
 )
 
-// A listing is a window of code, with the role and indentation of each line.
-type listing struct {
+// A codeWindow is a window of code, with the role and indentation of each line.
+type codeWindow struct {
 	*window
 	roles, indents []int
 	hasBraces      bool
@@ -378,7 +378,7 @@ var licenceWords = lazyRegexp(`(?i)copyright|spdx-|licen[cs]ed (?:under|to)|perm
 
 // splitCode makes a block of each definition, with the comments above it.
 func splitCode(w *window) []*block {
-	l := &listing{window: w, hasBraces: strings.Contains(w.text, "\n}")}
+	l := &codeWindow{window: w, hasBraces: strings.Contains(w.text, "\n}")}
 	for len(l.roles) < w.length() {
 		l.classify(len(l.roles))
 	}
@@ -391,7 +391,7 @@ func splitCode(w *window) []*block {
 }
 
 // licenceEnd returns the line after the opening comments that give a licence, or 0.
-func (l *listing) licenceEnd() (end int) {
+func (l *codeWindow) licenceEnd() (end int) {
 	for i := 1; l.number == 1 && i < min(l.length(), 60) && l.roles[i-1] <= noteLine; i++ {
 		endsComment := l.roles[i] != noteLine || strings.HasSuffix(l.trimmed(i-1), "*/")
 		if l.roles[i] != blankLine && (l.roles[i-1] == blankLine || endsComment) &&
@@ -404,7 +404,7 @@ func (l *listing) licenceEnd() (end int) {
 
 // classify gives line i its role, and the same to the lines that it runs on into,
 // whose own indentation means nothing.
-func (l *listing) classify(i int) {
+func (l *codeWindow) classify(i int) {
 	line := l.trimmed(i)
 	role := roleOf(line)
 	if word := line[:nameEnd(line, 0)]; l.hasBraces && line == word+":" && keywords()[word] != control {
@@ -433,7 +433,7 @@ func (l *listing) classify(i int) {
 	}
 }
 
-func (l *listing) add(role int) {
+func (l *codeWindow) add(role int) {
 	i := len(l.roles)
 	l.roles = append(l.roles, role)
 	l.indents = append(l.indents, indentOf(l.lines(i, i+1)))
@@ -539,7 +539,7 @@ type scope struct {
 
 // split finds the heads and cuts among the lines from lo up to hi. A statement
 // runs until the next one that is indented no deeper.
-func (l *listing) split(lo, hi int, in scope) {
+func (l *codeWindow) split(lo, hi int, in scope) {
 	first, line, notes := lo, -1, lo
 	for i := lo; i < hi; i++ {
 		if l.roles[i] == statement && (line < 0 || l.indents[i] <= l.indents[line]) {
@@ -562,7 +562,7 @@ func (l *listing) split(lo, hi int, in scope) {
 
 // statement takes the one that starts at line, has its notes from first on, and
 // stops before end.
-func (l *listing) statement(first, line, end int, in scope) {
+func (l *codeWindow) statement(first, line, end int, in scope) {
 	const (
 		shortLines = 60 // a definition that a reader takes in at once
 		maxLevels  = 8  // which keeps deep nesting linear
@@ -605,7 +605,7 @@ func (l *listing) statement(first, line, end int, in scope) {
 
 // signature returns a statement's first line, joined with those over which its
 // parameters run, and the line after them.
-func (l *listing) signature(line, end int) (signature string, body int) {
+func (l *codeWindow) signature(line, end int) (signature string, body int) {
 	const longest = 16
 	signature = l.trimmed(line)
 	for body = line + 1; body < min(end, line+longest) && bracketDepth(signature) > 0; body++ {

@@ -75,7 +75,7 @@ func isNotebook(name string) bool {
 	return strings.EqualFold(name[max(len(name)-len(ending), 0):], ending)
 }
 
-func sum(files []*file) (tokens int64) {
+func sumTokens(files []*file) (tokens int64) {
 	for _, f := range files {
 		tokens += f.Tokens
 	}

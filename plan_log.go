@@ -22,7 +22,7 @@ import (
 // A logSplitter counts a log's lines by their shapes: what they are but for digits,
 // times and ids.
 type logSplitter struct {
-	shapes map[uint64]*shape
+	shapes map[uint64]*lineShape
 	blocks int
 	red    map[int]bool // the lines of the current window that were
 }
@@ -30,13 +30,13 @@ type logSplitter struct {
 // maxShapes bounds the memory for a huge log. Later shapes count as new each time.
 const maxShapes = 1 << 16
 
-type shape struct {
+type lineShape struct {
 	count   int
 	numbers [4]usualNumber // the first few that stand alone
 }
 
 // repeat counts more lines that are just like the last.
-func (s *shape) repeat(lines int) {
+func (s *lineShape) repeat(lines int) {
 	s.count += lines
 	for i := range s.numbers {
 		s.numbers[i].same += int32(lines)
@@ -61,7 +61,7 @@ func (u *usualNumber) add(value int32) (isRare bool) {
 
 // A logLine is what a log's block is, besides its text.
 type logLine struct {
-	shape     *shape
+	shape     *lineShape
 	nth       int     // of its shape, from 1
 	fault     float32 // 1 if it reports one, and less if it may
 	isPass    bool
@@ -74,12 +74,12 @@ const wasRed, rareValue = 0.5, 0.25
 func lineOf(b *block) *logLine {
 	line, _ := b.detail.(*logLine)
 	if line == nil { // a block that only prices a heading
-		return &logLine{shape: &shape{}}
+		return &logLine{shape: &lineShape{}}
 	}
 	return line
 }
 
-func newLogSplitter(int) splitter { return &logSplitter{shapes: map[uint64]*shape{}} }
+func newLogSplitter(int) splitter { return &logSplitter{shapes: map[uint64]*lineShape{}} }
 
 // clean leaves of each line what a terminal would show in the end, less its time stamp.
 func (s *logSplitter) clean(text string) string {
@@ -115,7 +115,7 @@ func withoutColours(text string) string {
 	return terminalCode().ReplaceAllLiteralString(text, "")
 }
 
-var stamp = lazyRegexp(`^\x{FEFF}?\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?` +
+var timeStamp = lazyRegexp(`^\x{FEFF}?\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?` +
 	`\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?:[ \t]|$)`)
 
 func withoutStamp(line string) string {
@@ -124,7 +124,7 @@ func withoutStamp(line string) string {
 	if at := strings.IndexByte(start, ':'); at < 2 || at+3 >= len(start) || start[at+3] != ':' {
 		return line // as most are, and the expression is slow
 	}
-	return line[len(stamp().FindString(start)):]
+	return line[len(timeStamp().FindString(start)):]
 }
 
 // split gives blank lines to the line above them, and cuts a long line in parts.
@@ -170,7 +170,7 @@ func repeatsEnd(w *window, i int) int {
 // count gives a line its shape. A line with a rare number, such as a status of 503
 // among those of 200, has a shape of its own, and may be a fault.
 func (s *logSplitter) count(line *logLine, text string) {
-	var room [len(shape{}.numbers)]int32
+	var room [len(lineShape{}.numbers)]int32
 	key, numbers := addShape(0, text, room[:0])
 	line.shape = s.shapeFor(key)
 	for i, value := range numbers {
@@ -184,10 +184,10 @@ func (s *logSplitter) count(line *logLine, text string) {
 	line.nth = line.shape.count
 }
 
-func (s *logSplitter) shapeFor(key uint64) *shape {
+func (s *logSplitter) shapeFor(key uint64) *lineShape {
 	found := s.shapes[key]
 	if found == nil {
-		found = &shape{}
+		found = &lineShape{}
 		if len(s.shapes) < maxShapes {
 			s.shapes[key] = found
 		}
@@ -203,7 +203,7 @@ func (l logLine) fromEnd() float64 { return float64(l.shape.count - l.nth + 1) }
 func (s *logSplitter) heat(blocks []*block) []float64 {
 	const downwards, upwards = 0.9, 0.75 // a reason mostly follows its fault
 	type matching struct {
-		*shape
+		*lineShape
 		match float64
 	}
 	best := 0.0
@@ -272,7 +272,7 @@ func (s *logSplitter) weigh(blocks []*block) {
 // join opens each run with its line number. A line that stands for many says so.
 func (s *logSplitter) join(taken []*block) string {
 	const many = 5
-	shown := map[*shape]int{}
+	shown := map[*lineShape]int{}
 	for _, b := range taken {
 		shown[lineOf(b).shape]++
 	}

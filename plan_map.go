@@ -21,9 +21,9 @@ func (d *draft) addOverview(ctx context.Context, ranked, all []*file) {
 	guides, source := inTier(ranked, guideTier), inTier(ranked, sourceTier)
 	readmes := filter(guides, func(f *file) bool { return isReadme(f.Entry) })
 	guides = filter(guides, func(f *file) bool { return !isReadme(f.Entry) })
-	share, before := guideShare(d.lib.budget, d.room, sum(source)), d.room
+	share, before := guideShare(d.lib.budget, d.room, sumTokens(source)), d.room
 	for _, f := range d.lib.read(ctx, readmes) {
-		d.take(d.openingOffers(f), min(share-before+d.room, max(600, d.lib.budget/16, d.room-sum(ranked)+f.Tokens)))
+		d.take(d.openingOffers(f), min(share-before+d.room, max(600, d.lib.budget/16, d.room-sumTokens(ranked)+f.Tokens)))
 	}
 	share -= before - d.room
 	d.take(d.fileOffers(ctx, guides, share), share)
@@ -151,7 +151,7 @@ func (d *draft) addMap(ctx context.Context, source, all []*file) {
 	x := d.add(m.blocks, m.render)
 	d.take(x.offers(worthOf), min(3*d.lib.budget/4, 9*d.room/10))
 
-	if sum(source) <= d.room { // they can be shown instead
+	if sumTokens(source) <= d.room { // they can be shown instead
 		return
 	}
 	source = filter(source, func(f *file) bool {
@@ -323,7 +323,7 @@ func (m *treeMap) render(blocks []*block) string {
 		}
 	}
 	write(m.top)
-	return fenced(mapHeading+" (names, with lines and largest definitions; + counts the other files)", "", masked(out.String()))
+	return fenced(mapHeading+" (names, with lines and largest definitions; + counts the other files)", "", withMasks(out.String()))
 }
 
 // partOffers are for the blocks of files that have been read, each by its own worth

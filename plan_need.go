@@ -33,8 +33,8 @@ type need struct {
 	changedNames map[string]bool // of the definitions that it changes
 
 	*finder
-	terms      []*term          // as the finder numbers them
-	words      map[string]*word // its identifiers, case and all
+	terms      []*term               // as the finder numbers them
+	words      map[string]*exactWord // its identifiers, case and all
 	meanLength float64
 	placed     int // how many files it gives a place in
 	unused     int // how many stems are not searched for
@@ -57,8 +57,8 @@ type term struct {
 	isFound                bool // in some file's text or path
 }
 
-// A word is an identifier as the need spells it.
-type word struct {
+// An exactWord is an identifier as the need spells it.
+type exactWord struct {
 	whole    *term
 	said     float64
 	definers int  // among the candidates
@@ -143,7 +143,7 @@ func formatOfNeed(opening string, isWhole bool) *format {
 		return proseFormat
 	}
 	isSentence := func(line string) bool {
-		return sentence().MatchString(line) && indentOf(line) == 0 && !reportLine().MatchString(line)
+		return proseSyntax().MatchString(line) && indentOf(line) == 0 && !reportLine().MatchString(line)
 	}
 	mayBeTitle := strings.Contains(lines[0], " ") && !hasAnyPrefix(lines[0], ">", "$", "=") && !reportLine().MatchString(lines[0])
 	hasTitle := mayBeTitle && (strings.TrimSpace(lines[1]) == "" || slices.ContainsFunc(first(lines, 8), isSentence))
@@ -217,9 +217,9 @@ func (n *need) addDiff(s *diffSplitter) {
 
 var (
 	aside = lazyRegexp(`(?s)<!--.*?-->`)
-	// link has no words of the task's, and nor has a mask.
-	link   = lazyRegexp(`https?://\S+|\[masked\]`)
-	markup = lazyRegexp("^(?:```|###? [A-Z]|<!--|\\*\\*\\w)")
+	// linkSyntax has no words of the task's, and nor has a mask.
+	linkSyntax = lazyRegexp(`https?://\S+|\[masked\]`)
+	markup     = lazyRegexp("^(?:```|###? [A-Z]|<!--|\\*\\*\\w)")
 	// codeName is a word that no sentence would have.
 	codeName = lazyRegexp(`[a-z](?:[A-Z]|_|::)[a-zA-Z]|\w\.\w+:\d`)
 	// pasted is how a line of a log, a trace or a list of versions starts.
@@ -262,7 +262,7 @@ const stopWords = " a an and are as at be by can do does for from has have how i
 type termTally struct {
 	terms  []*term
 	byStem map[[2]string]*term
-	words  map[string]*word
+	words  map[string]*exactWord
 	filler string
 }
 
@@ -292,7 +292,7 @@ func (t *termTally) addPassage(p passage) {
 		name, share := m[2], 1.0
 		parts := partsOf(name)
 		if whole := strings.Join(parts, ""); searchable(whole) && !strings.ContainsFunc(name, isSpaceless) {
-			w := cmp.Or(t.words[name], &word{whole: t.add(stemOf(whole), "", 0, 1)})
+			w := cmp.Or(t.words[name], &exactWord{whole: t.add(stemOf(whole), "", 0, 1)})
 			t.words[name] = w
 			w.said += p.weight
 			if p.weight >= saidInProse && (len(parts) > 1 || m[0] != name || p.text == name) {
@@ -344,9 +344,9 @@ func partsOf(name string) (words []string) {
 
 // addTerms takes the stems and the pairs that are said most.
 func (n *need) addTerms() error {
-	t := &termTally{byStem: map[[2]string]*term{}, words: map[string]*word{}, filler: stopWords}
+	t := &termTally{byStem: map[[2]string]*term{}, words: map[string]*exactWord{}, filler: stopWords}
 	for _, p := range n.passages {
-		t.addPassage(passage{link().ReplaceAllString(p.text, " "), p.weight})
+		t.addPassage(passage{linkSyntax().ReplaceAllString(p.text, " "), p.weight})
 	}
 	if t.terms == nil { // a need may be nothing but filler, or a link
 		t.filler = ""

@@ -112,10 +112,10 @@ func (f *file) definitionsAtPlaces() (heads []head) {
 	return heads
 }
 
-var call = lazyRegexp(`[\pL_][\pL\pN_]*\(`)
+var callSyntax = lazyRegexp(`[\pL_][\pL\pN_]*\(`)
 
 func callsIn(code string) (names []passage) {
-	for _, name := range call().FindAllString(code, 40) {
+	for _, name := range callSyntax().FindAllString(code, 40) {
 		names = append(names, passage{name, saidInProse})
 	}
 	return names
@@ -578,7 +578,7 @@ func dropCopies(all []*candidate) {
 // leads, since it says what the project is built with, and then come the important.
 func rankByTier(ctx context.Context, lib *library, files []*file, fits bool) []*file {
 	source := inTier(files, sourceTier)
-	if !fits && (lib.forText || sum(source)+sum(inTier(files, guideTier)) > lib.aim() ||
+	if !fits && (lib.forText || sumTokens(source)+sumTokens(inTier(files, guideTier)) > lib.aim() ||
 		slices.ContainsFunc(files, (*file).isPinned)) {
 		scoreByImportance(ctx, lib, source, filter(files, func(f *file) bool {
 			return f.tier == sourceTier || f.kinds&kindCode != 0

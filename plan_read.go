@@ -26,14 +26,14 @@ type format struct {
 	start func(budget int) splitter
 }
 
-func stateless(split plain) func(int) splitter { return func(int) splitter { return split } }
+func plainSplitter(split plain) func(int) splitter { return func(int) splitter { return split } }
 
 var (
-	codeFormat     = &format{kind: "code", start: stateless(splitCode)}
-	configFormat   = &format{kind: "configuration", start: stateless(splitCode)}
-	proseFormat    = &format{kind: "prose", start: stateless(splitProse)}
-	dataFormat     = &format{kind: "data", start: stateless(splitData)}
-	notebookFormat = &format{kind: "code", form: "cells without outputs, from", start: stateless(splitCode)}
+	codeFormat     = &format{kind: "code", start: plainSplitter(splitCode)}
+	configFormat   = &format{kind: "configuration", start: plainSplitter(splitCode)}
+	proseFormat    = &format{kind: "prose", start: plainSplitter(splitProse)}
+	dataFormat     = &format{kind: "data", start: plainSplitter(splitData)}
+	notebookFormat = &format{kind: "code", form: "cells without outputs, from", start: plainSplitter(splitCode)}
 	logFormat      = &format{kind: "log", form: "folded from", start: newLogSplitter}
 	diffFormat     = &format{kind: "text", form: "hunks of", start: newDiffSplitter}
 )
@@ -77,8 +77,8 @@ var (
 	tableOpening = lazyRegexp(`^(?:"?[\pL_#][\pL\d_ .()/%-]*"?)?(?:[,;\t]"?[\pL_][\pL\d_ .()/%-]*"?)+\r?\n.*[,;\t]`)
 	// reportLine opens with a level or a verdict, as the lines of builds and test runs do.
 	reportLine = lazyRegexp(`^(?:\W{0,4}[A-Z]{3,}\b|ok |[✓✔✗✘✕]|.*\b(?:error|warning)\S*: )`)
-	// sentence is six plain words in a row.
-	sentence = lazyRegexp(`(?:[\pL']+[,.]? ){5}\pL|\p{Han}.*[，。]`)
+	// proseSyntax is six plain words in a row.
+	proseSyntax = lazyRegexp(`(?:[\pL']+[,.]? ){5}\pL|\p{Han}.*[，。]`)
 )
 
 // formatByOpening takes a vote among the first lines. What is neither code nor
@@ -107,7 +107,7 @@ func formatByOpening(opening string) *format {
 		case role == definer || role == container || strings.IndexByte("{;", line[len(line)-1]) >= 0,
 			hasAnyPrefix(line, "return ", "import ", "//", "}", "<", `"`) || strings.Contains(line, " = "):
 			code++
-		case hasAnyPrefix(line, "```", "## ") || isNameByte(line[0]) && sentence().MatchString(line):
+		case hasAnyPrefix(line, "```", "## ") || isNameByte(line[0]) && proseSyntax().MatchString(line):
 			prose++
 		}
 		lines++

@@ -108,9 +108,9 @@ func isBoundary(text []byte, i int) bool {
 		unicode.IsDigit(before) != unicode.IsDigit(here) || isSpaceless(before) || isSpaceless(here)
 }
 
-// endings are those that a stem loses: the first that leaves enough of it, and then
+// stemEndings are those that a stem loses: the first that leaves enough of it, and then
 // perhaps a second, as in alias-es and Rechnung-en.
-var endings = [2][]string{strings.Fields("ions ion ing ies ied ie ers er ed es s e y"), {"en", "s"}}
+var stemEndings = [2][]string{strings.Fields("ions ion ing ies ied ie ers er ed es s e y"), {"en", "s"}}
 
 // stemOf cuts off a folded word's endings. Of other alphabets' endings it knows only
 // that they are a few letters, so there a stem is a beginning.
@@ -118,7 +118,7 @@ func stemOf(word string) string {
 	if letters := []rune(word); hasOpenEnding(word) && !isSpaceless(letters[len(letters)-1]) {
 		return string(first(letters, min(max(len(letters)-2, 4), 6)))
 	}
-	for round, some := range endings {
+	for round, some := range stemEndings {
 		for _, ending := range some {
 			stem, ok := strings.CutSuffix(word, ending)
 			isLong := len(stem) >= 4 || len(stem) == 3 && ending == "s" && round == 0
@@ -197,8 +197,8 @@ func newFinder() *finder { return &finder{nodes: make([]node, 1), wide: map[edge
 // addStem takes a folded stem of at least two bytes, and makes it the next term.
 func (f *finder) addStem(stem string, isName bool) {
 	f.followers, f.isName = append(f.followers, nil), append(f.isName, isName)
-	for _, second := range append(endings[1], "") {
-		for _, ending := range append(endings[0], "") {
+	for _, second := range append(stemEndings[1], "") {
+		for _, ending := range append(stemEndings[0], "") {
 			if word := stem + second + ending; stemOf(word) == stem || word == stem && hasOpenEnding(stem) {
 				f.addWord(word)
 			}

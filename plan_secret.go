@@ -16,15 +16,15 @@ import (
 // maskMark stands for a secret, or for its part of each line.
 const maskMark = "[masked]"
 
-// A tokenShape is some vendors' prefixes, and what follows one: so many letters,
+// A tokenRule is some vendors' prefixes, and what follows one: so many letters,
 // digits, dashes and underscores, and any other signs.
-type tokenShape struct {
+type tokenRule struct {
 	prefixes    string
 	least, most int
 	signs       string
 }
 
-var tokenShapes = []tokenShape{
+var tokenRules = []tokenRule{
 	// Code hosts and registries
 	{"ghp_ gho_ ghu_ ghs_ ghr_ npm_ github_pat_ sgp_ dckr_pat_ dckr_oat_", 27, 255, ""},
 	{"glpat- glrt- gldt- glft- glptt- glcbt- gloas- glimt- glsoat- glffct- glagent- GR1348941", 20, 320, "."},
@@ -59,16 +59,16 @@ type clue struct {
 	isValue func(string) bool
 }
 
-// given is how a name is given its value: in quotes, as an argument, or as a bare word.
-var given = lazyRegexp(`^[\w.-]{0,20}?(?:` +
+// valueLead is how a name is given its value: in quotes, as an argument, or as a bare word.
+var valueLead = lazyRegexp(`^[\w.-]{0,20}?(?:` +
 	`(?:\\?["'\]]{0,2}(?:\s*(?::=|=>|[:=>])|\s+value=| )|:? &?\w+ =)\s*\w?\\?["'\x60]|` +
 	`["']?[,(]\s*["']|` +
 	`(?:["']?[ \t]*[:=]|["']?>|%20| )[ \t]*)`)
 
 var clues = []clue{
-	{"passw pwd passphrase _pass", given, func(value string) bool { return len(value) >= 10 && looksRandom(value) }},
+	{"passw pwd passphrase _pass", valueLead, func(value string) bool { return len(value) >= 10 && looksRandom(value) }},
 	{"secret token credential bearer apikey api_key api-key accesskey access_key accountkey auth_key private_key " +
-		"privatekey signing_key encryption_key master_key app_key", given, isLongAndRandom},
+		"privatekey signing_key encryption_key master_key app_key", valueLead, isLongAndRandom},
 	{"authorization", lazyRegexp(`^["']?\s*[:=,]\s*["']?Basic `), isLongAndRandom},
 	{"hooks.slack.com discord.com/api/webhooks .webhook.office.com", lazyRegexp(`^/`), isWebhook},
 	{"api.telegram.org/bot", lazyRegexp(`^\d+:`), isWebhook},
@@ -107,7 +107,7 @@ func (m *masker) mask(part string) (masked string, found bool) {
 	return out.String() + text[done:], true
 }
 
-func masked(text string) string {
+func withMasks(text string) string {
 	text, _ = new(masker).mask(text)
 	return text
 }
@@ -119,10 +119,10 @@ func maskLines(text string) string { return lineContent().ReplaceAllString(text,
 
 func isTokenByte(b byte) bool { return asciiClasses[b] != notInWord || b == '_' || b == '-' }
 
-// shapesByStart has one shape for each prefix, under its first two bytes.
-var shapesByStart = sync.OnceValue(func() (shapes *[1 << 14][]tokenShape) {
-	shapes = new([1 << 14][]tokenShape)
-	for _, shape := range tokenShapes {
+// rulesByStart has one shape for each prefix, under its first two bytes.
+var rulesByStart = sync.OnceValue(func() (shapes *[1 << 14][]tokenRule) {
+	shapes = new([1 << 14][]tokenRule)
+	for _, shape := range tokenRules {
 		for _, prefix := range strings.Fields(shape.prefixes) {
 			shape.prefixes = prefix
 			shapes[startOf(prefix)] = append(shapes[startOf(prefix)], shape)
@@ -138,7 +138,7 @@ var escapeCodeEnd = lazyRegexp(`(?:\\[nrt]|[\[;]\d*m|(?:%|\\x|\\u00)[0-3][[:xdig
 
 func tokensIn(text string) (found []secret) {
 	const shortest = 20
-	shapes := shapesByStart()
+	shapes := rulesByStart()
 	for at := 0; at+shortest <= len(text); at++ {
 		for _, shape := range shapes[startOf(text[at:])] {
 			if !strings.HasPrefix(text[at:], shape.prefixes) ||

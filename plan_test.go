@@ -294,7 +294,7 @@ func FuzzNeed(f *testing.F) {
 		}
 		s := n.newSearch()
 		s.write([]byte(text + "\n" + typed))
-		if len(s.hits) == 0 && asciiPrefix([]byte(typed)) == len(typed) && !aside().MatchString(typed) && !link().MatchString(typed) {
+		if len(s.hits) == 0 && asciiPrefix([]byte(typed)) == len(typed) && !aside().MatchString(typed) && !linkSyntax().MatchString(typed) {
 			t.Errorf("%q does not match itself", typed)
 		}
 		for _, h := range s.hits {
@@ -521,7 +521,7 @@ func TestMasks(t *testing.T) {
 	} {
 		text = withNoise(text)
 		want = strings.Replace(strings.ReplaceAll(want, "@", maskMark), maskMark+maskMark, maskMark+"@", 1)
-		if got := masked(text); got != want && (want != "" || got != text) {
+		if got := withMasks(text); got != want && (want != "" || got != text) {
 			t.Errorf("%q became %q", text, got)
 		}
 	}

@@ -141,7 +141,7 @@ const (
 
 // headingName spells a path so that it cannot be taken for markup.
 func headingName(name string) string {
-	name = visible(masked(escape(name)))
+	name = visible(withMasks(escape(name)))
 	if hasAnyPrefix(name, "#", "```", "~~~", " ") || slices.Contains([]string{taskHeading, mapHeading, notShownHeading}, name) {
 		return "./" + name
 	}

@@ -427,7 +427,7 @@ func compareBySize(tokensA, tokensB int64, nameA, nameB string) int {
 func first[T any](rows []T, n int) []T { return rows[:min(n, len(rows))] }
 
 // JSON returns the report as the command prints it with --json.
-func (r *Report) JSON() []byte { return indent(encode(r)) }
+func (r *Report) JSON() []byte { return indentJSON(encode(r)) }
 
 // encode returns v as one line of JSON. It leaves < and & as they are, which
 // Marshal does not, and is only given values that can be encoded.
@@ -441,7 +441,7 @@ func encode(v any) []byte {
 	return out.Bytes()
 }
 
-func indent(line []byte) []byte {
+func indentJSON(line []byte) []byte {
 	out := bytes.NewBuffer(make([]byte, 0, 2*len(line))) // growing would triple a long list's memory
 	json.Indent(out, line, "", "  ")
 	return out.Bytes()

@@ -15,7 +15,7 @@ import (
 // An agent is a program whose start can be measured.
 type agent struct {
 	name, title string
-	load        func(*reader) (loadout, error)
+	load        func(*sessionReader) (loadout, error)
 	own         string // the files that show a project to be set up for it
 	unseen      string // what it loads that no file of the user's shows
 	scoping     string // what makes a rule load only when it is needed
@@ -112,7 +112,7 @@ type serverCost struct {
 	DeferredTokens int64  `json:"deferredTokens"`
 }
 
-const measured = "measured"
+const statusMeasured = "measured"
 
 func measureSession(ctx context.Context, o Options, asked sessionOptions) (*Report, *session, error) {
 	o, err := o.complete()
@@ -149,7 +149,7 @@ func measureSession(ctx context.Context, o Options, asked sessionOptions) (*Repo
 	return b.report(r.gaps), &b.session, nil
 }
 
-func (a agent) isSetUp(r *reader) bool {
+func (a agent) isSetUp(r *sessionReader) bool {
 	return slices.ContainsFunc(r.chain(r.root), func(dir string) bool {
 		return slices.ContainsFunc(strings.Fields(a.own), func(name string) bool {
 			return exists(filepath.Join(dir, name))
@@ -158,7 +158,7 @@ func (a agent) isSetUp(r *reader) bool {
 }
 
 // bill loads what the agent would, and prices it.
-func (a agent) bill(ctx context.Context, o Options, r *reader) (*bill, error) {
+func (a agent) bill(ctx context.Context, o Options, r *sessionReader) (*bill, error) {
 	loaded, err := a.load(r)
 	if err := cmp.Or(r.err, err); err != nil {
 		return nil, err
@@ -232,7 +232,7 @@ func (b *bill) opinions() []opinion {
 	return all
 }
 
-func (b *bill) addPart(p part, path string) {
+func (b *bill) addPart(p loadedText, path string) {
 	i := item{
 		Kind:   p.kind,
 		Name:   escape(p.name),
@@ -258,7 +258,7 @@ func (b *bill) addServer(list *toolList, atStart func(*toolList) string) {
 		if b.agent.countsSchemas {
 			counted = allSchemas
 		}
-		cost.Status = measured
+		cost.Status = statusMeasured
 		cost.Tools = len(list.tools)
 		cost.Chars = charCount(schemasOf(list.tools...))
 		cost.Tokens = b.charge("mcp:"+cost.Name, counted(list))

@@ -25,7 +25,7 @@ const (
 
 var codexNames = []string{"AGENTS.override.md", "AGENTS.md"}
 
-func loadCodex(r *reader) (loadout, error) {
+func loadCodex(r *sessionReader) (loadout, error) {
 	home := r.userDir("CODEX_HOME", ".codex")
 	l := loadout{parts: codexInstructions(r, home), atStart: codexServerLine}
 	var skillRoots, configDirs []string
@@ -44,7 +44,7 @@ func loadCodex(r *reader) (loadout, error) {
 		for _, f := range r.markdownIn(filepath.Join(dir, "agents"), ".toml") {
 			name := cmp.Or(tomlString(f.text, "name"), f.stem())
 			text := "- " + name + ": " + tomlString(f.text, "description")
-			l.parts = append(l.parts, part{kind: "agent", name: name, file: f.file, text: text})
+			l.parts = append(l.parts, loadedText{kind: "agent", name: name, file: f.file, text: text})
 		}
 		noteCodexKeys(r, filepath.Join(dir, "config.toml"))
 	}
@@ -53,7 +53,7 @@ func loadCodex(r *reader) (loadout, error) {
 
 // codexInstructions takes one file from each directory, verbatim, until they reach
 // the cap. The user's own is outside it.
-func codexInstructions(r *reader, home string) (parts []part) {
+func codexInstructions(r *sessionReader, home string) (parts []loadedText) {
 	for _, name := range codexNames {
 		if !r.user || parts != nil {
 			break
@@ -93,7 +93,7 @@ func byteOrderMark(real string) string {
 var explicitOnly = lazyRegexp(`(?m)^[^#\n]*\ballow_implicit_invocation: *false\b`)
 
 // codexSkills returns a line for each, which by default has no description.
-func codexSkills(r *reader, roots []string) (parts []part) {
+func codexSkills(r *sessionReader, roots []string) (parts []loadedText) {
 	seen := map[string]bool{}
 	room := codexListingBytes
 	for i, root := range roots {
@@ -131,7 +131,7 @@ var (
 )
 
 // noteCodexKeys names the keys in a config.toml that change what loads. It is not parsed.
-func noteCodexKeys(r *reader, file string) {
+func noteCodexKeys(r *sessionReader, file string) {
 	text, _ := r.read(file)
 	var keys []string
 	for _, m := range codexKey().FindAllStringSubmatch(text, -1) {
@@ -184,7 +184,7 @@ type geminiSettings struct {
 	MCP struct{ Allowed, Excluded []string }
 }
 
-func loadGemini(r *reader) (loadout, error) {
+func loadGemini(r *sessionReader) (loadout, error) {
 	l := loadout{servers: serverSet{}, atStart: geminiTools, bareVariables: true}
 	names := []string{"GEMINI.md"}
 	home := r.userDir("GEMINI_CLI_HOME", "")
@@ -200,9 +200,9 @@ func loadGemini(r *reader) (loadout, error) {
 	})
 
 	m := &geminiMemory{
-		reader: r,
-		once:   set.Context.ImportFormat == "flat",
-		files:  map[string]*markdownFile{},
+		sessionReader: r,
+		once:          set.Context.ImportFormat == "flat",
+		files:         map[string]*markdownFile{},
 	}
 	files := geminiExtensions(r, home)
 	for _, dir := range slices.Concat(r.places("", home, ".gemini"), r.chain(r.root)) {
@@ -222,7 +222,7 @@ func loadGemini(r *reader) (loadout, error) {
 	}
 
 	// Among skills and among subagents, a later one replaces one of its name.
-	skills, subagents := map[string]part{}, map[string]part{}
+	skills, subagents := map[string]loadedText{}, map[string]loadedText{}
 	for _, root := range r.places(".gemini/skills .agents/skills", home, ".gemini/skills .agents/skills") {
 		for _, f := range r.skillsIn(root) {
 			name := f.meta.text("name")
@@ -247,7 +247,7 @@ func loadGemini(r *reader) (loadout, error) {
 }
 
 // geminiExtensions returns the instruction files of the user's extensions.
-func geminiExtensions(r *reader, home string) (files []string) {
+func geminiExtensions(r *sessionReader, home string) (files []string) {
 	for _, top := range r.places("", home, ".gemini/extensions") {
 		for _, dir := range filter(r.list(top), isDir) {
 			manifest := struct {
@@ -268,10 +268,10 @@ func geminiExtensions(r *reader, home string) (files []string) {
 
 // A geminiMemory is Gemini's instruction files, as it inlines them.
 type geminiMemory struct {
-	*reader
+	*sessionReader
 	once  bool // a file that is imported twice is listed once
 	files map[string]*markdownFile
-	parts []part
+	parts []loadedText
 	size  int
 }
 
@@ -347,7 +347,7 @@ const (
 	cursorAgentRoots = ".codex/agents .claude/agents .cursor/agents" // the weakest first
 )
 
-func loadCursor(r *reader) (loadout, error) {
+func loadCursor(r *sessionReader) (loadout, error) {
 	l := loadout{servers: r.serversIn(r.places(".cursor/mcp.json", r.home, ".cursor/mcp.json")),
 		atStart: toolNames}
 	for _, f := range r.distinct(r.places("AGENTS.md CLAUDE.md", "", "")) {
@@ -369,7 +369,7 @@ func loadCursor(r *reader) (loadout, error) {
 			l.parts = append(l.parts, f.listed("skill"))
 		}
 	}
-	subagents := map[string]part{}
+	subagents := map[string]loadedText{}
 	for _, f := range r.distinctIn(r.places(cursorAgentRoots, r.home, cursorAgentRoots), ".md") {
 		subagents[f.name()] = f.listed("agent")
 	}
@@ -389,7 +389,7 @@ func toolNames(l *toolList) string {
 const copilotFiles = ".github/copilot-instructions.md AGENTS.md CLAUDE.md .claude/CLAUDE.md GEMINI.md"
 
 // loadCopilot follows the rules of the Copilot CLI, which are the default in VS Code too.
-func loadCopilot(r *reader) (loadout, error) {
+func loadCopilot(r *sessionReader) (loadout, error) {
 	home := r.userDir("COPILOT_HOME", ".copilot")
 	l := loadout{servers: r.serversIn(r.places(".mcp.json .vscode/mcp.json", home, "mcp-config.json")), atStart: allSchemas}
 	texts := map[string]bool{} // equal ones count once, which also ends a cycle

@@ -16,7 +16,7 @@ import (
 )
 
 // claudeDirs returns the .claude directories, the user's first.
-func claudeDirs(r *reader) []string {
+func claudeDirs(r *sessionReader) []string {
 	var dirs []string
 	for _, dir := range r.chain(r.root) {
 		dirs = append(dirs, filepath.Join(dir, ".claude"))
@@ -30,7 +30,7 @@ func claudeDirs(r *reader) []string {
 var builtInStyles = []string{"", "default", "explanatory", "learning", "concise", "proactive"}
 
 // outputStyle returns the one that the settings select, by its name or its file's.
-func outputStyle(r *reader, set *settings, configDirs []string, plugins []*plugin) []part {
+func outputStyle(r *sessionReader, set *settings, configDirs []string, plugins []*plugin) []loadedText {
 	wanted := strings.ToLower(set.OutputStyle)
 	if wanted == "" {
 		return nil
@@ -44,7 +44,7 @@ func outputStyle(r *reader, set *settings, configDirs []string, plugins []*plugi
 			for _, f := range r.markdownIn(filepath.Join(p.dir, place), ".md") {
 				for _, name := range []string{f.meta.text("name"), f.stem()} {
 					if name := strings.ToLower(name); wanted == name || wanted == p.Name+":"+name {
-						return []part{{kind: "style", name: set.OutputStyle, file: f.file, text: f.body}}
+						return []loadedText{{kind: "style", name: set.OutputStyle, file: f.file, text: f.body}}
 					}
 				}
 			}
@@ -63,10 +63,10 @@ var (
 	fallbackFiles    = []string{"AGENTS.md", ".claude/AGENTS.md"} // if there is none of those
 )
 
-func loadClaude(r *reader) (loadout, error) {
+func loadClaude(r *sessionReader) (loadout, error) {
 	configDirs := claudeDirs(r)
 	set := readSettings(r)
-	m := &memory{reader: r, excludes: set.excluded(), hops: map[string]int{}}
+	m := &memory{sessionReader: r, excludes: set.excluded(), hops: map[string]int{}}
 	m.loadAll(configDirs)
 	plugins := activePlugins(r, set, configDirs)
 	components := activeComponents(r, configDirs, plugins)
@@ -83,7 +83,7 @@ func loadClaude(r *reader) (loadout, error) {
 		for _, c := range used {
 			if _, loaded := m.hops[c.real]; !loaded {
 				m.hops[c.real] = 0
-				l.parts = append(l.parts, part{
+				l.parts = append(l.parts, loadedText{
 					kind:    c.kind,
 					name:    c.name,
 					file:    c.file,
@@ -133,7 +133,7 @@ func (s *settings) heldAtStart(l *toolList) string {
 var notAlphanumeric = lazyRegexp(`[^A-Za-z0-9]`)
 
 // autoMemory returns the start of the notes that Claude Code keeps on a repository.
-func autoMemory(r *reader, set *settings) []part {
+func autoMemory(r *sessionReader, set *settings) []loadedText {
 	const mostLines, mostBytes = 200, 25_000
 	if !r.user || set.AutoMemoryEnabled == false {
 		return nil
@@ -147,15 +147,15 @@ func autoMemory(r *reader, set *settings) []part {
 	start := strings.Join(first(strings.SplitAfter(text, "\n"), mostLines), "")
 	p := f.as("instructions", strings.ToValidUTF8(start[:min(len(start), mostBytes)], ""))
 	p.isCut = len(p.text) < len(text)
-	return []part{p}
+	return []loadedText{p}
 }
 
 // A memory is Claude Code's instruction files, as it gathers them.
 type memory struct {
-	*reader
+	*sessionReader
 	excludes *patternSet
 	hops     map[string]int // by real path: the shortest way to each loaded file
-	parts    []part
+	parts    []loadedText
 }
 
 func (m *memory) loadAll(configDirs []string) {
@@ -215,7 +215,7 @@ func (m *memory) load(kind, file string, hops int) {
 		m.hops[real] = hops
 	}
 	if !seen && !isScoped {
-		m.parts = append(m.parts, part{kind: kind, name: filepath.Base(file), file: file, text: loaded})
+		m.parts = append(m.parts, loadedText{kind: kind, name: filepath.Base(file), file: file, text: loaded})
 	}
 	for _, name := range imports(prose) {
 		imported := filepath.Join(filepath.Dir(real), name)
@@ -254,7 +254,7 @@ type settings struct {
 
 // activePlugins returns the target, if it is a plugin, those enabled, and those
 // that lie among the skills.
-func activePlugins(r *reader, set *settings, configDirs []string) (active []*plugin) {
+func activePlugins(r *sessionReader, set *settings, configDirs []string) (active []*plugin) {
 	if isPlugin(r.dir) {
 		active = append(active, withManifest(r, &plugin{dir: r.dir}))
 	}
@@ -287,7 +287,7 @@ func activePlugins(r *reader, set *settings, configDirs []string) (active []*plu
 }
 
 // claudeServers goes from the weakest configuration to the strongest.
-func claudeServers(r *reader, set *settings, plugins []*plugin) serverSet {
+func claudeServers(r *sessionReader, set *settings, plugins []*plugin) serverSet {
 	found := serverSet{}
 	var personal serverList
 	if r.user {
@@ -315,7 +315,7 @@ func claudeServers(r *reader, set *settings, plugins []*plugin) serverSet {
 
 // serversOf reads a plugin's servers: in its manifest, or in files, where the
 // "mcpServers" around them is optional.
-func serversOf(r *reader, p *plugin) serverList {
+func serversOf(r *sessionReader, p *plugin) serverList {
 	var files stringList
 	servers := map[string]json.RawMessage{}
 	if p.MCPServers != nil && json.Unmarshal(p.MCPServers, &files) != nil &&
@@ -334,7 +334,7 @@ func serversOf(r *reader, p *plugin) serverList {
 
 // readSettings merges the user's with those of the starting directory. Of a parent
 // directory's, only the local ones at the repository's top apply.
-func readSettings(r *reader) *settings {
+func readSettings(r *sessionReader) *settings {
 	files := r.places("", r.userDir("CLAUDE_CONFIG_DIR", ".claude"), "settings.json settings.local.json")
 	files = append(files, filepath.Join(r.dir, ".claude", "settings.json"),
 		filepath.Join(r.root, ".claude", "settings.local.json"), filepath.Join(r.dir, ".claude", "settings.local.json"))
@@ -406,7 +406,7 @@ func listingCap(set *settings, windowChars float64) int64 {
 }
 
 // claudeListing returns the line by which the model knows of each component.
-func claudeListing(set *settings, components []*component, windowChars float64) (parts []part) {
+func claudeListing(set *settings, components []*component, windowChars float64) (parts []loadedText) {
 	override := func(c *component) string {
 		if c.owner.Name != "" { // a plugin's skills are exempt
 			return ""
@@ -434,7 +434,7 @@ func claudeListing(set *settings, components []*component, windowChars float64) 
 				about = ""
 			}
 		}
-		parts = append(parts, part{kind: c.kind, name: c.name, file: c.file, text: "- " + c.name + about})
+		parts = append(parts, loadedText{kind: c.kind, name: c.name, file: c.file, text: "- " + c.name + about})
 	}
 	return parts
 }

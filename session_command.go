@@ -34,7 +34,7 @@ type marketplace struct {
 }
 
 // readMarketplace returns the one that the repository itself holds, if any.
-func readMarketplace(r *reader) (m marketplace) {
+func readMarketplace(r *sessionReader) (m marketplace) {
 	for _, dir := range r.chain(r.root) {
 		if name := filepath.Join(dir, ".claude-plugin", "marketplace.json"); exists(name) {
 			m = marketplace{}
@@ -52,7 +52,7 @@ func readMarketplace(r *reader) (m marketplace) {
 	return m
 }
 
-func withManifest(r *reader, p *plugin) *plugin {
+func withManifest(r *sessionReader, p *plugin) *plugin {
 	listed := slices.Clone(p.Skills)
 	r.readConfig(filepath.Join(p.dir, ".claude-plugin", "plugin.json"), p)
 	p.Skills = append(listed, p.Skills...)
@@ -75,7 +75,7 @@ type component struct {
 }
 
 // componentsOf reads a plugin's components, or those of a .claude directory.
-func componentsOf(r *reader, p *plugin) (found []*component) {
+func componentsOf(r *sessionReader, p *plugin) (found []*component) {
 	add := func(kind, name, file string) {
 		c := readComponent(r, kind, name, file, p)
 		// Outside a plugin, a file among the subagents is one only if it says so.
@@ -118,7 +118,7 @@ func componentsOf(r *reader, p *plugin) (found []*component) {
 	return found
 }
 
-func readComponent(r *reader, kind, name, file string, owner *plugin) *component {
+func readComponent(r *sessionReader, kind, name, file string, owner *plugin) *component {
 	c := &component{markdownFile: r.markdown(file), kind: kind, name: name, owner: owner}
 	if c.markdownFile == nil {
 		return nil
@@ -148,7 +148,7 @@ func (c *component) isAgent() bool { return c.kind == "agent" }
 // activeComponents returns the skills and commands, and then the subagents.
 // When names clash, a skill beats a command, and the user's beats the
 // project's; among subagents the nearest wins.
-func activeComponents(r *reader, configDirs []string, plugins []*plugin) []*component {
+func activeComponents(r *sessionReader, configDirs []string, plugins []*plugin) []*component {
 	var all []*component
 	for _, dir := range configDirs {
 		all = append(all, componentsOf(r, &plugin{dir: dir})...)
@@ -169,17 +169,17 @@ func activeComponents(r *reader, configDirs []string, plugins []*plugin) []*comp
 // the local marketplace. It has a reader of its own, since what is wrong with a
 // plugin that is not in use is no gap in the total.
 type catalog struct {
-	*reader
+	*sessionReader
 	components []*component
 	plugins    []*plugin
 	byPlugin   map[*plugin][]*component
 }
 
-func newCatalog(r *reader, active []*component) *catalog {
-	c := &catalog{reader: r.aside(), components: active, byPlugin: map[*plugin][]*component{}}
-	for _, p := range readMarketplace(c.reader).Plugins {
+func newCatalog(r *sessionReader, active []*component) *catalog {
+	c := &catalog{sessionReader: r.aside(), components: active, byPlugin: map[*plugin][]*component{}}
+	for _, p := range readMarketplace(c.sessionReader).Plugins {
 		if p.dir != "" {
-			c.plugins = append(c.plugins, withManifest(c.reader, p))
+			c.plugins = append(c.plugins, withManifest(c.sessionReader, p))
 		}
 	}
 	return c
@@ -188,7 +188,7 @@ func newCatalog(r *reader, active []*component) *catalog {
 var builtInAgents = []string{"Explore", "Plan", "general-purpose"}
 
 // phaseComponents returns a command, its agent and their skills.
-func phaseComponents(r *reader, active []*component) ([]*component, error) {
+func phaseComponents(r *sessionReader, active []*component) ([]*component, error) {
 	search := newCatalog(r, active)
 	command, err := findCommand(r, r.phase, search.candidates(strings.TrimPrefix(r.phase, "/")))
 	if err != nil && len(search.gaps) > 0 {
@@ -240,7 +240,7 @@ func (c *catalog) candidates(name string) []*component {
 	known := slices.Clone(c.components)
 	for _, p := range plugins {
 		if c.byPlugin[p] == nil {
-			c.byPlugin[p] = componentsOf(c.reader, p)
+			c.byPlugin[p] = componentsOf(c.sessionReader, p)
 		}
 		known = append(known, c.byPlugin[p]...)
 	}
@@ -248,7 +248,7 @@ func (c *catalog) candidates(name string) []*component {
 }
 
 // findCommand takes a path, a full name, or a name without its plugin.
-func findCommand(r *reader, typed string, known []*component) (*component, error) {
+func findCommand(r *sessionReader, typed string, known []*component) (*component, error) {
 	usable := filter(known, func(c *component) bool { return c.kind != "agent" })
 	name := strings.TrimPrefix(typed, "/")
 	found := filter(usable, func(c *component) bool { return c.name == name })
@@ -305,7 +305,7 @@ func findCommand(r *reader, typed string, known []*component) (*component, error
 
 // resolveComponent finds the agent or skill that a component names, looking first among
 // the files of its own plugin or .claude directory.
-func resolveComponent(r *reader, from *component, kind, ref string, search *catalog) *component {
+func resolveComponent(r *sessionReader, from *component, kind, ref string, search *catalog) *component {
 	home, usual := from.owner.dir, filepath.Join(from.owner.dir, kind+"s", ref)
 	files := []string{filepath.Join(usual, "SKILL.md"), usual + ".md",
 		filepath.Join(home, ref, "SKILL.md")}

@@ -37,8 +37,8 @@ type sessionOptions struct {
 // isBaseline holds where a command or a server that is asked for may not exist yet.
 func (o sessionOptions) isBaseline() bool { return o.top != "" }
 
-// A reader reads what an agent would, and never more than it is allowed to.
-type reader struct {
+// A sessionReader reads what an agent would, and never more than it is allowed to.
+type sessionReader struct {
 	sessionOptions
 	dir, root   string            // the working directory and the repository, as real paths
 	home        string            // with --user
@@ -48,12 +48,12 @@ type reader struct {
 	err         error             // a limit that was passed
 }
 
-func newReader(target string, asked sessionOptions) (*reader, error) {
+func newReader(target string, asked sessionOptions) (*sessionReader, error) {
 	if _, err := os.ReadDir(target); err != nil {
 		return nil, fmt.Errorf("cannot read %s as a project directory: %w",
 			cmp.Or(escape(target), `""`), cause(err))
 	}
-	r := &reader{
+	r := &sessionReader{
 		sessionOptions: asked,
 		dir:            realPath(target),
 		realDirs:       map[string]string{},
@@ -72,15 +72,15 @@ func newReader(target string, asked sessionOptions) (*reader, error) {
 
 // aside returns a reader with the same bounds, for files whose faults are no
 // gap in this one's total.
-func (r *reader) aside() *reader {
+func (r *sessionReader) aside() *sessionReader {
 	other := *r
 	other.gaps = map[string]string{}
 	other.err = nil
 	return &other
 }
 
-// A part is one text that an agent loads.
-type part struct {
+// A loadedText is one text that an agent loads.
+type loadedText struct {
 	kind, name string
 	file       string // where it comes from
 	text       string
@@ -90,7 +90,7 @@ type part struct {
 
 // userDir returns an agent's own directory: that in its variable, or else the
 // usual one in the home directory. Without --user it is "".
-func (r *reader) userDir(variable, usual string) string {
+func (r *sessionReader) userDir(variable, usual string) string {
 	if !r.user {
 		return ""
 	}
@@ -99,7 +99,7 @@ func (r *reader) userDir(variable, usual string) string {
 
 // places returns paths below a home directory, with --user, and then below the
 // target. Each list is of names with spaces between them.
-func (r *reader) places(inProject, home, inHome string) (paths []string) {
+func (r *sessionReader) places(inProject, home, inHome string) (paths []string) {
 	for _, name := range strings.Fields(inHome) {
 		if r.user {
 			paths = append(paths, filepath.Join(home, name))
@@ -116,14 +116,14 @@ const (
 	cannotBeRead    = "cannot be read: " // opens the message for a file whose size is then unknown
 )
 
-func (r *reader) notMeasured(name, format string, args ...any) {
+func (r *sessionReader) notMeasured(name, format string, args ...any) {
 	r.gaps[name] = cmp.Or(r.gaps[name], fmt.Sprintf(format, args...))
 }
 
-func (r *reader) mayRead(name string) bool { return r.user || within(r.root, name) }
+func (r *sessionReader) mayRead(name string) bool { return r.user || within(r.root, name) }
 
 // show names a file from the target, or from the home directory if it is there.
-func (r *reader) show(name string) string {
+func (r *sessionReader) show(name string) string {
 	from, prefix := r.dir, ""
 	if !within(r.root, name) && within(r.home, name) {
 		from = r.home
@@ -137,7 +137,7 @@ func (r *reader) show(name string) string {
 
 // locate returns the real path of something that may be read, or "". Every read
 // goes through it. Absence is normal; any other obstacle is a finding.
-func (r *reader) locate(name string) string {
+func (r *sessionReader) locate(name string) string {
 	if !r.mayRead(name) {
 		r.notMeasured(r.show(name), "is outside the repository; --user reads it")
 		return ""
@@ -165,7 +165,7 @@ func (r *reader) locate(name string) string {
 }
 
 // read returns a text file and its real path, which is "" if it was not read.
-func (r *reader) read(name string) (text, real string) {
+func (r *sessionReader) read(name string) (text, real string) {
 	real = r.locate(name)
 	if real == "" {
 		return "", ""
@@ -182,7 +182,7 @@ func (r *reader) read(name string) (text, real string) {
 }
 
 // list returns the paths in a directory, or none if name is not one.
-func (r *reader) list(name string) (paths []string) {
+func (r *sessionReader) list(name string) (paths []string) {
 	if r.locate(name) == "" || !isDir(name) {
 		return nil
 	}
@@ -201,7 +201,7 @@ func (r *reader) list(name string) (paths []string) {
 
 // filesIn returns the files at or below top whose paths have an ending. It follows
 // links, but enters no directory twice.
-func (r *reader) filesIn(top, ending string) (files []string) {
+func (r *sessionReader) filesIn(top, ending string) (files []string) {
 	entered := map[string]bool{}
 	var visit func(name string)
 	visit = func(name string) {
@@ -225,7 +225,7 @@ func (r *reader) filesIn(top, ending string) (files []string) {
 
 // chain returns the directories from top down to the working directory, but none
 // of the tree that a baseline is compared with.
-func (r *reader) chain(top string) []string {
+func (r *sessionReader) chain(top string) []string {
 	dirs := []string{r.dir}
 	for dirs[0] != top && dirs[0] != filepath.Dir(dirs[0]) {
 		dirs = slices.Insert(dirs, 0, filepath.Dir(dirs[0]))
@@ -265,7 +265,7 @@ func parseConfig(text string, into any) error {
 	return err
 }
 
-func (r *reader) readConfig(name string, into any) {
+func (r *sessionReader) readConfig(name string, into any) {
 	if text, real := r.read(name); real != "" {
 		if err := parseConfig(text, into); err != nil {
 			r.notMeasured(r.show(name), "%v", err)
@@ -280,9 +280,9 @@ type frontmatter map[string]string
 var (
 	keyLine     = lazyRegexp(`^["']?([A-Za-z_][\w-]*)["']?[ \t]*:(.*)$`)
 	blockScalar = lazyRegexp(`^([|>])[-+\d]*[ \t]*(?:#.*)?(?:\n|$)`)
-	quoted      = lazyRegexp(`(?s)^(?:"((?:[^"\\]|\\.)*)"|'((?:[^']|'')*)')\s*(?:#.*)?$`)
+	yamlQuoted  = lazyRegexp(`(?s)^(?:"((?:[^"\\]|\\.)*)"|'((?:[^']|'')*)')\s*(?:#.*)?$`)
 	lineBreak   = lazyRegexp(`[ \t]*\n\s*`)
-	comment     = lazyRegexp(`(?m)(^|[ \t])#.*$`)
+	yamlComment = lazyRegexp(`(?m)(^|[ \t])#.*$`)
 )
 
 // splitFrontmatter returns no keys and all of the text if it has no closed block.
@@ -319,9 +319,9 @@ func (f frontmatter) text(key string) string {
 		indent := block[:len(block)-len(strings.TrimLeft(block, " "))]
 		return strings.TrimSpace(strings.ReplaceAll(block, "\n"+indent, "\n"))
 	}
-	m := quoted().FindStringSubmatch(raw)
+	m := yamlQuoted().FindStringSubmatch(raw)
 	if m == nil {
-		return unfold(comment().ReplaceAllString(raw, ""))
+		return unfold(yamlComment().ReplaceAllString(raw, ""))
 	}
 	if unquoted, err := strconv.Unquote(`"` + strings.ReplaceAll(unfold(m[1]), "\n", `\n`) +
 		`"`); err == nil && m[1] != "" {
@@ -340,7 +340,7 @@ func unfold(s string) string {
 // list returns a value that may be a block list, a flow list or "a, b".
 func (f frontmatter) list(key string) (items []string) {
 	separates := func(r rune) bool { return strings.ContainsRune(",[]\n", r) }
-	for _, item := range strings.FieldsFunc(comment().ReplaceAllString(f[key], ""), separates) {
+	for _, item := range strings.FieldsFunc(yamlComment().ReplaceAllString(f[key], ""), separates) {
 		item = strings.Trim(strings.TrimPrefix(strings.TrimSpace(item), "- "), " \t\"'")
 		if item != "" && item != "null" {
 			items = append(items, item)
@@ -408,7 +408,7 @@ type markdownFile struct {
 }
 
 // markdown returns nil for a file that is not there, or cannot be read.
-func (r *reader) markdown(file string) *markdownFile {
+func (r *sessionReader) markdown(file string) *markdownFile {
 	f := &markdownFile{file: file}
 	f.text, f.real = r.read(file)
 	if f.real == "" {
@@ -419,14 +419,14 @@ func (r *reader) markdown(file string) *markdownFile {
 }
 
 // markdownIn reads the files at or below top whose paths have an ending.
-func (r *reader) markdownIn(top, ending string) []*markdownFile {
+func (r *sessionReader) markdownIn(top, ending string) []*markdownFile {
 	return r.distinctIn([]string{top}, ending)
 }
 
-func (r *reader) skillsIn(root string) []*markdownFile { return r.markdownIn(root, "/SKILL.md") }
+func (r *sessionReader) skillsIn(root string) []*markdownFile { return r.markdownIn(root, "/SKILL.md") }
 
 // distinctIn is markdownIn for several places, which are often links to each other.
-func (r *reader) distinctIn(tops []string, ending string) []*markdownFile {
+func (r *sessionReader) distinctIn(tops []string, ending string) []*markdownFile {
 	var names []string
 	for _, top := range tops {
 		names = append(names, r.filesIn(top, ending)...)
@@ -435,7 +435,7 @@ func (r *reader) distinctIn(tops []string, ending string) []*markdownFile {
 }
 
 // distinct reads each real file once.
-func (r *reader) distinct(names []string) (files []*markdownFile) {
+func (r *sessionReader) distinct(names []string) (files []*markdownFile) {
 	seen := map[string]bool{}
 	for _, name := range names {
 		if f := r.markdown(name); f != nil && !seen[f.real] {
@@ -446,8 +446,8 @@ func (r *reader) distinct(names []string) (files []*markdownFile) {
 	return files
 }
 
-func byName(parts map[string]part) []part {
-	return slices.SortedFunc(maps.Values(parts), func(a, b part) int {
+func byName(parts map[string]loadedText) []loadedText {
+	return slices.SortedFunc(maps.Values(parts), func(a, b loadedText) int {
 		return strings.Compare(a.name, b.name)
 	})
 }
@@ -466,15 +466,15 @@ func (f *markdownFile) name() string { return cmp.Or(f.meta.text("name"), f.stem
 func (f *markdownFile) description() string { return f.meta.text("description") }
 
 // as returns a part that comes from the file.
-func (f *markdownFile) as(kind, text string) part {
+func (f *markdownFile) as(kind, text string) loadedText {
 	name := filepath.Base(f.file)
 	if kind == "skill" || kind == "agent" {
 		name = f.name()
 	}
-	return part{kind: kind, name: name, file: f.file, text: text}
+	return loadedText{kind: kind, name: name, file: f.file, text: text}
 }
 
 // listed returns the file's line in a listing whose wording is not known.
-func (f *markdownFile) listed(kind string) part {
+func (f *markdownFile) listed(kind string) loadedText {
 	return f.as(kind, "- "+f.name()+": "+f.description())
 }

@@ -28,7 +28,7 @@ type mcpServer struct {
 
 // A loadout is all that an agent's files have it load.
 type loadout struct {
-	parts   []part
+	parts   []loadedText
 	servers serverSet
 	// atStart returns what the agent holds of a server before the first prompt.
 	atStart func(*toolList) string
@@ -51,7 +51,7 @@ func (s *mcpServer) parse() (l launch, err error) {
 }
 
 // variables returns those that hosts give a server's command.
-func (s *mcpServer) variables(r *reader) map[string]string {
+func (s *mcpServer) variables(r *sessionReader) map[string]string {
 	home, _ := os.UserHomeDir()
 	own := map[string]string{
 		"CLAUDE_PROJECT_DIR":      r.root,
@@ -128,7 +128,7 @@ func chosenServers(servers []*mcpServer, asked sessionOptions) (picked []*mcpSer
 
 // askServers lists the tools of the servers that the user named, and starts no
 // other. It returns a list for each server, by name.
-func askServers(ctx context.Context, r *reader, loaded loadout) ([]*toolList, error) {
+func askServers(ctx context.Context, r *sessionReader, loaded loadout) ([]*toolList, error) {
 	servers := slices.SortedFunc(maps.Values(loaded.servers), func(a, b *mcpServer) int {
 		return strings.Compare(a.Name, b.Name)
 	})
@@ -188,7 +188,7 @@ type serverList struct {
 
 // readServerList reads a file that holds nothing but servers. An agent finds none
 // that stand outside their wrapper, which is a mistake worth hearing of.
-func readServerList(r *reader, name string) (list serverList) {
+func readServerList(r *sessionReader, name string) (list serverList) {
 	var top map[string]json.RawMessage
 	r.readConfig(name, &list)
 	r.readConfig(name, &top)
@@ -202,7 +202,7 @@ func readServerList(r *reader, name string) (list serverList) {
 }
 
 // serversIn returns those of some files, the weakest first.
-func (r *reader) serversIn(files []string) serverSet {
+func (r *sessionReader) serversIn(files []string) serverSet {
 	found := serverSet{}
 	for _, file := range files {
 		found.add(readServerList(r, file), "", "", nil)
@@ -249,14 +249,14 @@ type launch struct {
 	IncludeTools, ExcludeTools []string // Gemini CLI's
 }
 
-var variable = lazyRegexp(`\$\{(?:env:)?(\w+|/)(:-([^}]*))?\}|\$([A-Za-z_]\w*)`)
+var variableSyntax = lazyRegexp(`\$\{(?:env:)?(\w+|/)(:-([^}]*))?\}|\$([A-Za-z_]\w*)`)
 
 // command expands ${NAME}, and if bare is set $NAME too. A variable is the host's
 // own or the environment's, and one that is not set stays as it is.
 func (c launch) command(dir string, own map[string]string, bare bool) *exec.Cmd {
 	expand := func(text string) string {
-		return variable().ReplaceAllStringFunc(text, func(ref string) string {
-			m := variable().FindStringSubmatch(ref)
+		return variableSyntax().ReplaceAllStringFunc(text, func(ref string) string {
+			m := variableSyntax().FindStringSubmatch(ref)
 			name := m[1] + m[4]
 			value, isSet := os.LookupEnv(name)
 			if m[4] != "" && !bare || !isSet && own[name] == "" && m[2] == "" {
@@ -287,7 +287,7 @@ func (c launch) command(dir string, own map[string]string, bare bool) *exec.Cmd 
 	return cmd
 }
 
-const mask = "***"
+const hiddenArgument = "***"
 
 // String shows the command unexpanded, and of its environment only the names.
 // No list of secrets' shapes is ever whole, so it shows what is plainly harmless
@@ -299,7 +299,7 @@ func (c launch) String() string {
 		words = append(words, harmless(previous, arg))
 		previous = arg
 	}
-	shown := strings.ReplaceAll(shellWords(words...), "'"+mask+"'", mask)
+	shown := strings.ReplaceAll(shellWords(words...), "'"+hiddenArgument+"'", hiddenArgument)
 	if len(c.Env) > 0 {
 		shown += " (sets " + strings.Join(slices.Sorted(maps.Keys(c.Env)), ", ") + ")"
 	}
@@ -317,10 +317,10 @@ var (
 	// What follows one of these is a package, a place, or no value at all.
 	plainFlag = lazyRegexp(`^--?(?:|y|yes|i|it|m|q|quiet|rm|init|from|with|package|project|directory|` +
 		`transport|stdio|read-only|headless|python|network|host|port)$`)
-	reference  = lazyRegexp(`^\$(?:\{[\w:]+\}|[A-Z_]+)$`)
-	assignment = lazyRegexp(`(?s)^(--?[\w.-]{1,40}|[A-Za-z_][A-Za-z_.]{0,40}\d?)=([^=].*)$`)
-	urlHost    = lazyRegexp(`(?s)^([a-z][a-z\d+:-]{0,20}://)([^/?#]*@)?([\w.-]*(?::\d{1,5})?)([/?#][^@]*)?$`)
-	pathLike   = lazyRegexp(`^(?:[A-Za-z]:|\.{1,2}|~|\$\{[\w:]+\})?(?:[/\\][\pL\d_.@+ /\\-]*(?::[/\\][\w./-]*(?::r[ow])?)?)?$`)
+	variableReference = lazyRegexp(`^\$(?:\{[\w:]+\}|[A-Z_]+)$`)
+	assignment        = lazyRegexp(`(?s)^(--?[\w.-]{1,40}|[A-Za-z_][A-Za-z_.]{0,40}\d?)=([^=].*)$`)
+	urlHost           = lazyRegexp(`(?s)^([a-z][a-z\d+:-]{0,20}://)([^/?#]*@)?([\w.-]*(?::\d{1,5})?)([/?#][^@]*)?$`)
+	pathLike          = lazyRegexp(`^(?:[A-Za-z]:|\.{1,2}|~|\$\{[\w:]+\})?(?:[/\\][\pL\d_.@+ /\\-]*(?::[/\\][\w./-]*(?::r[ow])?)?)?$`)
 	// A name is words with at most a small number each, then perhaps a version.
 	packageLike = lazyRegexp(`^(?:npm:|jsr:)?@?[A-Za-z][A-Za-z\d]*(?:[._/\\-]+[A-Za-z\d]+)*/?` +
 		`(?:(?:@|==|:)(?:latest|next|v?\d{1,4}(?:\.\d{1,4})*))?$`)
@@ -335,10 +335,10 @@ func harmless(previous, arg string) string {
 	isValue := strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") &&
 		!plainFlag().MatchString(previous)
 	switch {
-	case reference().MatchString(arg):
+	case variableReference().MatchString(arg):
 		return arg
 	case secretFlag().MatchString(previous) && !strings.Contains(previous, "="):
-		return mask
+		return hiddenArgument
 	case scriptFlag().MatchString(previous) && strings.Contains(arg, " "):
 		return harmlessScript(arg)
 	case flagName().MatchString(arg) && !randomPart().MatchString(arg):
@@ -351,12 +351,12 @@ func harmless(previous, arg string) string {
 		return m[1] + "=" + harmless(m[1], m[2])
 	}
 	if m := urlHost().FindStringSubmatch(arg); m != nil {
-		return m[1] + maskedIfAny(m[2], mask+"@") + m[3] + maskedIfAny(strings.Trim(m[4], "/"), "/"+mask)
+		return m[1] + maskedIfAny(m[2], hiddenArgument+"@") + m[3] + maskedIfAny(strings.Trim(m[4], "/"), "/"+hiddenArgument)
 	}
 	if isPlain(previous, arg, isValue) {
 		return arg
 	}
-	return mask
+	return hiddenArgument
 }
 
 func maskedIfAny(part, masked string) string {

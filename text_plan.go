@@ -154,7 +154,7 @@ func keptShares(p *plan) string {
 	}
 	var parts []string
 	for tier := range slices.Backward(tiers) {
-		if sum(inTier(kept, tier)) > 0 {
+		if sumTokens(inTier(kept, tier)) > 0 {
 			parts = append(parts, keptShare(p, tier))
 		}
 	}

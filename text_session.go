@@ -115,7 +115,7 @@ func (p *page) items(title string, items []item, rows int) {
 }
 
 func (p *page) servers(s *session, rows int) {
-	listed := filter(s.Servers, func(c serverCost) bool { return c.Status == measured })
+	listed := filter(s.Servers, func(c serverCost) bool { return c.Status == statusMeasured })
 	var counted, atStart int64
 	for _, c := range listed {
 		counted += c.Tokens
