@@ -138,7 +138,8 @@ func (r request) earlier(ctx context.Context, now *document) (before *Report, er
 		}
 		before, err = parseSaved(text, now.estimator(), agent)
 		if err == nil && agent == "" && !sharesScope(before, now.Report) {
-			err = errors.New("is of another scope, as its paths are not this tree's: save one with the same paths, from the same directory")
+			err = errors.New("is of another scope, as its paths are not this tree's: " +
+				"save one with the same paths, from the same directory")
 		}
 		return before, err
 	case agent != "":

@@ -205,8 +205,10 @@ func risksOf(p *plan) (r risks) {
 		}
 	}
 	lib, c, fits := p.lib, p.after.Counts, p.after.Verdict == WithinBudget
-	if source := inTier(p.ranked, sourceTier); lib.need == nil && fits && sumTokens(filter(source, (*file).isKept)) < sumTokens(source) {
-		r.besideVerdict = []string{"Only " + keptShare(p, sourceTier) + ` is kept: add --need "words", or plan a subdirectory.`}
+	source := inTier(p.ranked, sourceTier)
+	if lib.need == nil && fits && sumTokens(filter(source, (*file).isKept)) < sumTokens(source) {
+		r.besideVerdict = []string{"Only " + keptShare(p, sourceTier) +
+			` is kept: add --need "words", or plan a subdirectory.`}
 		central := first(filter(source, func(f *file) bool { return f.kinds&kindManifest == 0 }), 3)
 		name(&r.besideVerdict, "Ranked high, but over half the budget, so not kept", func(e *Entry) bool {
 			return isLeftOut(e) && e.Tokens > lib.budget/2 && slices.Contains(central, recordOf(e))

@@ -363,7 +363,8 @@ func setTimeout(r *request, v string) (err error) {
 	if _, err := strconv.ParseFloat(v, 64); err == nil {
 		v += "s"
 	}
-	if r.session.timeout, err = time.ParseDuration(v); err != nil || r.session.timeout <= 0 {
+	r.session.timeout, err = time.ParseDuration(v)
+	if err != nil || r.session.timeout <= 0 {
 		return errors.New("is not a time such as 20s or 2m")
 	}
 	return nil
@@ -585,8 +586,9 @@ var families = []family{
 		generations: []generation{{300, EstimatorGemma3}},
 	},
 	{ // none is fitted: this is the nearest for those that were measured
-		about:       "Qwen, DeepSeek, Llama, Mistral, Kimi, GLM, Grok",
-		words:       `qwen|qwq|deepseek|(?:code)?llama|(?:mi|dev|code|magi|mini)stral|[mp]ixtral|kimi|moonshot|(?:chat)?glm|grok`,
+		about: "Qwen, DeepSeek, Llama, Mistral, Kimi, GLM, Grok",
+		words: `qwen|qwq|deepseek|(?:code)?llama|` +
+			`(?:mi|dev|code|magi|mini)stral|[mp]ixtral|kimi|moonshot|(?:chat)?glm|grok`,
 		generations: []generation{{0, EstimatorApprox}},
 	},
 }
@@ -620,7 +622,8 @@ func estimatorFor(model string) (string, error) {
 		return "", fmt.Errorf("is older than %s, for which its family's estimator is made: choose one with --estimator",
 			oldest.method().models)
 	}
-	return "", fmt.Errorf("is in no known family: they are %s. For another, choose an --estimator", strings.Join(known, ", "))
+	return "", fmt.Errorf("is in no known family: they are %s. For another, choose an --estimator",
+		strings.Join(known, ", "))
 }
 
 // versionIn returns the version in a match of versionSyntax. None is the newest.

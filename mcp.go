@@ -209,7 +209,8 @@ func (s *server) answer(m message, p params) (reply *message, call func() *messa
 // register makes a call cancellable, and returns the function that runs it, or
 // else a refusal. The deadline counts from now, as the host's does, and not from
 // the call's turn.
-func (s *server) register(t tool, id, arguments json.RawMessage, respond func(result) *message) (*message, func() *message) {
+func (s *server) register(t tool, id, arguments json.RawMessage,
+	respond func(result) *message) (*message, func() *message) {
 	reply := func(text string, err error) *message {
 		if err != nil {
 			text = t.name + " failed: " + shorten(err.Error(), 2000) // some hosts do not show isError

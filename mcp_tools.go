@@ -59,7 +59,8 @@ var tools = []tool{
 			{name: "scale", Type: "number", Description: "Multiplier, 0.1 to 10"},
 			{name: "depth", Type: "integer", Description: "Directory levels to group by"},
 			{name: "plan", Type: "boolean", Description: "Say what to leave out so that it fits"},
-			{name: "need", Type: "string", Description: "Task or issue text: plan by relevance, with lines to read first"},
+			{name: "need", Type: "string",
+				Description: "Task or issue text: plan by relevance, with lines to read first"},
 			{name: "keep", Type: "array", Items: aString, Description: "Patterns that a plan must keep"},
 		},
 		required: []string{"path"},
@@ -165,7 +166,8 @@ func (a property) apply(r *request, raw json.RawMessage) error {
 func setOwnModel(r *request, name string) error {
 	if setModel(r, name) != nil {
 		r.modelEstimator = EstimatorApprox
-		r.view.note = fmt.Sprintf("No estimator is made for the model %q, so this is by %s.", shorten(name, 60), EstimatorApprox)
+		r.view.note = fmt.Sprintf("No estimator is made for the model %q, so this is by %s.",
+			shorten(name, 60), EstimatorApprox)
 	}
 	return nil
 }

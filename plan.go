@@ -54,7 +54,8 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	}
 	lib := &library{est: o.estimator(), budget: o.Budget, forText: asked.text, wantSHA: o.List, askWith: asked.askWith}
 	if asked.need != nil {
-		if lib.need, err = readNeed(ctx, asked.need, lib.est, o.Budget); err != nil {
+		lib.need, err = readNeed(ctx, asked.need, lib.est, o.Budget)
+		if err != nil {
 			return nil, fmt.Errorf("%s %w", asked.needName, err)
 		}
 	}
@@ -83,7 +84,11 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	rest, fits := sift(ctx, lib, p.files, cost)
 	if lib.need == nil {
 		p.ranked = rankByTier(ctx, lib, rest, fits)
-	} else if p.ranked = rankByNeed(ctx, lib, rest); p.ranked == nil && !(asked.text && lib.need.isOutput()) {
+	} else {
+		p.ranked = rankByNeed(ctx, lib, rest)
+	}
+	// A log or a diff is of use even with no code beside it.
+	if lib.need != nil && p.ranked == nil && !(asked.text && lib.need.isOutput()) {
 		return p, cmp.Or(context.Cause(ctx), p.noMatch())
 	}
 	if asked.text {
@@ -202,7 +207,8 @@ func sift(ctx context.Context, lib *library, files []*file, cost func([]*file) i
 			room = lib.aim()
 		}
 		// If that is all there is, it is what the user came to read.
-		if slices.ContainsFunc(files, func(f *file) bool { return f.Tokens > 0 && (f.isPinned() || f.kinds&w.kind == 0) }) {
+		wouldStay := func(f *file) bool { return f.Tokens > 0 && (f.isPinned() || f.kinds&w.kind == 0) }
+		if slices.ContainsFunc(files, wouldStay) {
 			files = leaveOut(files, w.what, func(f *file) bool {
 				isWanted := f.tier == guideTier && f.depth == 0 || f.share == 1
 				return f.kinds&w.kind != 0 && (w.kind&neverKept != 0 || !isWanted)
@@ -228,7 +234,7 @@ func leaveOutDuplicates(files []*file) []*file {
 	return leaveOut(files, duplicate, func(f *file) bool { return f.Tokens > 0 && kept[f.fingerprint] != f })
 }
 
-// noMatch adds the places that were not searched.
+// noMatch is the error for a need that matches nothing, with the places that were not searched.
 func (p *plan) noMatch() error {
 	message := "Use words from the code. Ignored, generated and vendored files are not searched"
 	if large := namesOf(p.before.entries, func(e *Entry) bool { return e.largeText }); large != nil {

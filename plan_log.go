@@ -130,7 +130,8 @@ func withoutStamp(line string) string {
 // split gives blank lines to the line above them, and cuts a long line in parts.
 func (s *logSplitter) split(w *window) (blocks []*block) {
 	for i, end := 0, 0; i < w.length(); i = end {
-		if end = repeatsEnd(w, i); end > i {
+		end = repeatsEnd(w, i)
+		if end > i {
 			line := &logLine{isPass: true, isRepeats: true, shape: lineOf(blocks[len(blocks)-1]).shape}
 			line.shape.repeat(end - i)
 			blocks = append(blocks, &block{text: w.lines(i, end), detail: line})
@@ -262,7 +263,8 @@ func (s *logSplitter) weigh(blocks []*block) {
 		case heat >= coldest:
 			b.worth = heat
 		case lineOf(b).fromEnd() == 1 && !lineOf(b).isPass:
-			b.worth = coldest * float64(b.order+s.blocks) / float64(2*s.blocks) / math.Sqrt(float64(lineOf(b).shape.count))
+			lateness := float64(b.order+s.blocks) / float64(2*s.blocks)
+			b.worth = coldest * lateness / math.Sqrt(float64(lineOf(b).shape.count))
 		default:
 			b.worth = 0
 		}
@@ -507,7 +509,8 @@ func (s *diffSplitter) read(line string, isNextNew bool) (opens bool) {
 	case commitLine().MatchString(line):
 		s.open, s.inHeader = nil, false
 		return true
-	case hasAnyPrefix(line, "diff -", "Index: "), !s.inHeader && (isOld || hasAnyPrefix(line, "Binary files ", "Only in ")):
+	case hasAnyPrefix(line, "diff -", "Index: "),
+		!s.inHeader && (isOld || hasAnyPrefix(line, "Binary files ", "Only in ")):
 		opens = true
 		s.open, s.inHeader = &fileDiff{}, true
 		if s.files++; s.files <= maxChanges {
@@ -545,7 +548,8 @@ func (s *diffSplitter) count(sign byte) {
 }
 
 // pathInHeader finds the name in each kind of line that has one. Later lines are surer.
-var pathInHeader = lazyRegexp(`^(?:diff --git .* ("?[biw]/.*)|(?:rename to|copy to|Index:|diff --cc|\+\+\+|---) ([^\t]*)|` +
+var pathInHeader = lazyRegexp(`^(?:diff --git .* ("?[biw]/.*)|` +
+	`(?:rename to|copy to|Index:|diff --cc|\+\+\+|---) ([^\t]*)|` +
 	`Binary files .* and (.*) differ|Only in (.*)|diff .* (\S+))`)
 
 func (c *fileDiff) readHeader(line string) {

@@ -50,8 +50,10 @@ func isReadme(e *Entry) bool {
 var (
 	// decoration is pictures, markup and the targets of links, in Markdown, HTML and reStructuredText.
 	decoration = lazyRegexp(`!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])|(?s:<!--.*?-->)|&nbsp;|` +
-		`</?(?:a|b|br|center|details|div|em|h\d|hr|i|img|p|picture|source|span|strong|su[bp]|summary|t[dhr]|table|tbody|video)\b[^>]*>|` +
-		`(?m:^\[[^\]]+\]: \S+.*|^\s*(?:[-*+]|\d+\.) \[.*\]\(#.*|^\.\. (?:\|.*\| )?(?:image::|figure::|_)(?s:.*)|^(?:\|[\w -]+\| *)+$)`)
+		`</?(?:a|b|br|center|details|div|em|h\d|hr|i|img|p|picture|source|` +
+		`span|strong|su[bp]|summary|t[dhr]|table|tbody|video)\b[^>]*>|` +
+		`(?m:^\[[^\]]+\]: \S+.*|^\s*(?:[-*+]|\d+\.) \[.*\]\(#.*|` +
+		`^\.\. (?:\|.*\| )?(?:image::|figure::|_)(?s:.*)|^(?:\|[\w -]+\| *)+$)`)
 	markdownLink = lazyRegexp(`\[([^\[\]]*)\](?:\([^)]*\)|\[[^\]]*\])`)
 	// aboutPeople is the title of a section that does not say what the project does.
 	aboutPeople = lazyRegexp(`(?i)sponsor|backer|donat|contribut|licen[cs]e|thank|acknowledg|contents|star history`)
@@ -235,7 +237,8 @@ func (m *treeMap) addFolder(dir *folder, above *block, est Estimator) (namesAny 
 	for _, below := range dir.below {
 		namesAny = m.addFolder(below, dir.line, est) || namesAny
 	}
-	if namesAny = namesAny || named != nil; !namesAny { // of tests or docs, one line says enough
+	namesAny = namesAny || named != nil
+	if !namesAny { // of tests or docs, one line says enough
 		m.blocks = m.blocks[:own]
 	}
 	return namesAny
@@ -258,7 +261,9 @@ func (m *treeMap) counts(dir *folder, taken map[*block]bool) (text string) {
 		}
 	}
 	add(dir)
-	nouns := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	nouns := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(counts[b]-counts[a], strings.Compare(a, b))
+	})
 	rest := 0
 	for i, noun := range nouns {
 		if noun != "other" && (i < 2 || noun == "source") {
@@ -278,10 +283,13 @@ func detailsOf(f *file) string {
 	most := 2 + int(math.Sqrt(float64(f.lines))/8)
 	stem, _, _ := strings.Cut(path.Base(f.Path), ".")
 	var names []string
-	for _, h := range slices.SortedStableFunc(slices.Values(f.text.ownHeads()), func(a, b head) int { return b.lines() - a.lines() }) {
+	for _, h := range slices.SortedStableFunc(slices.Values(f.text.ownHeads()), longerHeadFirst) {
 		// One that holds the whole file, such as a namespace, says no more than the path.
-		isAll := len(f.text.heads) > 1 && (h.name == stem || h.name == "__init__" || h.name == "tests" || 5*h.lines() > 4*f.lines)
-		if name := mapName(shorten(h.name, 40)); !isAll && len(names) < most && !slices.Contains(names, name) {
+		isAll := h.name == stem || h.name == "__init__" || h.name == "tests" || 5*h.lines() > 4*f.lines
+		if isAll && len(f.text.heads) > 1 {
+			continue
+		}
+		if name := mapName(shorten(h.name, 40)); len(names) < most && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -323,7 +331,8 @@ func (m *treeMap) render(blocks []*block) string {
 		}
 	}
 	write(m.top)
-	return fenced(mapHeading+" (names, with lines and largest definitions; + counts the other files)", "", withMasks(out.String()))
+	const legend = " (names, with lines and largest definitions; + counts the other files)"
+	return fenced(mapHeading+legend, "", withMasks(out.String()))
 }
 
 // partOffers are for the blocks of files that have been read, each by its own worth

@@ -145,7 +145,8 @@ func formatOfNeed(opening string, isWhole bool) *format {
 	isSentence := func(line string) bool {
 		return proseSyntax().MatchString(line) && indentOf(line) == 0 && !reportLine().MatchString(line)
 	}
-	mayBeTitle := strings.Contains(lines[0], " ") && !hasAnyPrefix(lines[0], ">", "$", "=") && !reportLine().MatchString(lines[0])
+	mayBeTitle := strings.Contains(lines[0], " ") && !hasAnyPrefix(lines[0], ">", "$", "=") &&
+		!reportLine().MatchString(lines[0])
 	hasTitle := mayBeTitle && (strings.TrimSpace(lines[1]) == "" || slices.ContainsFunc(first(lines, 8), isSentence))
 	hasMarkup := slices.ContainsFunc(lines, func(line string) bool { return markup().MatchString(line) })
 	isWritten := hasTitle || hasMarkup || 8*len(filter(lines, isSentence)) > len(lines)
@@ -452,7 +453,8 @@ var (
 	javaFrame = lazyRegexp(`((?:[a-z_]\w*\.)+)[A-Z][^\s(]*\((\w+\.\w+:\d+)\)`)
 	lineFirst = lazyRegexp("(?i)\\blines? (\\d+(?:[-–]\\d+)?) (?:of|in) `?([\\w/.-]+\\.\\w+)")
 	// lineAfter is the ways in which tools and people go on from a path to its lines.
-	lineAfter = lazyRegexp("^[\"'`]?(?:,? \\(?(?:on |at )?lines? |:line |: ?[\\[(]|[:(]|#l)(\\d{1,9})(?:(?:[-–]| to )l?(\\d{1,9}))?")
+	lineAfter = lazyRegexp("^[\"'`]?(?:,? \\(?(?:on |at )?lines? |:line |: ?[\\[(]|[:(]|#l)" +
+		`(\d{1,9})(?:(?:[-–]| to )l?(\d{1,9}))?`)
 )
 
 // pathSpelling is a path or a line in the one form in which the two are compared.

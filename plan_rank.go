@@ -144,7 +144,8 @@ func rankByNeed(ctx context.Context, lib *library, files []*file) []*file {
 	setProbabilities(slices.DeleteFunc(slices.Clone(all), isOwn), 1-ownShare*oneIf(own != nil))
 	valueBlocks(all)
 	slices.SortStableFunc(files, func(a, b *file) int {
-		return cmp.Or(cmp.Compare(oneIf(b.change != nil), oneIf(a.change != nil)), cmp.Compare(b.probability, a.probability))
+		changedFirst := cmp.Compare(oneIf(b.change != nil), oneIf(a.change != nil))
+		return cmp.Or(changedFirst, cmp.Compare(b.probability, a.probability))
 	})
 	files = leaveOut(files, likelySecret, lib.isPrivate)
 	return leaveOut(files, weakMatch, func(f *file) bool {
@@ -206,7 +207,8 @@ func chooseCandidates(ranked []*file, budget int64) []*file {
 			group = "test"
 		}
 		room[group]--
-		isChosen := room[group] >= 0 || length/4 < budget || f.isPinned() || f.inTitle || f.change != nil && room[group] > -200
+		isChosen := room[group] >= 0 || length/4 < budget || f.isPinned() || f.inTitle ||
+			f.change != nil && room[group] > -200
 		for _, h := range f.hits {
 			if h.isDefined && (f.tier == sourceTier || definers[h.term] == 0) {
 				definers[h.term]++
@@ -396,7 +398,9 @@ func (c *candidate) definedNames() (total float64) {
 }
 
 func (c *candidate) bestBlocks() (total float64) {
-	best := slices.SortedFunc(slices.Values(c.text.blocks), func(a, b *block) int { return cmp.Compare(b.match, a.match) })
+	best := slices.SortedFunc(slices.Values(c.text.blocks), func(a, b *block) int {
+		return cmp.Compare(b.match, a.match)
+	})
 	for _, b := range first(best, 4) {
 		total += b.match
 	}

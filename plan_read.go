@@ -457,9 +457,11 @@ func (r *textReader) prune() {
 	r.heads = largestHeads(r.heads, mostHeads)
 }
 
+func longerHeadFirst(a, b head) int { return b.lines() - a.lines() }
+
 // largestHeads returns the n that stand for the most lines, in their order.
 func largestHeads(heads []head, n int) []head {
-	heads = slices.SortedStableFunc(slices.Values(heads), func(a, b head) int { return b.lines() - a.lines() })
+	heads = slices.SortedStableFunc(slices.Values(heads), longerHeadFirst)
 	return slices.SortedStableFunc(slices.Values(first(heads, n)), func(a, b head) int { return a.line - b.line })
 }
 

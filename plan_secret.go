@@ -177,7 +177,8 @@ var (
 	// keyOpening is what may stand between a marker and the first line of its key.
 	keyOpening = lazyRegexp(`^(?: BLOCK)?(?:-{4}| \d)(?:\W*$|(?s:.*)(?:\n|\\[rn]|&#|%0|<br))`)
 	// keyClosing is the last line of a key, which is short, and what shows it to be so.
-	keyClosing = lazyRegexp(`^(?:((?s:.{0,250}?))(?:\n[^\n]{0,80}?)??-{4}-? ?END |(\s+[-+]?\s*[A-Za-z\d+/=]+)(?:["']|\r?\n|$))`)
+	keyClosing = lazyRegexp(`^(?:((?s:.{0,250}?))(?:\n[^\n]{0,80}?)??-{4}-? ?END |` +
+		`(\s+[-+]?\s*[A-Za-z\d+/=]+)(?:["']|\r?\n|$))`)
 )
 
 // keysIn takes a key's lines in any wrapping: they are long runs of base64, each
@@ -189,12 +190,13 @@ func keysIn(text string) (found []secret) {
 			isEnd := strings.Contains(text[max(at-20, 0):at], "END ")
 			at += len(marker)
 			key := nextKeyLine(text, at, near)
+			lead := text[at:max(at, key.start)]
 			if !strings.ContainsAny(marker, " -") { // it is itself in the key's first line
 				key = secret{at, skipWhile(text, at, isBase64)}
 				for key.start > 0 && isBase64(text[key.start-1]) {
 					key.start--
 				}
-			} else if lead := text[at:max(at, key.start)]; !keyOpening().MatchString(lead) || strings.Contains(lead, "END ") {
+			} else if !keyOpening().MatchString(lead) || strings.Contains(lead, "END ") {
 				continue
 			}
 			if isEnd || key.end-key.start < 40 {
@@ -295,7 +297,8 @@ func passwordsInURLs(text string) (found []secret) {
 
 // isPassword holds for one that a person might really use, so it need not be random.
 func isPassword(value string) bool {
-	return len(value) >= 8 && !(isOfOneCase(value) && isWords(value)) && !placeholder().MatchString(value) && !standIn().MatchString(value)
+	return len(value) >= 8 && !(isOfOneCase(value) && isWords(value)) &&
+		!placeholder().MatchString(value) && !standIn().MatchString(value)
 }
 
 // webTokensIn finds JSON web tokens: two objects in base64, and their signature.
@@ -328,7 +331,8 @@ func looksRandom(value string) bool {
 }
 
 func isOfOneCase(value string) bool {
-	return strings.Trim(value, "abcdefghijklmnopqrstuvwxyz_-") == "" || strings.Trim(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_-") == ""
+	return strings.Trim(value, "abcdefghijklmnopqrstuvwxyz_-") == "" ||
+		strings.Trim(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_-") == ""
 }
 
 var syllables = lazyRegexp(`[A-Z]?[a-z]{2,}|[A-Z]{3,}(?:[\W_]|$)`)

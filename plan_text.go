@@ -142,7 +142,8 @@ const (
 // headingName spells a path so that it cannot be taken for markup.
 func headingName(name string) string {
 	name = visible(withMasks(escape(name)))
-	if hasAnyPrefix(name, "#", "```", "~~~", " ") || slices.Contains([]string{taskHeading, mapHeading, notShownHeading}, name) {
+	isTaken := name == taskHeading || name == mapHeading || name == notShownHeading
+	if isTaken || hasAnyPrefix(name, "#", "```", "~~~", " ") {
 		return "./" + name
 	}
 	return name

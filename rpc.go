@@ -98,7 +98,8 @@ type content struct {
 func readLine(r *bufio.Reader, limit int) (line []byte, err error) {
 	for more := true; more && err == nil; {
 		var piece []byte
-		if piece, more, err = r.ReadLine(); len(line) <= limit {
+		piece, more, err = r.ReadLine()
+		if len(line) <= limit {
 			line = append(line, piece...)
 		}
 	}

@@ -391,7 +391,8 @@ const copilotFiles = ".github/copilot-instructions.md AGENTS.md CLAUDE.md .claud
 // loadCopilot follows the rules of the Copilot CLI, which are the default in VS Code too.
 func loadCopilot(r *sessionReader) (loadout, error) {
 	home := r.userDir("COPILOT_HOME", ".copilot")
-	l := loadout{servers: r.serversIn(r.places(".mcp.json .vscode/mcp.json", home, "mcp-config.json")), atStart: allSchemas}
+	servers := r.serversIn(r.places(".mcp.json .vscode/mcp.json", home, "mcp-config.json"))
+	l := loadout{servers: servers, atStart: allSchemas}
 	texts := map[string]bool{} // equal ones count once, which also ends a cycle
 	var add func(kind string, f *markdownFile)
 	add = func(kind string, f *markdownFile) {
@@ -422,7 +423,8 @@ func loadCopilot(r *sessionReader) (loadout, error) {
 	}
 	rules := append(r.places(".github/instructions", home, "instructions"), filepath.Join(r.root, ".github/instructions"))
 	for _, f := range r.distinctIn(rules, ".instructions.md") {
-		if slices.ContainsFunc(f.meta.list("applyTo"), func(p string) bool { return p == "**" || p == "**/*" || p == "*" }) {
+		isForAll := func(pattern string) bool { return pattern == "**" || pattern == "**/*" || pattern == "*" }
+		if slices.ContainsFunc(f.meta.list("applyTo"), isForAll) {
 			add("rule", f)
 		}
 	}

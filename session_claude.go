@@ -416,7 +416,8 @@ func claudeListing(set *settings, components []*component, windowChars float64) 
 	skills := filter(components, func(c *component) bool {
 		hidden := slices.Contains([]string{"off", "user-invocable-only"}, override(c))
 		scoped := c.kind == "skill" && c.meta.list("paths") != nil
-		undescribed := c.kind == "command" && c.owner.Name != "" && c.meta.text("description")+c.meta.text("when_to_use") == ""
+		undescribed := c.kind == "command" && c.owner.Name != "" &&
+			c.meta.text("description")+c.meta.text("when_to_use") == ""
 		return !c.isAgent() && !hidden && !scoped && !undescribed && !c.meta.isTrue("disable-model-invocation")
 	})
 	room := listingCap(set, windowChars)

@@ -351,7 +351,8 @@ func harmless(previous, arg string) string {
 		return m[1] + "=" + harmless(m[1], m[2])
 	}
 	if m := urlHost().FindStringSubmatch(arg); m != nil {
-		return m[1] + maskedIfAny(m[2], hiddenArgument+"@") + m[3] + maskedIfAny(strings.Trim(m[4], "/"), "/"+hiddenArgument)
+		return m[1] + maskedIfAny(m[2], hiddenArgument+"@") + m[3] +
+			maskedIfAny(strings.Trim(m[4], "/"), "/"+hiddenArgument)
 	}
 	if isPlain(previous, arg, isValue) {
 		return arg
