@@ -16,41 +16,13 @@ import (
 type document struct {
 	*Report
 	Baseline *baseline    `json:"baseline,omitempty"`
-	List     *listSection `json:"list,omitempty"` // in place of the report's own
+	List     *List        `json:"list,omitempty"` // the report's own, but after the baseline
 	Plan     *planSection `json:"plan,omitempty"`
 	Session  *session     `json:"session,omitempty"`
 	Omitted  *omitted     `json:"omitted,omitempty"`
 }
 
-type listSection struct {
-	Schema  string      `json:"schema"`
-	Groups  []Group     `json:"groups"`
-	Entries []listedRow `json:"entries"`
-}
-
-type listedRow struct {
-	entryRow
-	*origin
-}
-
-// An origin lets a file that a plan left out be found again and checked.
-type origin struct {
-	Step   string `json:"step"`
-	Lines  int    `json:"lines"`
-	SHA256 string `json:"sha256"`
-}
-
-func newDocument(r *Report) *document {
-	doc := &document{Report: r}
-	if r.List != nil {
-		doc.List = &listSection{Schema: r.List.Schema, Groups: r.List.Groups}
-		doc.List.Entries = make([]listedRow, len(r.entries))
-		for i, e := range r.entries {
-			doc.List.Entries[i].entryRow = e.row()
-		}
-	}
-	return doc
-}
+func newDocument(r *Report) *document { return &document{Report: r, List: r.List} }
 
 // A planSection is a plan as JSON has it. The report around it is on what is kept.
 type planSection struct {
@@ -121,6 +93,11 @@ func planDocument(p *plan, depth int) *document {
 		s.Confidence = &confidence
 	}
 	gone := filter(p.after.entries, isLeftOut)
+	for _, e := range gone {
+		f := recordOf(e)
+		step := find(s.Steps, func(s planStep) bool { return s.reason == f.step })
+		e.origin = &origin{Step: step.What, Lines: f.lines, SHA256: f.sha256}
+	}
 	for _, g := range groupBy(gone, func(e *Entry) string { return e.group(depth) }) {
 		s.LeftOut = append(s.LeftOut, leftOutRow{Path: g.Path, Files: g.Files, Tokens: g.Tokens})
 	}
@@ -134,12 +111,6 @@ func planDocument(p *plan, depth int) *document {
 
 	doc := newDocument(p.after)
 	doc.Plan = s
-	for i, e := range p.after.entries {
-		if f := recordOf(e); isLeftOut(e) && doc.List != nil {
-			step := find(s.Steps, func(s planStep) bool { return s.reason == f.step })
-			doc.List.Entries[i].origin = &origin{Step: step.What, Lines: f.lines, SHA256: f.sha256}
-		}
-	}
 	return doc
 }
 

@@ -555,16 +555,25 @@ func (c *Counts) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalJSON writes the entry's figures, or the reason that it has none.
-func (e Entry) MarshalJSON() ([]byte, error) { return encode(e.row()), nil }
+func (e Entry) MarshalJSON() ([]byte, error) {
+	row := entryRow{Path: escape(e.Path), Bytes: e.Bytes, Skipped: e.Skipped, origin: e.origin}
+	if e.Skipped == "" {
+		row.Chars, row.Tokens = &e.Chars, &e.Tokens
+	}
+	return encode(row), nil
+}
 
 // UnmarshalJSON reads what MarshalJSON writes.
 func (e *Entry) UnmarshalJSON(data []byte) error {
-	row := entryRow{Chars: &e.Chars, Tokens: &e.Tokens}
+	row := entryRow{Chars: &e.Chars, Tokens: &e.Tokens, origin: &origin{}}
 	err := json.Unmarshal(data, &row)
 	e.Path = unescape(row.Path)
 	e.Bytes = row.Bytes
 	e.Skipped = row.Skipped
 	e.from = noTarget
+	if row.Step != "" {
+		e.origin = row.origin
+	}
 	return err
 }
 
@@ -578,15 +587,7 @@ type entryRow struct {
 	Chars   *int64 `json:"chars,omitempty"`
 	Tokens  *int64 `json:"tokens,omitempty"`
 	Skipped string `json:"skipped,omitempty"`
-}
-
-func (e *Entry) row() entryRow {
-	row := entryRow{Path: escape(e.Path), Bytes: e.Bytes, Skipped: e.Skipped}
-	if e.Skipped == "" {
-		row.Chars = &e.Chars
-		row.Tokens = &e.Tokens
-	}
-	return row
+	*origin
 }
 
 func percent(part, whole int64) string {

@@ -65,11 +65,19 @@ type Entry struct {
 	Skipped string // the reason, or "" if the entry was counted
 
 	from      *target
-	err       error // why it was unreadable
-	tap       tap   // what watched it being read
+	err       error   // why it was unreadable
+	tap       tap     // what watched it being read
+	origin    *origin // if a plan left it out
 	kinds     kind
 	isDir     bool
 	largeText bool
+}
+
+// An origin lets a file that a plan left out be found again and checked.
+type origin struct {
+	Step   string `json:"step"`
+	Lines  int    `json:"lines"`
+	SHA256 string `json:"sha256"`
 }
 
 func (e *Entry) isCounted() bool { return e.Skipped == "" }

@@ -224,7 +224,7 @@ func (p *page) findings(all []Finding) {
 	}
 }
 
-func (p *page) list(l *listSection) {
+func (p *page) list(l *List) {
 	const columns = "%12s %12s %12s  %s"
 	p.heading(fmt.Sprintf(columns, "tokens", "files", "bytes", "directory"))
 	for _, g := range l.Groups {
@@ -233,12 +233,12 @@ func (p *page) list(l *listSection) {
 	p.heading(fmt.Sprintf(columns, "tokens", "chars", "bytes", "entry"))
 	for _, e := range l.Entries {
 		if e.Skipped == "" {
-			p.line(columns, commas(*e.Tokens), commas(*e.Chars), commas(e.Bytes), e.Path)
+			p.line(columns, commas(e.Tokens), commas(e.Chars), commas(e.Bytes), escape(e.Path))
 			continue
 		}
-		p.line(columns, e.Skipped, "-", commas(e.Bytes), e.Path)
+		p.line(columns, e.Skipped, "-", commas(e.Bytes), escape(e.Path))
 		if e.origin != nil {
-			p.line("%14s%s; %s; sha256 %s", "", e.Step, plural(e.Lines, "line"), e.SHA256)
+			p.line("%14s%s; %s; sha256 %s", "", e.origin.Step, plural(e.origin.Lines, "line"), e.origin.SHA256)
 		}
 	}
 }
