@@ -61,12 +61,13 @@ var commands = []command{
 	{
 		name:     "plan",
 		paths:    anyNumber,
-		question: "what to leave out so that it fits",
+		question: "what to keep so that it fits, or the text",
 		examples: []string{
 			"contextbudget plan . --budget 100k --keep src/",
 			`contextbudget plan . --budget 50k --need "retry on timeout"`,
 			"contextbudget plan --model opus --budget 30k --need-from issue.txt --emit text",
-			"make 2>&1 | contextbudget plan - --budget 5k --emit text",
+			"make 2>&1 | contextbudget plan - --budget 2k --emit text",
+			"git diff main | contextbudget plan --need-from - --budget 30k --emit text",
 		},
 		answer: answerPlan,
 		text:   (*page).plan,
@@ -91,7 +92,7 @@ var commands = []command{
 		paths:    anyNumber,
 		question: "tools for agents, on stdio",
 		examples: []string{
-			"claude mcp add contextbudget -- contextbudget mcp .",
+			"claude mcp add contextbudget -- contextbudget mcp \"$PWD\"",
 			"contextbudget mcp --max-chars 8000",
 		},
 	},

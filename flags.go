@@ -48,9 +48,9 @@ var options = []option{
 	{"strict", "", reports, "exit 2 if the total is incomplete or nothing was counted",
 		boolFlag(func(r *request) *bool { return &r.strict })},
 
-	{"need", "WORDS", "plan", "keep the files that bear on a task, and say which to read first",
+	{"need", "WORDS", "plan", "the task: words, a name, or a place such as cart.py:88",
 		setNeed},
-	{"need-from", "FILE", "plan", "read the need, such as a whole issue, from a file or -",
+	{"need-from", "FILE", "plan", "read the need from a file or -: an issue, a failed build's log, or a diff",
 		setNeedFrom},
 	{"keep", "PATTERN", "plan", "keep these whole, whatever else goes (repeatable)", addKeep},
 	{"emit", "FORM", "plan",
@@ -113,18 +113,28 @@ func parseArgs(args []string) (*request, error) {
 	case slices.Contains([]string{"version", "--version", "-v"}, args[0]):
 		r.reply = version + "\n"
 	case slices.Contains([]string{"help", "--help", "-h"}, args[0]):
-		r.reply = overview()
+		r.reply = usage()
 		if len(args) > 1 && args[1] != "help" && !strings.HasPrefix(args[1], "-") {
 			return parseArgs([]string{args[1], "--help"})
 		}
 	case r.command.name == "" && (exists(args[0]) || strings.HasPrefix(args[0], "-")):
 		return r, fmt.Errorf("no command given: try 'contextbudget budget %s'", shellWords(args...))
 	case r.command.name == "":
-		return r, fmt.Errorf("unknown command %q: use budget, plan, session or mcp", args[0])
+		return r, fmt.Errorf("unknown command %q: use budget, plan, session or mcp%s", args[0], needHint(args[:1]))
 	default:
 		return r, r.parseFlags(args[1:])
 	}
 	return r, nil
+}
+
+// needHint is for words that stand where paths should, and make a sentence.
+func needHint(paths []string) string {
+	words := strings.Join(filter(paths, func(name string) bool { return name != "-" && !exists(name) }), " ")
+	firstWord, _, isSentence := strings.Cut(words, " ")
+	if !isSentence || strings.ContainsAny(firstWord, `/\`) {
+		return ""
+	}
+	return "; if that is a task, try: contextbudget plan --need " + shellWords(shorten(words, 100))
 }
 
 func (r *request) parseFlags(args []string) error {
@@ -207,19 +217,32 @@ func rerunArgs(paths, flags []string) string {
 
 const exitHelp = "Exit status: 0 within budget, 1 over budget, 2 error, 141 closed pipe."
 
-func overview() string {
+// uses are the README's, in its order.
+var uses = []struct{ what, command string }{
+	{"Does it fit, and where do the tokens go?", "contextbudget budget --model opus --gitignore"},
+	{"The code for an issue or a question:", `contextbudget plan --need "retry on timeout" --budget 20k --emit text`},
+	{"What failed in a build, and the code:", "make 2>&1 | contextbudget plan --need-from - --budget 20k --emit text"},
+	{"A review:", "git diff main | contextbudget plan --need-from - --budget 30k --emit text"},
+	{"An overview of a project:", "contextbudget plan --budget 8k --emit text"},
+	{"A gate on what an agent loads:", "contextbudget session --baseline ../base --max-growth 10%"},
+	{"Tools for an agent:", `claude mcp add contextbudget -- contextbudget mcp "$PWD"`},
+}
+
+func usage() string {
 	var p page
-	p.line("contextbudget tells what a tree costs in context-window tokens.")
+	p.line("contextbudget tells what a tree costs in context-window tokens, and hands you")
+	p.line("the text that fits.")
+	p.heading("Examples:")
+	for _, use := range uses {
+		p.line("  %s", use.what)
+		p.line("    %s", use.command)
+	}
 	p.heading("Usage:")
 	for _, c := range commands {
 		p.line("  contextbudget %-7s %-9s  %s", c.name, c.args(), c.question)
 	}
 	p.line("  contextbudget help COMMAND       its flags, and more examples")
 	p.line("  contextbudget --version")
-	p.heading("Examples:")
-	for _, c := range commands {
-		p.line("%s", "  "+c.examples[0])
-	}
 	p.heading(exitHelp)
 	return p.String()
 }
@@ -233,7 +256,7 @@ func (c command) help() string {
 	p.line("contextbudget %s: %s", c.name, c.question)
 	p.heading(strings.TrimSpace(fmt.Sprintf("Usage: contextbudget %s [flags] %s", c.name, c.args())))
 	if c.answer == nil {
-		p.line("It serves budget_path, and find_context for the directories that are given.")
+		p.line("It serves budget_path. A path is a directory that find_context may show.")
 	} else if c.paths == anyNumber {
 		p.line("A path is a directory, a file, or - for standard input. The default is \".\".")
 	}

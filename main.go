@@ -1,14 +1,5 @@
-// Contextbudget tells what a tree costs in context-window tokens, whether it
-// fits a budget, and what to leave out.
-//
-//	contextbudget budget  [path...]   does it fit, and where do the tokens go
-//	contextbudget plan    [path...]   what to leave out so that it fits
-//	contextbudget session [path]      what an agent loads before the first prompt
-//	contextbudget mcp                 the tool budget_path, on stdio
-//
-// Data flows one way: arguments or a tool call become a request, a scan gives
-// entries, and those give a document, which is written once in one form. This
-// file does that writing, and turns the verdict into an exit status.
+// The program from its arguments to its exit status.
+
 package main
 
 import (
@@ -16,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"runtime"
@@ -51,7 +43,7 @@ func main() {
 	os.Exit(code)
 }
 
-// tuneRuntime makes a scan about 6% quicker on a quiet machine, and changes
+// tuneRuntime makes a scan quicker, by as much as docs/speed.md says, and changes
 // nothing else. A scan is mostly short system calls, and with a processor to
 // spare the scheduler stops moving workers between threads. The ballast's pages
 // are never touched: they put off the first collections, which find little to free,
@@ -92,6 +84,9 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	doc, err := req.answer(ctx)
 	stop()
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENAMETOOLONG) {
+		err = fmt.Errorf("%w%s", err, needHint(req.Paths))
+	}
 	if err != nil {
 		return c.status(err)
 	}
