@@ -23,11 +23,18 @@ func BenchmarkRatios(b *testing.B) {
 	command := func(words string, more ...string) []string {
 		return slices.Concat(strings.Fields(strings.Replace(words, "contextbudget", bin, 1)), more)
 	}
+	const need = "retry a request when the connection times out"
 	var patterns strings.Builder
 	for i := range 10_000 {
 		fmt.Fprintf(&patterns, "/absent/\\[d%d\\]/file%d.go\n", i%100, i)
 	}
 	patternFile := filepath.Join(tree(b, map[string]string{"p": patterns.String()}), "p")
+
+	call := `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"find_context","arguments":{"need":"` + need + `"}}}`
+	// The same program without tuneRuntime shows what that is worth.
+	plain := tree(b, map[string]string{"main.go": strings.Replace(readAll(b, "main.go"), ":= tuneRuntime()", ":= 0", 1)})
+	must(b, writeFile(plain+"/overlay", fmt.Sprintf(`{"Replace": {"main.go": %q}}`, plain+"/main.go")))
+	must(b, exec.Command("go", "build", "-overlay", plain+"/overlay", "-o", plain+"/untuned").Run())
 
 	const ripgrep = "rg --no-config --max-filesize 1M -c zqxjabsent -g !.git"
 	rg, scan := command(ripgrep+" -uu", dir), command("contextbudget budget --json", dir)
@@ -39,12 +46,15 @@ func BenchmarkRatios(b *testing.B) {
 		{"scan÷rg", command("contextbudget budget --json --no-default-skips", dir), rg},
 		{"gitignore÷rg", command("contextbudget budget --json --no-default-skips --gitignore", dir),
 			command(ripgrep+" --hidden --no-ignore-global --no-ignore-dot", dir)},
+		{"untuned÷scan", command(plain+"/untuned budget --json", dir), scan},
 		{"model÷scan", command("contextbudget budget --json --model opus", dir), scan},
 		{"patterns÷scan", command("contextbudget budget --json --exclude-from", patternFile, dir), scan},
 		{"baseline÷scan", command("contextbudget budget --json --baseline", dir, dir), scan},
 		{"session÷scan", command("contextbudget session --json", dir), scan},
 		{"overview÷rg", command("contextbudget plan", dir), rg},
-		{"need÷rg", command("contextbudget plan --need", "retry a request when the connection times out", dir), rg},
+		{"map÷rg", command("contextbudget plan --budget 30k --emit text", dir), rg},
+		{"need÷rg", command("contextbudget plan --need", need, dir), rg},
+		{"find_context÷rg", command("sh -c", shellWords("echo", call)+" | "+shellWords(bin, "mcp", dir)), rg},
 		{"issue÷rg", command(issue, dir), rg},
 		{"text÷rg", command(issue+" --budget 30k --emit text", dir), rg},
 	} {

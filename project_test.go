@@ -41,7 +41,7 @@ func shell(t *testing.T, dir, script string) string {
 	return string(out)
 }
 
-func readAll(t *testing.T, pattern string) (text string) {
+func readAll(t testing.TB, pattern string) (text string) {
 	names, err := filepath.Glob(pattern)
 	must(t, err)
 	for _, name := range filter(names, func(name string) bool { return !strings.HasSuffix(name, "_test.go") }) {

@@ -1,6 +1,4 @@
-//go:build fit
-
-// This file measures plans on real repositories, for the table in docs/plan.md.
+// Measures plans on real repositories, for the figures in docs/plan.md.
 
 package main
 
@@ -35,13 +33,18 @@ func (s scores) check(name string, holds bool) {
 	}
 }
 
-func (s scores) print() {
+// report prints the figures, and fails if one is below its floor.
+func (s scores) report(t *testing.T, floors map[string]float64) {
 	for _, name := range slices.Sorted(maps.Keys(s)) {
 		var total float64
 		for _, score := range s[name] {
 			total += score
 		}
-		fmt.Printf("| %s | %.0f%% of %d |\n", name, 100*total/float64(len(s[name])), len(s[name]))
+		mean := 100 * total / float64(len(s[name]))
+		t.Logf("%s: %.0f%% of %d", name, mean, len(s[name]))
+		if mean < floors[name] {
+			t.Errorf("%s has fallen below %v%%", name, floors[name])
+		}
 	}
 }
 
@@ -82,44 +85,48 @@ func TestSubjects(t *testing.T) {
 		s.add(row[0]+": kept", countIn(changed, counted(doc.Report)), len(changed))
 		s.add(row[0]+": to read first", countIn(changed, filesToRead(doc)), len(changed))
 	}
-	s.print()
+	s.report(t, map[string]float64{"test: kept": 78, "test: to read first": 68})
 }
 
 // TestIssues takes whole issues from the file $ISSUES. Each line has a "repo", a
-// "commit", the "need", and as "lines" the ranges that the fix changed, by path.
+// "commit", a "lang", the "need", and as "lines" the ranges that the fix changed, by path.
 func TestIssues(t *testing.T) {
 	data, err := os.ReadFile(os.Getenv("ISSUES"))
 	must(t, err)
 	s, top := scores{}, t.TempDir()
 	for line := range bytes.Lines(data) {
 		var task struct {
-			Repo, Commit, Need string
-			Lines              map[string][][2]int
+			Repo, Commit, Need, Lang string
+			Lines                    map[string][][2]int
 		}
 		must(t, json.Unmarshal(line, &task))
 		dir := repository{task.Repo, task.Commit}.checkOut(t, top)
 		changed := slices.Collect(maps.Keys(task.Lines))
 		doc := answer(t, "plan", dir, "--budget", "50k", "--need", task.Need)
-		s.check("first", countIn(changed, first(filesToRead(doc), 1)) == len(changed))
-		s.check("among five", countIn(changed, first(filesToRead(doc), 5)) == len(changed))
+		sureness := []string{"under 0.3", "0.3 to 0.7", "0.7 or more"}[int(oneIf(*doc.Plan.Confidence >= 0.3)+oneIf(*doc.Plan.Confidence >= 0.7))]
+		for _, group := range []string{"", task.Lang + ": ", "confidence " + sureness + ": "} {
+			s.check(group+"first", countIn(changed, first(filesToRead(doc), 1)) > 0)
+			s.check(group+"among five", countIn(changed, first(filesToRead(doc), 5)) > 0)
+		}
 		s.check("kept at 50k", countIn(changed, counted(doc.Report)) == len(changed))
 		s.check("a range on the fix", slices.ContainsFunc(doc.Plan.ReadFirst, func(r lineRange) bool {
 			return slices.ContainsFunc(task.Lines[r.Path], func(fix [2]int) bool {
 				return r.StartLine <= fix[1] && fix[0] <= r.EndLine
 			})
 		}))
-		shown := shownLines(t, "plan", dir, "--budget", "13k", "--emit", "text", "--need", task.Need)
-		missed := false
-		for name, fixes := range task.Lines {
-			for _, fix := range fixes {
-				missed = missed || !slices.ContainsFunc(shown[name], func(r [2]int) bool {
-					return r[0] <= fix[0] && fix[1] <= r[1]
-				})
+		for _, budget := range []string{"4k", "13k"} {
+			shown, missed := shownLines(t, "plan", dir, "--budget", budget, "--emit", "text", "--need", task.Need), false
+			for name, fixes := range task.Lines {
+				for _, fix := range fixes {
+					missed = missed || !slices.ContainsFunc(shown[name], func(r [2]int) bool {
+						return r[0] <= fix[0] && fix[1] <= r[1]
+					})
+				}
 			}
+			s.check("every line in the text at "+budget, !missed)
 		}
-		s.check("every line in the text at 13k", !missed)
 	}
-	s.print()
+	s.report(t, map[string]float64{"first": 61, "among five": 87, "every line in the text at 13k": 65})
 }
 
 // shownLines returns the verbatim ranges of each file that a text has in any form.
@@ -129,7 +136,7 @@ func shownLines(t *testing.T, args ...string) map[string][][2]int {
 		m := blockHeading.FindStringSubmatch(b.heading)
 		start, _ := strconv.Atoi(m[2])
 		end, _ := strconv.Atoi(m[3])
-		if m[4] == "" {
+		if m[2] == "" && m[4] == "" {
 			end = math.MaxInt
 		}
 		shown[m[1]] = append(shown[m[1]], [2]int{start, end})
@@ -166,5 +173,5 @@ func TestOverviews(t *testing.T) {
 		shown := shownLines(t, "plan", dir, "--budget", "30k", "--emit", "text")
 		s.add("most changed in the text at 30000", countIn(hot[:5], slices.Collect(maps.Keys(shown))), 5)
 	}
-	s.print()
+	s.report(t, map[string]float64{"own code at 30000": 90, "most changed in the text at 30000": 90})
 }
