@@ -106,7 +106,8 @@ var kindTable = [...]struct {
 		key.properties secret*.tfvars terraform.tfvars *.auto.tfvars .flaskenv service-account*.json service_account*.json
 		serviceaccount*.json *-firebase-adminsdk-*.json client_secret*.json *accesskeys.csv
 		!*.example !*.sample !*.template !*.dist !.env*.ts !.env*example !.env*sample !*example.env
-		!*sample.env !*.example.json !*.sample.json !**/locales/**/*.json !**/i18n/**/*.json
+		!*sample.env !.env.example.* !.env.sample.* !*.example.json !*.sample.json
+		!**/locales/**/*.json !**/i18n/**/*.json
 		!**/lang/**/*.json !**/translations/**/*.json`},
 	{kind: kindAsset, patterns: `
 		*.svg *.eps *.xpm *.xbm *.drawio *.excalidraw *.gltf *.cast *.prefab *.unity *.asset *.mat
