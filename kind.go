@@ -391,13 +391,21 @@ func looksGenerated(name string, text []byte) bool {
 	case ".md", ".mdx", ".markdown": // where # starts a heading, not a comment
 		head, _, _ = bytes.Cut(head, []byte("#"))
 	}
-	// Few files have any of these, and the search is much faster than the expressions.
-	mentions := func(word string) bool { return bytes.Contains(head, []byte(word)) }
-	if !mentions("nerated") && !mentions("NERATED") && !mentions("Bison") {
+	if !mentionsGenerating(head) {
 		return false
 	}
-	comments := runOn().ReplaceAll(openingComments().Find(head), []byte("$1 $2"))
+	comments := openingComments().Find(head)
+	if !mentionsGenerating(comments) {
+		return false
+	}
+	comments = runOn().ReplaceAll(comments, []byte("$1 $2"))
 	return generatedNote().Match(comments) && (!ofValues().Match(comments) || ofTools().Match(comments))
+}
+
+// mentionsGenerating holds for few texts, and is much faster than the expressions.
+func mentionsGenerating(text []byte) bool {
+	return bytes.Contains(text, []byte("nerated")) || bytes.Contains(text, []byte("NERATED")) ||
+		bytes.Contains(text, []byte("Bison"))
 }
 
 // notText returns why a file is not text, or "", from its first chunk as

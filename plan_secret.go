@@ -230,30 +230,42 @@ func nextKeyLine(text string, from, within int) secret {
 	return secret{}
 }
 
+// cluesByStart has one clue for each word, under its first two bytes.
+var cluesByStart = sync.OnceValue(func() (byStart *[1 << 10][]clue) {
+	byStart = new([1 << 10][]clue)
+	for _, c := range clues {
+		for _, word := range strings.Fields(c.words) {
+			c.words = word
+			byStart[foldedStart(word)] = append(byStart[foldedStart(word)], c)
+		}
+	}
+	return byStart
+})
+
+// foldedStart keeps five bits of each of two bytes, which drops their case.
+func foldedStart(text string) int { return int(text[0]&31)<<5 | int(text[1]&31) }
+
 // valuesIn follows each clue.
 func valuesIn(text string) (found []secret) {
 	const longestLead = 60
-	lower := []byte(text) // in place, so that it keeps its length
-	for i, b := range lower {
-		if asciiClasses[b] == upper {
-			lower[i] |= 0x20
-		}
-	}
-	search := string(lower)
-	for _, c := range clues {
-		for word := range strings.FieldsSeq(c.words) {
-			for at := indexFrom(search, word, 0); at < len(text); at = indexFrom(search, word, at) {
-				at += len(word)
-				ahead := text[at:min(at+longestLead, len(text))]
-				if !mayHoldValue(ahead) {
-					continue
-				}
-				if lead := c.lead().FindString(ahead); lead != "" {
-					start := at + len(lead)
-					at = valueEnd(text, start)
-					if c.isValue(text[start:at]) && !standIn().MatchString(text[start:min(at+1, len(text))]) {
-						found = append(found, secret{start, at})
-					}
+	byStart := cluesByStart()
+	followed := map[string]int{} // how far, for each word, which keeps the time linear
+	for at := 0; at+2 < len(text); at++ {
+		for _, c := range byStart[foldedStart(text[at:])] {
+			end := min(at+len(c.words), len(text))
+			if text[at+2]&31 != c.words[2]&31 || !strings.EqualFold(text[at:end], c.words) || at < followed[c.words] {
+				continue
+			}
+			ahead := text[end:min(end+longestLead, len(text))]
+			if !mayHoldValue(ahead) {
+				continue
+			}
+			if lead := c.lead().FindString(ahead); lead != "" {
+				start := end + len(lead)
+				end = valueEnd(text, start)
+				followed[c.words] = end
+				if c.isValue(text[start:end]) && !standIn().MatchString(text[start:min(end+1, len(text))]) {
+					found = append(found, secret{start, end})
 				}
 			}
 		}
