@@ -200,6 +200,9 @@ var errChanged = errors.New("it was replaced while it was being read")
 
 // listing returns a directory's entries by name.
 func (e *Entry) listing() ([]fs.DirEntry, error) {
+	if e.from.root == nil {
+		return os.ReadDir(e.disk()) // which takes fewer system calls
+	}
 	dir, err := e.open()
 	if err != nil {
 		return nil, err
