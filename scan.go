@@ -180,16 +180,20 @@ func (e *Entry) below() string { return e.Path[len(e.from.shown):] }
 // disk returns the name to open. It is not cleaned: a/.. is not . if a is a link.
 func (e *Entry) disk() string { return e.from.disk + e.below() }
 
-// open checks that what it has opened is what lies at the entry's place in its root,
-// if it has one, since a link may have been swapped in after the listing.
+// open checks what it has opened, since a pipe or a link may have been swapped in after
+// the listing. If there is a root, that has to be what lies at the entry's place in it.
 func (e *Entry) open() (*os.File, error) {
 	file, err := os.OpenFile(e.disk(), os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil || e.from.root == nil {
-		return file, err
+	if err != nil {
+		return nil, err
 	}
-	opened, _ := file.Stat()
-	inPlace, _ := e.from.root.Lstat(cmp.Or(e.below(), "."))
-	if !os.SameFile(opened, inPlace) {
+	opened, err := file.Stat()
+	isSame := err == nil && (opened.IsDir() || isRegular(opened.Mode()))
+	if isSame && e.from.root != nil {
+		inPlace, _ := e.from.root.Lstat(cmp.Or(e.below(), "."))
+		isSame = os.SameFile(opened, inPlace)
+	}
+	if !isSame {
 		file.Close()
 		return nil, errChanged
 	}
