@@ -496,7 +496,11 @@ func (d *draft) addMatches(ranked []*file) {
 		offers = append(offers, d.excerptOf(f).offers(worthOf)...)
 	}
 	best := slices.MaxFunc(append(offers, offer{}), func(a, b offer) int { return cmp.Compare(a.worth, b.worth) })
-	d.take(filter(offers, func(o offer) bool { return o.worth >= min(least, best.worth/100) }), d.room)
+	least = min(least, best.worth/100)
+	if best.worth >= placeWorth && d.lib.need.isOneWord() { // the rest would match only the place's path
+		least = best.worth / 40
+	}
+	d.take(filter(offers, func(o offer) bool { return o.worth >= least }), d.room)
 }
 
 // write renders a draft as the plan's text, with so many tokens for what is not

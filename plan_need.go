@@ -163,6 +163,8 @@ func formatOfNeed(opening string, isWhole bool) *format {
 // isOutput reports whether the need is a log or a diff, which no person wrote.
 func (n *need) isOutput() bool { return n.task.format != proseFormat }
 
+func (n *need) isOneWord() bool { return len(n.passages) == 1 && !strings.Contains(n.title, " ") }
+
 // addLog takes only the lines that tell what failed. The title is the last fault that
 // names something, since the very last is mostly a count.
 func (n *need) addLog(s *logSplitter) {
