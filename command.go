@@ -133,7 +133,7 @@ func (r request) earlier(ctx context.Context, now *document) (before *Report, er
 	}
 	switch {
 	case !isDir(r.baseline):
-		text, err := readInput(r.baseline, r.Stdin, maxSavedReport)
+		text, err := readInput(r.baseline, untilDone(ctx, r.Stdin), maxSavedReport)
 		if err != nil {
 			return nil, fmt.Errorf("cannot be read: %w", err)
 		}

@@ -73,7 +73,6 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if stdin == nil {
 		stdin = strings.NewReader("")
 	}
-	stdin = untilDone(ctx, stdin)
 	if req.command.answer == nil {
 		return c.status(c.serve(ctx, req, stdin))
 	}
@@ -118,7 +117,7 @@ func (c console) serve(ctx context.Context, req *request, stdin io.Reader) error
 	if err != nil {
 		return err
 	}
-	return newServer(toolRequest{*req, dirs}, c.stdout).serve(ctx, stdin)
+	return newServer(toolRequest{*req, dirs}, c.stdout).serve(ctx, untilDone(ctx, stdin))
 }
 
 func (c console) write(out []byte) error {

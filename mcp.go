@@ -30,10 +30,14 @@ const (
 type server struct {
 	ctx      context.Context // ends every call
 	defaults toolRequest
-	tools    []tool
 	timeout  time.Duration
 	scans    chan struct{}
 	pending  sync.WaitGroup
+
+	// Of the tools that it offers, which are the first of the table:
+	names        []string
+	definitions  []json.RawMessage
+	instructions string
 
 	mu               sync.Mutex
 	out              io.Writer
@@ -47,10 +51,15 @@ func newServer(defaults toolRequest, out io.Writer) *server {
 	if defaults.served == nil { // people approved a server that returns no contents
 		offered = tools[:1]
 	}
-	return &server{
-		defaults: defaults, tools: offered, timeout: callTimeout, out: out,
+	s := &server{
+		defaults: defaults, timeout: callTimeout, out: out,
 		scans: make(chan struct{}, maxScans), running: map[string]*context.CancelFunc{},
 	}
+	for _, t := range offered {
+		s.names, s.definitions = append(s.names, t.name), append(s.definitions, t.definition())
+		s.instructions = strings.TrimSpace(s.instructions + " " + t.instruction)
+	}
+	return s
 }
 
 // serve answers lines until the input ends, and then the calls already read.
@@ -167,13 +176,7 @@ func (s *server) answer(m message, p params) (reply *message, call func() *messa
 		}
 		return &message{JSONRPC: "2.0", ID: m.ID, Result: encode(r)}
 	}
-	var definitions []json.RawMessage
-	var names, instructions []string
-	for _, t := range s.tools {
-		definitions = append(definitions, t.definition())
-		names, instructions = append(names, t.name), append(instructions, t.instruction)
-	}
-	about := result{Capabilities: &capabilities{&struct{}{}}, Instructions: strings.Join(instructions, " ")}
+	about := result{Capabilities: &capabilities{&struct{}{}}, Instructions: s.instructions}
 	switch {
 	case asked != nil && !slices.Contains(revisions, *asked):
 		reply = failure(m.ID, codeRevision, "unsupported protocol version")
@@ -197,11 +200,11 @@ func (s *server) answer(m message, p params) (reply *message, call func() *messa
 	case m.Method == "tools/list" && p.Cursor != nil:
 		return failure(m.ID, codeParams, "unknown cursor: there is only one page"), nil
 	case m.Method == "tools/list":
-		return respond(result{Tools: definitions}), nil
-	case m.Method == "tools/call" && !slices.Contains(names, p.Name):
-		return failure(m.ID, codeParams, "unknown tool %q: use %s", p.Name, strings.Join(names, " or ")), nil
+		return respond(result{Tools: s.definitions}), nil
+	case m.Method == "tools/call" && !slices.Contains(s.names, p.Name):
+		return failure(m.ID, codeParams, "unknown tool %q: use %s", p.Name, strings.Join(s.names, " or ")), nil
 	case m.Method == "tools/call":
-		return s.register(s.tools[slices.Index(names, p.Name)], m.ID, p.Arguments, respond)
+		return s.register(tools[slices.Index(s.names, p.Name)], m.ID, p.Arguments, respond)
 	}
 	return failure(m.ID, codeMethod, "unknown method %q", m.Method), nil
 }
