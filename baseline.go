@@ -217,6 +217,9 @@ func (o *Options) leaveOutOf(name string) {
 	}
 }
 
+// onlyPath returns the one target that a directory as the baseline stands for.
+func (o *Options) onlyPath() string { return cmp.Or(strings.Join(o.Paths, ""), ".") }
+
 // baselineTop returns the top of a baseline's checkout. An export that lies in the
 // target's repository has no .git to show it, and must not take today's for its own.
 func baselineTop(dir, target string) string {
@@ -249,7 +252,7 @@ func compareLimit(before *Report, now Limit, totalsOnly bool) limitChange {
 // measureBaseline scans a directory as the target was. A limit that cannot be
 // checked there is no error, since it is the target that is being judged.
 func measureBaseline(ctx context.Context, c scanConfig, dir string) (*Report, error) {
-	limits, target := c.Limits, cmp.Or(strings.Join(c.Paths, ""), ".")
+	limits, target := c.Limits, c.onlyPath()
 	c.Paths, c.top = []string{dir}, baselineTop(dir, target)
 	c.leaveOutOf(target)
 	c.Limits = nil

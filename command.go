@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strings"
 )
 
 // A request is what a command line or a tool call asks for.
@@ -144,7 +143,7 @@ func (r request) earlier(ctx context.Context, now *document) (before *Report, er
 		}
 		return before, err
 	case agent != "":
-		target := cmp.Or(strings.Join(r.Paths, ""), ".")
+		target := r.onlyPath()
 		r.session.top, r.session.todaysTop = baselineTop(r.baseline, target), repositoryTop(realPath(target))
 		r.Paths = []string{r.baseline}
 		before, _, err = measureSession(ctx, r.Options, r.session)

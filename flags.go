@@ -552,7 +552,7 @@ func setMaxGrowth(r *request, v string) error {
 
 // checkBaseline refuses a comparison of unlike things, which could pass by accident.
 func (r *request) checkBaseline() error {
-	target := cmp.Or(strings.Join(r.Paths, ""), ".")
+	target := r.onlyPath()
 	switch {
 	case r.baseline == "" && r.maxGrowth != nil:
 		return errors.New("--max-growth needs a --baseline to compare with")

@@ -98,8 +98,6 @@ func (t tool) definition() json.RawMessage {
 		t.name, t.description, strings.Join(properties, ","), required)
 }
 
-func compact(v any) string { return strings.TrimSpace(string(encode(v))) }
-
 // A toolRequest is the server's own request, as one call changes it.
 type toolRequest struct {
 	request
@@ -261,8 +259,8 @@ func furtherCall(doc *document, given arguments, target string) string {
 		}
 		next["exclude"] = encode(patterns)
 	}
-	if call := encode(next); len(call) < 1000 {
-		return "call budget_path with " + strings.TrimSpace(string(call))
+	if call := compact(next); len(call) < 999 {
+		return "call budget_path with " + call
 	}
 	return "call budget_path with a subdirectory as path, or with the rows shown in exclude"
 }

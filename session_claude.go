@@ -15,13 +15,16 @@ import (
 	"strings"
 )
 
+// claudeHome returns the user's own .claude directory, or "" without --user.
+func claudeHome(r *sessionReader) string { return r.userDir("CLAUDE_CONFIG_DIR", ".claude") }
+
 // claudeDirs returns the .claude directories, the user's first.
 func claudeDirs(r *sessionReader) []string {
 	var dirs []string
 	for _, dir := range r.chain(r.root) {
 		dirs = append(dirs, filepath.Join(dir, ".claude"))
 	}
-	if own := r.userDir("CLAUDE_CONFIG_DIR", ".claude"); own != "" && !slices.Contains(dirs, own) {
+	if own := claudeHome(r); own != "" && !slices.Contains(dirs, own) {
 		dirs = slices.Insert(dirs, 0, own)
 	}
 	return filter(dirs, func(dir string) bool { return r.locate(dir) != "" })
@@ -139,7 +142,7 @@ func autoMemory(r *sessionReader, set *settings) []loadedText {
 		return nil
 	}
 	project := notAlphanumeric().ReplaceAllString(cmp.Or(r.todaysTop, r.root), "-")
-	f := r.markdown(filepath.Join(r.userDir("CLAUDE_CONFIG_DIR", ".claude"), "projects", project, "memory", "MEMORY.md"))
+	f := r.markdown(filepath.Join(claudeHome(r), "projects", project, "memory", "MEMORY.md"))
 	if f == nil {
 		return nil
 	}
@@ -159,7 +162,7 @@ type memory struct {
 }
 
 func (m *memory) loadAll(configDirs []string) {
-	top, personal := m.root, filepath.Join(m.userDir("CLAUDE_CONFIG_DIR", ".claude"), "CLAUDE.md")
+	top, personal := m.root, filepath.Join(claudeHome(m.sessionReader), "CLAUDE.md")
 	if m.user {
 		top = ""
 		m.load("instructions", personal, 0)
@@ -335,7 +338,7 @@ func serversOf(r *sessionReader, p *plugin) serverList {
 // readSettings merges the user's with those of the starting directory. Of a parent
 // directory's, only the local ones at the repository's top apply.
 func readSettings(r *sessionReader) *settings {
-	files := r.places("", r.userDir("CLAUDE_CONFIG_DIR", ".claude"), "settings.json settings.local.json")
+	files := r.places("", claudeHome(r), "settings.json settings.local.json")
 	files = append(files, filepath.Join(r.dir, ".claude", "settings.json"),
 		filepath.Join(r.root, ".claude", "settings.local.json"), filepath.Join(r.dir, ".claude", "settings.local.json"))
 	set := &settings{}

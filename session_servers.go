@@ -90,7 +90,7 @@ type listedTool struct {
 func schemasOf(tools ...listedTool) string {
 	var all strings.Builder
 	for _, tool := range tools {
-		all.Write(bytes.TrimSpace(encode(tool.toolSchema)))
+		all.WriteString(compact(tool.toolSchema))
 	}
 	return all.String()
 }

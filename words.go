@@ -265,3 +265,6 @@ func expandHome(name string) string {
 	}
 	return name
 }
+
+// compact returns JSON on one line, with no newline after it.
+func compact(v any) string { return strings.TrimSpace(string(encode(v))) }
