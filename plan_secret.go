@@ -119,37 +119,46 @@ func maskLines(text string) string { return lineContent().ReplaceAllString(text,
 
 func isTokenByte(b byte) bool { return asciiClasses[b] != notInWord || b == '_' || b == '-' }
 
-// rulesByStart has one shape for each prefix, under its first two bytes.
-var rulesByStart = sync.OnceValue(func() (shapes *[1 << 14][]tokenRule) {
-	shapes = new([1 << 14][]tokenRule)
-	for _, shape := range tokenRules {
-		for _, prefix := range strings.Fields(shape.prefixes) {
-			shape.prefixes = prefix
-			shapes[startOf(prefix)] = append(shapes[startOf(prefix)], shape)
+// indexByStart has a copy of a row for each word of its list, with that word alone, under
+// the word's first two bytes. It is made on first use.
+func indexByStart[T any](rows []T, bits byte, list func(*T) *string) func() *[1 << 14][]T {
+	return sync.OnceValue(func() *[1 << 14][]T {
+		index := new([1 << 14][]T)
+		for _, row := range rows {
+			for _, word := range strings.Fields(*list(&row)) {
+				*list(&row) = word
+				start := startOf(word, bits)
+				index[start] = append(index[start], row)
+			}
 		}
-	}
-	return shapes
-})
+		return index
+	})
+}
 
-func startOf(text string) int { return int(text[0]&0x7F)<<7 | int(text[1]&0x7F) }
+// The bits of a byte that an index goes by.
+const exactCase, anyCase = 0x7F, 0x1F
+
+func startOf(text string, bits byte) int { return int(text[0]&bits)<<7 | int(text[1]&bits) }
+
+var rulesByStart = indexByStart(tokenRules, exactCase, func(r *tokenRule) *string { return &r.prefixes })
 
 // escapeCodeEnd is a colour, or an escape that stands for a blank or a quote.
 var escapeCodeEnd = lazyRegexp(`(?:\\[nrt]|[\[;]\d*m|(?:%|\\x|\\u00)[0-3][[:xdigit:]])$`)
 
 func tokensIn(text string) (found []secret) {
 	const shortest = 20
-	shapes := rulesByStart()
+	rules := rulesByStart()
 	for at := 0; at+shortest <= len(text); at++ {
-		for _, shape := range shapes[startOf(text[at:])] {
-			if !strings.HasPrefix(text[at:], shape.prefixes) ||
+		for _, rule := range rules[startOf(text[at:], exactCase)] {
+			if !strings.HasPrefix(text[at:], rule.prefixes) ||
 				at > 0 && asciiClasses[text[at-1]] != notInWord && !escapeCodeEnd().MatchString(text[max(at-6, 0):at]) {
 				continue
 			}
-			start := at + len(shape.prefixes)
-			end := skipWhile(text[:min(start+shape.most+1, len(text))], start, func(b byte) bool {
-				return isTokenByte(b) || strings.IndexByte(shape.signs, b) >= 0
+			start := at + len(rule.prefixes)
+			end := skipWhile(text[:min(start+rule.most+1, len(text))], start, func(b byte) bool {
+				return isTokenByte(b) || strings.IndexByte(rule.signs, b) >= 0
 			})
-			if body := text[start:end]; len(body) >= shape.least && len(body) <= shape.most && looksRandom(body) {
+			if body := text[start:end]; len(body) >= rule.least && len(body) <= rule.most && looksRandom(body) {
 				found = append(found, secret{at, end})
 			}
 			if end-start > shortest {
@@ -230,20 +239,7 @@ func nextKeyLine(text string, from, within int) secret {
 	return secret{}
 }
 
-// cluesByStart has one clue for each word, under its first two bytes.
-var cluesByStart = sync.OnceValue(func() (byStart *[1 << 10][]clue) {
-	byStart = new([1 << 10][]clue)
-	for _, c := range clues {
-		for _, word := range strings.Fields(c.words) {
-			c.words = word
-			byStart[foldedStart(word)] = append(byStart[foldedStart(word)], c)
-		}
-	}
-	return byStart
-})
-
-// foldedStart keeps five bits of each of two bytes, which drops their case.
-func foldedStart(text string) int { return int(text[0]&31)<<5 | int(text[1]&31) }
+var cluesByStart = indexByStart(clues, anyCase, func(c *clue) *string { return &c.words })
 
 // valuesIn follows each clue.
 func valuesIn(text string) (found []secret) {
@@ -251,7 +247,7 @@ func valuesIn(text string) (found []secret) {
 	byStart := cluesByStart()
 	followed := map[string]int{} // how far, for each word, which keeps the time linear
 	for at := 0; at+2 < len(text); at++ {
-		for _, c := range byStart[foldedStart(text[at:])] {
+		for _, c := range byStart[startOf(text[at:], anyCase)] {
 			end := min(at+len(c.words), len(text))
 			if text[at+2]&31 != c.words[2]&31 || !strings.EqualFold(text[at:end], c.words) || at < followed[c.words] {
 				continue
