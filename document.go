@@ -93,10 +93,12 @@ func planDocument(p *plan, depth int) *document {
 		s.Confidence = &confidence
 	}
 	gone := filter(p.after.entries, isLeftOut)
-	for _, e := range gone {
-		f := recordOf(e)
-		step := find(s.Steps, func(s planStep) bool { return s.reason == f.step })
-		e.origin = &origin{Step: step.What, Lines: f.lines, SHA256: f.sha256}
+	if p.after.List != nil {
+		for _, e := range gone {
+			f := recordOf(e)
+			step := find(s.Steps, func(s planStep) bool { return s.reason == f.step })
+			e.origin = &origin{Step: step.What, Lines: f.lines, SHA256: f.sha256}
+		}
 	}
 	for _, g := range groupBy(gone, func(e *Entry) string { return e.group(depth) }) {
 		s.LeftOut = append(s.LeftOut, leftOutRow{Path: g.Path, Files: g.Files, Tokens: g.Tokens})

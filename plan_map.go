@@ -312,6 +312,9 @@ func (m *treeMap) render(blocks []*block) string {
 	var out strings.Builder
 	var write func(*folder)
 	write = func(dir *folder) {
+		if !taken[dir.line] {
+			return
+		}
 		details, names := "", ""
 		for _, f := range dir.files {
 			if taken[m.details[f]] {
@@ -319,9 +322,6 @@ func (m *treeMap) render(blocks []*block) string {
 			} else if taken[m.names[f]] {
 				names += " " + mapName(path.Base(f.Path))
 			}
-		}
-		if !taken[dir.line] {
-			return
 		}
 		if text := m.counts(dir, taken) + "\n" + details + endLine(names); text != "\n" {
 			out.WriteString(mapName(dir.path+"/") + text)
