@@ -517,8 +517,7 @@ func addLimitsFrom(r *request, name string) error {
 
 func (r *request) addLimitLines(text string) error {
 	before := len(r.Limits)
-	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text),
-		"\n") {
+	for i, line := range strings.Split(withLineFeeds(text), "\n") {
 		line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF"))
 		if line == "" || line[0] == '#' {
 			continue

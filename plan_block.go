@@ -82,14 +82,18 @@ func (plain) clean(text string) string { return text }
 
 func (p plain) split(w *window) []*block { return p(w) }
 
+func bestMatch(blocks []*block) (best float64) {
+	for _, b := range blocks {
+		best = max(best, b.match)
+	}
+	return best
+}
+
 // weigh is a softmax over how well a block and its neighbours fit the need. One that
 // has no bearing on it is worth nothing. If none has any, the first are worth most.
 func (plain) weigh(blocks []*block) {
 	const own, defined, beside, comments = 4.1, 1.4, 1.5, -1.4 // fitted to the lines that fixes changed
-	best, total := 0.0, 0.0
-	for _, b := range blocks {
-		best = max(best, b.match)
-	}
+	best, total := bestMatch(blocks), 0.0
 	match := func(b *block) float64 { // beside the best
 		if b.isPlace {
 			return 1

@@ -207,10 +207,7 @@ func (s *logSplitter) heat(blocks []*block) []float64 {
 		*lineShape
 		match float64
 	}
-	best := 0.0
-	for _, b := range blocks {
-		best = max(best, b.match)
-	}
+	best := bestMatch(blocks)
 	heat, seen := make([]float64, len(blocks)), map[matching]float64{}
 	for i, b := range slices.Backward(blocks) {
 		heat[i] = float64(lineOf(b).fault) * (0.02 + float64(b.order+1)/float64(s.blocks)) / lineOf(b).fromEnd()
@@ -371,7 +368,7 @@ func addShape(hash uint64, text string, numbers []int32) (uint64, []int32) {
 	const joiners = ".,:/-"
 	inNumber := false
 	for i := 0; i < len(text); {
-		end := max(skipWhile(text, i, func(b byte) bool { return asciiClasses[b] != notInWord }), i+1)
+		end := max(skipWhile(text, i, isAlphanumeric), i+1)
 		word := text[i:end]
 		standsAlone := i > 0 && strings.IndexByte(` ="`, text[i-1]) >= 0 || i > 1 && text[i-2:i] == `":`
 		if standsAlone && len(numbers) < cap(numbers) && (end == len(text) || strings.IndexByte(".:/-", text[end]) < 0) {
@@ -625,10 +622,7 @@ func (c *fileDiff) worth() float64 {
 func (s *diffSplitter) weigh(blocks []*block) {
 	const manyLines = 200 // too many to fill spare room with
 	hasBetter := slices.ContainsFunc(s.changes, func(c *fileDiff) bool { return c.worth() > goneWorth })
-	best := 0.0
-	for _, b := range blocks {
-		best = max(best, b.match)
-	}
+	best := bestMatch(blocks)
 	for _, b := range blocks {
 		switch c := diffOf(b); {
 		case c == nil: // a message says why, but a long series has many

@@ -114,7 +114,7 @@ func readNeed(ctx context.Context, from io.Reader, est Estimator, budget int64) 
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	if r.format == proseFormat {
-		text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(withoutColours(string(prose)))
+		text := withLineFeeds(withoutColours(string(prose)))
 		r.write(prose, []byte(strings.TrimSpace(text)), true)
 	}
 	if strings.TrimSpace(textOf(r.blocks)) == "" {

@@ -658,7 +658,7 @@ func eachIdentifier(text []byte, use func(word uint64)) {
 	var word uint64
 	for _, b := range text {
 		switch {
-		case asciiClasses[b] != notInWord:
+		case isAlphanumeric(b):
 			word = (word + uint64(b|0x20)) * 0x9E3779B97F4A7C15
 		case b != '_' && b != '-' && word != 0:
 			use(word)

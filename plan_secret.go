@@ -117,7 +117,7 @@ var lineContent = lazyRegexp(`(?m)^([-+]?[ \t]*)[^\r\n]+`)
 
 func maskLines(text string) string { return lineContent().ReplaceAllString(text, "${1}"+maskMark) }
 
-func isTokenByte(b byte) bool { return asciiClasses[b] != notInWord || b == '_' || b == '-' }
+func isTokenByte(b byte) bool { return isAlphanumeric(b) || b == '_' || b == '-' }
 
 // indexByStart has a copy of a row for each word of its list, with that word alone, under
 // the word's first two bytes. It is made on first use.
@@ -151,7 +151,7 @@ func tokensIn(text string) (found []secret) {
 	for at := 0; at+shortest <= len(text); at++ {
 		for _, rule := range rules[startOf(text[at:], exactCase)] {
 			if !strings.HasPrefix(text[at:], rule.prefixes) ||
-				at > 0 && asciiClasses[text[at-1]] != notInWord && !escapeCodeEnd().MatchString(text[max(at-6, 0):at]) {
+				at > 0 && isAlphanumeric(text[at-1]) && !escapeCodeEnd().MatchString(text[max(at-6, 0):at]) {
 				continue
 			}
 			start := at + len(rule.prefixes)
@@ -224,7 +224,7 @@ func keysIn(text string) (found []secret) {
 	return found
 }
 
-func isBase64(b byte) bool { return asciiClasses[b] != notInWord || b == '+' || b == '/' || b == '=' }
+func isBase64(b byte) bool { return isAlphanumeric(b) || b == '+' || b == '/' || b == '=' }
 
 // nextKeyLine returns the first long run of base64 that starts within so many bytes.
 func nextKeyLine(text string, from, within int) secret {
@@ -353,7 +353,7 @@ func isWords(value string) bool {
 		return true
 	}
 	all, inWords, vowels := 0, 0, 0
-	for start, end := range wordsIn(value, func(b byte) bool { return asciiClasses[b] != notInWord }) {
+	for start, end := range wordsIn(value, isAlphanumeric) {
 		all += end - start
 	}
 	for _, part := range syllables().FindAllString(value, -1) {

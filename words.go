@@ -173,6 +173,11 @@ func readInput(name string, stdin io.Reader, limit int64) (string, error) {
 	return decodeText(data)
 }
 
+// withLineFeeds gives every line the same ending.
+func withLineFeeds(text string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+}
+
 func longestBackticks(text string) (longest int) {
 	run := 0
 	for _, b := range []byte(text) {
@@ -216,7 +221,7 @@ var asciiClasses = func() (classes [256]uint8) {
 }()
 
 func isNameByte(b byte) bool {
-	return asciiClasses[b] != notInWord || b == '_' || b == '$' || b >= utf8.RuneSelf
+	return isAlphanumeric(b) || b == '_' || b == '$' || b >= utf8.RuneSelf
 }
 
 // skipWhile returns the first place from i on whose byte does not match.
@@ -248,6 +253,8 @@ func wordsIn(text string, isInWord func(byte) bool) iter.Seq2[int, int] {
 		}
 	}
 }
+
+func isAlphanumeric(b byte) bool { return asciiClasses[b] != notInWord }
 
 func isPathByte(b byte) bool { return isNameByte(b) || b == '-' }
 
