@@ -191,12 +191,13 @@ func loadGemini(r *sessionReader) (loadout, error) {
 	var set geminiSettings
 	var off []string
 	for _, dir := range r.places(".gemini", home, ".gemini") {
-		r.readConfig(filepath.Join(dir, "settings.json"), &set)
+		set.serverList = serverList{file: filepath.Join(dir, "settings.json")}
+		r.readConfig(set.file, &set)
+		l.servers.add(set.serverList, nil)
 		names, off = append(names, set.Context.FileName...), append(off, set.MCP.Excluded...)
 	}
-	l.servers.add(set.serverList, "", "", off)
 	maps.DeleteFunc(l.servers, func(name string, _ *mcpServer) bool {
-		return len(set.MCP.Allowed) > 0 && !slices.Contains(set.MCP.Allowed, name)
+		return slices.Contains(off, name) || len(set.MCP.Allowed) > 0 && !slices.Contains(set.MCP.Allowed, name)
 	})
 
 	m := &geminiMemory{

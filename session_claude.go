@@ -292,23 +292,24 @@ func activePlugins(r *sessionReader, set *settings, configDirs []string) (active
 // claudeServers goes from the weakest configuration to the strongest.
 func claudeServers(r *sessionReader, set *settings, plugins []*plugin) serverSet {
 	found := serverSet{}
-	var personal serverList
+	personal := serverList{file: filepath.Join(r.userDir("CLAUDE_CONFIG_DIR", ""), ".claude.json")}
 	if r.user {
-		r.readConfig(filepath.Join(r.userDir("CLAUDE_CONFIG_DIR", ""), ".claude.json"), &personal)
+		r.readConfig(personal.file, &personal)
 	}
-	found.add(personal, "", "", nil)
+	found.add(personal, nil)
 	for _, dir := range r.chain(r.root) {
 		if !slices.ContainsFunc(plugins, func(p *plugin) bool { return p.dir == dir }) {
 			project := readServerList(r, filepath.Join(dir, ".mcp.json"))
-			found.add(project, "", "", set.DisabledMcpjsonServers)
+			found.add(project, set.DisabledMcpjsonServers)
 		}
 	}
 	for _, p := range plugins {
-		found.add(serversOf(r, p), p.Name+":", p.dir, set.DisabledMcpjsonServers)
+		found.addPlugin(r, p, set.DisabledMcpjsonServers)
 	}
 	for _, dir := range []string{r.root, r.dir} {
 		local := personal.Projects[filepath.ToSlash(dir)]
-		found.add(local, "", "", nil)
+		local.file = personal.file
+		found.add(local, nil)
 		maps.DeleteFunc(found, func(name string, _ *mcpServer) bool {
 			return slices.Contains(local.DisabledMcpServers, name)
 		})
@@ -316,23 +317,21 @@ func claudeServers(r *sessionReader, set *settings, plugins []*plugin) serverSet
 	return found
 }
 
-// serversOf reads a plugin's servers: in its manifest, or in files, where the
+// addPlugin reads a plugin's servers: in its manifest, or in files, where the
 // "mcpServers" around them is optional.
-func serversOf(r *sessionReader, p *plugin) serverList {
+func (s serverSet) addPlugin(r *sessionReader, p *plugin, disabled []string) {
 	var files stringList
-	servers := map[string]json.RawMessage{}
+	list := serverList{file: filepath.Join(p.dir, ".claude-plugin"), pluginDir: p.dir, prefix: p.Name + ":"}
 	if p.MCPServers != nil && json.Unmarshal(p.MCPServers, &files) != nil &&
-		json.Unmarshal(p.MCPServers, &servers) != nil {
+		json.Unmarshal(p.MCPServers, &list.MCPServers) != nil {
 		r.notMeasured(p.Name, "has an mcpServers that is neither paths nor servers")
 	}
+	s.add(list, disabled)
 	for _, file := range append(files, ".mcp.json") {
-		var entries map[string]json.RawMessage
-		r.readConfig(filepath.Join(p.dir, file), &entries)
-		if inner := entries["mcpServers"]; inner == nil || json.Unmarshal(inner, &servers) != nil {
-			maps.Copy(servers, entries)
-		}
+		list.file = filepath.Join(p.dir, file)
+		list.MCPServers = r.readServersUnwrapped(list.file)
+		s.add(list, disabled)
 	}
-	return serverList{MCPServers: servers}
 }
 
 // readSettings merges the user's with those of the starting directory. Of a parent

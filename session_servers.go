@@ -1,5 +1,4 @@
-// Configured MCP servers: which to start, how, what they list, and how a command is
-// shown without its secrets.
+// Configured MCP servers: which to start, how, and what they list.
 
 package main
 
@@ -22,6 +21,7 @@ import (
 // An mcpServer is one configured server.
 type mcpServer struct {
 	Name      string
+	file      string // that defines it
 	entry     json.RawMessage
 	pluginDir string
 }
@@ -146,7 +146,8 @@ func askServers(ctx context.Context, r *sessionReader, loaded loadout) ([]*toolL
 		switch {
 		case err != nil:
 		case !slices.Contains(picked, s):
-			list.err = fmt.Errorf("not started; --connect would run: %s", how)
+			list.err = fmt.Errorf("not started; --connect would run %s, as %s defines it",
+				how.program(), r.show(s.file))
 		default:
 			turns <- struct{}{}
 			probes.Go(func() {
@@ -184,12 +185,15 @@ type serverList struct {
 	MCPServers, Servers map[string]json.RawMessage
 	DisabledMcpServers  []string
 	Projects            map[string]serverList
+
+	file, pluginDir, prefix string // where it is from, and what stands before its names
 }
 
 // readServerList reads a file that holds nothing but servers. An agent finds none
 // that stand outside their wrapper, which is a mistake worth hearing of.
 func readServerList(r *sessionReader, name string) (list serverList) {
 	var top map[string]json.RawMessage
+	list.file = name
 	r.readConfig(name, &list)
 	r.readConfig(name, &top)
 	for _, entry := range top {
@@ -201,11 +205,21 @@ func readServerList(r *sessionReader, name string) (list serverList) {
 	return list
 }
 
+// readServersUnwrapped reads a file in which "mcpServers" is optional.
+func (r *sessionReader) readServersUnwrapped(name string) (entries map[string]json.RawMessage) {
+	var inner map[string]json.RawMessage
+	r.readConfig(name, &entries)
+	if json.Unmarshal(entries["mcpServers"], &inner) == nil {
+		return inner
+	}
+	return entries
+}
+
 // serversIn returns those of some files, the weakest first.
 func (r *sessionReader) serversIn(files []string) serverSet {
 	found := serverSet{}
 	for _, file := range files {
-		found.add(readServerList(r, file), "", "", nil)
+		found.add(readServerList(r, file), nil)
 	}
 	return found
 }
@@ -213,11 +227,11 @@ func (r *sessionReader) serversIn(files []string) serverSet {
 // A serverSet holds servers by name. A later entry replaces an earlier one.
 type serverSet map[string]*mcpServer
 
-func (s serverSet) add(list serverList, prefix, pluginDir string, disabled []string) {
+func (s serverSet) add(list serverList, disabled []string) {
 	for _, entries := range []map[string]json.RawMessage{list.Servers, list.MCPServers} {
 		for name, entry := range entries {
 			if !slices.Contains(disabled, name) {
-				s[prefix+name] = &mcpServer{Name: prefix + name, entry: entry, pluginDir: pluginDir}
+				s[list.prefix+name] = &mcpServer{Name: list.prefix + name, file: list.file, entry: entry, pluginDir: list.pluginDir}
 			}
 		}
 	}
@@ -228,14 +242,14 @@ func (s serverSet) addFile(name string) error {
 	if err != nil {
 		return err
 	}
-	var list serverList
+	list := serverList{file: realPath(name)}
 	if err := parseConfig(text, &list); err != nil {
 		return err
 	}
 	if list.MCPServers == nil && list.Servers == nil {
 		return errors.New(`has neither "mcpServers" nor "servers"`)
 	}
-	s.add(list, "", "", nil)
+	s.add(list, nil)
 	return nil
 }
 
@@ -287,119 +301,9 @@ func (c launch) command(dir string, own map[string]string, bare bool) *exec.Cmd 
 	return cmd
 }
 
-const hiddenArgument = "***"
+// programWord is the first of a command line that is no assignment.
+var programWord = lazyRegexp(`^\s*(?:\w+=(?:'[^']*'|"[^"]*"|\S)*\s*)*(\S*)`)
 
-// String shows the command unexpanded, and of its environment only the names.
-// No list of secrets' shapes is ever whole, so it shows what is plainly harmless
-// and masks the rest.
-func (c launch) String() string {
-	words := []string{harmlessScript(c.Command)}
-	previous := ""
-	for _, arg := range c.Args {
-		words = append(words, harmless(previous, arg))
-		previous = arg
-	}
-	shown := strings.ReplaceAll(shellWords(words...), "'"+hiddenArgument+"'", hiddenArgument)
-	if len(c.Env) > 0 {
-		shown += " (sets " + strings.Join(slices.Sorted(maps.Keys(c.Env)), ", ") + ")"
-	}
-	return shown
-}
-
-var (
-	shellWord     = lazyRegexp(`(?:'[^']*'|"[^"]*"|\\.|[^\s'"])+|['"].*`)
-	shellOperator = lazyRegexp(`^(?:&&?|\|\|?|;|\d?>>?(?:&\d)?|<)$`)
-	scriptFlag    = lazyRegexp(`^(?:-[a-z]?c|/[cC]|-Command)$`)
-	flagName      = lazyRegexp(`^(?:--[A-Za-z][A-Za-z\d._-]{0,40}|-[A-Za-z]|-[a-oq-z][a-z-]{1,15}|/[cC]|--?)$`)
-	// What follows one of these is masked whatever it looks like.
-	secretFlag = lazyRegexp(`(?i)^-.*(?:pass|pw|token|secret|key|auth|cred|cookie|session|header|bearer|pat$)|` +
-		`^(?-i:-H)$|^(?:bearer|basic|token|password)$`)
-	// What follows one of these is a package, a place, or no value at all.
-	plainFlag = lazyRegexp(`^--?(?:|y|yes|i|it|m|q|quiet|rm|init|from|with|package|project|directory|` +
-		`transport|stdio|read-only|headless|python|network|host|port)$`)
-	variableReference = lazyRegexp(`^\$(?:\{[\w:]+\}|[A-Z_]+)$`)
-	assignment        = lazyRegexp(`(?s)^(--?[\w.-]{1,40}|[A-Za-z_][A-Za-z_.]{0,40}\d?)=([^=].*)$`)
-	urlHost           = lazyRegexp(`(?s)^([a-z][a-z\d+:-]{0,20}://)([^/?#]*@)?([\w.-]*(?::\d{1,5})?)([/?#][^@]*)?$`)
-	pathLike          = lazyRegexp(`^(?:[A-Za-z]:|\.{1,2}|~|\$\{[\w:]+\})?(?:[/\\][\pL\d_.@+ /\\-]*(?::[/\\][\w./-]*(?::r[ow])?)?)?$`)
-	// A name is words with at most a small number each, then perhaps a version.
-	packageLike = lazyRegexp(`^(?:npm:|jsr:)?@?[A-Za-z][A-Za-z\d]*(?:[._/\\-]+[A-Za-z\d]+)*/?` +
-		`(?:(?:@|==|:)(?:latest|next|v?\d{1,4}(?:\.\d{1,4})*))?$`)
-	tokenPrefix = lazyRegexp(`^(?:[sprg]k|gh.|xox.|glpat|github_pat|hf|key|token|secret)[_-]`)
-	// randomPart has capitals among digits, case that keeps changing, or many digits.
-	randomPart = lazyRegexp(`[A-Z][A-Za-z]*\d|\d[a-z]*[A-Z]|(?:[a-z][A-Z]{1,2}){3}|(?:\d[a-z]*){6}|[A-Za-z\d]{25}`)
-	plainName  = lazyRegexp(`^(?:[A-Za-z_]+|python3|\d{1,5}|[\d.]{7,15})$`)
-)
-
-// harmless returns as much of an argument as may be shown after the previous one.
-func harmless(previous, arg string) string {
-	isValue := strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") &&
-		!plainFlag().MatchString(previous)
-	switch {
-	case variableReference().MatchString(arg):
-		return arg
-	case secretFlag().MatchString(previous) && !strings.Contains(previous, "="):
-		return hiddenArgument
-	case scriptFlag().MatchString(previous) && strings.Contains(arg, " "):
-		return harmlessScript(arg)
-	case flagName().MatchString(arg) && !randomPart().MatchString(arg):
-		return arg
-	}
-	if m := assignment().FindStringSubmatch(arg); m != nil {
-		if m[1][0] != '-' {
-			return m[1] + "=" + harmless("--secret", m[2])
-		}
-		return m[1] + "=" + harmless(m[1], m[2])
-	}
-	if m := urlHost().FindStringSubmatch(arg); m != nil {
-		return m[1] + maskedIfAny(m[2], hiddenArgument+"@") + m[3] +
-			maskedIfAny(strings.Trim(m[4], "/"), "/"+hiddenArgument)
-	}
-	if isPlain(previous, arg, isValue) {
-		return arg
-	}
-	return hiddenArgument
-}
-
-func maskedIfAny(part, masked string) string {
-	if part == "" {
-		return ""
-	}
-	return masked
-}
-
-// isPlain reports whether an argument is a path, a package or a subcommand. As the
-// value of an unknown flag, a mere word could be a password, and is not.
-func isPlain(previous, arg string, isValue bool) bool {
-	switch {
-	case randomPart().MatchString(arg) || tokenPrefix().MatchString(arg):
-		return false
-	case pathLike().MatchString(arg):
-		return true
-	case previous == "-e" || previous == "--env":
-		return arg == strings.ToUpper(arg) && plainName().MatchString(arg)
-	case isValue:
-		return packageLike().MatchString(arg) &&
-			(strings.ContainsAny(arg, "/.") || strings.Contains(arg, "mcp"))
-	}
-	return plainName().MatchString(arg) ||
-		packageLike().MatchString(arg) && strings.ContainsAny(arg, "/.@-")
-}
-
-// harmlessScript goes through a shell's command line word by word, so that masking
-// hides no command in it.
-func harmlessScript(script string) string {
-	previous := ""
-	return shellWord().ReplaceAllStringFunc(script, func(word string) string {
-		bare, ends := strings.CutSuffix(word, ";")
-		shown := harmless(previous, strings.Trim(bare, `"'`))
-		isProgram := previous == "" && (pathLike().MatchString(bare) || packageLike().MatchString(bare))
-		previous = bare
-		switch {
-		case shellOperator().MatchString(word) || isProgram:
-			return word
-		case ends:
-			return shown + ";"
-		}
-		return shown
-	})
-}
+// program returns all of a command that a report may show. Any argument may be a
+// password, and some people write the whole command line as the command.
+func (c launch) program() string { return programWord().FindStringSubmatch(c.Command)[1] }
