@@ -454,14 +454,22 @@ func (g *gitRules) ignores(path string, isDir bool) bool {
 	return false
 }
 
+// An excludesFinder returns the ignore files that hold for all of a checkout, the
+// weakest first.
+type excludesFinder func(checkout string) []string
+
+func repositoryExcludes(checkout string) []string {
+	return []string{commonDir(checkout) + "/info/exclude"}
+}
+
 // enter returns the rules in force inside dir, where has tells what it holds.
-func (g *gitRules) enter(dir string, base int, has func(name string) bool) (*gitRules, error) {
+func (g *gitRules) enter(dir string, base int, has func(name string) bool, excludes excludesFinder) (*gitRules, error) {
 	var files []string
-	if has(".git") {
+	if has(".git") || base == 0 {
 		g = nil // a nested repository starts afresh
-		// Unlike a .gitignore, this file may be a link.
-		exclude, _ := filepath.EvalSymlinks(commonDir(dir) + "/info/exclude")
-		files = append(files, exclude)
+		for _, name := range excludes(dir) {
+			files = append(files, realPath(name)) // unlike a .gitignore, these may be links
+		}
 	}
 	if has(".gitignore") {
 		files = append(files, strings.TrimSuffix(dir, "/")+"/.gitignore")
@@ -522,10 +530,10 @@ func pointer(dir, file, prefix, fallback string) string {
 
 // rulesAbove returns the rules that the directories from top down to the parent
 // of top/way impose on it. The way is empty, or ends in a slash.
-func rulesAbove(top, way string) (g *gitRules, err error) {
+func rulesAbove(top, way string, excludes excludesFinder) (g *gitRules, err error) {
 	for at := 0; at < len(way) && err == nil; at += strings.IndexByte(way[at:], '/') + 1 {
 		dir := filepath.Join(top, way[:at])
-		g, err = g.enter(dir, at, func(name string) bool { return exists(filepath.Join(dir, name)) })
+		g, err = g.enter(dir, at, func(name string) bool { return exists(filepath.Join(dir, name)) }, excludes)
 	}
 	return g, err
 }
@@ -541,6 +549,17 @@ func repositoryTop(dir string) string {
 			return dir
 		}
 	}
+}
+
+// realPath makes name absolute, and resolves links as far as it may look.
+func realPath(name string) string {
+	if real, err := filepath.EvalSymlinks(name); err == nil {
+		name = real
+	}
+	if here, err := os.Getwd(); err == nil && !filepath.IsAbs(name) {
+		return filepath.Join(realPath(here), name)
+	}
+	return name
 }
 
 func exists(name string) bool {

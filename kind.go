@@ -95,6 +95,8 @@ var kindTable = [...]struct {
 		**/target/site/ **/target/*-sources/ **/target/*-reports/ **/build/intermediates/
 		**/build/classes/ **/build/reports/ **/build/tmp/ /build/lib/ /build/static/`},
 	{kind: kindSecret, patterns: `
+		**/secrets/* **/.secrets/* !**/secrets/*.* **/secrets/*.txt **/secrets/*.json **/secrets/*.yaml
+		**/secrets/*.yml **/.ssh/* !*.pub !**/.ssh/config !**/.ssh/known_hosts* **/.gnupg/*
 		id_rsa* id_dsa* id_ecdsa* id_ed25519* !id_*.* ssh_host_*_key
 		.env .env.* .env-* .env_* *.env .envrc .dev.vars .dev.vars.* .netrc _netrc .npmrc .pypirc
 		.pgpass .my.cnf .s3cfg .boto .htpasswd .git-credentials .vault-token .vault_pass* .dockercfg
@@ -105,6 +107,12 @@ var kindTable = [...]struct {
 		secrets.json secrets.yaml secrets.yml secrets.toml secrets.properties keystore.properties
 		key.properties secret*.tfvars terraform.tfvars *.auto.tfvars .flaskenv service-account*.json service_account*.json
 		serviceaccount*.json *-firebase-adminsdk-*.json client_secret*.json *accesskeys.csv
+		.envrc.* env.local env.dev env.development env.prod env.production env.staging .*_history
+		secret.yaml secret.yml secrets.*.json secrets.*.yaml secrets.*.yml secrets.*.toml secrets.ini
+		secrets.txt secret.txt *passwords.csv *passwords.txt *password.txt logins.csv token.txt
+		*_token.txt *api_key.txt cookies.txt .authinfo .terraformrc credentials.tfrc.json rclone.conf
+		*.ovpn local.settings.json
+		!*.example.yaml !*.example.yml !*.sample.yaml !*.sample.yml !**/templates/secret*.yaml
 		!*.example !*.sample !*.template !*.dist !.env*.ts !.env*example !.env*sample !*example.env
 		!*sample.env !.env.example.* !.env.sample.* !*.example.json !*.sample.json
 		!**/locales/**/*.json !**/i18n/**/*.json

@@ -60,6 +60,7 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 		}
 	}
 	c.Options, c.kinds, c.entryLimit, c.watch = o, allKinds, maxPlanEntries, lib.watch
+	c.stores, c.gitExcludes = []string{".hg", ".svn", ".bzr", ".jj"}, userExcludes
 	if asked.text && lib.need != nil { // there are no totals, and each block is priced by itself
 		c.Estimator, c.Budget = EstimatorChars, 0
 	}
@@ -134,7 +135,7 @@ func markCopiesOfSecrets(entries []*Entry, files []*file) {
 		switch f := recordOf(e); {
 		case e.isCounted() && f.isSecret:
 			copies[f.fingerprint] = f.Bytes >= tooShort
-		case (e.Skipped == skipExcluded || e.Skipped == skipIgnored) && !e.isDir && hasSecretName(e.below(), e.kinds):
+		case (e.Skipped == skipExcluded || e.Skipped == skipIgnored) && !e.isDir && isSecretFile(e):
 			if data, err := readSmallFile(e.disk()); err == nil {
 				copies[maphash.Bytes(fingerprintSeed, data)] = len(data) >= tooShort
 			}
@@ -208,7 +209,7 @@ func sift(ctx context.Context, lib *library, files []*file, cost func([]*file) i
 		}
 		// If that is all there is, it is what the user came to read.
 		wouldStay := func(f *file) bool { return f.Tokens > 0 && (f.isPinned() || f.kinds&w.kind == 0) }
-		if slices.ContainsFunc(files, wouldStay) {
+		if w.kind&neverKept != 0 || slices.ContainsFunc(files, wouldStay) {
 			files = leaveOut(files, w.what, func(f *file) bool {
 				isWanted := f.tier == guideTier && f.depth == 0 || f.share == 1
 				return f.kinds&w.kind != 0 && (w.kind&neverKept != 0 || !isWanted)

@@ -236,7 +236,7 @@ func (l *library) shownTokens(f *file) int64 {
 // a need, so it is searched only once that is known. So is everything for a need
 // whose terms are not yet all known.
 func (l *library) watch(e *Entry) tap {
-	f := &file{Entry: e, depth: strings.Count(e.below(), "/"), isSecret: hasSecretName(e.below(), e.kinds)}
+	f := &file{Entry: e, depth: strings.Count(e.below(), "/"), isSecret: isSecretFile(e)}
 	d := newDigester(l.wantSHA)
 	search := l.searcher(f, l.need != nil && (e.kinds&wasteKinds == 0 && !l.need.isOutput() || e.from.isStdin))
 	var stream *textReader

@@ -585,18 +585,6 @@ func maskSecretFiles(blocks []*block) (found bool) {
 	return found
 }
 
-// kindsOfPath returns the kinds that its names give a file which is not on disk.
-func kindsOfPath(name string) (kinds kind) {
-	const longest = 1000
-	name = strings.TrimLeft(name[max(len(name)-longest, 0):], "/")
-	for i := range len(name) {
-		if name[i] == '/' {
-			kinds = kindsByName(name[:i], true, kinds, allKinds)
-		}
-	}
-	return kindsByName(name, false, kinds, allKinds)
-}
-
 // goneWorth is the most for a file that is deleted or waste, of which a name says enough.
 const goneWorth = 0.125
 

@@ -6,7 +6,6 @@ package main
 
 import (
 	"cmp"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -370,19 +369,4 @@ func withoutVowel(r rune) rune {
 		return -1
 	}
 	return r
-}
-
-// copyMark is what people and file managers add to the name of a copy, at its
-// end or before its extension.
-var copyMark = lazyRegexp(`(?i)^copy of |(?:~|(?: -)? copy(?: \d+)?| ?\(\d+\)| \d+|[._-]\d[\d_-]*|` +
-	`[._-](?:bak|backup|old|orig|save|copy|tmp|txt))+(\.\w+)?$`)
-
-// hasSecretName takes "tls.key.bak" and "credentials (1).json" for what they were.
-func hasSecretName(name string, kinds kind) bool {
-	if kinds&(kindSecret|kindCode) != 0 { // most files are code, and the expression is slow
-		return kinds&kindSecret != 0
-	}
-	dir, name := path.Split(name)
-	original := copyMark().ReplaceAllString(name, "$1")
-	return original != name && kindsByName(dir+original, false, 0, kindSecret) != 0
 }

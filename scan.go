@@ -88,6 +88,8 @@ type scanConfig struct {
 	kinds        kind             // to find out, besides those that are left out
 	wholeTargets bool             // count a file that is a target whatever its size
 	watch        func(*Entry) tap // asked for a tap as each text is opened
+	stores       []string         // directories of version control besides .git, which are never entered
+	gitExcludes  excludesFinder   // the repository's own if nil
 	root         *os.Root         // if set, the one target, which no link may lead out of
 	top          string           // of the checkout, if no .git shows it
 	progress     *atomic.Int64    // counts the entries that are done, for show
@@ -109,7 +111,7 @@ type inventory struct {
 	opinions  []opinion // whole only if the total is within the budget
 }
 
-var defaultSkips = []string{"node_modules", ".git", "dist", "coverage", ".next", "vendor"}
+var defaultSkips = []string{"node_modules", "dist", "coverage", ".next", "vendor"}
 
 const (
 	defaultBudget = 200_000
@@ -249,6 +251,9 @@ func scan(ctx context.Context, c scanConfig) (*inventory, error) {
 	c.kinds |= c.dropped()
 	c.progress = cmp.Or(c.progress, new(atomic.Int64))
 	c.entryLimit = cmp.Or(c.entryLimit, maxEntries)
+	if c.gitExcludes == nil {
+		c.gitExcludes = repositoryExcludes
+	}
 	s := &scanner{scanConfig: c, excludes: userPatterns(c.Exclude...), targets: map[string]bool{}}
 	s.checkouts = map[string]*checkout{}
 	s.ctx, s.fail = context.WithCancelCause(ctx)
@@ -393,7 +398,7 @@ func (s *scanner) locate(t *target) (*gitRules, error) {
 	if t.isFile || s.kinds&kindIgnored == 0 {
 		return nil, nil
 	}
-	return rulesAbove(top, t.inRepo)
+	return rulesAbove(top, t.inRepo, s.gitExcludes)
 }
 
 // corrected returns a file's kinds as the user's attributes have them.
@@ -460,17 +465,6 @@ func within(dir, name string) bool {
 	return err == nil && filepath.IsLocal(rel)
 }
 
-// realPath makes name absolute, and resolves links as far as it may look.
-func realPath(name string) string {
-	if real, err := filepath.EvalSymlinks(name); err == nil {
-		name = real
-	}
-	if here, err := os.Getwd(); err == nil && !filepath.IsAbs(name) {
-		return filepath.Join(realPath(here), name)
-	}
-	return name
-}
-
 // skipForKind returns the reason to leave out an entry for its kinds, or "".
 func (s *scanner) skipForKind(e *Entry) string {
 	kinds := e.kinds & s.dropped()
@@ -519,7 +513,7 @@ func (s *scanner) list(dir *directory) {
 	}
 	t, prefix, rules := self.from, self.inside(), dir.rules
 	if s.kinds&kindIgnored != 0 {
-		rules, err = rules.enter(self.disk(), len(t.inRepo)+len(prefix)-len(t.shown), has)
+		rules, err = rules.enter(self.disk(), len(t.inRepo)+len(prefix)-len(t.shown), has, s.gitExcludes)
 		if err != nil {
 			s.fail(err)
 			return
@@ -544,14 +538,14 @@ func (s *scanner) list(dir *directory) {
 func (s *scanner) classify(e *Entry, d fs.DirEntry, rules *gitRules) {
 	name := d.Name()
 	e.kinds = e.corrected(kindsByName(e.below(), e.isDir, e.kinds, s.kinds))
-	if s.kinds&kindIgnored != 0 && (name == ".git" ||
-		rules.ignores(e.from.inRepo+e.below(), e.isDir)) {
+	isStore := name == ".git" || slices.Contains(s.stores, name)
+	if s.kinds&kindIgnored != 0 && (isStore || rules.ignores(e.from.inRepo+e.below(), e.isDir)) {
 		e.kinds |= kindIgnored
 	}
 	excluded := len(s.Exclude) > 0 && s.excludes.matches(e.Path, e.from.above, e.isDir)
 	forKind := s.skipForKind(e)
 	switch {
-	case e.isDir && slices.Contains(defaultSkips, name) && (!s.NoDefaultSkips || name == ".git"):
+	case e.isDir && (isStore || slices.Contains(defaultSkips, name) && !s.NoDefaultSkips):
 		e.Skipped = skipDefaultDir
 	case excluded:
 		e.Skipped = skipExcluded
