@@ -113,6 +113,7 @@ var kindTable = [...]struct {
 		*_token.txt *api_key.txt cookies.txt .authinfo .terraformrc credentials.tfrc.json rclone.conf
 		*.ovpn local.settings.json
 		!*.example.yaml !*.example.yml !*.sample.yaml !*.sample.yml !**/templates/secret*.yaml
+		!**/templates/**/*.txt
 		!*.example !*.sample !*.template !*.dist !.env*.ts !.env*example !.env*sample !*example.env
 		!*sample.env !.env.example.* !.env.sample.* !*.example.json !*.sample.json
 		!**/locales/**/*.json !**/i18n/**/*.json

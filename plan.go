@@ -60,7 +60,7 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 		}
 	}
 	c.Options, c.kinds, c.entryLimit, c.watch = o, allKinds, maxPlanEntries, lib.watch
-	c.stores, c.gitExcludes = []string{".hg", ".svn", ".bzr", ".jj"}, userExcludes
+	c.stores, c.gitExcludes = otherStores, userExcludes
 	if asked.text && lib.need != nil { // there are no totals, and each block is priced by itself
 		c.Estimator, c.Budget = EstimatorChars, 0
 	}
@@ -144,7 +144,9 @@ func markCopiesOfSecrets(entries []*Entry, files []*file) {
 	for _, f := range files {
 		name := path.Base(f.Path)
 		isTemplate := strings.Contains(name, "example") || strings.Contains(name, "sample")
-		f.isSecret = f.isSecret || copies[f.fingerprint] && !isTemplate
+		if copies[f.fingerprint] && !isTemplate {
+			f.isSecret, f.hits = true, nil
+		}
 	}
 }
 

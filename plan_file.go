@@ -267,6 +267,7 @@ func (l *library) watch(e *Entry) tap {
 // searched, its hits.
 func (l *library) searcher(f *file, searched bool) func(stored, text []byte, last bool) {
 	f.length, f.searched = 0, searched
+	searched = searched && !f.isSecret // a match would confirm a guess
 	var found *search
 	if searched {
 		found = l.need.searches.Get().(*search)
@@ -308,7 +309,10 @@ func (l *library) search(ctx context.Context, files []*file) {
 
 func (l *library) newReader(f *file) *textReader {
 	match := func(blocks []*block) { l.need.match(blocks, f.places) }
-	r := &textReader{name: f.Path, est: l.est, budget: l.budget, match: match}
+	r := &textReader{name: f.Path, est: l.est, budget: l.budget, match: match, setting: settingOf(f.Path, f.kinds)}
+	if f.isSecret {
+		r.setting = inSecretFile
+	}
 	if !l.forText { // a list needs only the blocks to read first
 		r.budget = min(l.budget, 5000)
 	}

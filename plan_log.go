@@ -105,16 +105,6 @@ func (s *logSplitter) clean(text string) string {
 	return out.String()
 }
 
-// terminalCode is a colour, a movement of the cursor, a title or a link.
-var terminalCode = lazyRegexp(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])?`)
-
-func withoutColours(text string) string {
-	if !strings.Contains(text, "\x1b") {
-		return text
-	}
-	return terminalCode().ReplaceAllLiteralString(text, "")
-}
-
 var timeStamp = lazyRegexp(`^\x{FEFF}?\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?` +
 	`\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?:[ \t]|$)`)
 
@@ -568,21 +558,6 @@ func (c *fileDiff) readHeader(line string) {
 		c.kinds = kindsOfPath(name)
 		c.isSecret = c.isSecret || hasSecretName(name, c.kinds)
 	}
-}
-
-// maskSecretFiles hides all that a diff says of a file that is secret by its name,
-// and reports whether there is one.
-func maskSecretFiles(blocks []*block) (found bool) {
-	for _, b := range blocks {
-		if c := diffOf(b); c != nil && c.isSecret {
-			start := 0
-			if b == c.header {
-				start = indexFrom(b.text, "GIT binary patch", 0)
-			}
-			b.text, found = b.text[:start]+maskLines(b.text[start:]), true
-		}
-	}
-	return found
 }
 
 // goneWorth is the most for a file that is deleted or waste, of which a name says enough.

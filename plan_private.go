@@ -54,6 +54,9 @@ func kindsOfPath(name string) (kinds kind) {
 	return kindsByName(name, false, kinds, allKinds)
 }
 
+// otherStores hold what .git does, for other version control.
+var otherStores = []string{".hg", ".svn", ".bzr", ".jj"}
+
 // userExcludes adds the user's own ignore file to a repository's. Git takes its name
 // from the last configuration that gives one.
 func userExcludes(checkout string) []string {

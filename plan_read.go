@@ -279,13 +279,14 @@ type textReader struct {
 	checkOnly bool           // look for secrets, and make no blocks
 	match     func([]*block) // sets them against the need
 
-	digester       *digester
-	masker, stored masker // for what may be shown, and for the rest
-	buffer         lineBuffer
-	cells          cellReader
-	pending        []byte
-	newlines       int  // before pending
-	midLine        bool // pending starts within a line
+	digester *digester
+	setting  setting
+	behind   string // the end of what was masked last
+	buffer   lineBuffer
+	cells    cellReader
+	pending  []byte
+	newlines int  // before pending
+	midLine  bool // pending starts within a line
 }
 
 // A window holds a file of the usual size limit whole. Its lines are limited too,
@@ -352,13 +353,10 @@ func (r *textReader) addWindow() {
 	}
 	text = r.mask(text)
 	r.pending = r.pending[end:]
-	if r.checkOnly && r.format != diffFormat || text == "" {
+	if r.checkOnly || text == "" {
 		return
 	}
 	blocks := r.split(newWindow(text, r.newlines+1, r.blockSize()))
-	if maskSecretFiles(blocks) {
-		r.isMasked, r.holdsSecret = true, true
-	}
 	blocks = r.fitting(blocks)
 	for _, b := range blocks {
 		b.first, b.midLine = r.newlines+1, r.midLine
@@ -371,15 +369,23 @@ func (r *textReader) addWindow() {
 
 // mask comes before any splitting, so that no block can start in the middle of a key.
 func (r *textReader) mask(text string) string {
-	text, found := r.masker.mask(text)
-	r.isMasked, r.holdsSecret = r.isMasked || found, r.holdsSecret || found
-	return text
+	masked, after := maskSecrets(r.behind+text, r.setting)
+	for range strings.Count(r.behind, "\n") {
+		_, masked, _ = strings.Cut(masked, "\n")
+	}
+	r.setting, r.behind = after, ""
+	if tail := text[max(len(text)-1000, 0):]; strings.HasSuffix(tail, "\n") && after != inSecretHunk {
+		r.behind = strings.Clone(tail[strings.IndexByte(tail, '\n')+1:])
+	}
+	r.isMasked = r.isMasked || masked != text
+	r.holdsSecret = r.holdsSecret || r.isMasked
+	return masked
 }
 
 // lookAt searches what no text shows, but a list would hand on.
 func (r *textReader) lookAt(stored string) {
-	_, found := r.stored.mask(stored)
-	r.holdsSecret = r.holdsSecret || found
+	masked, _ := maskSecrets(stored, inSample)
+	r.holdsSecret = r.holdsSecret || masked != stored
 }
 
 // addCell splits a cell as code or as prose. Its blocks have the cell's lines.

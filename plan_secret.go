@@ -1,19 +1,201 @@
-// Secrets: which names give one away, where a text holds one, and how it is masked.
-// A false alarm hides code that a fix may need, so a marker alone, a placeholder or
-// a value made of words is none. Nothing here looks at a byte more than a few times.
+// Secrets in a text, and their masks. A false mask costs one value, so a value is judged
+// by where it stands: after a vendor's prefix, near a telling word, after a name for a
+// password, or beside the edge of a private key. No rule looks at a byte more than a few times.
 
 package main
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // maskMark stands for a secret, or for its part of each line.
 const maskMark = "[masked]"
+
+// A secret is the bytes of a text from start up to end.
+type secret struct{ start, end int }
+
+// A setting is the kind of text in which a value stands.
+type setting int
+
+const (
+	inConfig     setting = iota // or in a shell script or a log, where a value needs no quotes
+	inCode                      // where a bare word is an identifier
+	inSample                    // tests, docs, examples and translations, whose passwords are made up
+	inSecretFile                // where every value is one
+	inSecretHunk                // and so is every line
+)
+
+func settingOf(name string, kinds kind) setting {
+	switch ext := path.Ext(name); {
+	case kinds&(kindTest|kindExample) != 0, kinds&(kindDocs|kindGuide) != 0 && ext != ".txt", samplePath().MatchString(name):
+		return inSample
+	case kindsByName("a"+ext, false, 0, kindCode) != 0 && !slices.Contains([]string{".sh", ".bash", ".zsh", ".fish"}, ext):
+		return inCode
+	}
+	return inConfig
+}
+
+// samplePath is that of a translation, a fixture or a template.
+var samplePath = lazyRegexp(`(?i)(?:^|/)(?:langs?|locales?|i18n|l10n|translations?|test_?data|fixtures|values-\w+)/|` +
+	`messages\w*\.properties$|\.(?:pot?|xlf|resx|arb|\w*strings|example|sample|template|dist)$`)
+
+// maskSecrets keeps every line in its place. A diff's header changes the setting, so it
+// returns that in which a text that goes on from here would start.
+func maskSecrets(text string, in setting) (masked string, after setting) {
+	secrets := slices.Concat(tokensIn(text), webTokensIn(text), keysIn(text))
+	for start := 0; start < len(text); {
+		end, next := len(text), in
+		if in != inSecretFile {
+			end, next = nextSetting(text, start, in)
+		}
+		for _, s := range secretsByPlace(text[start:end], in) {
+			secrets = append(secrets, secret{start + s.start, start + s.end})
+		}
+		start, in = end, next
+	}
+	if secrets == nil {
+		return text, in
+	}
+	slices.SortFunc(secrets, func(a, b secret) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	var out strings.Builder
+	done := 0
+	for _, s := range secrets {
+		if s.start > done || done == 0 {
+			out.WriteString(text[done:s.start] + maskMark)
+		}
+		done = max(done, s.end)
+	}
+	return out.String() + text[done:], in
+}
+
+func withMasks(text string) string {
+	text, _ = maskSecrets(text, inConfig)
+	return text
+}
+
+func secretsByPlace(text string, in setting) []secret {
+	switch in {
+	case inSecretHunk:
+		return valuesIn(text, hunkLine())
+	case inSecretFile:
+		return valuesIn(text, secretLine())
+	case inSample:
+		return append(randomValuesIn(text, in), passwordsInURLs(text, in)...)
+	}
+	return slices.Concat(randomValuesIn(text, in), passwordsInURLs(text, in), passwordsIn(text, in), clusterSecretsIn(text))
+}
+
+var (
+	// hunkLine keeps a line's sign, and the numbers of a hunk's header.
+	hunkLine = lazyRegexp(`(?m)^(?:@@+ [-+\d, ]+@@+|[-+])?[ \t]*([^\r\n]*)`)
+	// secretLine keeps a key. What could be the start of a password or of base64 is none.
+	secretLine = lazyRegexp(`(?m)^[ \t]*(?:(?:export )?(?:[A-Z_][A-Z\d_]*|[a-z_][a-z_.-]*) ?= ?|` +
+		`"?[A-Za-z_][A-Za-z_.-]*"?:(?: +|\r?$)|[][{},]+\r?$)?([^\r\n]*)`)
+	clusterData = lazyRegexp(`(?m)^(?:stringData|data):\s*\n((?:[ \t].*\n?)+)`)
+)
+
+// valuesIn returns what the group of an expression matches.
+func valuesIn(text string, syntax *regexp.Regexp) (found []secret) {
+	for _, m := range syntax.FindAllStringSubmatchIndex(text, -1) {
+		if m[3] > m[2] {
+			found = append(found, secret{m[2], m[3]})
+		}
+	}
+	return found
+}
+
+// clusterSecretsIn finds the values of a Kubernetes Secret, whatever their names.
+func clusterSecretsIn(text string) (found []secret) {
+	if !strings.Contains(text, "kind: Secret") {
+		return nil
+	}
+	for _, data := range valuesIn(text, clusterData()) {
+		for _, s := range valuesIn(text[data.start:data.end], secretLine()) {
+			if s = (secret{data.start + s.start, data.start + s.end}); !reference().MatchString(text[s.start:s.end]) {
+				found = append(found, s)
+			}
+		}
+	}
+	return found
+}
+
+var (
+	// headerLine names the files of a diff, behind any prefix.
+	headerLine = lazyRegexp(`(?:^|[^\w-])(diff|Index:|\+\+\+|---|\*\*\*) (.*)`)
+	hunkStart  = lazyRegexp(`@@ -\d|\*{15}|GIT binary patch|^\W*\d[\d,]*[acd]\d[\d,]*\s*$`)
+	// diffEnd is a line that no hunk can hold.
+	diffEnd = lazyRegexp("^(?:```|[*| ]*commit [0-9a-f]{7}|From [0-9a-f]{40})")
+)
+
+// nextSetting returns where the hunks of a diff's next file start, and their setting.
+// A secret file's end at the next header, so that its names are not hidden.
+func nextSetting(text string, start int, in setting) (end int, next setting) {
+	const longestHeader = 8 // lines; a script's command is followed by no hunk
+	if in != inSecretHunk && !strings.Contains(text[start:], "+++ ") && !strings.Contains(text[start:], "diff ") &&
+		!strings.Contains(text[start:], "\n--- ") {
+		return len(text), in
+	}
+	left, previous := 0, ""
+	end = start
+	for line := range strings.Lines(text[start:]) {
+		mark, names := diffHeader(line)
+		isPair := mark == "---" && strings.Contains(firstLine(text[end+len(line):]), "+++ ")
+		switch {
+		case in == inSecretHunk && (mark == "diff" || mark == "Index:" || isPair || diffEnd().MatchString(line)):
+			return end, inConfig
+		case left > 0 && (previous == "+++" || hunkStart().MatchString(line)):
+			return end, next
+		case in != inSecretHunk && mark != "":
+			if left <= 0 || next != inSecretHunk || mark == "diff" {
+				next = settingOfHunks(names)
+			}
+			left = longestHeader
+		}
+		left--
+		previous = mark
+		end += len(line)
+	}
+	if left > 0 && next == inSecretHunk { // the hunks may be in the next piece
+		return end, next
+	}
+	return end, in
+}
+
+func firstLine(text string) string { return text[:indexFrom(text, "\n", 0)] }
+
+func diffHeader(line string) (mark, names string) {
+	line = withoutColours(line[:min(len(line), 1000)])
+	for _, mark := range [...]string{"diff ", "Index: ", "+++ ", "--- ", "*** "} {
+		if !strings.Contains(line, mark) { // as in most lines, and the expression is slow
+			continue
+		}
+		if m := headerLine().FindStringSubmatch(line); m != nil && (m[1] != "diff" || strings.ContainsAny(m[2], "-/")) {
+			return m[1], m[2]
+		}
+	}
+	return "", ""
+}
+
+// settingOfHunks goes by the last name of a header, unless any is a secret's. A name
+// may hold blanks, so it is tried both whole and word by word.
+func settingOfHunks(names string) (in setting) {
+	whole, _, _ := strings.Cut(names, "\t")
+	for _, name := range append(first(strings.Fields(whole), 8), whole) {
+		name = strings.Trim(name, "\" \r")
+		kinds := kindsOfPath(name)
+		if hasSecretName(name, kinds) {
+			return inSecretHunk
+		}
+		in = settingOf(name, kinds)
+	}
+	return in
+}
 
 // A tokenRule is some vendors' prefixes, and what follows one: so many letters,
 // digits, dashes and underscores, and any other signs.
@@ -35,6 +217,10 @@ var tokenRules = []tokenRule{
 	{"GOCSPX- dop_v1_ doo_v1_ dor_v1_ HRKU- fo1_ tk-us- sbp_ sb_secret_ nfp_ pul- pnu_ dapi sha256~", 28, 100, ""},
 	{"ya29. hvs. hvb. dp.pt. dp.st. pscale_tkn_ pscale_pw_ pscale_oauth_ atlasv1. tskey-", 24, 2000, "."},
 	{"fm1a_ fm1r_ fm2_ ops_eyJ IQoJb3JpZ2lu FwoGZXIvYXdz", 100, 4000, "+/="},
+	{"7Q~ 8Q~", 31, 34, ".~"},
+	{"v1.0-", 171, 171, ""},
+	{"API-", 26, 26, ""},
+	{"A3-", 36, 37, ""},
 	{"AGE-SECRET-KEY-1", 58, 58, ""},
 	// Models
 	{"sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or-v1- AQ.Ab gsk_ xai- pplx- nvapi- pcsk_ lsv2_", 40, 240, ""},
@@ -44,129 +230,68 @@ var tokenRules = []tokenRule{
 	// Payments and shops
 	{"sk_live_ rk_live_ sk_test_ rk_test_ sk_prod_ whsec_ sq0atp- sq0csp- FLWSECK- FLWSECK_TEST-", 22, 120, ""},
 	{"shpat_ shpss_ shpca_ shppa_ shippo_live_ shippo_test_ duffel_live_ duffel_test_ EZAK EZTK", 32, 60, ""},
+	{"EAAA", 60, 60, ""},
 	// Messages, monitoring and work tools
 	{"xoxa- xoxb- xoxe- xoxp- xoxr- xoxs- xapp- xkeysib- EAAC EAAM", 30, 400, ""},
 	{"SG. dt0c01.", 60, 100, "."},
 	{"glc_ glsa_ eyJrIjoi sntrys_ sntryu_", 32, 600, "+/="},
+	{"pat", 79, 79, "."},
+	{"pat. sat.", 68, 68, "."},
 	{"lin_api_ ntn_ PMAK- NRAK- figd_ rdme_ fio-u- p8e- ico-", 27, 80, ""},
 }
 
-// A clue is a word in lower case, and the way from there to a secret.
-type clue struct {
-	words   string
-	lead    func() *regexp.Regexp // from the end of the word to the start of the value
-	isValue func(string) bool
-}
-
-// valueLead is how a name is given its value: in quotes, as an argument, or as a bare word.
-var valueLead = lazyRegexp(`^[\w.-]{0,20}?(?:` +
-	`(?:\\?["'\]]{0,2}(?:\s*(?::=|=>|[:=>])|\s+value=| )|:? &?\w+ =)\s*\w?\\?["'\x60]|` +
-	`["']?[,(]\s*["']|` +
-	`(?:["']?[ \t]*[:=]|["']?>|%20| )[ \t]*)`)
-
-var clues = []clue{
-	{"passw pwd passphrase _pass", valueLead, func(value string) bool { return len(value) >= 10 && looksRandom(value) }},
-	{"secret token credential bearer apikey api_key api-key accesskey access_key accountkey auth_key private_key " +
-		"privatekey signing_key encryption_key master_key app_key", valueLead, isLongAndRandom},
-	{"authorization", lazyRegexp(`^["']?\s*[:=,]\s*["']?Basic `), isLongAndRandom},
-	{"hooks.slack.com discord.com/api/webhooks .webhook.office.com", lazyRegexp(`^/`), isWebhook},
-	{"api.telegram.org/bot", lazyRegexp(`^\d+:`), isWebhook},
-}
-
-func isLongAndRandom(value string) bool { return len(value) >= 16 && looksRandom(value) }
-
-func isWebhook(value string) bool {
-	return slices.ContainsFunc(strings.Split(value, "/"), isLongAndRandom)
-}
-
-// A secret is the bytes of a text from start up to end.
-type secret struct{ start, end int }
-
-// A masker takes a text in parts. It remembers the end of the last, where the marker
-// of a key may stand.
-type masker struct{ behind string }
-
-func (m *masker) mask(part string) (masked string, found bool) {
-	const reach = 32 << 10 // a key of 8,192 bits takes 7 KB
-	text, done := m.behind+part, len(m.behind)
-	m.behind = strings.Clone(text[max(len(text)-reach, 0):])
-	secrets := slices.Concat(tokensIn(text), keysIn(text), valuesIn(text), passwordsInURLs(text), webTokensIn(text))
-	slices.SortFunc(secrets, func(a, b secret) int { return cmp.Or(a.start-b.start, b.end-a.end) })
-	var out strings.Builder
-	for _, s := range secrets {
-		if s.end > done {
-			out.WriteString(text[done:max(done, s.start)])
-			out.WriteString(maskLines(text[max(done, s.start):s.end]))
-			done, found = s.end, true
+// rulesByStart has a copy of a rule for each of its prefixes, under the first two bytes.
+var rulesByStart = sync.OnceValue(func() *[1 << 14][]tokenRule {
+	index := new([1 << 14][]tokenRule)
+	for _, rule := range tokenRules {
+		for _, prefix := range strings.Fields(rule.prefixes) {
+			rule.prefixes = prefix
+			index[startOf(prefix)] = append(index[startOf(prefix)], rule)
 		}
 	}
-	if !found {
-		return part, false
-	}
-	return out.String() + text[done:], true
-}
+	return index
+})
 
-func withMasks(text string) string {
-	text, _ = new(masker).mask(text)
-	return text
-}
-
-// lineContent is all of a line but a diff's sign and the indentation.
-var lineContent = lazyRegexp(`(?m)^([-+]?[ \t]*)[^\r\n]+`)
-
-func maskLines(text string) string { return lineContent().ReplaceAllString(text, "${1}"+maskMark) }
+func startOf(text string) int { return int(text[0]&0x7F)<<7 | int(text[1]&0x7F) }
 
 func isTokenByte(b byte) bool { return isAlphanumeric(b) || b == '_' || b == '-' }
-
-// indexByStart has a copy of a row for each word of its list, with that word alone, under
-// the word's first two bytes. It is made on first use.
-func indexByStart[T any](rows []T, bits byte, list func(*T) *string) func() *[1 << 14][]T {
-	return sync.OnceValue(func() *[1 << 14][]T {
-		index := new([1 << 14][]T)
-		for _, row := range rows {
-			for _, word := range strings.Fields(*list(&row)) {
-				*list(&row) = word
-				start := startOf(word, bits)
-				index[start] = append(index[start], row)
-			}
-		}
-		return index
-	})
-}
-
-// The bits of a byte that an index goes by.
-const exactCase, anyCase = 0x7F, 0x1F
-
-func startOf(text string, bits byte) int { return int(text[0]&bits)<<7 | int(text[1]&bits) }
-
-var rulesByStart = indexByStart(tokenRules, exactCase, func(r *tokenRule) *string { return &r.prefixes })
 
 // escapeCodeEnd is a colour, or an escape that stands for a blank or a quote.
 var escapeCodeEnd = lazyRegexp(`(?:\\[nrt]|[\[;]\d*m|(?:%|\\x|\\u00)[0-3][[:xdigit:]])$`)
 
+// tokensIn finds vendors' tokens. A prefix that opens with a digit stands within its token.
 func tokensIn(text string) (found []secret) {
 	const shortest = 20
 	rules := rulesByStart()
 	for at := 0; at+shortest <= len(text); at++ {
-		for _, rule := range rules[startOf(text[at:], exactCase)] {
-			if !strings.HasPrefix(text[at:], rule.prefixes) ||
-				at > 0 && isAlphanumeric(text[at-1]) && !escapeCodeEnd().MatchString(text[max(at-6, 0):at]) {
+		for _, rule := range rules[startOf(text[at:])] {
+			if !strings.HasPrefix(text[at:], rule.prefixes) || at > 0 && isAlphanumeric(text[at-1]) &&
+				asciiClasses[text[at]] != digit && !escapeCodeEnd().MatchString(text[max(at-6, 0):at]) {
 				continue
 			}
 			start := at + len(rule.prefixes)
 			end := skipWhile(text[:min(start+rule.most+1, len(text))], start, func(b byte) bool {
 				return isTokenByte(b) || strings.IndexByte(rule.signs, b) >= 0
 			})
-			if body := text[start:end]; len(body) >= rule.least && len(body) <= rule.most && looksRandom(body) {
+			if body := text[start:end]; len(body) >= rule.least && len(body) <= rule.most && !isPlaceholder(body) {
 				found = append(found, secret{at, end})
-			}
-			if end-start > shortest {
 				at = end - 1
 				break
 			}
 		}
 	}
 	return found
+}
+
+// placeholder says what would be there, or is the words of an identifier.
+var placeholder = lazyRegexp(`(?i:example|your|xxxx|bcdefg|1234567|dummy|placeholder|redacted|changeme)|\*\*\*|\.\.\.`)
+
+var joinedWords = lazyRegexp(`^[a-z]*(?:[_.-]+[a-z]+\d{0,3}){2,}[_.-]*$|^[A-Z]*(?:[_.-]+[A-Z]+\d{0,3}){2,}$`)
+
+func isPlaceholder(value string) bool {
+	value = value[:min(len(value), 64)] // by chance, a long one holds any word
+	return placeholder().MatchString(value) || joinedWords().MatchString(value) ||
+		strings.Trim(value, value[:min(len(value), 4)]) == ""
 }
 
 // indexFrom returns the place of a word at or after another, or else the text's length.
@@ -177,196 +302,299 @@ func indexFrom(text, word string, from int) int {
 	return len(text)
 }
 
-// keyMarkers open a private key: in PEM, in PuTTY's form, and in base64 of PEM,
-// which has three spellings.
-var keyMarkers = []string{"PRIVATE KEY", "Private-Lines:", "UFJJVkFURSBLRV", "BSSVZBVEUgS0VZ", "QUklWQVRFIEtFW"}
-
-var (
-	// keyOpening is what may stand between a marker and the first line of its key.
-	keyOpening = lazyRegexp(`^(?: BLOCK)?(?:-{4}| \d)(?:\W*$|(?s:.*)(?:\n|\\[rn]|&#|%0|<br))`)
-	// keyClosing is the last line of a key, which is short, and what shows it to be so.
-	keyClosing = lazyRegexp(`^(?:((?s:.{0,250}?))(?:\n[^\n]{0,80}?)??-{4}-? ?END |` +
-		`(\s+[-+]?\s*[A-Za-z\d+/=]+)(?:["']|\r?\n|$))`)
-)
-
-// keysIn takes a key's lines in any wrapping: they are long runs of base64, each
-// near the one before.
-func keysIn(text string) (found []secret) {
-	const near = 250 // bytes, enough for a header or for a line's prefix
-	for _, marker := range keyMarkers {
-		for at := indexFrom(text, marker, 0); at < len(text); at = indexFrom(text, marker, at) {
-			isEnd := strings.Contains(text[max(at-20, 0):at], "END ")
-			at += len(marker)
-			key := nextKeyLine(text, at, near)
-			lead := text[at:max(at, key.start)]
-			if !strings.ContainsAny(marker, " -") { // it is itself in the key's first line
-				key = secret{at, skipWhile(text, at, isBase64)}
-				for key.start > 0 && isBase64(text[key.start-1]) {
-					key.start--
-				}
-			} else if !keyOpening().MatchString(lead) || strings.Contains(lead, "END ") {
-				continue
-			}
-			if isEnd || key.end-key.start < 40 {
-				continue
-			}
-			for next := key; next.end > 0 && !strings.Contains(text[key.end:max(key.end, next.start)], "END "); {
-				key.end = next.end
-				next = nextKeyLine(text, key.end, near)
-			}
-			if m := keyClosing().FindStringSubmatch(text[key.end:min(key.end+2*near, len(text))]); m != nil {
-				key.end += len(m[1]) + len(m[2])
-			}
-			found, at = append(found, key), key.end
-		}
-	}
-	return found
-}
-
-func isBase64(b byte) bool { return isAlphanumeric(b) || b == '+' || b == '/' || b == '=' }
-
-// nextKeyLine returns the first long run of base64 that starts within so many bytes.
-func nextKeyLine(text string, from, within int) secret {
-	const shortest = 32
-	for start := from; start < min(from+within, len(text)); start++ {
-		end := skipWhile(text, start, isBase64)
-		if run := text[start:end]; len(run) >= shortest && !isWords(run) && strings.Trim(run, run[:2]+"=") != "" {
-			return secret{start, end}
-		}
-		start = end
-	}
-	return secret{}
-}
-
-var cluesByStart = indexByStart(clues, anyCase, func(c *clue) *string { return &c.words })
-
-// valuesIn follows each clue.
-func valuesIn(text string) (found []secret) {
-	const longestLead = 60
-	byStart := cluesByStart()
-	followed := map[string]int{} // how far, for each word, which keeps the time linear
-	for at := 0; at+2 < len(text); at++ {
-		for _, c := range byStart[startOf(text[at:], anyCase)] {
-			end := min(at+len(c.words), len(text))
-			if text[at+2]&31 != c.words[2]&31 || !strings.EqualFold(text[at:end], c.words) || at < followed[c.words] {
-				continue
-			}
-			ahead := text[end:min(end+longestLead, len(text))]
-			if !mayHoldValue(ahead) {
-				continue
-			}
-			if lead := c.lead().FindString(ahead); lead != "" {
-				start := end + len(lead)
-				end = valueEnd(text, start)
-				followed[c.words] = end
-				if c.isValue(text[start:end]) && !standIn().MatchString(text[start:min(end+1, len(text))]) {
-					found = append(found, secret{start, end})
-				}
-			}
-		}
-	}
-	return found
-}
-
-// mayHoldValue spares most uses of a word such as "token" the slow expressions.
-func mayHoldValue(ahead string) bool {
-	line, _, _ := strings.Cut(ahead, "\n")
-	return len(line) > 10 && (strings.ContainsAny(line, "\"'`=:>/") || strings.ContainsAny(line, "0123456789"))
-}
-
-// valueEnd returns where a value ends: at a blank, its quote, or what ends a bare word.
-func valueEnd(text string, start int) int {
-	ends := "\"'`,;&<()[]{}\\"
-	if quote := text[start-1 : start]; strings.Contains("\"'`", quote) {
-		ends = quote + `\`
-	}
-	return skipWhile(text, start, func(b byte) bool { return b > ' ' && b < 0x7F && strings.IndexByte(ends, b) < 0 })
-}
-
-// standIn is a value that stands for another: a variable, a call, a template, an
-// address, or a word that says what would be there.
-var standIn = lazyRegexp(`^[$%<{@*&][A-Za-z_({]\w*(?:\W|$)|[$#]\{|\{\{|://|^[\w.:>-]+[(\[{]$|` +
-	`^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+\W?$|\*\*\*|\.\.\.|^.{0,40}(?i:p[a@]ss|secret|token|test|hunter|key\W?$)`)
-
-// passwordsInURLs finds those of user:password@host.
-func passwordsInURLs(text string) (found []secret) {
-	isInAuthority := func(b byte) bool { return b > ' ' && strings.IndexByte("/\"'`\\", b) < 0 }
-	for at := indexFrom(text, "://", 0); at < len(text); at = indexFrom(text, "://", at) {
-		at += len("://")
-		authority := text[at:skipWhile(text, at, isInAuthority)]
-		start, end := strings.IndexByte(authority, ':')+1, strings.LastIndexByte(authority, '@')
-		if start > 0 && end > start && isPassword(authority[start:end]) {
-			found = append(found, secret{at + start, at + end})
-		}
-	}
-	return found
-}
-
-// isPassword holds for one that a person might really use, so it need not be random.
-func isPassword(value string) bool {
-	return len(value) >= 8 && !(isOfOneCase(value) && isWords(value)) &&
-		!placeholder().MatchString(value) && !standIn().MatchString(value)
-}
-
 // webTokensIn finds JSON web tokens: two objects in base64, and their signature.
 func webTokensIn(text string) (found []secret) {
 	for at := indexFrom(text, "eyJ", 0); at < len(text); at = indexFrom(text, "eyJ", at) {
 		start := at
 		at = skipWhile(text, at, func(b byte) bool { return isTokenByte(b) || b == '.' })
 		parts := strings.SplitN(text[start:at], ".", 3)
-		if len(parts) == 3 && strings.HasPrefix(parts[1], "ey") && isLongAndRandom(parts[2]) {
+		if len(parts) == 3 && strings.HasPrefix(parts[1], "ey") && looksRandom(parts[2]) {
 			found = append(found, secret{start, at})
 		}
 	}
 	return found
 }
 
-var placeholder = lazyRegexp(`(?i)example|your|xxxx|bcdefg|abc123|def456|1234567|dummy|placeholder|redacted|changeme`)
-
-// looksRandom tells a credential from a placeholder or a name.
-func looksRandom(value string) bool {
-	value = value[:min(len(value), 64)] // by chance, a long one holds any word
-	var isSeen [256]bool
-	distinct := 0
-	for i := range len(value) {
-		if !isSeen[value[i]] {
-			isSeen[value[i]] = true
-			distinct++
+// passwordsInURLs finds those of user:password@host, and a token in place of both.
+func passwordsInURLs(text string, in setting) (found []secret) {
+	isInAuthority := func(b byte) bool { return b > ' ' && strings.IndexByte("/\"'`\\", b) < 0 }
+	for at := indexFrom(text, "://", 0); at < len(text); at = indexFrom(text, "://", at) {
+		at += len("://")
+		authority := text[at:skipWhile(text, at, isInAuthority)]
+		start, end := strings.IndexByte(authority, ':')+1, strings.LastIndexByte(authority, '@')
+		value := authority[start:max(start, end)]
+		if start > 0 && isChosen(value) && !(in == inSample && testValue().MatchString(value)) || looksRandom(value) {
+			found = append(found, secret{at + start, at + end})
 		}
 	}
-	return distinct >= 8 && !isWords(value) && !placeholder().MatchString(value)
+	return found
 }
 
-func isOfOneCase(value string) bool {
-	return strings.Trim(value, "abcdefghijklmnopqrstuvwxyz_-") == "" ||
-		strings.Trim(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_-") == ""
+// keyMarkers are in the edges of a private key: in PEM, in PuTTY's form, and in base64
+// of PEM, which has three spellings.
+var keyMarkers = []string{"PRIVATE KEY-", "PRIVATE KEY BLOCK-", "PRIVATE KEY -", "Private-Lines:",
+	"UFJJVkFURSBLRV", "BSSVZBVEUgS0VZ", "QUklWQVRFIEtFW"}
+
+// keysIn takes a key's lines in any wrapping: they are long runs of base64, each near
+// the one before, and the first or the last is near an edge.
+func keysIn(text string) (found []secret) {
+	const near, shortest = 250, 32 // bytes: enough for a header or a line's prefix, and of a line
+	hasMarker := func(text string) bool {
+		return slices.ContainsFunc(keyMarkers, func(marker string) bool { return strings.Contains(text, marker) })
+	}
+	if !hasMarker(text) {
+		return nil
+	}
+	var lines []secret
+	endRun := func() {
+		start, end := lines[0].start, lines[len(lines)-1].end
+		before, after := text[max(start-near, 0):lines[0].end], text[end:min(end+near, len(text))]
+		before = before[strings.LastIndex(before, "END ")+1:]
+		if strings.HasPrefix(before, "ND ") { // what opens a key stands after the end of the last
+			before = before[min(len(before), 35):]
+		}
+		if _, edge, _ := strings.Cut(after, "END "); hasMarker(before) || hasMarker(firstLine(edge)) {
+			found = append(append(found, lines...), keyTail(after, end)...)
+		}
+		lines = nil
+	}
+	for start, end := range wordsIn(text, isBase64) {
+		start = afterSign(text, start)
+		if end-start < shortest || !looksRandom(text[start:end]) && !hasMarker(text[start:end]) {
+			continue
+		}
+		if n := len(lines); n > 0 && (start > lines[n-1].end+near || strings.Contains(text[lines[n-1].end:start], "END ")) {
+			endRun()
+		}
+		lines = append(lines, secret{start, end})
+	}
+	if lines != nil {
+		endRun()
+	}
+	return found
 }
 
-var syllables = lazyRegexp(`[A-Z]?[a-z]{2,}|[A-Z]{3,}(?:[\W_]|$)`)
+// keyTail finds a key's last line, which may be too short to look like one, in what
+// stands from there on. It is the first word that ends as the line before it does.
+func keyTail(after string, from int) []secret {
+	line := len(firstLine(after)) + 1
+	after = after[:min(indexFrom(after, "END ", 0), indexFrom(after, "\n", min(line, len(after)))+1)]
+	for start, end := range wordsIn(after, isBase64) {
+		if end < len(after) && after[end] == after[0] && end-start > 1 {
+			return []secret{{from + start, from + end}}
+		}
+	}
+	return nil
+}
 
-// isWords reports whether most of a value's letters and digits are in parts that could
-// be said, as those of an identifier can.
-func isWords(value string) bool {
+func isBase64(b byte) bool { return isAlphanumeric(b) || b == '+' || b == '/' || b == '=' }
+
+// surprise tells a random value from a name or a path. A tokenizer finds no words in
+// it, and its letters, capitals and digits keep changing places. It is about 0 for
+// an identifier, and grows with the length of a random value.
+func surprise(value string) float64 {
+	const usual = 0.42 // tokens and changes, for each byte of an awkward identifier
 	value = value[:min(len(value), 64)]
-	if strings.Contains(value, "_") && isOfOneCase(value) {
-		return true
-	}
-	all, inWords, vowels := 0, 0, 0
-	for start, end := range wordsIn(value, isAlphanumeric) {
-		all += end - start
-	}
-	for _, part := range syllables().FindAllString(value, -1) {
-		count := len(part) - len(strings.Map(withoutVowel, part))
-		if count > 0 && len(part) >= 3 && (len(part) < len(value) || part != strings.ToUpper(part)) {
-			inWords, vowels = inWords+len(part), vowels+count
+	var counts [digit + 1]int
+	changes, before := 0, uint8(notInWord)
+	for i, b := range []byte(value) {
+		class := asciiClasses[b]
+		isInWord := before == upper && class == lower ||
+			class == upper && i+2 < len(value) && asciiClasses[value[i+1]] == lower && asciiClasses[value[i+2]] == lower
+		if class != before && class != notInWord && before != notInWord && !isInWord {
+			changes++
 		}
+		if b >= utf8.RuneSelf {
+			return 0
+		}
+		counts[class]++
+		before = class
 	}
-	return 3*inWords >= 2*all && 4*vowels >= inWords
+	isDateOrNumber, isExpression := 8*(counts[lower]+counts[upper]) < len(value), 2*counts[notInWord] > len(value)
+	if changes < 2 || isDateOrNumber || isExpression {
+		return 0
+	}
+	var model costModel
+	model.write(costTables[EstimatorApprox], []byte(value))
+	return float64(model.cost())/unit + float64(changes) - usual*float64(len(value))
 }
 
-func withoutVowel(r rune) rune {
-	if strings.ContainsRune("aeiouyAEIOUY", r) {
-		return -1
+func looksRandom(value string) bool { return surprise(value) >= 4.5 && !isPlaceholder(value) }
+
+var (
+	// tellingWord says that a random value is no mere id. The header of a hunk repeats a
+	// line from further up, without the words that stood beside it.
+	tellingWord = lazyRegexp(`(?i)pass(?:[^ei]|$)|pwd|(?:[^a-z]|^)pw|(?-i:Pw)|secret|token|key|auth(?:[^o]|ori[sz]|$)|login|cred|` +
+		`bearer|identified by|securestring|salt|cookie|(?:^|\s)-[up]|@@ `)
+	// tellingAddress is one that goes on with a secret. The rest of an address is none.
+	tellingAddress = lazyRegexp(`(?i)(?:key|token|secret|sig|auth|pass|code)\w*=$|hook|/bot\d+:$`)
+	// checksum is random, and no secret.
+	checksum = lazyRegexp(`^(?:sha\d+[-:=]|h1:|md5:|v\d+\.\d+\.)|@(?:sha256:)?[0-9a-f]{40}|^[0-9a-f]+\.\.[0-9a-f]+$`)
+	// expression is a path or a call, or has a class of characters or a template.
+	expression  = lazyRegexp(`^/|\[\^?\w-\w|\\[dwsxu]|\{[\w.,]*\}|[$#]\{|\{\{|^[A-Za-z_][\w.:]*\([\w.,]*\)[;,]?$`)
+	leadingName = lazyRegexp(`^[\w.-]+[=:]\b`)
+)
+
+// randomValuesIn finds those on a line with a telling word, or on the line after it.
+func randomValuesIn(text string, in setting) (found []secret) {
+	const near = 300 // bytes, which only a very long line exceeds
+	values := randomValues(text, in)
+	for i, v := range values {
+		from := max(v.start-near, 0)
+		line := from + strings.LastIndexByte(text[from:v.start], '\n')
+		from += strings.LastIndexByte(text[from:max(line, from)], '\n') + 1
+		to := v.end + len(firstLine(text[v.end:min(v.end+near, len(text))]))
+		// By chance, a random value holds any word.
+		var words strings.Builder
+		for _, other := range values[max(i-4, 0):min(i+5, len(values))] {
+			if other.end > from && other.start < to {
+				words.WriteString(text[from:max(from, other.start)] + " ")
+				from = other.end
+			}
+		}
+		words.WriteString(text[min(from, to):to])
+		if v.isInAddress || strings.TrimSpace(words.String()) != "" && tellingWord().MatchString(words.String()) {
+			found = append(found, v.secret)
+		}
 	}
-	return r
+	return found
+}
+
+type randomValue struct {
+	secret
+	isInAddress bool
+}
+
+// randomValues tries each word between blanks and quotes: as a whole where that can be
+// a value with signs in it, and then run by run.
+func randomValues(text string, in setting) (values []randomValue) {
+	const shortest = 12
+	const bareInCode = 12 // the surprise of what is surely not an identifier
+	for start, end := range wordsIn(text, isInValue) {
+		start = afterSign(text, start)
+		word := text[start:end]
+		if len(word) < shortest || !mixesClasses(word) || checksum().MatchString(word[:min(len(word), 200)]) {
+			continue
+		}
+		isQuoted := start > 0 && end < len(text) && text[start-1] > ' ' && (text[end] == text[start-1] || text[end] == '\\')
+		isAddress := strings.Contains(word, "://")
+		if !isQuoted {
+			start += len(leadingName().FindString(word[:min(len(word), 80)]))
+		}
+		if whole := text[start:end]; (isQuoted || in == inConfig) && !isAddress && len(whole) >= shortest &&
+			!strings.ContainsAny(whole, "<>;") && looksRandom(whole) && !expression().MatchString(whole[:min(len(whole), 200)]) {
+			values = append(values, randomValue{secret{start, end}, false})
+			continue
+		}
+		for from, to := range wordsIn(word, func(b byte) bool { return isTokenByte(b) || !isAddress && (b == '+' || b == '/') }) {
+			run := word[from:to]
+			switch {
+			case len(run) < shortest || !looksRandom(run):
+			case isAddress && !tellingAddress().MatchString(word[max(from-80, 0):from]):
+			case isAddress || isQuoted || in == inConfig || surprise(run) >= bareInCode && !strings.HasPrefix(run, "0x"):
+				values = append(values, randomValue{secret{end - len(word) + from, end - len(word) + to}, isAddress})
+			}
+		}
+	}
+	return values
+}
+
+// afterSign passes over one that a diff may have put before a line.
+func afterSign(text string, start int) int {
+	if (text[start] == '+' || text[start] == '-') && (start == 0 || text[start-1] == '\n') {
+		return start + 1
+	}
+	return start
+}
+
+func isInValue(b byte) bool { return b > ' ' && b != '"' && b != '\'' && b != '`' && b != '\\' }
+
+// mixesClasses spares most long words the slower tests.
+func mixesClasses(word string) bool {
+	changes := 0
+	for i := 1; i < len(word) && changes < 3; i++ {
+		a, b := asciiClasses[word[i-1]], asciiClasses[word[i]]
+		if a != notInWord && b != notInWord && (a == digit) != (b == digit) || a == lower && b == upper {
+			changes++
+		}
+	}
+	return changes >= 3
+}
+
+// literal is a value in quotes, perhaps on the next line or in a conversion, or else a bare one.
+const literal = `(?:(?:\r?\n\s+|(?:\[\]byte|[\w:]*(?:from|[sS]tring|Str))\(|[a-z@])?(?:\\?"([^"\\\n]+)|'([^'\n]+)|\x60([^\x60\n]+))|([^\s"'\x60]+))`
+
+var (
+	// passwordName ends in a word for one, and is followed by a way to give it its value:
+	// as an attribute or on the next line, after a sign, or as an argument.
+	passwordName = lazyRegexp(`^(?i:pass(?:w(?:or)?d|phrase)?|pwd?)(?:` +
+		`["']?\s*[,{]?\s*"?(?:value|default)"?\s*[:=][ \t]*|` +
+		`\\?["'\[\]]{0,3}(?:(?:: ?[\w&?\[\]]+| \{[ a-z;]+\})? *(?::=|=>|=)|\s*:|>)[ \t]*|` +
+		`(["']?[,(] *| +))` + literal)
+	// passwordArgument is how tools take one that has no such name.
+	passwordArgument = lazyRegexp(`^(?:(?:-u|--user) +["']?[\w.@-]+:|(?:mysql|mariadb)\w* [^\n]{0,100}?-p|sshpass -p *|` +
+		`IDENTIFIED (?:WITH \w+ )?BY +)()` + literal)
+	passwordStarts = []string{"pass", "Pass", "PASS", "pw", "Pw", "PW", "-u ", "--user ", "mysql", "mariadb", "sshpass", "IDENTIFIED"}
+	bareValueEnd   = lazyRegexp(`(?:</|;(?:[A-Z]|$)|[,;]$|&[a-z_]+=).*`)
+)
+
+// passwordsIn finds the literals that are given as passwords, though a person chose them.
+func passwordsIn(text string, in setting) (found []secret) {
+	const near = 200 // bytes
+	for _, word := range passwordStarts {
+		for at := indexFrom(text, word, 0); at < len(text); at = indexFrom(text, word, at+len(word)) {
+			before, rest := text[max(at-near, 0):at], text[at:min(at+2*near, len(text))]
+			before = before[strings.LastIndexByte(before, '\n')+1:]
+			m := passwordArgument().FindStringSubmatchIndex(rest)
+			isArgument := m != nil
+			if !isArgument && !innerPass().MatchString(before[max(len(before)-3, 0):]+rest[:min(len(rest), 5)]) {
+				m = passwordName().FindStringSubmatchIndex(rest)
+			}
+			if m == nil {
+				continue
+			}
+			start, end := slices.Max([]int{m[4], m[6], m[8], m[10]}), m[1]
+			isBare, isLoose := m[10] >= 0, m[3] > m[2]
+			if isBare {
+				end -= len(bareValueEnd().FindString(rest[start:end]))
+			}
+			value := rest[start:end]
+			inString := (strings.Count(before, `"`)+strings.Count(before, `'`))%2 == 1 && !strings.ContainsAny(rest[:start], `"' :`)
+			switch {
+			case !isChosen(value):
+			case isBare && in == inCode && !inString && !isArgument:
+			case isLoose && isBare && !(directive().MatchString(before) && rest[m[2]] == ' '):
+			case isLoose && (fieldName().MatchString(value) || strings.Contains(rest[:start], "\n")):
+			default:
+				found = append(found, secret{at + start, at + end})
+			}
+			if len(value) > near { // which holds no name of its own
+				at += near
+			}
+		}
+	}
+	return found
+}
+
+var (
+	// innerPass is the end of some other word, as in bypass.
+	innerPass = lazyRegexp(`(?:[a-z]pw|(?:[Bb]y|[Cc]?om|[Ss]ur)[Pp]ass|(?:BY|COM)PASS|OLDPW)`)
+	// directive stands before a name whose value follows a mere blank.
+	directive = lazyRegexp(`^\s*(?:ENV |ARG )?[\w.-]*$|\s--?[\w-]*$`)
+	// fieldName is likelier the next of a list than a password.
+	fieldName = lazyRegexp(`^[A-Za-z][a-z]*(?:[_.A-Z][a-z]{2,})*$|^[A-Z_]+$|^[a-z]+-[a-z]+$`)
+	// reference stands for a value that is elsewhere, or is a path, an address or a rule.
+	reference = lazyRegexp(`^(?:[$%@:&*!][A-Za-z_]+(?:[._]\w+)*\d?%?|\$\d|%\(\w+\)s|(?:\W*%[sdv])+|[\^~]?\d+(?:\.\d+)+)\W*$|^--|^//|[$#]\{|\$\(|\{\{|<%|^<[\w -]+>|^\[\w+\]|\{\w*\}|` +
+		`^(?:\w+:)?[.~]*/[\w./-]*$|://|^[A-Za-z_][\w.:>-]*[(\[](?:[\w.,]*[)\]]+)?[;,]?$|^[a-z_:\d,]+(?:\|[\w:,]+)+$`)
+	testValue = lazyRegexp(`(?i)p[a@]ss|secret|test`)
+	// madeUp is a single plain word, a short number, or words that only speak of a password.
+	madeUp = lazyRegexp(`^\W*(?:[A-Z]?[a-z]{0,14}|[A-Z]{0,14}|\d{0,5})\W*$|^(?i:\D*(?:pass|pw|secret|token|key|test)\D*|hunter2)$`)
+)
+
+// isChosen reports whether a value could be someone's password.
+func isChosen(value string) bool {
+	isSentence := strings.Contains(value, " ") || strings.Contains(value, "%20") ||
+		!strings.ContainsFunc(value, func(r rune) bool { return r < utf8.RuneSelf && isWordRune(r) })
+	return len(value) >= 5 && !isSentence && !reference().MatchString(value) &&
+		!madeUp().MatchString(value) && !placeholder().MatchString(value)
 }

@@ -275,3 +275,13 @@ func expandHome(name string) string {
 
 // compact returns JSON on one line, with no newline after it.
 func compact(v any) string { return strings.TrimSpace(string(encode(v))) }
+
+// terminalCode is a colour, a movement of the cursor, a title or a link.
+var terminalCode = lazyRegexp(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])?`)
+
+func withoutColours(text string) string {
+	if !strings.Contains(text, "\x1b") {
+		return text
+	}
+	return terminalCode().ReplaceAllLiteralString(text, "")
+}
