@@ -191,6 +191,8 @@ func budgetPath(ctx context.Context, req toolRequest, given arguments) (string, 
 	switch {
 	case req.Paths[0] == "":
 		return "", errors.New("path is required: give a file or directory, best as an absolute path")
+	case req.plan.need != nil && req.served != nil && !req.served.admits(req.Paths[0]):
+		return "", fmt.Errorf("with a need, %w. Served: %s", errNotServed, req.served)
 	case req.plan.need != nil || string(given["plan"]) == "true":
 		req.command = commandNamed("plan")
 	case req.plan.keep != nil:
@@ -375,6 +377,26 @@ func (dirs served) locate(name string) (nearest *os.Root, way string) {
 		}
 	}
 	return nil, ""
+}
+
+// admits reports whether a path is in a served directory, and in no private part of it.
+// A need that matched anywhere else would tell which words stand there.
+func (dirs served) admits(name string) bool {
+	root, way := dirs.locate(realPath(name))
+	if root == nil || way == "." {
+		return root != nil
+	}
+	top := repositoryTop(root.Name())
+	at := strings.TrimPrefix(dirPrefix(root.Name()[len(top):]), "/")
+	for part := range strings.SplitSeq(way, "/") {
+		rules, err := rulesAbove(top, at+part+"/", userExcludes)
+		full := filepath.Join(top, at, part)
+		if err != nil || part == ".git" || slices.Contains(otherStores, part) || rules.ignores(at+part, isDir(full)) {
+			return false
+		}
+		at += part + "/"
+	}
+	return true
 }
 
 // narrowTo leaves out all that is beside the way to a path. What the path names is
