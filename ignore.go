@@ -70,10 +70,8 @@ func compilePatterns(lines []string) *patternSet {
 		extensions: map[string][]*pattern{},
 	}
 	for i, line := range lines {
-		for _, spelling := range plainSpellings(line) {
-			if p := parsePattern(spelling, i); p != nil {
-				s.add(p)
-			}
+		if p := parsePattern(line, i); p != nil {
+			s.add(p)
 		}
 	}
 	return s
@@ -92,41 +90,6 @@ func (s *patternSet) add(p *pattern) {
 	default:
 		s.globs = append(s.globs, p)
 	}
-}
-
-var (
-	starsBeforeEscapedSlash = lazyRegexp(`(^!?|/)\*\*+\\/( *[^ ])`)
-	starsAfterPrefix        = lazyRegexp(`^(!?)/?([^*?[\\#!][^*?[\\]*)\*\*+((?:/\*\*+)*)(\\?/.*[^/ ].*|/? *)$`)
-)
-
-// plainSpellings returns patterns that together match what a line does in git
-// 2.39, which has two quirks. Before an escaped slash, ** needs a directory. And
-// git takes off a literal beginning before it matches the rest, so the ** of
-// "a**/b" stands alone there, and matches ab and ax/y/b as well as a/b.
-func plainSpellings(line string) []string {
-	if !strings.Contains(line, "**") {
-		return []string{line}
-	}
-	m := starsAfterPrefix().FindStringSubmatch(line)
-	spellings := []string{line}
-	if m != nil && !strings.HasSuffix(m[2], "/") &&
-		strings.Contains(strings.TrimRight(line, "/ "), "/") {
-		front, rest := m[1]+"/"+m[2], m[4]
-		switch {
-		case strings.Trim(rest, "/ ") == "":
-			spellings = []string{front + "*" + rest, front + "*/**" + rest}
-		case rest[0] == '\\':
-			spellings = []string{front + "*/**" + rest[1:]}
-		default:
-			spellings = []string{front + "*/**" + rest, front + rest[1:]}
-		}
-	}
-	for i := range spellings {
-		for starsBeforeEscapedSlash().MatchString(spellings[i]) {
-			spellings[i] = starsBeforeEscapedSlash().ReplaceAllString(spellings[i], "$1*/**/$2")
-		}
-	}
-	return spellings
 }
 
 // maxAtoms is more than any path has bytes, so a longer pattern is of no use.

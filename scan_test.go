@@ -174,11 +174,7 @@ var patternCases = []struct{ pattern, match, miss string }{
 	{"**/a/b", "a/a/a/b", "a/x/b"},
 	{"a/**/b/c", "a/b/b/c", "a/b/x/c"},
 	{"a/***/b", "a/b", "ab"},
-	{`**\/*`, "x/y/a", "a"},
-	{`a/**\/b`, "a/x/b", "a/b"},
-	{"a**/**", "ab", "ba"},
-	{"a**/b", "ab", "axb"},
-	{"a**/b", "ax/y/b", "x/a/b"},
+	{"a**/b", "axb/b", "ax/y/b"},
 	{"?a**/b", "xay/b", "xa/y/b"},
 	{"x/a**b", "x/acb", "x/a/b"},
 	{strings.Repeat("*a", 40) + "[b]", strings.Repeat("a", 200) + "b", strings.Repeat("a", 200)},
@@ -201,8 +197,7 @@ func FuzzPattern(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line, name string) {
 		// The look-up and the quick rejections must agree with the plain matcher.
 		p := parsePattern(line, 0)
-		if p != nil && name != "" && !strings.HasPrefix(name, "/") &&
-			slices.Equal(plainSpellings(line), []string{line}) {
+		if p != nil && name != "" && !strings.HasPrefix(name, "/") {
 			subject := name
 			if !p.anchored {
 				subject = name[strings.LastIndex(name, "/")+1:]
@@ -248,8 +243,6 @@ func TestIgnoreAgreesWithGit(t *testing.T) {
 	needGit(t)
 	names := []string{"a", "b", "ab", "a.o", "B", "7", "é", " a", "a ", "[a]", "*", "#a", "!a", `\`, "-", "]"}
 	pieces := append(strings.Fields(`a a b * * * ? ?? *.o [ab] [!a] [^0-9] [a-c] []-] [[:upper:]] [[:punct:]] [[:space:]] [ \* \[a] \# \! \\ \ é`), `\ `, " ")
-	// Later versions of git may read "a**/b" in another way than 2.39 does.
-	hasQuirk := len(gitKeeps(t, tree(t, map[string]string{"ab": ""}), "--exclude=/a**/b")) == 0
 	ignored := 0
 	for seed := range uint64(150) {
 		rng := rand.New(rand.NewPCG(seed, 1))
@@ -260,15 +253,13 @@ func TestIgnoreAgreesWithGit(t *testing.T) {
 				var parts []string
 				for range 1 + rng.IntN(3)*rng.IntN(2) {
 					part := pick(pieces...) + pick("", "", pick(pieces...), "**")
-					if !hasQuirk {
-						part = regexp.MustCompile(`\*+`).ReplaceAllString(part, "*")
-					}
+					part = regexp.MustCompile(`\*+`).ReplaceAllString(part, "*") // git's versions differ on "a**/b"
 					parts = append(parts, pick(part, part, part, pick(names...), "**"))
 				}
 				text += pick("", "", "!") + pick("", "", "/") + strings.Join(parts, "/") +
 					pick("", "", "", "/", "  ") + pick("\n", "\r\n")
 			}
-			return strings.ReplaceAll(text, "**/", pick("**/", "**/", `**\/`))
+			return text
 		}
 		dir := tree(t, map[string]string{".gitignore": rules(), ".git/info/exclude": rules()})
 		for range 40 {
