@@ -3,7 +3,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -172,19 +171,11 @@ func (r *request) parseFlags(args []string) error {
 			args = args[1:]
 		}
 	}
-	var forPlan []string
 	for _, s := range settings {
 		if err := s.set(r, s.typed); err != nil {
 			return fmt.Errorf("--%s %q %w", s.name, s.typed, err)
 		}
-		if strings.Contains(s.commands, "plan") && s.name != "list" && s.name != "format" {
-			forPlan = append(forPlan, "--"+s.name)
-			if s.value != "" {
-				forPlan = append(forPlan, s.typed)
-			}
-		}
 	}
-	r.view.rerunArgs = rerunArgs(r.Paths, forPlan)
 	r.view.top = r.Top
 	r.view.depth = r.Depth
 	switch {
@@ -196,23 +187,6 @@ func (r *request) parseFlags(args []string) error {
 		return errors.New("--format markdown is for budget and session; for a plan's Markdown, use --emit text")
 	}
 	return r.checkBaseline()
-}
-
-// rerunArgs returns the arguments for the same scan, or "" if they could not be
-// pasted from a report.
-func rerunArgs(paths, flags []string) string {
-	var args []string
-	for _, path := range paths {
-		if strings.HasPrefix(path, "-") {
-			path = "./" + path
-		}
-		args = append(args, path)
-	}
-	line := strings.TrimSpace(cmp.Or(shellWords(args...), ".") + " " + shellWords(flags...))
-	if len(line) > 3*pageWidth || visible(line) != line || slices.Contains(paths, "-") {
-		return ""
-	}
-	return line
 }
 
 const exitHelp = "Exit status: 0 within budget, 1 over budget, 2 error, 141 closed pipe."

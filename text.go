@@ -178,10 +178,8 @@ func (p *page) budget(doc *document, v view) {
 	case c.RemainingTokens >= 0:
 	case v.forTool:
 		p.heading("To see what to leave out, call again with plan: true, or with a need.")
-	case v.rerunArgs == "":
-		p.heading("To see what to leave out, run the command plan on the same paths.")
 	default:
-		p.heading("To see what to leave out: contextbudget plan " + v.rerunArgs)
+		p.heading("To see what to leave out, run it again as contextbudget plan.")
 	}
 }
 
@@ -246,7 +244,6 @@ func (p *page) list(l *List) {
 // A view is what the text of a report depends on, besides the document.
 type view struct {
 	top, depth int    // if they were asked for
-	rerunArgs  string // the arguments that would repeat the scan
 	note       string // on the estimate
 	forTool    bool   // advice may name only what budget_path takes
 }
