@@ -4,13 +4,11 @@ package main
 
 import (
 	"bytes"
-	"encoding/binary"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 )
 
 // A kind is a set of things that a file is. A file has the kinds of the
@@ -430,35 +428,12 @@ func notText(stored, decoded []byte, isUTF16 bool) string {
 		return skipBinary
 	case bytes.IndexByte(head, 0) < 0:
 		return ""
-	case bytes.HasPrefix(stored, []byte("\xFF\xFE\x00\x00")),
-		bytes.HasPrefix(stored, []byte("\x00\x00\xFE\xFF")):
+	case bytes.HasPrefix(stored, []byte("\xFF\xFE\x00\x00")), bytes.HasPrefix(stored, []byte("\x00\x00\xFE\xFF")),
+		wideText().Match(stored):
 		return skipEncoding
-	}
-	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
-		if readsAsText(len(stored)/2, func(i int) uint32 { return uint32(order.Uint16(stored[2*i:])) }) ||
-			readsAsText(len(stored)/4, func(i int) uint32 { return order.Uint32(stored[4*i:]) }) {
-			return skipEncoding
-		}
 	}
 	return skipBinary
 }
 
-// readsAsText reports whether a guess at a wide encoding gives plausible text:
-// nothing invalid, and NULs that are nearly all the high bytes of ASCII.
-func readsAsText(units int, unit func(i int) uint32) bool {
-	ascii, stray, inPair := 0, 0, false
-	for i := range units {
-		u := unit(i)
-		switch {
-		case u < ' ' && !strings.ContainsRune("\t\n\f\r\x1b", rune(u)), u > utf8.MaxRune,
-			inPair != (u>>10 == 0xDC00>>10):
-			return false
-		case u < utf8.RuneSelf:
-			ascii++
-		case u&0xFF == 0:
-			stray++
-		}
-		inPair = u>>10 == 0xD800>>10
-	}
-	return ascii >= 2 && ascii > 4*stray && (ascii >= 8 || 2*ascii > units)
-}
+// wideText opens with ASCII in units of two or four bytes.
+var wideText = lazyRegexp(`^\x00{0,3}(?:(?:[\t\n\r -~]\x00){3}|(?:[\t\n\r -~]\x00\x00\x00){2})`)
