@@ -7,11 +7,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // A plugin is a manifest, or an entry of a marketplace. One without a name
@@ -165,37 +163,19 @@ func activeComponents(r *sessionReader, configDirs []string, plugins []*plugin) 
 	return slices.Concat(distinct(skills), distinct(agents))
 }
 
-// A catalog finds components by name among those loaded at start and those of
-// the local marketplace. It has a reader of its own, since what is wrong with a
-// plugin that is not in use is no gap in the total.
-type catalog struct {
-	*sessionReader
-	components []*component
-	plugins    []*plugin
-	byPlugin   map[*plugin][]*component
-}
-
-func newCatalog(r *sessionReader, active []*component) *catalog {
-	c := &catalog{sessionReader: r.aside(), components: active, byPlugin: map[*plugin][]*component{}}
-	for _, p := range readMarketplace(c.sessionReader).Plugins {
-		if p.dir != "" {
-			c.plugins = append(c.plugins, withManifest(c.sessionReader, p))
-		}
-	}
-	return c
-}
-
 var builtInAgents = []string{"Explore", "Plan", "general-purpose"}
 
 // phaseComponents returns a command, its agent and their skills.
 func phaseComponents(r *sessionReader, active []*component) ([]*component, error) {
-	search := newCatalog(r, active)
-	command, err := findCommand(r, r.phase, search.candidates(strings.TrimPrefix(r.phase, "/")))
-	if err != nil && len(search.gaps) > 0 {
-		gap := slices.Sorted(maps.Keys(search.gaps))[0]
-		err = fmt.Errorf("%w; note that %s %s", err, escape(gap), search.gaps[gap])
+	// What is wrong with a plugin that is not in use is no gap in the total.
+	known, market := slices.Clone(active), r.aside()
+	for _, p := range readMarketplace(market).Plugins {
+		if p.dir != "" {
+			known = append(known, componentsOf(market, withManifest(market, p))...)
+		}
 	}
-	if err := cmp.Or(search.err, err); err != nil {
+	command, err := findCommand(r, r.phase, known)
+	if err := cmp.Or(market.err, err); err != nil {
 		return nil, err
 	}
 	follow := func(from *component, kind string, refs ...string) (found []*component) {
@@ -203,7 +183,7 @@ func phaseComponents(r *sessionReader, active []*component) ([]*component, error
 			if ref == "" {
 				continue
 			}
-			if c := resolveComponent(r, from, kind, ref, search); c != nil {
+			if c := resolveComponent(r, from, kind, ref, known); c != nil {
 				found = append(found, c)
 			} else if kind != "agent" || !slices.Contains(builtInAgents, ref) {
 				r.notMeasured(ref, "%s names this %s, which has no file that can be read",
@@ -219,32 +199,6 @@ func phaseComponents(r *sessionReader, active []*component) ([]*component, error
 		used = append(used, follow(agent, "skill", agent.meta.list("skills")...)...)
 	}
 	return used, nil
-}
-
-// candidates reads only the plugins that have a file of that name, if any has.
-func (c *catalog) candidates(name string) []*component {
-	stem := name[strings.LastIndex(name, ":")+1:]
-	plugins := filter(c.plugins, func(p *plugin) bool {
-		places := slices.Concat(stringList{"commands", "skills", "agents"}, p.Commands, p.Skills,
-			p.Agents)
-		return slices.ContainsFunc(places, func(place string) bool {
-			at := filepath.Join(p.dir, place, stem)
-			return strings.TrimSuffix(filepath.Base(place), ".md") == stem || exists(at+".md") || exists(at)
-		})
-	})
-	if plugins == nil && !slices.ContainsFunc(c.components, func(have *component) bool {
-		return have.name == name
-	}) {
-		plugins = c.plugins
-	}
-	known := slices.Clone(c.components)
-	for _, p := range plugins {
-		if c.byPlugin[p] == nil {
-			c.byPlugin[p] = componentsOf(c.sessionReader, p)
-		}
-		known = append(known, c.byPlugin[p]...)
-	}
-	return known
 }
 
 // findCommand takes a path, a full name, or a name without its plugin.
@@ -291,21 +245,13 @@ func findCommand(r *sessionReader, typed string, known []*component) (*component
 	for _, c := range candidates {
 		names = append(names, escape(c.name))
 	}
-	// Of many, show first those that share a word with what was typed.
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
-		return !unicode.IsLetter(r)
-	})
-	unlike := func(s string) int {
-		return len(filter(words, func(word string) bool { return !strings.Contains(s, word) }))
-	}
-	slices.SortStableFunc(names, func(a, b string) int { return unlike(a) - unlike(b) })
 	return nil, fmt.Errorf("--command %s %s: the candidates are %s", typed, problem,
-		joinFirst(names, 12))
+		joinFirst(names, 40))
 }
 
 // resolveComponent finds the agent or skill that a component names, looking first among
 // the files of its own plugin or .claude directory.
-func resolveComponent(r *sessionReader, from *component, kind, ref string, search *catalog) *component {
+func resolveComponent(r *sessionReader, from *component, kind, ref string, known []*component) *component {
 	home, usual := from.owner.dir, filepath.Join(from.owner.dir, kind+"s", ref)
 	files := []string{filepath.Join(usual, "SKILL.md"), usual + ".md",
 		filepath.Join(home, ref, "SKILL.md")}
@@ -320,7 +266,6 @@ func resolveComponent(r *sessionReader, from *component, kind, ref string, searc
 			string(filepath.Separator)+"SKILL"))
 		return readComponent(r, kind, name, file, from.owner)
 	}
-	known := search.candidates(ref)
 	named := func(name string) *component {
 		return find(known, func(c *component) bool {
 			return c.name == name && (c.kind == "agent") == (kind == "agent")
