@@ -43,7 +43,23 @@ type command struct {
 
 const anyNumber = math.MaxInt
 
+// findBudget is enough for most answers, and costs little when it is all spent.
+const findBudget = 4000
+
 var commands = []command{
+	{
+		name:     "find",
+		paths:    anyNumber,
+		question: "the code for a name, a place or a question",
+		examples: []string{
+			"contextbudget find Cart.total",
+			`contextbudget find '"session already closed"' src`,
+			"contextbudget find shop/tax.py:88",
+			`contextbudget find "why is vat rounded twice"`,
+			"go test ./... 2>&1 | contextbudget find -",
+		},
+		answer: answerPlan,
+	},
 	{
 		name:     "budget",
 		paths:    anyNumber,
@@ -91,7 +107,7 @@ var commands = []command{
 		paths:    anyNumber,
 		question: "tools for agents, on stdio",
 		examples: []string{
-			"claude mcp add contextbudget -- contextbudget mcp \"$PWD\"",
+			"claude mcp add contextbudget -- contextbudget mcp .",
 			"contextbudget mcp --max-chars 8000",
 		},
 	},
@@ -160,6 +176,8 @@ func (r request) earlier(ctx context.Context, now *document) (before *Report, er
 func (r *request) render(doc *document) (output, error) {
 	var p page
 	switch {
+	case r.plan.isReply:
+		return reply(doc.Plan.facts)
 	case r.emit != "":
 		return emit(r.emit, doc.Plan)
 	case r.format == "json":
@@ -190,7 +208,6 @@ func answerPlan(ctx context.Context, req *request) (*document, error) {
 		defer in.Close()
 		req.plan.need = in
 	}
-	req.plan.askWith = "--need"
 	p, err := makePlan(ctx, req.scanConfig, req.plan)
 	if err != nil {
 		return nil, err

@@ -40,8 +40,8 @@ type planSection struct {
 	Exclude       []string       `json:"exclude,omitzero"`
 	Confidence    *float64       `json:"confidence,omitempty"`
 
-	facts *plan // what the other forms of output are made from
-	risks risks
+	facts    *plan    // what the other forms of output are made from
+	warnings []string // those of the risks that go to stderr too, for someone who sees only what is emitted
 }
 
 type planStep struct {
@@ -85,17 +85,17 @@ func planDocument(p *plan, depth int) *document {
 		Oversized:     []oversizedRow{},
 		Exclude:       []string{},
 		facts:         p,
-		risks:         risksOf(p),
+		warnings:      warningsOf(p),
 	}
-	if n := p.lib.need; n != nil {
-		s.Need = textOf(n.task.blocks)
+	if n := p.need; n != nil {
+		s.Need = strings.TrimSpace(joined(n.task.lines))
 		confidence := math.Round(100*p.confidence()) / 100
 		s.Confidence = &confidence
 	}
-	gone := filter(p.after.entries, isLeftOut)
+	gone := filter(p.after.entries, p.isLeftOut)
 	if p.after.List != nil {
 		for _, e := range gone {
-			f := recordOf(e)
+			f := p.records[e]
 			step := find(s.Steps, func(s planStep) bool { return s.reason == f.step })
 			e.origin = &origin{Step: step.What, Lines: f.lines, SHA256: f.sha256}
 		}
@@ -106,7 +106,7 @@ func planDocument(p *plan, depth int) *document {
 	for _, f := range p.oversized {
 		s.Oversized = append(s.Oversized, oversizedRowOf(f))
 	}
-	s.Risks = slices.Concat(s.risks.besideVerdict, s.risks.warnings, s.risks.ofNeed, []string{s.risks.ofEstimate})
+	s.Risks = append(slices.Clip(s.warnings), estimateRisk(p))
 	for _, pattern := range ignorePatterns(p.after.entries) {
 		s.Exclude = append(s.Exclude, escapeInvalid(pattern))
 	}
@@ -162,78 +162,45 @@ func oversizedRowOf(f *file) oversizedRow {
 	return row
 }
 
-// risks are what could go wrong for whoever follows a plan, the gravest first.
-type risks struct {
-	besideVerdict []string
-	warnings      []string // which go to stderr too, for someone who sees only what is emitted
-	ofNeed        []string // a report says these in other ways
-	ofEstimate    string
-}
-
-func risksOf(p *plan) (r risks) {
-	warn := func(format string, args ...any) { r.warnings = append(r.warnings, fmt.Sprintf(format, args...)) }
-	name := func(list *[]string, what string, applies func(*Entry) bool) {
-		if names := namesOf(p.after.entries, applies); names != nil {
-			*list = append(*list, what+": "+joinFirst(names, 6)+".")
+// warningsOf says what could go wrong for whoever follows a plan, the gravest first.
+func warningsOf(p *plan) (warnings []string) {
+	warn := func(what string, names []string) {
+		if names != nil {
+			warnings = append(warnings, what+" "+joinFirst(names, 12)+".")
 		}
 	}
-	lib, c, fits := p.lib, p.after.Counts, p.after.Verdict == WithinBudget
+	where := func(applies func(*file) bool) []string {
+		return namesOf(p.before.entries, func(e *Entry) bool { return e.isCounted() && applies(p.records[e]) })
+	}
+	warn("Likely secrets are KEPT, as you named them:", where(func(f *file) bool { return !p.forText && f.isPinned() && p.exposesSecret(f) }))
+	warn("Likely secrets are masked in", p.masked)
+	warn("Likely secrets are left out:", where(p.isPrivate))
 	source := inTier(p.ranked, sourceTier)
-	if lib.need == nil && fits && sumTokens(filter(source, (*file).isKept)) < sumTokens(source) {
-		r.besideVerdict = []string{"Only " + keptShare(p, sourceTier) +
-			` is kept: add --need "words", or plan a subdirectory.`}
-		central := first(filter(source, func(f *file) bool { return f.kinds&kindManifest == 0 }), 3)
-		name(&r.besideVerdict, "Ranked high, but over half the budget, so not kept", func(e *Entry) bool {
-			return isLeftOut(e) && e.Tokens > lib.budget/2 && slices.Contains(central, recordOf(e))
-		})
+	if kept, all := sumTokens(filter(source, (*file).isKept)), sumTokens(source); p.need == nil && kept < all {
+		warnings = append(warnings, "Only "+percent(min(100*kept, 99*all), 100*all)+` of the source is kept: add --need "words", or plan a subdirectory.`)
 	}
-	name(&r.warnings, "Likely secrets are KEPT, as you named them", func(e *Entry) bool {
-		return e.isCounted() && recordOf(e).isPinned() && lib.exposesSecret(recordOf(e))
-	})
-	if p.masked != nil {
-		warn("Likely secrets are masked in %s.", joinFirst(p.masked, 6))
+	warn("Unreadable, so left out unmeasured:", namesOf(p.before.entries, func(e *Entry) bool { return e.err != nil }))
+	warn("Over the size limit, so left out unmeasured:", namesOf(p.before.entries, func(e *Entry) bool { return e.largeText }))
+	warn("On the skip list, but may be source (name one as a path to plan it):", namesOf(p.before.entries, mayBeSource))
+	if p.need != nil && p.need.unused > 0 {
+		warnings = append(warnings, "The need is long: its "+commas(p.need.unused)+" least used words were not searched for.")
 	}
-	name(&r.warnings, "Likely secrets are left out", func(e *Entry) bool {
-		return recordOf(e) != nil && lib.isPrivate(recordOf(e))
-	})
-	name(&r.warnings, "Unreadable, so left out unmeasured", func(e *Entry) bool { return e.err != nil })
-	name(&r.warnings, "Over the size limit, so left out unmeasured", func(e *Entry) bool { return e.largeText })
-	if dirs := namesOf(p.after.entries, mayBeSource); dirs != nil {
-		warn("On the skip list, but may be source (name one as a path to plan it): %s.", joinFirst(dirs, 20))
+	if c := p.after.Counts; !p.forText && c.RemainingTokens >= 0 && c.RemainingTokens < framing*int64(c.Files) {
+		warnings = append(warnings, fmt.Sprintf("Only %s tokens are spare, and a packer adds about %d for each of %s: lower --budget to make room.",
+			commas(c.RemainingTokens), framing, plural(c.Files, "file")))
 	}
-	if lib.need != nil {
-		if lib.need.unused > 0 {
-			warn("The need is long: its %s least used words were not searched for.", commas(lib.need.unused))
-		}
-		name(&r.ofNeed, "To read first, but not kept whole", func(e *Entry) bool {
-			return isLeftOut(e) && recordOf(e).text != nil && p.isReadFirst(e)
-		})
-		r.ofNeed = append(r.ofNeed, "A file that matters but uses other words than the need is missed.")
-	}
-	if fits && !lib.forText && (c.TotalTokens > lib.aim() && p.before.Verdict == OverBudget ||
-		c.RemainingTokens < framing*int64(c.Files)) {
-		warn("Only %s tokens are spare, and a packer adds about %d for each of %s: lower --budget to make room.",
-			commas(c.RemainingTokens), framing, plural(c.Files, "file"))
-	}
-	switch m := lib.est.method(); {
-	case !p.hasModel:
-		r.ofEstimate = "Figures are estimates for GPT. Claude or Gemini needs --model."
-	case m.isFitted():
-		r.ofEstimate = "Figures are estimates for " + m.models + "."
-	default:
-		r.ofEstimate = "Figures are by " + m.label + ", which follows no tokenizer: --model gives a close count."
-	}
-	return r
+	return warnings
 }
 
-// keptShare says how much of a tier is kept. It never rounds a part up to the whole.
-func keptShare(p *plan, tier int) string {
-	files := inTier(p.ranked, tier)
-	kept, all := sumTokens(filter(files, (*file).isKept)), sumTokens(files)
-	if kept == all {
-		return "all of the " + tiers[tier].what
+func estimateRisk(p *plan) string {
+	switch m := p.est.method(); {
+	case !p.hasModel:
+		return "Figures are estimates for GPT. Claude or Gemini needs --model."
+	case m.isFitted():
+		return "Figures are estimates for " + m.models + "."
+	default:
+		return "Figures are by " + m.label + ", which follows no tokenizer: --model gives a close count."
 	}
-	return percent(min(100*kept, 99*all), 100*all) + " of the " + tiers[tier].what
 }
 
 // ignorePatterns names what is not counted, in walk order and as few patterns as

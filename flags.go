@@ -24,20 +24,21 @@ type option struct {
 }
 
 const (
-	scans   = "budget plan"
+	scans   = "find budget plan"
+	counts  = "find budget plan session"
 	gates   = "budget session"
 	reports = "budget plan session"
 )
 
 var options = []option{
-	{"budget", "N", reports,
-		"tokens to fit in, as 128000, 128k or 1.5m (default: $CONTEXTBUDGET_BUDGET, else 200k)",
+	{"budget", "N", counts,
+		"tokens to fit in, as 128000, 128k or 1.5m (default: $CONTEXTBUDGET_BUDGET, else 200k; for find, 4k)",
 		countFlag(func(r *request) *int64 { return &r.Budget })},
 	{"format", "FORM", reports, "text (the default), json, or for budget and session markdown",
 		setFormat},
 	{"json", "", reports, "the same as --format json",
 		func(r *request, _ string) error { return setFormat(r, "json") }},
-	{"model", "NAME", reports,
+	{"model", "NAME", counts,
 		"count as this model does: opus, sonnet-4.6, gpt-5.5, gemini (default: $CONTEXTBUDGET_MODEL)",
 		setModel},
 	{"estimator", "NAME", reports,
@@ -75,7 +76,7 @@ var options = []option{
 		boolFlag(func(r *request) *bool { return &r.NoDefaultSkips })},
 	{"max-bytes", "N", scans, "skip larger files (default: 1048576, but for a file named as a path)",
 		countFlag(func(r *request) *int64 { return &r.MaxBytes })},
-	{"depth", "N", scans, "group directories N levels down (default: 1)",
+	{"depth", "N", "budget plan", "group directories N levels down (default: 1)",
 		countFlag(func(r *request) *int { return &r.Depth })},
 	{"top", "N", reports, "rows in each ranking (default: 5, or 10 in JSON)",
 		countFlag(func(r *request) *int { return &r.Top })},
@@ -105,7 +106,7 @@ func optionNamed(name string) option {
 func parseArgs(args []string) (*request, error) {
 	r := &request{}
 	if len(args) == 0 {
-		return r, errors.New("no command given: use budget, plan, session or mcp")
+		return r, errors.New("no command given: use find, budget, plan, session or mcp")
 	}
 	r.command = commandNamed(args[0])
 	switch {
@@ -119,7 +120,7 @@ func parseArgs(args []string) (*request, error) {
 	case r.command.name == "" && (exists(args[0]) || strings.HasPrefix(args[0], "-")):
 		return r, fmt.Errorf("no command given: try 'contextbudget budget %s'", shellWords(args...))
 	case r.command.name == "":
-		return r, fmt.Errorf("unknown command %q: use budget, plan, session or mcp%s", args[0], needHint(args[:1]))
+		return r, fmt.Errorf("unknown command %q: use find, budget, plan, session or mcp%s", args[0], needHint(args[:1]))
 	default:
 		return r, r.parseFlags(args[1:])
 	}
@@ -133,7 +134,7 @@ func needHint(paths []string) string {
 	if !isSentence || strings.ContainsAny(firstWord, `/\`) {
 		return ""
 	}
-	return "; if that is a task, try: contextbudget plan --need " + shellWords(shorten(words, 100))
+	return "; if that is a task, try: contextbudget find " + shellWords(shorten(words, 100))
 }
 
 func (r *request) parseFlags(args []string) error {
@@ -155,6 +156,8 @@ func (r *request) parseFlags(args []string) error {
 		case arg == "-h" || arg == "--help":
 			r.reply = r.command.help()
 			return nil
+		case o.name == "" && r.command.name == "find":
+			return fmt.Errorf("unknown flag %s; to search for it, put -- before it", name)
 		case o.name == "":
 			return fmt.Errorf("unknown flag %s", name)
 		case !strings.Contains(o.commands, r.command.name):
@@ -171,6 +174,11 @@ func (r *request) parseFlags(args []string) error {
 			args = args[1:]
 		}
 	}
+	if r.command.name == "find" {
+		if err := r.takeNeed(); err != nil {
+			return err
+		}
+	}
 	for _, s := range settings {
 		if err := s.set(r, s.typed); err != nil {
 			return fmt.Errorf("--%s %q %w", s.name, s.typed, err)
@@ -181,6 +189,8 @@ func (r *request) parseFlags(args []string) error {
 	switch {
 	case len(r.Paths) > r.command.paths:
 		return fmt.Errorf("%s takes one path", r.command.name)
+	case r.plan.need != nil && r.needFrom != "":
+		return errors.New("--need cannot go with --need-from: give the whole need in one of them")
 	case r.emit != "" && (r.format == "json" || r.List):
 		return errors.New("--emit prints no report, so it cannot go with --json or --list")
 	case r.format == "markdown" && r.command.markdown == nil:
@@ -189,17 +199,41 @@ func (r *request) parseFlags(args []string) error {
 	return r.checkBaseline()
 }
 
-const exitHelp = "Exit status: 0 within budget, 1 over budget, 2 error, 141 closed pipe."
+// takeNeed reads find's first argument as its need. Paths stay as they were typed, so
+// that those of a reply can be opened from here.
+func (r *request) takeNeed() error {
+	r.plan.text, r.plan.isReply, r.keepsPaths, r.Budget = true, true, true, findBudget
+	if len(r.Paths) == 0 || len(r.Paths) == 1 && isDir(r.Paths[0]) && strings.ContainsAny(r.Paths[0], "./") {
+		return nil // the overview of a directory
+	}
+	words := r.Paths
+	r.Paths = r.Paths[1:]
+	if stray := find(r.Paths, func(name string) bool { return name != "-" && !exists(name) }); stray != "" {
+		return fmt.Errorf("%s is no file or directory; if it is part of the need, put that in quotes: contextbudget find %s",
+			escape(stray), shellWords(shorten(strings.Join(words, " "), 100)))
+	}
+	switch words[0] {
+	case "":
+		return nil
+	case "-":
+		return setNeedFrom(r, "-")
+	}
+	r.plan.hasNeed = true
+	return setNeed(r, words[0])
+}
+
+const exitHelp = "Exit status: 0 found or within budget, 1 not, 2 error, 141 closed pipe."
 
 // uses are the README's, in its order.
 var uses = []struct{ what, command string }{
+	{"A definition and its uses, a message, a place, or a question:", "contextbudget find Cart.total"},
+	{"What failed in a build, and the code:", "make 2>&1 | contextbudget find -"},
+	{"A review:", "git diff main | contextbudget find - --budget 30k"},
+	{"An overview of a project:", "contextbudget find"},
+	{"An issue and its code, for a prompt:", "contextbudget plan --need-from issue.txt --budget 30k --emit text"},
 	{"Does it fit, and where do the tokens go?", "contextbudget budget --model opus --gitignore"},
-	{"The code for an issue or a question:", `contextbudget plan --need "retry on timeout" --budget 20k --emit text`},
-	{"What failed in a build, and the code:", "make 2>&1 | contextbudget plan --need-from - --budget 20k --emit text"},
-	{"A review:", "git diff main | contextbudget plan --need-from - --budget 30k --emit text"},
-	{"An overview of a project:", "contextbudget plan --budget 8k --emit text"},
 	{"A gate on what an agent loads:", "contextbudget session --baseline ../base --max-growth 10%"},
-	{"Tools for an agent:", `claude mcp add contextbudget -- contextbudget mcp "$PWD"`},
+	{"Tools for an agent:", "claude mcp add contextbudget -- contextbudget mcp ."},
 }
 
 func usage() string {
@@ -213,15 +247,18 @@ func usage() string {
 	}
 	p.heading("Usage:")
 	for _, c := range commands {
-		p.line("  contextbudget %-7s %-9s  %s", c.name, c.args(), c.question)
+		p.line("  contextbudget %-21s %s", c.name+" "+c.args(), c.question)
 	}
-	p.line("  contextbudget help COMMAND       its flags, and more examples")
+	p.line("  contextbudget help COMMAND          its flags, and more examples")
 	p.line("  contextbudget --version")
 	p.heading(exitHelp)
 	return p.String()
 }
 
 func (c command) args() string {
+	if c.name == "find" {
+		return "[NEED] [path...]"
+	}
 	return map[int]string{1: "[path]", anyNumber: "[path...]"}[c.paths]
 }
 
@@ -321,7 +358,7 @@ func setScale(r *request, v string) error {
 }
 
 func setNeed(r *request, v string) error {
-	r.plan.need, r.plan.needName, r.needFrom = strings.NewReader(v), "the need", ""
+	r.plan.need, r.plan.needName = strings.NewReader(v), "the need"
 	return nil
 }
 

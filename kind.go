@@ -436,4 +436,4 @@ func notText(stored, decoded []byte, isUTF16 bool) string {
 }
 
 // wideText opens with ASCII in units of two or four bytes.
-var wideText = lazyRegexp(`^\x00{0,3}(?:(?:[\t\n\r -~]\x00){3}|(?:[\t\n\r -~]\x00\x00\x00){2})`)
+var wideText = lazyRegexp(`^\x00{0,3}(?:(?:[\t\n\r -~]\x00){2}|(?:[\t\n\r -~]\x00\x00\x00){2})`)

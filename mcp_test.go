@@ -68,20 +68,20 @@ func TestSwappedLinks(t *testing.T) {
 		root, err := os.OpenRoot(filepath.Join(top, "in"))
 		must(t, err)
 		defer root.Close()
-		lib := &library{est: plainEstimator, budget: 1000}
-		c := scanConfig{root: root, kinds: allKinds, workers: 1, watch: func(e *Entry) tap {
+		p := &planner{est: plainEstimator, budget: 1000, records: map[*Entry]*file{}}
+		c := scanConfig{roots: map[string]*os.Root{root.Name(): root}, kinds: allKinds, workers: 1, watch: func(e *Entry) func(*input) {
 			for name, to := range map[string]string{"a.py": "../out/c.py", "b.py": ".env", "sub": "../out"} {
 				if e.Path == when && cmp.Or(root.RemoveAll(name), root.Symlink(to, name)) != nil {
 					t.Skip("needs links")
 				}
 			}
-			return lib.watch(e)
+			return p.watch(e)
 		}}
 		c.Options, _ = Options{Paths: []string{root.Name()}}.complete()
 		found, err := scan(t.Context(), c)
 		must(t, err)
 		var read []string
-		for _, f := range lib.read(t.Context(), recordsOf(found.entries)) {
+		for _, f := range p.read(t.Context(), p.recordsOf(found.entries)) {
 			read = append(read, f.Path)
 		}
 		if !slices.Equal(read, []string{"0.py", "z.py"}) {

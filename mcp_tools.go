@@ -23,6 +23,7 @@ type tool struct {
 	instruction       string // when to call it, for hosts that load the definition only on demand
 	arguments         []property
 	required          []string
+	isAlwaysLoaded    bool // a tool that its host defers is seldom called
 	call              func(context.Context, toolRequest, arguments) (string, error)
 }
 
@@ -68,14 +69,16 @@ var tools = []tool{
 	},
 	{
 		name: "find_context",
-		description: "Search the project and get the code itself, in one call: the best-matching functions, whole, " +
-			"with paths and line numbers. Use it instead of grep and reading files when you do not know " +
-			"where something is or why it happens. With no need it gives an overview and a map of the project.",
+		description: "Search the project and get the code itself, in fewer tokens than grep and reads. " +
+			"A name or Class.method gives its definition and uses; \"text in quotes\" its lines; " +
+			"path:line or path:first-last that code; a question in the code's words the best functions, and pointers to pass back; " +
+			"a log or diff the code that it is about; no need an overview.",
+		isAlwaysLoaded: true,
 		instruction: "To find where something is in the project, or why it fails, call find_context " +
 			"before grep or reading files: it returns the code.",
 		arguments: []property{
 			{name: "need", Type: "string",
-				Description: "A question in the code's words, a name, path:line, or a whole issue, stack trace, log or diff"},
+				Description: "Names, \"text\", path:line, a question, issue, log or diff"},
 			{name: "path", Type: "string", Description: "Directory or file to search; default the whole project"},
 			{name: "budget", Type: "string", Description: "Most tokens to return; default 4k"},
 		},
@@ -92,10 +95,14 @@ func (t tool) definition() json.RawMessage {
 	if t.required != nil {
 		required = `"required":` + compact(t.required) + ","
 	}
+	meta := ""
+	if t.isAlwaysLoaded {
+		meta = `,"_meta":{"anthropic/alwaysLoad":true}`
+	}
 	return fmt.Appendf(nil, `{"name":%q,"description":%q,`+
 		`"inputSchema":{"type":"object","properties":{%s},%s"additionalProperties":false},`+
-		`"annotations":{"readOnlyHint":true,"idempotentHint":true,"openWorldHint":false}}`,
-		t.name, t.description, strings.Join(properties, ","), required)
+		`"annotations":{"readOnlyHint":true,"idempotentHint":true,"openWorldHint":false}%s}`,
+		t.name, t.description, strings.Join(properties, ","), required, meta)
 }
 
 // A toolRequest is the server's own request, as one call changes it.
@@ -174,10 +181,10 @@ func setOwnModel(r *request, name string) error {
 // whole window, so it does not apply.
 func findContext(ctx context.Context, req toolRequest, given arguments) (string, error) {
 	if values, _ := aString.values(given["budget"]); values == nil {
-		req.Budget = 4000
+		req.Budget = findBudget
 	}
 	req.Estimator = req.modelEstimator
-	most := int64(min(highestCeiling, cmp.Or(req.maxChars, highestCeiling)))
+	most := min(mostReplyBytes, cmp.Or(req.maxChars, mostReplyBytes))
 	text, err := req.served.text(ctx, req.scanConfig, req.Paths[0], strings.TrimSpace(given.text("need")), most)
 	if err != nil && ctx.Err() == nil {
 		return "", fmt.Errorf("%w. Served: %s", err, req.served)
@@ -279,7 +286,10 @@ func largestPart(entries []*Entry) string {
 	}
 }
 
-const highestCeiling = 24_000
+const (
+	highestCeiling = 24_000
+	mostReplyBytes = 20_000 // of find_context's: Copilot moves a longer result to a file
+)
 
 // ceiling returns the most characters for a reply. Hosts move a longer one to
 // a file, which costs the agent another read.
@@ -401,45 +411,64 @@ func (dirs served) admits(name string) bool {
 
 // narrowTo leaves out all that is beside the way to a path. What the path names is
 // entered or read whatever its name or size, as on a command line.
-func (c *scanConfig) narrowTo(way string) {
+func (c *scanConfig) narrowTo(root *os.Root, way string) {
+	c.enters = func(e *Entry) bool { return strings.HasPrefix(way+"/", e.Path+"/") }
 	at := ""
 	for name := range strings.SplitSeq(way, "/") {
 		c.Exclude = append(c.Exclude, quotePattern(at+"/")+"*", "!"+quotePattern(at+"/"+name))
-		c.NoDefaultSkips = c.NoDefaultSkips || slices.Contains(defaultSkips, name)
 		at += "/" + name
 	}
-	if info, err := c.root.Lstat(way); err == nil && !info.IsDir() {
+	if info, err := root.Lstat(way); err == nil && !info.IsDir() {
 		c.MaxBytes = info.Size()
 	}
 }
 
-// text returns what plan --emit text would for a path, in at most so many characters.
-func (dirs served) text(ctx context.Context, c scanConfig, name, need string, most int64) (string, error) {
-	root, way := dirs.locate(name)
-	if root == nil {
-		return "", errNotServed
+// worktreeOn returns the innermost one on the way to a path, or ".".
+func worktreeOn(root *os.Root, way string) string {
+	for way != "." && !isWorktree(filepath.Join(root.Name(), way)) {
+		way = path.Dir(way)
 	}
-	c.root, c.Paths, c.Gitignore = root, []string{root.Name()}, true
-	if way != "." {
-		c.narrowTo(way)
-	}
-	c.Budget = min(c.Budget, most) // and lower below, once the characters to a token are known
-	for {
-		asked := planOptions{text: true, askWith: "need", needName: "need"}
-		if need != "" {
-			asked.need = strings.NewReader(need)
-		}
-		p, err := makePlan(ctx, c, asked)
-		switch {
-		case p != nil && !slices.ContainsFunc(p.files, func(f *file) bool { return !p.lib.isPrivate(f) }):
+	return way
+}
+
+// text returns what find would for a path, or with none for all of the directories, in at
+// most so many bytes.
+func (dirs served) text(ctx context.Context, c scanConfig, name, need string, most int) (string, error) {
+	if name != "" {
+		root, way := dirs.locate(name)
+		if root == nil {
 			return "", errNotServed
-		case err != nil:
-			return "", err
-		case p.noText != nil:
-			return "", fmt.Errorf("%w: raise budget", p.noText)
-		case charCount(p.text) <= most:
-			return strings.TrimSuffix(p.text, "\n"), nil
 		}
-		c.Budget = p.lib.est.tokens(p.text) * most / charCount(p.text)
+		if worktree := worktreeOn(root, way); worktree != "." { // which its repository mostly ignores
+			inner, err := root.OpenRoot(worktree)
+			if err != nil {
+				return "", errNotServed
+			}
+			defer inner.Close()
+			root, way = inner, path.Clean("."+strings.TrimPrefix(way, worktree))
+		}
+		if way != "." {
+			c.narrowTo(root, way)
+		}
+		dirs = served{root}
 	}
+	c.roots, c.Paths, c.Gitignore = map[string]*os.Root{}, nil, true
+	for _, root := range dirs {
+		c.roots[root.Name()], c.Paths = root, append(c.Paths, root.Name())
+	}
+	c.Budget = min(c.Budget, int64(most))
+	asked := planOptions{text: true, isReply: true, hasNeed: true, needName: "need", maxBytes: most}
+	if need != "" {
+		asked.need = strings.NewReader(need)
+	}
+	p, err := makePlan(ctx, c, asked)
+	switch {
+	case p != nil && !slices.ContainsFunc(p.files, func(f *file) bool { return !p.isPrivate(f) }):
+		return "", errNotServed
+	case err != nil:
+		return "", err
+	case p.noText != nil:
+		return "", fmt.Errorf("%w: raise budget", p.noText)
+	}
+	return strings.TrimSuffix(p.text, "\n"), nil
 }

@@ -1,5 +1,5 @@
 // What a plan knows of each file: its tier, what the scan notes in passing, and the
-// blocks of the few that are read again.
+// text of the few that are read again.
 
 package main
 
@@ -7,17 +7,22 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"hash"
+	"hash/maphash"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A file is a plan's own record of a counted entry.
 type file struct {
 	*Entry
 	digest
-	length   int64 // in bytes of UTF-8; of a notebook, those of its cells
-	hits     []hit // of the need's terms
+	hits     []hit        // of the need's terms
+	found    []occurrence // of its lookup's needles; nil for none
 	searched bool
 	tier     int
 	depth    int // of directories below its target
@@ -29,14 +34,12 @@ type file struct {
 
 	isSecret    bool // by its name, or as a copy of such a file
 	holdsSecret bool
-	isMaskable  bool       // it is of a kind in which a secret is a stray, and not one of many
-	checked     bool       // its text has been searched for secrets
-	changed     bool       // it was not the same when it was read again
-	text        *splitText // once it has been read again
-	census      *census    // of a stream, which cannot be
-	step        string     // why it was left out, or ""
-
-	scanning func(stored, text []byte, last bool)
+	isMaskable  bool    // it is of a kind in which a secret is a stray, and not one of many
+	checked     bool    // its text has been searched for secrets
+	changed     bool    // it was not the same when it was read again
+	text        *text   // once it has been read again
+	census      *census // of a stream, which cannot be
+	step        string  // why it was left out, or ""
 }
 
 // A keeping says whether the user has asked for a file.
@@ -48,32 +51,12 @@ const (
 	keepWhole         // it matches --keep, so it is never cut
 )
 
-// recordOf returns the file of an entry that the scan counted, or else nil.
-func recordOf(e *Entry) *file {
-	f, _ := e.tap.(*file)
-	return f
-}
-
 // isUnmeasured reports whether an entry may hold text that the scan could not count.
 func isUnmeasured(e *Entry) bool { return e.largeText || e.err != nil }
 
 func (f *file) isKept() bool { return f.step == "" }
 
 func (f *file) isPinned() bool { return f.keep != mayGo }
-
-func (f *file) write(stored, text []byte, last bool) { f.scanning(stored, text, last) }
-
-func (f *file) size() int64 {
-	if isNotebook(f.Path) {
-		return f.length
-	}
-	return f.Bytes
-}
-
-func isNotebook(name string) bool {
-	const ending = ".ipynb"
-	return strings.EqualFold(name[max(len(name)-len(ending), 0):], ending)
-}
 
 func sumTokens(files []*file) (tokens int64) {
 	for _, f := range files {
@@ -199,196 +182,227 @@ type treeSize struct {
 	below int
 	files int   // to read first
 	chars int64 // for each of them
-	gap   int   // the most lines between two ranges that are joined
 }
 
 var treeSizes = []treeSize{
-	{below: 150, files: 4, chars: 3800, gap: 7},
-	{below: 500, files: 5, chars: 3800, gap: 8},
-	{below: 5000, files: 8, chars: 6500, gap: 12},
-	{below: maxPlanEntries + 1, files: 8, chars: 7000, gap: 15},
+	{below: 150, files: 4, chars: 3800},
+	{below: 500, files: 5, chars: 3800},
+	{below: 5000, files: 8, chars: 6500},
+	{below: maxPlanEntries + 1, files: 8, chars: 7000},
 }
 
-// A library reads the files of one plan.
-type library struct {
+// A planner holds the files of one plan, and reads them.
+type planner struct {
 	est     Estimator
 	budget  int64
 	need    *need // nil if there is none
 	forText bool  // the files are to be shown, and not listed
 	wantSHA bool  // of every file
-	size    treeSize
-	askWith string // what the front end calls a need
+
+	mu      sync.Mutex
+	records map[*Entry]*file // of the texts that the scan has opened
 }
 
 // aim returns the most tokens to keep once anything has to go. A twentieth is left
 // for the error of the estimate.
-func (l *library) aim() int64 { return l.budget - (l.budget-1)/20 - 1 }
+func (p *planner) aim() int64 { return p.budget - (p.budget-1)/20 - 1 }
 
 // shownTokens returns about how many a file takes in a text, where a notebook has no outputs.
-func (l *library) shownTokens(f *file) int64 {
+func (p *planner) shownTokens(f *file) int64 {
 	if isNotebook(f.Path) {
-		return l.est.round(f.length * unit / 3)
+		return p.est.round(f.length * unit / 3)
 	}
 	return f.Tokens
+}
+
+// A digest is what identifies a text.
+type digest struct {
+	lines       int
+	length      int64  // in bytes of UTF-8; of a notebook, those of its cells
+	fingerprint uint64 // the same for equal texts, and much quicker than SHA-256
+	sha256      string // only if it was asked for
+}
+
+var fingerprintSeed = maphash.MakeSeed()
+
+// watch returns a function that takes the chunks of a text, and hands on its pieces.
+func (d *digest) watch(name string, wantSHA bool, use func(piece []byte, last bool)) func(*input) {
+	var secure hash.Hash
+	if wantSHA {
+		secure = sha256.New()
+	}
+	add := inPieces(name, func(piece []byte, last bool) {
+		d.fingerprint = 31*d.fingerprint + maphash.Bytes(fingerprintSeed, piece)
+		d.lines += bytes.Count(piece, []byte("\n"))
+		if last && len(piece) > 0 && piece[len(piece)-1] != '\n' {
+			d.lines++
+		}
+		use(piece, last)
+	})
+	return func(in *input) {
+		if wantSHA {
+			secure.Write(in.stored)
+			d.sha256 = hex.EncodeToString(secure.Sum(nil))
+		}
+		add(in)
+	}
 }
 
 // watch gives a text that the scan has opened its record. Waste is seldom kept for
 // a need, so it is searched only once that is known. So is everything for a need
 // whose terms are not yet all known.
-func (l *library) watch(e *Entry) tap {
+func (p *planner) watch(e *Entry) func(*input) {
 	f := &file{Entry: e, depth: strings.Count(e.below(), "/"), isSecret: isSecretFile(e)}
-	d := newDigester(l.wantSHA)
-	search := l.searcher(f, l.need != nil && (e.kinds&wasteKinds == 0 && !l.need.isOutput() || e.from.isStdin))
-	var stream *textReader
+	p.mu.Lock()
+	p.records[e] = f
+	p.mu.Unlock()
+	f.searched = p.need != nil && (e.kinds&wasteKinds == 0 && !p.need.isOutput() && !p.need.lookup.isSure() || e.from.isStdin)
+	var stream *reading
 	if e.from.isStdin { // it cannot be read again, so the scan keeps what may be needed
-		stream = l.newReader(f)
-		f.census = l.newCensus(f)
+		stream = p.newReading(f)
+		f.census = &census{est: p.est, most: p.aim()}
 	}
-	f.scanning = func(stored, text []byte, last bool) {
-		d.write(stored, text)
-		search(stored, text, last)
+	return f.watch(f.Path, p.wantSHA || e.from.isStdin, func(piece []byte, last bool) {
 		if stream != nil {
-			stream.write(stored, text, last)
+			stream.add(piece, last)
 		}
-		if stream != nil && !l.forText {
-			f.census.write(stored, text, last)
+		if stream != nil && !p.forText {
+			f.census.add(f.Path, piece, last)
 		}
-		if last {
-			f.digest, f.scanning = d.sum(), nil
+		if stream != nil && last {
+			f.accept(stream, f.digest)
 		}
-		if last && stream != nil {
-			f.accept(stream)
+		piece = searchable(f, piece)
+		f.length += int64(len(piece))
+		if f.searched {
+			p.searchIn(f, piece)
 		}
-	}
-	return f
-}
-
-// searcher returns the function that gives a file its length and, if it is to be
-// searched, its hits.
-func (l *library) searcher(f *file, searched bool) func(stored, text []byte, last bool) {
-	f.length, f.searched = 0, searched
-	searched = searched && !f.isSecret // a match would confirm a guess
-	var found *search
-	if searched {
-		found = l.need.searches.Get().(*search)
-		found.findsDefinitions = true
-	}
-	use := func(lines []byte) {
-		f.length += int64(len(lines))
-		if searched && bytes.IndexByte(lines, '\x1b') >= 0 { // a colour would run into the word after it
-			lines = []byte(withoutColours(string(lines)))
+		if p.need != nil && p.need.lookup != nil && !f.isSecret {
+			f.found = occurrences(f.found, p.need.lookup.needles, piece)
 		}
-		if searched {
-			found.write(lines)
-		}
-	}
-	var lines lineBuffer
-	var cells *cellReader
-	if isNotebook(f.Path) {
-		cells = &cellReader{}
-	}
-	return func(_, text []byte, last bool) {
-		if cells != nil {
-			cells.write(text, func(c cell) { use(c.source) })
-		} else {
-			lines.write(text, last, use)
-		}
-		if last && searched {
-			f.hits = slices.Clone(found.take())
-			l.need.searches.Put(found)
-		}
-	}
-}
-
-// search gives hits to files that the scan did not search.
-func (l *library) search(ctx context.Context, files []*file) {
-	inParallel(ctx, 0, files, func(f *file) {
-		l.reread(ctx, f, l.searcher(f, true))
 	})
 }
 
-func (l *library) newReader(f *file) *textReader {
-	match := func(blocks []*block) { l.need.match(blocks, f.places) }
-	r := &textReader{name: f.Path, est: l.est, budget: l.budget, match: match, setting: settingOf(f.Path, f.kinds)}
+// searchable returns a notebook's cells, and drops colours, which would run into the words after them.
+func searchable(f *file, piece []byte) []byte {
+	if isNotebook(f.Path) {
+		piece, _ = cellsOf(piece)
+	}
+	if f.kinds&kindCode == 0 && bytes.IndexByte(piece, '\x1b') >= 0 {
+		return []byte(withoutColours(string(piece)))
+	}
+	return piece
+}
+
+// searchIn adds a piece's hits to its file's. A secret has none, which would confirm a guess.
+func (p *planner) searchIn(f *file, piece []byte) {
+	if f.isSecret {
+		return
+	}
+	s := p.need.searches.Get().(*search)
+	defer p.need.searches.Put(s)
+	s.findsDefinitions = true
+	for _, h := range f.hits {
+		*s.count(int32(h.term)) = h
+	}
+	s.write(piece)
+	f.hits = slices.Clone(s.take())
+}
+
+// search gives hits to files that the scan did not search.
+func (p *planner) search(ctx context.Context, files []*file) {
+	inParallel(ctx, 0, filter(files, func(f *file) bool { return !f.searched }), func(f *file) {
+		f.searched = true
+		f.reread(ctx, inPieces(f.Path, func(piece []byte, _ bool) { p.searchIn(f, searchable(f, piece)) }))
+	})
+}
+
+func (p *planner) newReading(f *file) *reading {
+	r := &reading{text: &text{name: headingName(f.Path)}, path: f.Path, setting: settingOf(f.Path, f.kinds)}
 	if f.isSecret {
 		r.setting = inSecretFile
 	}
-	if !l.forText { // a list needs only the blocks to read first
-		r.budget = min(l.budget, 5000)
+	if f.from.isFile {
+		r.from = fromUser
+	}
+	r.fits = func(body string) bool {
+		return int64(len(body))/16 <= p.budget && p.est.tokens(body) <= p.aim()-framing
+	}
+	r.keep = func(t *text) {
+		room := 2*p.budget + 1000
+		if !p.forText { // a list needs only the lines to read first
+			room = min(room, 10_000)
+		}
+		keepBest(p.est, t, ownPicks(t, p.need, f.places), room)
 	}
 	return r
 }
 
-// accept takes what a reader found, which is true of the file as it is now.
-func (f *file) accept(r *textReader) {
-	f.checked = true
-	f.holdsSecret = r.holdsSecret
-	f.isMaskable = f.kinds&(kindCode|kindDocs|kindGuide) != 0 || r.format == diffFormat ||
-		r.format == logFormat && f.kinds&kindData != 0 || f.from.isStdin
-	f.changed = f.changed || r.fingerprint != f.fingerprint
-	if !r.checkOnly {
-		f.text = &r.splitText
-	}
+// accept takes what was read, which is true of the file as it is now.
+func (f *file) accept(r *reading, now digest) {
+	f.checked, f.holdsSecret = true, r.holdsSecret
+	f.isMaskable = f.kinds&(kindCode|kindDocs|kindGuide) != 0 || r.format == diffFormat || r.format == logFormat || f.from.isStdin
+	f.changed = f.changed || now.fingerprint != f.fingerprint
+	f.text = r.text
+	f.text.sha256 = now.sha256
 }
 
-// read splits the files that have not been, and returns those that may be handed on.
-func (l *library) read(ctx context.Context, files []*file) []*file {
-	inParallel(ctx, 0, files, func(f *file) {
-		if f.text != nil {
+// read gives the files their texts, and returns those that may be handed on.
+func (p *planner) read(ctx context.Context, files []*file) []*file {
+	inParallel(ctx, 0, filter(files, func(f *file) bool { return f.text == nil }), func(f *file) {
+		var now digest
+		r := p.newReading(f)
+		if !f.reread(ctx, now.watch(f.Path, true, r.add)) {
 			return
 		}
-		if r := l.newReader(f); l.reread(ctx, f, r.write) {
-			f.accept(r)
+		f.accept(r, now)
+		if p.need == nil && p.shownTokens(f) > 4*p.budget { // an overview reads many such files
+			r.keep(f.text)
 		}
 	})
-	return filter(files, func(f *file) bool { return f.text != nil && !l.isPrivate(f) })
+	return filter(files, func(f *file) bool { return f.text != nil && !p.isPrivate(f) })
 }
 
 // isPrivate reports whether a file has to stay out for its secrets, as far as is known.
-func (l *library) isPrivate(f *file) bool { return !f.isPinned() && l.exposesSecret(f) }
+func (p *planner) isPrivate(f *file) bool { return !f.isPinned() && p.exposesSecret(f) }
 
-func (l *library) exposesSecret(f *file) bool {
-	return f.isSecret || f.holdsSecret && !(l.forText && f.isMaskable)
+func (p *planner) exposesSecret(f *file) bool {
+	return f.isSecret || f.holdsSecret && !(p.forText && f.isMaskable)
 }
 
-func (l *library) mayHandOn(ctx context.Context, f *file) bool {
-	l.check(ctx, f)
-	return !l.isPrivate(f)
+func (p *planner) mayHandOn(ctx context.Context, f *file) bool {
+	p.check(ctx, f)
+	return !p.isPrivate(f)
 }
 
 // check searches files for secrets. Only those that are about to be handed on need it.
-func (l *library) check(ctx context.Context, files ...*file) {
+func (p *planner) check(ctx context.Context, files ...*file) {
+	if p.forText {
+		p.read(ctx, files)
+	}
 	inParallel(ctx, 0, filter(files, func(f *file) bool { return !f.checked }), func(f *file) {
-		r := l.newReader(f)
-		r.checkOnly = true
-		if l.reread(ctx, f, r.write) {
-			f.accept(r)
+		var now digest
+		r := p.newReading(f)
+		if f.reread(ctx, now.watch(f.Path, false, func(piece []byte, _ bool) { r.masked(string(piece)) })) {
+			f.checked, f.holdsSecret, f.changed = true, r.holdsSecret, now.fingerprint != f.fingerprint
 		}
 	})
 }
 
 // reread shows a file's chunks again, and reports whether it could be read to its end.
-func (l *library) reread(ctx context.Context, f *file, write func(stored, text []byte, last bool)) bool {
-	show := func(in *input) error {
-		if notText(in.stored, in.text, in.decoder.order != nil) != "" {
-			return errChanged
-		}
-		// The bound keeps a file that has become endless from holding the plan up.
-		for in.size <= 2*f.Bytes+chunkSize && ctx.Err() == nil {
-			write(in.stored, in.text, in.last)
-			if in.last {
-				return nil
-			}
-			if err := in.next(); err != nil {
-				return err
-			}
-		}
-		return errChanged
-	}
+func (f *file) reread(ctx context.Context, use func(*input)) bool {
 	opened, err := f.open()
 	if err == nil {
 		defer opened.Close()
-		err = withInput(opened.Read, show)
+		err = withInput(opened.Read, func(in *input) error {
+			return in.each(func() error {
+				if in.size > 2*f.Bytes+chunkSize { // it may have become endless
+					return errChanged
+				}
+				use(in)
+				return ctx.Err()
+			})
+		})
 	}
 	f.changed = f.changed || err != nil
 	return err == nil
@@ -423,57 +437,51 @@ type lineRange struct {
 // A census covers a text that is too big with ranges that each fit, and counts the
 // lines that repeat an earlier one but for digits and times.
 type census struct {
-	name string
 	est  Estimator
 	most int64 // tokens in a range
 
-	format     *format
-	ranges     []lineRange
-	overlong   int // lines that no range holds
-	repeats    int
-	uniqueCost int64
+	format                *format
+	ranges                []lineRange
+	overlong              int // lines that no range holds
+	repeats               int
+	uniqueCost, rangeCost int64
 
-	buffer               lineBuffer
-	meter                meter
-	shapes               map[uint64]bool
-	shape                uint64 // of the current line so far
-	line                 int
-	lineStart, rangeCost int64
+	shapes   map[uint64]bool
+	line     int
+	lineCost int64 // of one that a piece left unfinished
 }
 
-func (l *library) newCensus(f *file) *census { return &census{name: f.Path, est: l.est, most: l.aim()} }
+// maxRanges and maxShapes bound the memory for an endless stream.
+const maxRanges, maxShapes = 100_000, 1 << 16
 
-// maxRanges bounds the memory for an endless stream.
-const maxRanges = 100_000
-
-func (c *census) write(_, text []byte, last bool) {
+func (c *census) add(name string, piece []byte, last bool) {
+	body := string(piece)
 	if c.shapes == nil {
-		c.format, c.shapes, c.meter = formatOf(c.name, string(text)), map[uint64]bool{}, c.est.newMeter()
+		c.format, c.shapes = formatOf(name, body, fromUser), map[uint64]bool{}
 	}
-	c.buffer.write(text, last, func(lines []byte) {
-		for line := range bytes.Lines(lines) {
-			c.meter.write(line, len(line))
-			c.shape, _ = addShape(c.shape, string(line), nil)
-			if last || line[len(line)-1] == '\n' {
-				c.endLine()
-			}
+	m := c.est.newMeter()
+	for line := range strings.Lines(body) {
+		c.lineCost -= m.cost()
+		m.write([]byte(line), len(line))
+		c.lineCost += m.cost()
+		if last || strings.HasSuffix(line, "\n") {
+			shape, _ := addShape(0, line, nil)
+			c.addLine(shape, c.lineCost)
+			c.lineCost = 0
 		}
-	})
+	}
 }
 
-func (c *census) endLine() {
-	cost := c.meter.cost() - c.lineStart
-	c.lineStart += cost
+func (c *census) addLine(shape uint64, cost int64) {
 	c.line++
-	if c.shapes[c.shape] {
+	if c.shapes[shape] {
 		c.repeats++
 	} else {
 		c.uniqueCost += cost
 	}
 	if len(c.shapes) < maxShapes {
-		c.shapes[c.shape] = true
+		c.shapes[shape] = true
 	}
-	c.shape = 0
 	last := len(c.ranges) - 1
 	switch longer := c.est.round(c.rangeCost + cost); {
 	case last >= 0 && c.ranges[last].EndLine == c.line-1 && longer <= c.most:

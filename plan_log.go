@@ -1,46 +1,74 @@
-// What programs print: logs, and then diffs.
-//
-// In a log a block is a line, and its worth is heat: faults, the need's matches and
-// the end of the log give it off, and it spreads to the lines around them. No test
-// runner or CI service is known by name, since there is always another.
-//
-// In a diff a block is a hunk, which needs the header of its file, and a file that
-// loses any is named with the size of the loss.
+// Logs. A line's worth is heat: faults, the need's matches and the end of the log give
+// it off, and it spreads to the lines around them. No test runner or CI service is
+// known by name, since there is always another.
 
 package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 )
 
-// A logSplitter counts a log's lines by their shapes: what they are but for digits,
-// times and ids.
-type logSplitter struct {
-	shapes map[uint64]*lineShape
-	blocks int
-	red    map[int]bool // the lines of the current window that were
-}
-
-// maxShapes bounds the memory for a huge log. Later shapes count as new each time.
-const maxShapes = 1 << 16
-
-type lineShape struct {
-	count   int
-	numbers [4]usualNumber // the first few that stand alone
-}
-
-// repeat counts more lines that are just like the last.
-func (s *lineShape) repeat(lines int) {
-	s.count += lines
-	for i := range s.numbers {
-		s.numbers[i].same += int32(lines)
+// cleanLog leaves of each line what a terminal would show in the end, less its time
+// stamp. It returns the numbers of those that were red.
+func cleanLog(body string) (clean string, red map[int]bool) {
+	var out strings.Builder
+	out.Grow(len(body))
+	red = map[int]bool{}
+	number, hasMessages := 0, false
+	for line := range strings.Lines(body) {
+		number++
+		shown := strings.TrimRight(line, "\r\n")
+		if strings.ContainsAny(shown, "\r\x1b") {
+			red[number] = strings.Contains(shown, "31m") || strings.Contains(shown, "[31;") || strings.Contains(shown, "91m")
+			shown = strings.TrimRight(withoutColours(shown), "\r")
+			shown = shown[strings.LastIndexByte(shown, '\r')+1:]
+		}
+		shown = withoutStamp(shown)
+		if message, isEvent := messageOf(shown); isEvent && (message != "" || hasMessages) {
+			shown, hasMessages = message, true
+		}
+		out.WriteString(shown)
+		if strings.HasSuffix(line, "\n") {
+			out.WriteByte('\n')
+		}
 	}
+	return out.String(), red
+}
+
+// messageOf returns what a line of JSON has to say, on one line, or "" if it has no message.
+func messageOf(line string) (message string, isEvent bool) {
+	var event struct{ Level, Severity, Caller, Msg, Message, Output, Log, Error, Err, Exception, Stack, Exc_info json.RawMessage }
+	if !strings.HasPrefix(line, `{"`) || json.Unmarshal([]byte(line), &event) != nil {
+		return "", false
+	}
+	if slices.Concat(event.Msg, event.Message, event.Output, event.Log) == nil {
+		return "", true
+	}
+	for _, raw := range []json.RawMessage{event.Level, event.Severity, event.Caller, event.Msg, event.Message, event.Output,
+		event.Log, event.Error, event.Err, event.Exception, event.Stack, event.Exc_info} {
+		value := strings.TrimPrefix(string(raw), "null")
+		json.Unmarshal(raw, &value) // what is no string stays as it is written
+		message += prefixed(" ", strings.TrimRight(value, "\n"))
+	}
+	return strings.ReplaceAll(strings.TrimPrefix(message, " "), "\n", " ⏎ "), true
+}
+
+var timeStamp = lazyRegexp(`^\x{FEFF}?\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?` +
+	`\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?:[ \t]|$)`)
+
+func withoutStamp(line string) string {
+	const longest = 40
+	start := line[:min(len(line), longest)]
+	if at := strings.IndexByte(start, ':'); at < 2 || at+3 >= len(start) || start[at+3] != ':' {
+		return line // as most are, and the expression is slow
+	}
+	return line[len(timeStamp().FindString(start)):]
 }
 
 // A usualNumber is the value that most lines of a shape have at one place.
@@ -59,230 +87,174 @@ func (u *usualNumber) add(value int32) (isRare bool) {
 	return value != u.value && u.same > 10*u.other
 }
 
-// A logLine is what a log's block is, besides its text.
-type logLine struct {
-	shape     *lineShape
-	nth       int     // of its shape, from 1
-	fault     float32 // 1 if it reports one, and less if it may
-	isPass    bool
-	isRepeats bool // it is many copies of the line above, and never shown
-}
-
 // How much of a fault a line is that has no word for one.
 const wasRed, rareValue = 0.5, 0.25
 
-func lineOf(b *block) *logLine {
-	line, _ := b.detail.(*logLine)
-	if line == nil { // a block that only prices a heading
-		return &logLine{shape: &lineShape{}}
-	}
-	return line
-}
-
-func newLogSplitter(int) splitter { return &logSplitter{shapes: map[uint64]*lineShape{}} }
-
-// clean leaves of each line what a terminal would show in the end, less its time stamp.
-func (s *logSplitter) clean(text string) string {
-	var out strings.Builder
-	out.Grow(len(text))
-	s.red = map[int]bool{}
-	i := 0
-	for line := range strings.Lines(text) {
-		shown := strings.TrimRight(line, "\r\n")
-		end := line[len(shown):]
-		if strings.ContainsAny(shown, "\r\x1b") {
-			if strings.Contains(shown, "31m") || strings.Contains(shown, "[31;") || strings.Contains(shown, "91m") {
-				s.red[i] = true
+// markLog gives each line its shape and its verdict. A line with a rare number, such as a
+// status of 503 among those of 200, has a shape of its own, and may be a fault.
+func markLog(lines []line) {
+	const longestPass = 4 // lines, with those that announce it
+	usual := map[uint64]*[4]usualNumber{}
+	var shape uint64
+	var numbers []int32
+	var fault float32
+	isPass, lastPass, room := false, -longestPass-1, make([]int32, 0, 4)
+	for i := range lines {
+		l := &lines[i]
+		if i == 0 || l.text != lines[i-1].text { // a program that loops prints millions
+			shape, numbers = addShape(0, l.text, room)
+			fault, isPass = verdictOf(l.text)
+		}
+		l.shape, l.fault, l.isPass = shape, max(l.fault, fault), isPass
+		if usual[shape] == nil && len(numbers) > 0 {
+			usual[shape] = new([4]usualNumber)
+		}
+		for k, value := range numbers {
+			if usual[shape][k].add(value) {
+				l.shape, l.fault = shape+1+uint64(value)<<8+uint64(k), max(l.fault, rareValue)
+				break
 			}
-			shown = strings.TrimRight(withoutColours(shown), "\r")
-			shown = shown[strings.LastIndexByte(shown, '\r')+1:]
-			end = strings.TrimLeft(end, "\r")
 		}
-		out.WriteString(withoutStamp(shown))
-		out.WriteString(end)
-		i++
-	}
-	return out.String()
-}
-
-var timeStamp = lazyRegexp(`^\x{FEFF}?\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?` +
-	`\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?:[ \t]|$)`)
-
-func withoutStamp(line string) string {
-	const longest = 40
-	start := line[:min(len(line), longest)]
-	if at := strings.IndexByte(start, ':'); at < 2 || at+3 >= len(start) || start[at+3] != ':' {
-		return line // as most are, and the expression is slow
-	}
-	return line[len(timeStamp().FindString(start)):]
-}
-
-// split gives blank lines to the line above them, and cuts a long line in parts.
-func (s *logSplitter) split(w *window) (blocks []*block) {
-	for i, end := 0, 0; i < w.length(); i = end {
-		end = repeatsEnd(w, i)
-		if end > i {
-			line := &logLine{isPass: true, isRepeats: true, shape: lineOf(blocks[len(blocks)-1]).shape}
-			line.shape.repeat(end - i)
-			blocks = append(blocks, &block{text: w.lines(i, end), detail: line})
-			continue
-		}
-		for end = i + 1; end < w.length() && w.trimmed(end) == ""; {
-			end++
-		}
-		for _, part := range runs(w.lines(i, end), w.least()) {
-			line := &logLine{}
-			line.fault, line.isPass = verdictOf(part)
-			if s.red[i] {
-				line.fault = max(line.fault, wasRed)
+		if isPass {
+			for k := lastPass + 1; k < i && i-lastPass <= longestPass; k++ {
+				lines[k].isPass = true
 			}
-			s.count(line, part)
-			blocks = append(blocks, &block{text: part, detail: line})
+			lastPass = i
+		} else if l.fault > 0 {
+			lastPass = -longestPass - 1
 		}
 	}
-	s.blocks += len(blocks)
-	return blocks
 }
 
-// repeatsEnd returns the end of a long run of lines from i that are just like those
-// before and after. A program that loops prints millions, and one block serves for many.
-func repeatsEnd(w *window, i int) int {
-	const spared = 20 // on either side, to be shown
-	repeats := func(k int) bool {
-		return k >= spared && k+spared < w.length() && w.lines(k-spared, k+spared) == w.lines(k-spared+1, k+spared+1)
-	}
-	end := i
-	for repeats(end) && len(w.lines(i, end)) < w.size {
-		end++
-	}
-	return end
+// A logLine is one that is not blank, among the others of its log.
+type logLine struct {
+	*line
+	end     int     // the index of the last blank line after it
+	fromEnd float64 // 1 for the last of its shape, 2 for the one before, and so on
+	count   int     // of its shape
+	match   float64 // of the need
+	heat    float64
 }
 
-// count gives a line its shape. A line with a rare number, such as a status of 503
-// among those of 200, has a shape of its own, and may be a fault.
-func (s *logSplitter) count(line *logLine, text string) {
-	var room [len(lineShape{}.numbers)]int32
-	key, numbers := addShape(0, text, room[:0])
-	line.shape = s.shapeFor(key)
-	for i, value := range numbers {
-		if line.shape.numbers[i].add(value) {
-			line.shape = s.shapeFor(key + 1 + uint64(value)<<8 + uint64(i))
-			line.fault = max(line.fault, rareValue)
-			break
-		}
-	}
-	line.shape.count++
-	line.nth = line.shape.count
-}
-
-func (s *logSplitter) shapeFor(key uint64) *lineShape {
-	found := s.shapes[key]
-	if found == nil {
-		found = &lineShape{}
-		if len(s.shapes) < maxShapes {
-			s.shapes[key] = found
-		}
-	}
-	return found
-}
-
-// fromEnd is 1 for the last line of its shape, 2 for the one before, and so on.
-func (l logLine) fromEnd() float64 { return float64(l.shape.count - l.nth + 1) }
-
-// heat returns what each block has from faults and matches: its own, or a share of a
-// neighbour's. Later faults give more, as a build stops at the one that matters.
-func (s *logSplitter) heat(blocks []*block) []float64 {
+// heated gives each line what it has from faults and matches: its own heat, or a share of
+// a neighbour's. Later faults give more, as a build stops at the one that matters.
+func heated(lines []line, matchOf func(string) float64) []logLine {
 	const downwards, upwards = 0.9, 0.75 // a reason mostly follows its fault
-	type matching struct {
-		*lineShape
-		match float64
+	log, best := make([]logLine, 0, len(lines)), 0.0
+	for i := range lines {
+		l := logLine{line: &lines[i], end: lines[i].index}
+		switch last := len(log) - 1; {
+		case l.trimmed() == "" && last >= 0 && log[last].end == l.index-1:
+			log[last].end++
+			continue
+		case last >= 0 && log[last].text == l.text:
+			l.match = log[last].match
+		default:
+			l.match = matchOf(l.text)
+		}
+		log, best = append(log, l), max(best, l.match)
 	}
-	best := bestMatch(blocks)
-	heat, seen := make([]float64, len(blocks)), map[matching]float64{}
-	for i, b := range slices.Backward(blocks) {
-		heat[i] = float64(lineOf(b).fault) * (0.02 + float64(b.order+1)/float64(s.blocks)) / lineOf(b).fromEnd()
-		if b.match > 0 && !lineOf(b).isRepeats {
-			seen[matching{lineOf(b).shape, b.match}]++
-			heat[i] += 3 * b.match / best / seen[matching{lineOf(b).shape, b.match}]
+	counts := map[uint64]int{}
+	for i := len(log) - 1; i >= 0; i-- {
+		l := &log[i]
+		l.fromEnd = float64(counts[l.shape] + 1)
+		counts[l.shape] += 1 + l.copies
+		l.heat = (float64(l.fault)*(0.02+float64(l.index)/float64(spanOf(lines).last)) + 3*l.match/cmp.Or(best, 1)) / l.fromEnd
+	}
+	// What lies beyond a test that passed is about another test.
+	spread := func(from, to *logLine, share float64) {
+		if to.isPass {
+			share *= 0.3
+		}
+		if from.end+1 == to.index || to.end+1 == from.index {
+			to.heat = max(to.heat, from.heat*share)
 		}
 	}
-	apart := func(i int) float64 { return float64(blocks[i].order - blocks[i-1].order) }
-	for i := 1; i < len(blocks); i++ {
-		heat[i] = max(heat[i], heat[i-1]*math.Pow(downwards, apart(i))*passedOn(blocks[i]))
+	for i := range log {
+		log[i].count = counts[log[i].shape]
+		spread(&log[max(i-1, 0)], &log[i], downwards)
 	}
-	for i := len(blocks) - 1; i > 0; i-- {
-		heat[i-1] = max(heat[i-1], heat[i]*math.Pow(upwards, apart(i))*passedOn(blocks[i-1]))
+	for i := len(log) - 1; i > 0; i-- {
+		spread(&log[i], &log[i-1], upwards)
 	}
-	return heat
+	return log
 }
 
-// passedOn is the share of heat that gets to a line and past it. What lies beyond a
-// test that passed is about another test.
-func passedOn(b *block) float64 {
-	if lineOf(b).isPass {
-		return 0.3
-	}
-	return 1
-}
+// A line's heat counts from coldest up, and is worth 1 at hottest. One that only stands
+// for its shape is worth less than coldest.
+const coldest, hottest = 0.02, 5
 
-// The worth of a line for its heat is at least coldest, or nothing. One that only
-// stands for its shape is worth less.
-const coldest = 0.02
+// errorLine has a place and the word for an error, or opens with a verdict.
+var errorLine = lazyRegexp(`(?i)\d[):\]]+ +(?:- )?(?:fatal )?error\b|^\W*(?:error\[|\d+:\d+ +error\b|(?-i:FAIL(?:ED)?\b.*\w))`)
 
-func (s *logSplitter) weigh(blocks []*block) {
+// logPicks has one for each line that is worth anything.
+func (t *text) logPicks(s span, matchOf func(string) float64) (picks []pick) {
 	const endLines, fading = 200, 0.97 // the end gives heat too, which fades upwards
 	const longLine = 200               // bytes; a longer line has to be hotter
-	end := 1.0
-	for i, heat := range slices.Backward(s.heat(blocks)) {
-		b := blocks[i]
-		if after := s.blocks - 1 - b.order; after < endLines {
-			end *= math.Sqrt(passedOn(b))
-			heat += end * math.Pow(fading, float64(after)) / math.Pow(lineOf(b).fromEnd(), 0.7)
+	const mostErrors, errorHeat = 100, 1.2
+	log, end := heated(t.in(s), matchOf), 1.0
+	hasFailed := slices.ContainsFunc(log, func(l logLine) bool { return l.fault == 1 })
+	errors := map[string]bool{}
+	for i, l := range slices.Backward(log) {
+		heat := l.heat
+		if l.isPass && hasFailed && l.match == 0 {
+			continue
 		}
-		if heat >= coldest && b.match == 0 {
-			heat /= math.Pow(lineOf(b).fromEnd(), 0.3) * math.Sqrt(max(float64(len(b.text))/longLine, 1))
+		if after := len(log) - 1 - i; after < endLines && s.last-l.index < 2*endLines {
+			if l.isPass {
+				end *= 0.55
+			}
+			heat += end * math.Pow(fading, float64(after)) / math.Pow(l.fromEnd, 0.7)
 		}
-		switch {
-		case lineOf(b).isRepeats:
-			b.worth = 0
-		case b.isPlace:
-			b.worth = 1
-		case heat >= coldest:
-			b.worth = heat
-		case lineOf(b).fromEnd() == 1 && !lineOf(b).isPass:
-			lateness := float64(b.order+s.blocks) / float64(2*s.blocks)
-			b.worth = coldest * lateness / math.Sqrt(float64(lineOf(b).shape.count))
-		default:
-			b.worth = 0
+		if heat >= coldest && l.match == 0 {
+			heat /= math.Pow(l.fromEnd, 0.3) * math.Sqrt(max(float64(len(l.text))/longLine, 1))
 		}
-	}
-}
-
-// join opens each run with its line number. A line that stands for many says so.
-func (s *logSplitter) join(taken []*block) string {
-	const many = 5
-	shown := map[*lineShape]int{}
-	for _, b := range taken {
-		shown[lineOf(b).shape]++
-	}
-	var out strings.Builder
-	for _, run := range adjacent(taken) {
-		fmt.Fprintf(&out, "%d: ", run[0].first)
-		if run[0].midLine {
-			out.WriteString("…")
+		if l.fault == 1 && len(errors) < mostErrors && !errors[l.text] && errorLine().MatchString(l.text) { // each before the context of any
+			errors[l.text] = true
+			heat = max(heat, errorHeat/math.Sqrt(l.fromEnd*max(float64(len(l.text))/longLine, 1)))
 		}
-		for i, b := range run {
-			line := strings.TrimRight(b.text, "\r\n")
-			out.WriteString(line)
-			if line == b.text && i+1 < len(run) {
+		if heat < coldest {
+			if l.fromEnd > 1 || l.isPass || hasFailed {
 				continue
 			}
-			if line == b.text && b.order+1 < s.blocks {
+			heat = coldest * float64(l.index+s.last) / float64(2*s.last+1) / math.Sqrt(float64(l.count))
+		}
+		picks = append(picks, pick{text: t, span: span{l.index, l.end}, worth: min(heat/hottest, 1)})
+	}
+	return picks
+}
+
+// folded opens each run with its line number. A line that stands for many says so.
+func (t *text) folded(runs [][]line) string {
+	const many = 5
+	all, shown := map[uint64]int{}, map[uint64]int{}
+	for _, l := range t.lines {
+		all[l.shape] += 1 + l.copies
+	}
+	for _, l := range slices.Concat(runs...) {
+		shown[l.shape]++
+	}
+	var out strings.Builder
+	for _, run := range runs {
+		fmt.Fprintf(&out, "%d: ", run[0].number)
+		if run[0].isRest {
+			out.WriteString("…")
+		}
+		for i, l := range run {
+			text, isEnded := strings.CutSuffix(l.text, "\n")
+			if l.trimmed() == "" && i > 0 {
+				continue
+			}
+			out.WriteString(text)
+			switch {
+			case !isEnded && i+1 < len(run):
+				continue
+			case !isEnded && l.index < t.indexes:
 				out.WriteString("…")
 			}
-			if shown[lineOf(b).shape] > 0 && lineOf(b).shape.count >= shown[lineOf(b).shape]+many {
-				fmt.Fprintf(&out, " [%d like it]", lineOf(b).shape.count)
-				shown[lineOf(b).shape] = 0
+			if shown[l.shape] > 0 && all[l.shape] >= shown[l.shape]+many {
+				fmt.Fprintf(&out, " [%d like it]", all[l.shape])
+				shown[l.shape] = 0
 			}
 			out.WriteString("\n")
 		}
@@ -406,227 +378,4 @@ func isVarying(word string) bool {
 	word = strings.TrimPrefix(word, "0x")
 	isHex := func(b byte) bool { return asciiClasses[b] == digit || 'a' <= b|0x20 && b|0x20 <= 'f' }
 	return skipWhile(word, 0, isHex) == len(word) && (len(word) >= 8 || strings.ContainsAny(word, "0123456789"))
-}
-
-// A fileDiff is what a diff does to one file.
-type fileDiff struct {
-	path           string
-	isNew, isGone  bool
-	isSecret       bool // by either of its names
-	kinds          kind
-	added, removed int
-	places         []span // of the changed lines, on the new side
-	header         *block
-}
-
-// diffOf returns the file that a block belongs to, or nil.
-func diffOf(b *block) *fileDiff {
-	c, _ := b.detail.(*fileDiff)
-	return c
-}
-
-// A diffSplitter follows a diff from one window to the next.
-type diffSplitter struct {
-	changes []*fileDiff
-	files   int // with those that there was no room to remember
-	room    int // bytes in which to name what is left out
-
-	open             *fileDiff // nil in a commit's message
-	inHeader         bool
-	oldLeft, newLeft int // lines that the open hunk still has
-	line             int // the next on the new side
-}
-
-// maxChanges bounds the memory for a huge diff: in files, and in places for each.
-const maxChanges = 1 << 15
-
-func newDiffSplitter(budget int) splitter { return &diffSplitter{room: budget} }
-
-func (s *diffSplitter) clean(text string) string { return withoutColours(text) }
-
-var (
-	hunkHeader = lazyRegexp(`^@@+ -\d+(?:,(\d+))? (?:-\S+ )*\+(\d+)(?:,(\d+))? @@`)
-	commitLine = lazyRegexp(`^(?:commit|From) [0-9a-f]{7,}\b`)
-	// diffOpening is the first line of a diff or a commit, and somewhere a file's header.
-	diffOpening = lazyRegexp(`^\s*(?:diff --git |(?:commit|From) [0-9a-f]{7,}\b(?s:.*)\ndiff --|` +
-		`(?:(?:diff|Index:|Only in|Binary files) .*\n|=+\r?\n)*--- .*\n\+\+\+ .*\n@@)`)
-)
-
-func (s *diffSplitter) split(w *window) (blocks []*block) {
-	start := 0
-	open := func(i int) {
-		if len(blocks) > 0 {
-			blocks[len(blocks)-1].text = w.lines(start, i)
-		}
-		b := &block{detail: s.open}
-		if s.open != nil && s.open.header == nil {
-			s.open.header = b
-		} else if s.open != nil {
-			b.needs = s.open.header
-		}
-		blocks, start = append(blocks, b), i
-	}
-	for i := range w.length() {
-		isNextNew := i+1 < w.length() && strings.HasPrefix(w.lines(i+1, i+2), "+++ ")
-		if s.read(strings.TrimRight(w.lines(i, i+1), "\r\n"), isNextNew) || i == 0 {
-			open(i)
-		}
-	}
-	blocks[len(blocks)-1].text = w.lines(start, w.length())
-	return blocks
-}
-
-// read takes a line, and reports whether it opens a block. Only its count tells
-// where a hunk ends, since a line that it removes may itself begin with dashes.
-func (s *diffSplitter) read(line string, isNextNew bool) (opens bool) {
-	if sign := (line + " ")[0]; (s.oldLeft > 0 || s.newLeft > 0) && strings.IndexByte(` +-\`, sign) >= 0 {
-		s.count(sign)
-		return false
-	}
-	s.oldLeft, s.newLeft = 0, 0
-	if m := hunkHeader().FindStringSubmatch(line); m != nil && s.open != nil {
-		s.oldLeft, _ = strconv.Atoi(cmp.Or(m[1], "1"))
-		s.line, _ = strconv.Atoi(m[2])
-		s.newLeft, _ = strconv.Atoi(cmp.Or(m[3], "1"))
-		s.inHeader = false
-		return true
-	}
-	isOld := strings.HasPrefix(line, "--- ") && isNextNew
-	switch {
-	case commitLine().MatchString(line):
-		s.open, s.inHeader = nil, false
-		return true
-	case hasAnyPrefix(line, "diff -", "Index: "),
-		!s.inHeader && (isOld || hasAnyPrefix(line, "Binary files ", "Only in ")):
-		opens = true
-		s.open, s.inHeader = &fileDiff{}, true
-		if s.files++; s.files <= maxChanges {
-			s.changes = append(s.changes, s.open)
-		}
-	}
-	if s.inHeader {
-		s.open.readHeader(line)
-	}
-	return opens
-}
-
-func (s *diffSplitter) count(sign byte) {
-	c := s.open
-	if last := len(c.places) - 1; sign == '+' || sign == '-' {
-		if last >= 0 && c.places[last].last >= s.line-1 {
-			c.places[last].last = s.line
-		} else if last < maxChanges {
-			c.places = append(c.places, span{s.line, s.line})
-		}
-	}
-	switch sign {
-	case '-':
-		c.removed++
-		s.oldLeft--
-	case '+':
-		c.added++
-		s.newLeft--
-		s.line++
-	case ' ':
-		s.oldLeft--
-		s.newLeft--
-		s.line++
-	}
-}
-
-// pathInHeader finds the name in each kind of line that has one. Later lines are surer.
-var pathInHeader = lazyRegexp(`^(?:diff --git .* ("?[biw]/.*)|` +
-	`(?:rename to|copy to|Index:|diff --cc|\+\+\+|---) ([^\t]*)|` +
-	`Binary files .* and (.*) differ|Only in (.*)|diff .* (\S+))`)
-
-func (c *fileDiff) readHeader(line string) {
-	c.isNew = c.isNew || hasAnyPrefix(line, "new file mode", "--- /dev/null")
-	c.isGone = c.isGone || hasAnyPrefix(line, "deleted file mode", "+++ /dev/null")
-	m := pathInHeader().FindStringSubmatch(line)
-	if m == nil {
-		return
-	}
-	name := strings.Join(m[1:], "")
-	if unquoted, err := strconv.Unquote(name); err == nil {
-		name = unquoted
-	}
-	if hasAnyPrefix(name, "a/", "b/", "i/", "w/") && !hasAnyPrefix(line, "rename", "copy") {
-		name = name[len("a/"):]
-	}
-	if name != "/dev/null" {
-		c.path = strings.Clone(name)
-		c.kinds = kindsOfPath(name)
-		c.isSecret = c.isSecret || hasSecretName(name, c.kinds)
-	}
-}
-
-// goneWorth is the most for a file that is deleted or waste, of which a name says enough.
-const goneWorth = 0.125
-
-func (c *fileDiff) isWaste() bool { return c.isSecret || c.kinds&(wasteKinds|kindData) != 0 }
-
-// worth puts source before tests before waste. Of two alike, the smaller comes
-// first, so that one huge change cannot crowd out all the rest.
-func (c *fileDiff) worth() float64 {
-	worth := 1 / (1 + math.Log1p(float64(c.added+c.removed))/100)
-	switch {
-	case c.isWaste():
-		return worth * goneWorth / 2
-	case c.isGone:
-		return worth * goneWorth
-	case c.kinds&(kindTest|kindDocs|kindUpkeep|kindExample) != 0:
-		return worth / 4
-	case c.kinds&kindCode == 0:
-		return worth / 2
-	}
-	return worth
-}
-
-func (s *diffSplitter) weigh(blocks []*block) {
-	const manyLines = 200 // too many to fill spare room with
-	hasBetter := slices.ContainsFunc(s.changes, func(c *fileDiff) bool { return c.worth() > goneWorth })
-	best := bestMatch(blocks)
-	for _, b := range blocks {
-		switch c := diffOf(b); {
-		case c == nil: // a message says why, but a long series has many
-			b.worth = 1 / math.Sqrt(float64(1+b.order))
-		case b == c.header && c.added+c.removed > 0:
-			b.worth = 0 // it comes with a hunk
-		case c.worth() <= goneWorth && c.added+c.removed > manyLines && b.match == 0 && hasBetter:
-			b.worth = 0
-		default:
-			b.worth = c.worth() * (1 + 20*b.match/cmp.Or(best, 1))
-		}
-	}
-}
-
-// join ends with a line for each file that lacks anything, the worthiest first.
-func (s *diffSplitter) join(taken []*block) string {
-	type lines struct{ added, removed int }
-	shown := map[*fileDiff]lines{}
-	for _, b := range taken {
-		count := shown[diffOf(b)]
-		if b.needs != nil {
-			count.added += strings.Count("\n"+b.text, "\n+")
-			count.removed += strings.Count("\n"+b.text, "\n-")
-		}
-		shown[diffOf(b)] = count
-	}
-	var rest strings.Builder
-	unnamed := s.files - len(s.changes)
-	byWorth := func(a, b *fileDiff) int { return cmp.Compare(b.worth(), a.worth()) }
-	for _, c := range slices.SortedStableFunc(slices.Values(s.changes), byWorth) {
-		count, isShown := shown[c]
-		switch {
-		case isShown && count.added >= c.added && count.removed >= c.removed:
-		case rest.Len() > s.room:
-			unnamed++
-		default:
-			fmt.Fprintf(&rest, " %s +%d -%d\n", visible(c.path), c.added-count.added, c.removed-count.removed)
-		}
-	}
-	if unnamed > 0 {
-		fmt.Fprintf(&rest, " and %s more\n", plural(unnamed, "file"))
-	}
-	return endLine(textOf(taken)) + prefixed("Left out, in lines:\n", rest.String())
 }

@@ -16,31 +16,39 @@ import (
 	"unicode"
 )
 
-// addOverview takes the files that sifting left, and all that were counted.
-func (d *draft) addOverview(ctx context.Context, ranked, all []*file) {
+// overview takes the files that sifting left, and all that were counted. The README, the
+// map and each tier of files have a band of worths of their own, in that order.
+func (p *planner) overview(ctx context.Context, ranked, all []*file, room int64) (picks []pick) {
 	guides, source := inTier(ranked, guideTier), inTier(ranked, sourceTier)
-	readmes := filter(guides, func(f *file) bool { return isReadme(f.Entry) })
-	guides = filter(guides, func(f *file) bool { return !isReadme(f.Entry) })
-	share, before := guideShare(d.lib.budget, d.room, sumTokens(source)), d.room
-	for _, f := range d.lib.read(ctx, readmes) {
-		d.take(d.openingOffers(f), min(share-before+d.room, max(600, d.lib.budget/16, d.room-sumTokens(ranked)+f.Tokens)))
+	var openings []pick
+	for _, f := range p.read(ctx, guides) {
+		if isReadme(f.Entry) {
+			most := max(600, p.budget/16, room-sumTokens(ranked)+f.Tokens)
+			openings = append(openings, trial(p.est, readmePicks(f.text), most).picks...)
+		} else {
+			openings = append(openings, scaled(p.filePicks(ctx, []*file{f}, room/5), 0.01)...)
+		}
 	}
-	share -= before - d.room
-	d.take(d.fileOffers(ctx, guides, share), share)
-
-	d.addMap(ctx, source, all)
-	for i := sourceTier; i >= 0 && (i == sourceTier || d.room > d.lib.budget/10); i-- {
-		d.take(d.fileOffers(ctx, inTier(ranked, i), d.room), d.room)
+	d := trial(p.est, openings, min(room, max(p.budget/5, room-sumTokens(source))))
+	picks, room = d.taken(guideWorth), room-int64(d.spent)
+	if m := p.mapOf(ctx, source, all, room); m != nil {
+		picks = append(picks, pick{text: m, span: m.all(), worth: guideWorth})
+		room -= p.est.tokens(joined(m.lines))
 	}
-	if d.room > d.lib.budget/2 { // the tree is a few files that are too large
-		d.take(d.partOffers(filter(ranked, func(f *file) bool { return !isReadme(f.Entry) || len(ranked) == 1 })), d.room)
+	for tier := sourceTier; tier >= 0 && room > p.budget/10*int64(min(sourceTier-tier, 1)); tier-- {
+		own := p.filePicks(ctx, inTier(ranked, tier), room)
+		for _, one := range own {
+			one.worth = guideWorth * (float64(tier) + one.worth) / float64(len(tiers))
+			picks = append(picks, one)
+		}
+		room -= int64(trial(p.est, own, room).spent)
 	}
-}
-
-// guideShare returns the room for the README and agent instructions: what the
-// source leaves, and at least a fifth of the budget.
-func guideShare(budget, room, sourceTokens int64) int64 {
-	return min(room, max(budget/5, room-sourceTokens))
+	if room > p.budget/2 { // the tree is a few files that are too large
+		for _, f := range p.read(ctx, first(ranked, 20)) {
+			picks = append(picks, scaled(ownPicks(f.text, nil, nil), restWorth)...)
+		}
+	}
+	return picks
 }
 
 func isReadme(e *Entry) bool {
@@ -59,50 +67,38 @@ var (
 	aboutPeople = lazyRegexp(`(?i)sponsor|backer|donat|contribut|licen[cs]e|thank|acknowledg|contents|star history`)
 )
 
-// openingOffers are for a README's paragraphs without their decoration, from the top.
-func (d *draft) openingOffers(f *file) []offer {
-	var blocks []*block
-	heading, isSkipped, isPlain := "", false, true
-	for _, text := range paragraphsOf(textOf(f.text.blocks)) {
-		if shown := decoration().ReplaceAllString(text, ""); shown != text && !strings.Contains(text, "```") {
-			text, isPlain = shown, false
-		}
+// readmePicks are for its paragraphs without their decoration, from the top.
+func readmePicks(readme *text) (picks []pick) {
+	body, heading, isSkipped := "", "", false
+	var ends []int
+	for _, text := range paragraphsOf(joined(readme.lines)) {
 		if !strings.Contains(text, "```") {
-			text = markdownLink().ReplaceAllString(text, "$1")
+			text = markdownLink().ReplaceAllString(decoration().ReplaceAllString(text, ""), "$1")
 		}
 		if !strings.ContainsFunc(text, unicode.IsLetter) {
 			continue
 		}
-		text = strings.TrimSpace(text) + "\n\n"
-		w := newWindow(text, 1, 0)
-		if title, level := w.heading(0); level > 0 && blocks != nil {
+		text = strings.TrimSpace(text) + "\n"
+		lines := linesOf(text, 0, 0)
+		if title, level := headingAt(lines, 0); level > 0 && body != "" {
 			heading, isSkipped = "", aboutPeople().MatchString(title)
-			if w.length() <= 3 && (w.length() == 2 || underline().MatchString(w.trimmed(1))) {
-				heading = text // which is shown only with something below it
+			if len(lines) == 1 || len(lines) == 2 && underline().MatchString(lines[1].text) {
+				heading = text + "\n" // which is shown only with something below it
 				continue
 			}
 		}
-		if isSkipped {
-			continue
-		}
-		for _, piece := range runs(heading+text, 600) {
-			blocks = append(blocks, &block{text: piece, order: len(blocks)})
-			if n := len(blocks); n > 1 {
-				blocks[n-1].needs = blocks[n-2]
-			}
+		if !isSkipped {
+			body += heading + text + "\n"
+			ends = append(ends, strings.Count(body, "\n")-1)
 		}
 		heading = ""
 	}
-	name := headingName(f.Path)
-	d.outlines[f] = d.add(blocks, func(taken []*block) string {
-		text := strings.TrimSpace(textOf(taken))
-		return fenced(name+f.text.note("opening of", text, true), name, text)
-	})
-	offers := d.outlines[f].offers(func(b *block) float64 { return 1 / float64(2+b.order) })
-	if isPlain {
-		offers = append(offers, d.wholeOffer(f, 1)...)
+	t := madeText(readme.name, openingFormat, strings.TrimSuffix(body, "\n"))
+	t.length, t.sha256, t.isMasked, t.alterations = readme.length, readme.sha256, readme.isMasked, readme.alterations
+	for i, end := range ends {
+		picks = append(picks, pick{text: t, span: spanOf(t.numbered(span{1, end})), worth: 0.5 / float64(1+i)})
 	}
-	return offers
+	return picks
 }
 
 // paragraphsOf cuts a text at its blank lines, but not within a fence.
@@ -121,51 +117,61 @@ func paragraphsOf(text string) []string {
 
 // A folder is a directory of the map.
 type folder struct {
-	path   string
-	parent *folder
-	below  []*folder
-	files  []*file // its own, the most important first
-	weight float64 // of all that lies in it, at any depth
-	line   *block  // nil if it has none
+	path        string
+	below       []*folder
+	files       []*file // its own
+	weight      float64 // of all that lies in it, at any depth
+	namesAny    bool    // at any depth
+	line, about int     // among the map's parts, or 0
 }
 
-// A treeMap has a block for each folder's line, for each group of names, and for the
-// details of an important file.
+// A treeMap is a text of parts to choose from: a line for each folder, for each group of
+// names, for what a package says it is, and for the details of an important file.
 type treeMap struct {
-	top            *folder
-	blocks         []*block
-	names, details map[*file]*block
+	*draft
+	parts          *text
+	offered        []pick
+	names, details map[*file]int
 }
 
-// addMap gives names up to three-quarters of the room. What finds none is counted in
+// mapOf gives names up to three-quarters of the budget. What finds no room is counted in
 // the nearest folder that does.
-func (d *draft) addMap(ctx context.Context, source, all []*file) {
+func (p *planner) mapOf(ctx context.Context, source, all []*file, room int64) *text {
 	const (
 		detailCost = 20 // tokens, about
 		shortFile  = 60 // lines, of which a name says enough
 	)
 	all = filter(all, func(f *file) bool { return f.kinds&neverKept == 0 && !f.isSecret && !f.from.isStdin })
 	if len(all) < 2 {
-		return
+		return nil
 	}
-	m := &treeMap{top: foldersOf(all), names: map[*file]*block{}, details: map[*file]*block{}}
-	m.addFolder(m.top, nil, d.lib.est)
-	x := d.add(m.blocks, m.render)
-	d.take(x.offers(worthOf), min(3*d.lib.budget/4, 9*d.room/10))
-
-	if sumTokens(source) <= d.room { // they can be shown instead
-		return
+	const legend = " (names, with lines and largest definitions; + counts the other files)"
+	m := &treeMap{draft: newDraft(p.est), parts: madeText(mapHeading+legend, openingFormat, ""), names: map[*file]int{}, details: map[*file]int{}}
+	top := foldersOf(all)
+	p.read(ctx, first(filter(all, isPackageManifest), int(max(room, 0)/detailCost)))
+	m.addFolder(top, 0)
+	m.take(m.offered, min(3*p.budget/4, 9*room/10))
+	if left := room - int64(m.spent); sumTokens(source) > left { // or else they can be shown instead
+		m.offered = nil
+		source = filter(source, func(f *file) bool { return m.has(m.names[f]) && f.kinds&kindManifest == 0 && f.lines > shortFile })
+		for _, f := range p.read(ctx, first(source, int(min(max(left, 0)/3/detailCost, 300)))) {
+			m.details[f] = m.add(detailsOf(f), 0, 1)
+			m.offered[len(m.offered)-1].worth = f.score
+		}
+		m.take(m.offered, int64(m.spent)+left/3)
 	}
-	source = filter(source, func(f *file) bool {
-		return x.taken[m.names[f]] && f.kinds&kindManifest == 0 && f.lines > shortFile
-	})
-	names := len(m.blocks)
-	for _, f := range d.lib.read(ctx, first(source, int(min(d.room/3/detailCost, 300)))) {
-		m.details[f] = m.add(detailsOf(f), nil, f.score)
+	if body := m.render(top); body != "" {
+		return madeText(m.parts.name, openingFormat, withMasks(body))
 	}
-	x.blocks = m.blocks
-	d.take(x.offers(func(b *block) float64 { return b.worth * oneIf(b.order >= names) }), d.room/3)
+	return nil
 }
+
+func isPackageManifest(f *file) bool {
+	return f.depth > 0 && f.kinds&(wasteKinds|kindData|kindTest|kindExample) == 0 &&
+		slices.Contains([]string{"Cargo.toml", "package.json", "pyproject.toml", "composer.json", "pubspec.yaml"}, path.Base(f.Path))
+}
+
+var description = lazyRegexp(`(?m)^\s{0,4}"?description"?\s*[:=]\s*["']?([^"\r\n]{4,}?)["']?,?\r?$`)
 
 // isNamed reports whether the map names a file. Those at the top say how a project is built.
 func isNamed(f *file) bool {
@@ -188,7 +194,7 @@ func foldersOf(files []*file) *folder {
 			if path.Dir(dir) != dir {
 				parent = folderAt(path.Dir(dir))
 			}
-			folders[dir] = &folder{path: dir, parent: parent}
+			folders[dir] = &folder{path: dir}
 			parent.below = append(parent.below, folders[dir])
 		}
 		return folders[dir]
@@ -196,66 +202,76 @@ func foldersOf(files []*file) *folder {
 	for _, f := range files {
 		in := folderAt(path.Dir(f.Path))
 		in.files = append(in.files, f)
-		for ; in != nil; in = in.parent {
-			in.weight += weightOf(f)
-		}
 	}
+	folders["."].weigh()
 	return folders["."]
 }
 
-func (m *treeMap) add(text string, needs *block, worth float64) *block {
-	b := &block{text: text, order: len(m.blocks), needs: needs, worth: worth}
-	m.blocks = append(m.blocks, b)
-	return b
-}
-
-// addFolder makes the blocks of a folder and of those below it, each worth the weight
-// that it shows for a token. It reports whether any of them names a file.
-func (m *treeMap) addFolder(dir *folder, above *block, est Estimator) (namesAny bool) {
-	const atOnce = 24                             // names, so that a huge directory shows its most important ones
-	for dir.files == nil && len(dir.below) == 1 { // it only leads to another
+// weigh also passes over each folder that only leads to another.
+func (dir *folder) weigh() (namesAny bool) {
+	for dir.files == nil && len(dir.below) == 1 {
 		*dir = *dir.below[0]
 	}
-	dir.line = m.add(mapName(dir.path+"/")+m.counts(dir, nil)+"\n", above, 0)
-	level := 0.0 // the higher a line stands, the more it says of the layout
-	for b := above; b != nil; b = b.needs {
-		level++
+	for _, f := range dir.files {
+		dir.weight += weightOf(f)
+		namesAny = namesAny || isNamed(f)
 	}
-	dir.line.worth = 8 * dir.weight / (1 + 3*level*level*level) / float64(dir.line.price(est))
-	named := filter(dir.files, isNamed)
-	slices.SortStableFunc(named, byScore)
-	for files := range slices.Chunk(named, atOnce) {
-		b := m.add("", dir.line, 0)
-		for _, f := range files {
-			m.names[f] = b
-			b.text += " " + mapName(path.Base(f.Path))
-			b.worth += weightOf(f)
-		}
-		b.worth /= float64(b.price(est))
-	}
-	own := len(m.blocks)
 	for _, below := range dir.below {
-		namesAny = m.addFolder(below, dir.line, est) || namesAny
+		namesAny = below.weigh() || namesAny
+		dir.weight += below.weight
 	}
-	namesAny = namesAny || named != nil
-	if !namesAny { // of tests or docs, one line says enough
-		m.blocks = m.blocks[:own]
-	}
+	dir.namesAny = namesAny
 	return namesAny
 }
 
+// add returns the index of a new part, which is worth the weight that it shows for a token.
+func (m *treeMap) add(text string, lead int, weight float64) int {
+	m.parts.indexes++
+	at := m.parts.indexes
+	m.parts.lines = append(m.parts.lines, line{text: text, index: at})
+	m.offered = append(m.offered, pick{text: m.parts, span: span{at, at}, lead: span{lead, lead}, worth: weight / m.price(text)})
+	return at
+}
+
+func (m *treeMap) has(part int) bool { return m.isInRun(m.parts, part) }
+
+func (m *treeMap) addFolder(dir *folder, level float64) {
+	const atOnce = 24 // names, so that a huge directory shows its most important ones
+	// The higher a line stands, the more it says of the layout.
+	dir.line = m.add(mapName(dir.path+"/")+" +10 test\n", 0, 8*dir.weight/(1+3*level*level*level))
+	for files := range slices.Chunk(slices.SortedStableFunc(slices.Values(filter(dir.files, isNamed)), byScore), atOnce) {
+		names, weight := "", 0.0
+		for _, f := range files {
+			names += " " + mapName(path.Base(f.Path))
+			weight += weightOf(f)
+			m.names[f] = m.parts.indexes + 1
+		}
+		m.add(names, dir.line, weight)
+	}
+	if f := find(dir.files, isPackageManifest); f != nil && f.text != nil && !f.holdsSecret {
+		if said := description().FindStringSubmatch(joined(f.text.lines)); said != nil {
+			dir.about = m.add(" — "+visible(clip(said[1], 120)), dir.line, dir.weight)
+		}
+	}
+	for _, below := range dir.below {
+		if dir.namesAny { // of tests or docs, one line says enough
+			m.addFolder(below, level+1)
+		}
+	}
+}
+
 // counts says how many files of each kind in a folder have no name or line of their own.
-func (m *treeMap) counts(dir *folder, taken map[*block]bool) (text string) {
+func (m *treeMap) counts(dir *folder) (text string) {
 	counts := map[string]int{}
 	var add func(*folder)
 	add = func(dir *folder) {
 		for _, f := range dir.files {
-			if !taken[m.names[f]] && (taken != nil || !isNamed(f)) {
+			if !m.has(m.names[f]) {
 				counts[cmp.Or(find(waste, func(t tier) bool { return t.kind&f.kinds != 0 }).noun, tiers[f.tier].noun)]++
 			}
 		}
 		for _, below := range dir.below {
-			if !taken[below.line] {
+			if !m.has(below.line) {
 				add(below)
 			}
 		}
@@ -283,17 +299,18 @@ func detailsOf(f *file) string {
 	most := 2 + int(math.Sqrt(float64(f.lines))/8)
 	stem, _, _ := strings.Cut(path.Base(f.Path), ".")
 	var names []string
-	for _, h := range slices.SortedStableFunc(slices.Values(f.text.ownHeads()), longerHeadFirst) {
+	tests := f.text.ownTests()
+	for _, h := range slices.SortedStableFunc(slices.Values(f.text.defs), longerDefFirst) {
 		// One that holds the whole file, such as a namespace, says no more than the path.
-		isAll := h.name == stem || h.name == "__init__" || h.name == "tests" || 5*h.lines() > 4*f.lines
-		if isAll && len(f.text.heads) > 1 {
+		isAll := h.name == stem || h.name == "__init__" || 5*h.size() > 4*f.lines
+		if isAll && len(f.text.defs) > 1 || tests.holds(h.span) {
 			continue
 		}
 		if name := mapName(shorten(h.name, 40)); len(names) < most && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
-	return fmt.Sprintf(" %s %d%s\n", mapName(path.Base(f.Path)), f.text.lines, prefixed(": ", strings.Join(names, " ")))
+	return fmt.Sprintf(" %s %d%s\n", mapName(path.Base(f.Path)), f.lines, prefixed(": ", strings.Join(names, " ")))
 }
 
 // mapName quotes a name that would not read as one word.
@@ -304,74 +321,54 @@ func mapName(name string) string {
 	return name
 }
 
-func (m *treeMap) render(blocks []*block) string {
-	taken := map[*block]bool{}
-	for _, b := range blocks {
-		taken[b] = true
+func (m *treeMap) render(dir *folder) (text string) {
+	part := func(index int) string {
+		if m.has(index) {
+			return m.parts.lines[index-1].text
+		}
+		return ""
 	}
-	var out strings.Builder
-	var write func(*folder)
-	write = func(dir *folder) {
-		if !taken[dir.line] {
-			return
-		}
-		details, names := "", ""
-		for _, f := range dir.files {
-			if taken[m.details[f]] {
-				details += m.details[f].text
-			} else if taken[m.names[f]] {
-				names += " " + mapName(path.Base(f.Path))
-			}
-		}
-		if text := m.counts(dir, taken) + "\n" + details + endLine(names); text != "\n" {
-			out.WriteString(mapName(dir.path+"/") + text)
-		}
-		for _, below := range dir.below {
-			write(below)
+	details, names := "", ""
+	for _, f := range dir.files {
+		details += part(m.details[f])
+		if m.has(m.names[f]) && !m.has(m.details[f]) {
+			names += " " + mapName(path.Base(f.Path))
 		}
 	}
-	write(m.top)
-	const legend = " (names, with lines and largest definitions; + counts the other files)"
-	return fenced(mapHeading+legend, "", withMasks(out.String()))
+	if own := m.counts(dir) + part(dir.about) + "\n" + details + endLine(names); own != "\n" && m.has(dir.line) {
+		text = mapName(dir.path+"/") + own
+	}
+	for _, below := range dir.below {
+		text += m.render(below)
+	}
+	return text
 }
 
-// partOffers are for the blocks of files that have been read, each by its own worth
-// and after any file that is whole or an outline.
-func (d *draft) partOffers(files []*file) (offers []offer) {
-	const afterAll = 1e-9
-	for _, f := range filter(files, func(f *file) bool { return f.text != nil && !d.lib.isPrivate(f) }) {
-		offers = append(offers, d.excerptOf(f).offers(func(b *block) float64 { return afterAll * b.worth })...)
-	}
-	return offers
-}
-
-// fileOffers are for files whole and as outlines, the earlier worth more. An outline
+// filePicks are for files whole and as outlines, the earlier worth more. An outline
 // says much for little, so outlines reach further down the order than whole files.
-func (d *draft) fileOffers(ctx context.Context, ranked []*file, room int64) (offers []offer) {
+func (p *planner) filePicks(ctx context.Context, ranked []*file, room int64) (picks []pick) {
 	const (
-		outlineWorth = 40  // of its first heads, or of a file as small, beside 1 for a file whole
-		smallShare   = 8   // of the room; a larger file is worth less whole
-		outlineCost  = 150 // about
+		wholeWorth  = 1.0 / 40 // beside 1 for an outline's first lines, or for a file as small
+		smallShare  = 8        // of the room; a larger file is worth less whole
+		outlineCost = 150      // about
 	)
 	ranked = filter(ranked, func(f *file) bool { return f.length > 0 || f.isPinned() })
 	reach := 0
 	for spent := int64(0); reach < len(ranked) && spent < room; reach++ {
 		spent += min(ranked[reach].Tokens+framing, outlineCost)
 	}
-	for i, f := range d.lib.read(ctx, ranked[:reach]) {
-		worth := 1 / float64(2+i)
-		tokens := d.lib.shownTokens(f)
-		if tokens > 2*outlineCost && f.text.heads != nil {
-			offers = append(offers, d.outlineOffers(f, outlineWorth*worth)...)
-		} else if tokens <= 4*outlineCost {
-			worth *= outlineWorth
+	for i, f := range p.read(ctx, ranked[:reach]) {
+		t, worth, tokens := f.text, 1/float64(2+i), p.shownTokens(f)
+		if tokens > 2*outlineCost && t.defs != nil {
+			picks = append(picks, t.outline(worth)...)
+			worth *= wholeWorth
+		} else if tokens > 4*outlineCost {
+			worth *= wholeWorth
 		}
-		for _, o := range d.wholeOffer(f, worth*min(1, float64(room)/smallShare/float64(tokens+1))) {
-			if len(o.blocks) > 1 && o.blocks[0].isLicence {
-				o.blocks = filter(o.blocks, func(b *block) bool { return !b.isLicence })
-			}
-			offers = append(offers, o)
+		if t.isComplete() {
+			worth *= min(1, float64(room)/smallShare/float64(tokens+1))
+			picks = append(picks, pick{text: t, span: span{t.licenceEnd + 1, t.indexes}, worth: worth})
 		}
 	}
-	return offers
+	return picks
 }

@@ -1,6 +1,6 @@
 // The order of the files. For a need there are two passes: the scan's hits choose a few
 // dozen candidates, those are read, and a table of features gives each a probability,
-// from which its blocks take their worth. With no need, files go by tier and importance.
+// from which its passages take their worth. With no need, files go by tier and importance.
 
 package main
 
@@ -10,6 +10,7 @@ import (
 	"maps"
 	"math"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,136 +30,143 @@ var features = []struct {
 	{4, false, (*candidate).isOfAskedKind},
 	{4, false, (*candidate).isSource},
 	{2.4, false, (*candidate).directoryMatch},
-	{2.0, true, (*candidate).pathMatch},
-	{2.0, true, (*candidate).bestBlocks},
-	{1.7, true, (*candidate).exactWords},
-	{1.4, false, (*candidate).isMentioned},
+	{1.8, true, (*candidate).pathMatch},
+	{2.6, true, (*candidate).bestPassages},
+	{1.9, true, (*candidate).exactWords},
+	{1.2, false, (*candidate).isMentioned},
 	{1.3, true, (*candidate).definedNames},
 	{1.1, true, (*candidate).titleTerms},
-	{1.0, false, (*candidate).bestSibling},
 	{1.0, true, (*candidate).bestDefinition},
-	{0.8, true, (*candidate).bestCode},
-	{0.5, false, (*candidate).rareTerms},
+	{0.9, false, (*candidate).rareTerms},
 	{0.5, false, (*candidate).branching},
-	{0.5, true, (*candidate).pairs},
 }
 
-// The worth of blocks. One that only matches words has its share of its file's
-// worth, which follows its probability, so all of those together are worth 1 or so.
 const (
-	placeWorth = 2     // more for a block at one of the need's places
-	nameWorth  = 1     // and for the definition of a name that it gives
-	laterWorth = 0.005 // for the best test and lesser names, which come after the likely fix
-
 	mostDefiners = 2   // a name that more files define is not exact
 	namedLines   = 100 // of a long definition, that come first
 )
 
 // markNamed finds the files that a need names. A frame in a dependency or in build
 // output is not one of the project's.
-func markNamed(n *need, files []*file) {
-	files = filter(files, func(f *file) bool { return f.kinds&(neverKept|kindBuilt|kindVendor) == 0 })
-	var paths []string
+func (p *planner) markNamed(entries []*Entry, files []*file) {
+	files = filter(files, func(f *file) bool { return f.kinds&(neverKept|kindBuilt|kindVendor) == 0 && !f.isSecret })
+	var paths, elsewhere []string
+	byPath := map[string]*file{}
 	for _, f := range files {
-		paths = append(paths, f.from.inRepo+f.below())
+		name := f.from.inRepo + f.below()
+		byPath[name], byPath[f.below()], byPath[path.Clean(filepath.ToSlash(f.disk()))] = f, cmp.Or(byPath[f.below()], f), f
+		if path.IsAbs(f.Path) {
+			name = f.Path
+		}
+		paths = append(paths, name)
 	}
-	for i, named := range n.namings(paths) {
-		files[i].naming = named
-		if named.places != nil {
-			n.placed++
+	for _, e := range filter(entries, func(e *Entry) bool { return e.isDir && len(elsewhere) < 100 }) {
+		elsewhere = append(elsewhere, e.below())
+	}
+	if p.need.task.format != diffFormat {
+		for i, named := range p.need.namings(paths, first(elsewhere, 100)) {
+			files[i].naming = named
+			p.need.placed += min(len(named.places), 1)
+		}
+	}
+	for _, c := range slices.Backward(p.need.task.changes) { // of a series of commits, the first is the latest
+		if f := cmp.Or(byPath[c.path], byPath[c.names[1]]); f != nil && !c.isGone && !c.isWaste() {
+			f.change = c
 		}
 	}
 }
 
 // followPlaces adds to a log or a diff the names that it only points at: those of
 // the definitions that a diff changes, and those that the code at a fault calls.
-func followPlaces(ctx context.Context, lib *library, files []*file) {
+func (p *planner) followPlaces(ctx context.Context, files []*file) {
 	const mostFiles = 200
-	n := lib.need
-	if !n.isOutput() || slices.ContainsFunc(files, func(f *file) bool { return f.searched }) {
-		return // a stream has been searched already, and cannot be again
-	}
-	n.changedNames = map[string]bool{}
-	for _, f := range lib.read(ctx, first(filter(files, func(f *file) bool { return f.places != nil }), mostFiles)) {
-		for _, h := range f.definitionsAtPlaces() {
-			switch {
-			case f.change == nil:
-				n.passages = append(n.passages, callsIn(f.text.linesOf(span{h.line + 1, h.last}))...)
-			case f.tier == sourceTier && !n.changedNames[h.name]:
-				n.changedNames[h.name] = true
-				n.passages = append(n.passages, passage{h.name, saidInTitle / 2})
+	n := p.need
+	files = filter(files, func(f *file) bool { return f.change != nil || f.places != nil && n.isOutput() })
+	for _, f := range p.read(ctx, first(files, mostFiles)) {
+		if f.change != nil {
+			f.places, f.isApplied = n.task.placesIn(f.text, f.change)
+		}
+		for _, d := range f.defsAtPlaces() {
+			if f.change == nil && d.isFunction() {
+				n.addCalls(first(callsIn(joined(f.text.in(span{d.head + 1, d.last}))), 40))
+			} else if f.change != nil && f.tier == sourceTier {
+				n.remarks = append(n.remarks, remark{d.name, saidInTitle / 2})
 			}
 		}
-		f.text = nil // its blocks were matched against too few terms
 	}
-	n.addTerms()
 }
 
-// definitionsAtPlaces returns the innermost around each place.
-func (f *file) definitionsAtPlaces() (heads []head) {
-	all, places := f.text.heads, f.places
-	for i, h := range all {
-		for len(places) > 0 && places[0].last < h.first {
-			places = places[1:]
-		}
-		own := span{h.first, h.last}
-		if i+1 < len(all) && all[i+1].depth > h.depth && h.lines() > namedLines/2 {
-			own.last = all[i+1].first - 1
-		}
-		if len(places) > 0 && places[0].first <= own.last {
-			heads = append(heads, h)
+// defsAtPlaces returns the innermost around each, once.
+func (f *file) defsAtPlaces() (defs []def) {
+	for _, place := range f.places {
+		for _, l := range f.text.numbered(place) {
+			if n := len(defs); n > 0 && defs[n-1].isFunction() && defs[n-1].holds(span{l.index, l.index}) {
+				continue
+			}
+			if d := f.text.around(span{l.index, l.index}, anyDef); d.name != "" && (defs == nil || defs[len(defs)-1] != d) {
+				defs = append(defs, d)
+			}
 		}
 	}
-	return heads
+	return defs
 }
 
-var callSyntax = lazyRegexp(`[\pL_][\pL\pN_]*\(`)
-
-func callsIn(code string) (names []passage) {
-	for _, name := range callSyntax().FindAllString(code, 40) {
-		names = append(names, passage{name, saidInProse})
-	}
-	return names
-}
-
-// rankByNeed returns the files that bear on the need, the best first, or nil.
-func rankByNeed(ctx context.Context, lib *library, files []*file) []*file {
+// rankByNeed returns the files that bear on the need, the best first, and the candidates among them.
+func (p *planner) rankByNeed(ctx context.Context, files []*file) ([]*file, []*candidate) {
 	const leastScore, leastProbability = 0.15, 0.01 // a file below both barely matches
-	lib.search(ctx, filter(files, func(f *file) bool { return !f.searched }))
-	scoreByHits(lib.need, files)
+	p.search(ctx, files)
+	var chosen []*file
+	for isSettled := false; !isSettled; {
+		scoreByHits(p.need, files)
+		slices.SortStableFunc(files, byScore)
+		chosen = chooseCandidates(filter(files, func(f *file) bool { return f.score > 0 }), p.budget)
+		p.read(ctx, chosen)
+		isSettled = !p.forgetSecrets(chosen)
+	}
 	files = leaveOut(files, noMatch, func(f *file) bool { return f.score == 0 })
-	slices.SortStableFunc(files, byScore)
 	if len(files) == 0 || files[0].score == 0 {
-		return nil
+		return nil, nil
 	}
 	best := files[0].score
-	all := newCandidates(ctx, lib.need, lib.read(ctx, chooseCandidates(files, lib.budget)))
+	all := newCandidates(ctx, p.need, p.read(ctx, chosen))
 	// No other file can vie for a diff's words with those that it changes, or for a
 	// log's with the tests that failed. Their places are shown anyway.
 	const ownShare = 0.1
 	isOwn := func(c *candidate) bool {
-		return c.change != nil || lib.need.isOutput() && c.tier == testTier && c.places != nil
+		return p.need.isOutput() && (c.change != nil || c.tier == testTier && c.places != nil)
 	}
 	own := filter(all, isOwn)
 	setProbabilities(own, ownShare)
 	setProbabilities(slices.DeleteFunc(slices.Clone(all), isOwn), 1-ownShare*oneIf(own != nil))
-	valueBlocks(all)
 	slices.SortStableFunc(files, func(a, b *file) int {
 		changedFirst := cmp.Compare(oneIf(b.change != nil), oneIf(a.change != nil))
 		return cmp.Or(changedFirst, cmp.Compare(b.probability, a.probability))
 	})
-	files = leaveOut(files, likelySecret, lib.isPrivate)
+	files = leaveOut(files, likelySecret, p.isPrivate)
 	return leaveOut(files, weakMatch, func(f *file) bool {
 		return f.score < leastScore*best && f.probability < leastProbability && f.places == nil && f.change == nil
-	})
+	}), all
 }
 
-func isCandidate(f *file) bool { return f.probability > 0 }
+// forgetSecrets searches the texts that turn out to have masks again, since a hit in
+// a secret would confirm a guess. It reports whether any of them loses a term.
+func (p *planner) forgetSecrets(files []*file) (hasChanged bool) {
+	for _, f := range filter(files, func(f *file) bool { return f.text != nil && f.text.isMasked }) {
+		before := len(f.hits)
+		f.hits = nil
+		p.searchIn(f, []byte(strings.ReplaceAll(joined(f.text.lines), maskMark, " ")))
+		hasChanged = hasChanged || len(f.hits) < before
+	}
+	return hasChanged
+}
 
 // scoreByHits gives each term its IDF, and each file a rough score: BM25 over its
 // text, and more for its path and for names that it defines.
 func scoreByHits(n *need, files []*file) {
 	var count, length float64
+	for _, t := range n.terms {
+		t.holders, t.sourceHolders, t.isFound = 0, 0, false
+	}
 	for _, f := range files {
 		if f.tier == dataTier { // its words are those of anything
 			continue
@@ -212,7 +220,7 @@ func chooseCandidates(ranked []*file, budget int64) []*file {
 		for _, h := range f.hits {
 			if h.isDefined && (f.tier == sourceTier || definers[h.term] == 0) {
 				definers[h.term]++
-				isChosen = isChosen || definers[h.term] <= mostDefiners && len(definers) < 50
+				isChosen = isChosen || definers[h.term] <= mostDefiners && len(definers) < 200
 			}
 		}
 		if isChosen {
@@ -228,10 +236,11 @@ type candidate struct {
 	n        *need
 	bm25     float64        // beside the best candidate's,
 	bestBM25 float64        // which is this
-	sibling  float64        // the best bm25 of other source in its directory
 	words    map[string]int // uses of the need's exact words
 	names    []string       // of the need, that it defines
-	defined  []head         // and their definitions
+	defined  []def          // and their definitions
+	passages []passage
+	tests    span // that it keeps beside its code
 	ifs      int
 	isBundle bool
 }
@@ -246,26 +255,20 @@ func newCandidates(ctx context.Context, n *need, files []*file) []*candidate {
 	inParallel(ctx, 0, all, func(c *candidate) {
 		c.bm25, c.bestBM25 = c.bm25/best, best
 		c.countWords()
-		if c.from.isStdin { // it was split before the terms had their IDF
-			n.match(c.text.blocks, nil)
-			c.text.weigh(c.text.blocks)
-		}
+		c.passages, c.tests = passagesOf(c.text, n, c.places), c.text.ownTests()
 	})
 	markBundles(all)
 	markDefiners(n, all)
-	markSiblings(all)
 	return all
 }
 
 func (c *candidate) countWords() {
-	for _, b := range c.text.blocks {
-		for line := range strings.Lines(b.text) {
-			for start, end := range wordsIn(line, isNameByte) {
-				if word := line[start:end]; word == "if" && !isComment(strings.TrimSpace(line)) {
-					c.ifs++
-				} else if c.n.words[word] != nil {
-					c.words[word]++
-				}
+	for _, l := range c.text.lines {
+		for start, end := range wordsIn(l.text, isNameByte) {
+			if word := l.text[start:end]; word == "if" && !isComment(l.trimmed()) {
+				c.ifs++
+			} else if c.n.words[word] != nil {
+				c.words[word]++
 			}
 		}
 	}
@@ -280,8 +283,8 @@ func markBundles(all []*candidate) {
 	}
 	holders := map[definition][]*candidate{}
 	for _, c := range all {
-		for _, h := range c.text.heads {
-			d := definition{h.signature, h.lines()}
+		for _, h := range c.text.defs {
+			d := definition{h.signature, h.body().size()}
 			if d.lines > 3 && len(holders[d]) < 8 && !slices.Contains(holders[d], c) {
 				holders[d] = append(holders[d], c)
 			}
@@ -290,8 +293,8 @@ func markBundles(all []*candidate) {
 	parts := map[*candidate]int{}
 	for _, c := range all {
 		shared := map[*candidate]int{}
-		for _, h := range c.text.heads {
-			for _, other := range holders[definition{h.signature, h.lines()}] {
+		for _, h := range c.text.defs {
+			for _, other := range holders[definition{h.signature, h.body().size()}] {
 				shared[other]++
 			}
 		}
@@ -310,35 +313,23 @@ func markDefiners(n *need, all []*candidate) {
 	inSource := map[string]bool{}
 	for _, isSource := range []float64{1, 0} {
 		for _, c := range all {
+			isListed := map[string]bool{}
 			if c.isSource() != isSource || c.isBundle || c.text.format == proseFormat {
 				continue
 			}
-			for _, h := range c.text.heads {
+			for _, h := range c.text.defs {
 				w := n.words[h.name]
 				if w == nil || !w.isName || h.isPrototype() || isSource == 0 && inSource[h.name] {
 					continue
 				}
 				c.defined = append(c.defined, h)
-				if !slices.Contains(c.names, h.name) {
+				if !isListed[h.name] {
+					isListed[h.name] = true
 					c.names = append(c.names, h.name)
 					inSource[h.name] = isSource == 1
 					w.definers++
 				}
 			}
-		}
-	}
-}
-
-func markSiblings(all []*candidate) {
-	source := filter(all, func(c *candidate) bool { return c.isSource() == 1 })
-	slices.SortStableFunc(source, func(a, b *candidate) int { return cmp.Compare(b.bm25, a.bm25) })
-	best := map[string]*candidate{}
-	for _, c := range source {
-		dir := path.Dir(c.Path)
-		best[dir] = cmp.Or(best[dir], c)
-		if best[dir] != c {
-			c.sibling = best[dir].bm25
-			best[dir].sibling = max(best[dir].sibling, c.bm25)
 		}
 	}
 }
@@ -368,10 +359,8 @@ func (c *candidate) isSource() float64 {
 func (c *candidate) isMentioned() float64 { return math.Sqrt(c.share) }
 
 func (c *candidate) isOnlyPlace() float64 {
-	return oneIf(c.places != nil && c.n.placed == 1 && !c.n.isOutput())
+	return oneIf(c.places != nil && c.n.placed == 1 && c.change == nil)
 }
-
-func (c *candidate) bestSibling() float64 { return c.sibling }
 
 func (c *candidate) directoryMatch() float64 {
 	return min(c.n.weightIn(path.Dir(c.below()))/c.bestBM25, 1)
@@ -397,26 +386,16 @@ func (c *candidate) definedNames() (total float64) {
 	return total
 }
 
-func (c *candidate) bestBlocks() (total float64) {
-	best := slices.SortedFunc(slices.Values(c.text.blocks), func(a, b *block) int {
-		return cmp.Compare(b.match, a.match)
-	})
+func (c *candidate) bestPassages() (total float64) {
+	best := slices.SortedFunc(slices.Values(c.passages), func(a, b passage) int { return cmp.Compare(b.match, a.match) })
 	for _, b := range first(best, 4) {
 		total += b.match
 	}
 	return total
 }
 
-// bestCode discounts comments, since a page of them can hold all of a need's words.
-func (c *candidate) bestCode() (best float64) {
-	for _, b := range c.text.blocks {
-		best = max(best, b.match*(1-b.comments))
-	}
-	return best
-}
-
 func (c *candidate) bestDefinition() (best float64) {
-	for _, b := range c.text.blocks {
+	for _, b := range c.passages {
 		best = max(best, b.defines)
 	}
 	return best
@@ -437,10 +416,6 @@ func (c *candidate) rareTerms() float64 {
 
 func (c *candidate) titleTerms() float64 {
 	return c.sumOverTerms(func(t *term) float64 { return t.weight * oneIf(t.said >= saidInTitle) })
-}
-
-func (c *candidate) pairs() float64 {
-	return c.sumOverTerms(func(t *term) float64 { return t.weight * oneIf(t.second != "") })
 }
 
 // branching is low for declarations and tables, where few fixes are.
@@ -482,121 +457,28 @@ func setProbabilities(all []*candidate, sum float64) {
 	}
 }
 
-// valueBlocks turns each block's worth within its file into its worth among all.
-func valueBlocks(all []*candidate) {
-	var bestTest *block
-	for _, c := range all {
-		// However sure the first file is, others with the same words show how it is used.
-		worth := math.Pow(c.probability, 1.5) + 0.005*c.bm25*c.bm25*(0.2+c.isSource())
-		around, tests := c.definitionsAtPlaces(), c.text.ownTests()
-		for _, b := range c.text.blocks {
-			if tests.first <= b.first && b.last <= tests.last+1 && !kindWords[kindTest]().MatchString(c.n.title) {
-				b.worth /= 10
-			}
-			b.worth = b.worth*worth + max(c.worthOfPlaces(b, around), c.worthOfNames(b), c.worthOfUses(b))
-			if c.tier == testTier && b.match > 0 && (bestTest == nil || b.worth > bestTest.worth) {
-				bestTest = b
-			}
-		}
-	}
-	if bestTest != nil {
-		bestTest.worth = max(bestTest.worth, laterWorth)
-	}
-	dropCopies(all)
-}
-
-// worthOfPlaces is for a block at a place, and for the rest of a definition that a
-// diff changes. What a diff holds whole, or changes outside the source, counts less.
-func (c *candidate) worthOfPlaces(b *block, around []head) float64 {
-	isAround := slices.ContainsFunc(around, func(h head) bool {
-		return h.lines() <= namedLines && b.overlaps(span{h.line, h.last})
-	})
-	switch {
-	case c.n.task.format == logFormat && c.tier == testTier && !b.overlaps(c.latest):
-		return 4 * laterWorth * oneIf(b.isPlace) // one fault may fail many tests
-	case c.change == nil:
-		return placeWorth * oneIf(b.isPlace)
-	case !b.isPlace && !isAround:
-		return 0
-	case c.change.isNew:
-		return laterWorth
-	case c.tier != sourceTier:
-		return 4 * laterWorth * oneIf(c.kinds&kindCode != 0)
-	}
-	return placeWorth
-}
-
-// worthOfUses is for a block that uses a name which a diff changes. The fewer files
-// use it, the likelier each is to need a change too.
-func (c *candidate) worthOfUses(b *block) (worth float64) {
-	if c.n.changedNames == nil || b.match == 0 || c.kinds&kindCode == 0 {
-		return 0
-	}
-	for start, end := range wordsIn(b.text, isNameByte) {
-		if name := b.text[start:end]; c.n.changedNames[name] && c.n.words[name] != nil {
-			worth = max(worth, 0.5*(0.2+c.isSource())/math.Pow(float64(max(c.n.words[name].whole.holders, 1)), 1.5))
-		}
-	}
-	return worth
-}
-
-// worthOfNames is for a block that defines a name of the need's. An issue gives many
-// names only to show how the fault is met, so those outside its title count less.
-func (c *candidate) worthOfNames(b *block) (worth float64) {
-	for _, h := range c.defined {
-		switch w := c.n.words[h.name]; {
-		case w.definers > mostDefiners || !b.overlaps(span{h.line, min(h.last, h.line+namedLines)}):
-		case h.name == c.n.title || w.said >= saidInTitle && h.lines() <= namedLines:
-			return nameWorth
-		case c.n.task.format == logFormat && c.tier == sourceTier && h.lines() <= namedLines:
-			worth = 10 * laterWorth
-		case h.lines() <= namedLines && len(partsOf(h.name)) > 1:
-			worth = laterWorth
-		}
-	}
-	return worth
-}
-
-// dropCopies gives the worth of equal blocks to the one in the smallest file. A
-// bundle's blocks are all copies, wherever they were cut.
-func dropCopies(all []*candidate) {
-	kept := map[string]*block{}
-	for _, c := range slices.SortedStableFunc(slices.Values(all), func(a, b *candidate) int {
-		return cmp.Compare(a.length, b.length)
-	}) {
-		for _, b := range slices.SortedFunc(slices.Values(c.text.blocks), byWorth) {
-			switch same := kept[b.text]; {
-			case b.isPlace || c.text.form != "":
-			case same != nil:
-				same.worth, b.worth = max(same.worth, b.worth), 0
-			case c.isBundle && !c.inTitle:
-				b.worth = 0
-			default:
-				kept[b.text] = b
-			}
-		}
-	}
-}
-
 // rankByTier orders files when there is no need. Within the source, a short manifest
 // leads, since it says what the project is built with, and then come the important.
-func rankByTier(ctx context.Context, lib *library, files []*file, fits bool) []*file {
+func (p *planner) rankByTier(ctx context.Context, files []*file, fits bool) []*file {
 	source := inTier(files, sourceTier)
-	if !fits && (lib.forText || sumTokens(source)+sumTokens(inTier(files, guideTier)) > lib.aim() ||
+	if !fits && (p.forText || sumTokens(source)+sumTokens(inTier(files, guideTier)) > p.aim() ||
 		slices.ContainsFunc(files, (*file).isPinned)) {
-		scoreByImportance(ctx, lib, source, filter(files, func(f *file) bool {
+		p.scoreByImportance(ctx, source, filter(files, func(f *file) bool {
 			return f.tier == sourceTier || f.kinds&kindCode != 0
 		}))
-		for _, f := range source {
-			if f.kinds&kindManifest != 0 && f.Tokens <= lib.budget/20 {
-				f.score = math.MaxFloat32
-			} else if f.kinds&kindManifest != 0 {
-				f.score = 0
-			}
+		for _, f := range filter(source, func(f *file) bool { return f.kinds&kindManifest != 0 }) {
+			f.score = math.MaxFloat32 * oneIf(f.Tokens <= p.budget/20)
 		}
 	}
+	// A file that would leave no view of the rest comes after the source.
+	place := func(f *file) int {
+		if !fits && !p.forText && (f.tier == guideTier && f.Tokens > p.budget/5 || f.tier == sourceTier && f.Tokens > p.budget/2) {
+			return 2*sourceTier - 1
+		}
+		return 2 * f.tier
+	}
 	return slices.SortedStableFunc(slices.Values(files), func(a, b *file) int {
-		return cmp.Or(b.tier-a.tier, byScore(a, b))
+		return cmp.Or(place(b)-place(a), byScore(a, b))
 	})
 }
 
@@ -605,7 +487,7 @@ var standsForDirectory = []string{"__init__", "index", "mod"}
 
 // scoreByImportance scores source by its size, its depth, and how many files of
 // code mention its name. A name is shared among the files that have it.
-func scoreByImportance(ctx context.Context, lib *library, source, code []*file) {
+func (p *planner) scoreByImportance(ctx context.Context, source, code []*file) {
 	type name struct {
 		files    int
 		mentions atomic.Int64
@@ -623,8 +505,8 @@ func scoreByImportance(ctx context.Context, lib *library, source, code []*file) 
 			return
 		}
 		mentioned := map[*name]bool{}
-		lib.reread(ctx, f, func(_, text []byte, _ bool) {
-			eachIdentifier(text, func(word uint64) {
+		f.reread(ctx, func(in *input) {
+			eachIdentifier(in.text, func(word uint64) {
 				if !mayBeName[word>>48] {
 					return
 				}

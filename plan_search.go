@@ -108,6 +108,31 @@ func isBoundary(text []byte, i int) bool {
 		unicode.IsDigit(before) != unicode.IsDigit(here) || isSpaceless(before) || isSpaceless(here)
 }
 
+// partsOf returns the words of an identifier, folded. Scripts that are written
+// without spaces give overlapping pairs of letters instead.
+func partsOf(name string) (words []string) {
+	var parts []string
+	for text, start, end := []byte(name), 0, 0; end < len(text); {
+		_, size := nextLetter(text[end:])
+		end += size
+		if isBoundary(text, end) {
+			parts = append(parts, fold(name[start:end]))
+			start = end
+		}
+	}
+	spaceless := func(i int) bool {
+		return i >= 0 && i < len(parts) && strings.ContainsFunc(parts[i], isSpaceless)
+	}
+	for i, part := range parts {
+		if spaceless(i) && spaceless(i+1) {
+			words = append(words, part+parts[i+1])
+		} else if part != "_" && (!spaceless(i) || !spaceless(i-1)) {
+			words = append(words, part)
+		}
+	}
+	return words
+}
+
 // stemEndings are those that a stem loses: the first that leaves enough of it, and then
 // perhaps a second, as in alias-es and Rechnung-en.
 var stemEndings = [2][]string{strings.Fields("ions ion ing ies ied ie ers er ed es s e y"), {"en", "s"}}
@@ -124,6 +149,9 @@ func stemOf(word string) string {
 			isLong := len(stem) >= 4 || len(stem) == 3 && ending == "s" && round == 0
 			if ok && isLong && !strings.HasSuffix(word, "ss") {
 				word = stem
+				if last := len(stem) - 1; (ending == "ed" || ending == "ing") && stem[last] == stem[last-1] && strings.IndexByte("bgmnprt", stem[last]) >= 0 {
+					word = stem[:last] // as in stripped
+				}
 				break
 			}
 		}
@@ -197,7 +225,7 @@ func newFinder() *finder { return &finder{nodes: make([]node, 1), wide: map[edge
 // addStem takes a folded stem of at least two bytes, and makes it the next term.
 func (f *finder) addStem(stem string, isName bool) {
 	f.followers, f.isName = append(f.followers, nil), append(f.isName, isName)
-	for _, second := range append(stemEndings[1], "") {
+	for _, second := range append(stemEndings[1], "", stem[len(stem)-1:]) {
 		for _, ending := range append(stemEndings[0], "") {
 			if word := stem + second + ending; stemOf(word) == stem || word == stem && hasOpenEnding(stem) {
 				f.addWord(word)
@@ -205,10 +233,11 @@ func (f *finder) addStem(stem string, isName bool) {
 		}
 	}
 	for third := range uint32(32) {
-		if len(stem) == 2 || third == uint32(stem[2]&31) {
+		if len(stem) == 2 || third == uint32(stem[2]&31) || third == '_'&31 { // as in to_unix
 			f.begins[trigram(uint32(stem[0])|uint32(stem[1])<<8|third<<16)] = 1
 		}
 	}
+	f.begins[trigram(uint32(stem[0])|'_'<<8|uint32(stem[1])<<16)] = 1
 }
 
 func (f *finder) addWord(word string) {

@@ -128,7 +128,7 @@ func clusterSecretsIn(text string) (found []secret) {
 var (
 	// headerLine names the files of a diff, behind any prefix.
 	headerLine = lazyRegexp(`(?:^|[^\w-])(diff|Index:|\+\+\+|---|\*\*\*) (.*)`)
-	hunkStart  = lazyRegexp(`@@ -\d|\*{15}|GIT binary patch|^\W*\d[\d,]*[acd]\d[\d,]*\s*$`)
+	hunkStart  = lazyRegexp(`@@ -\d|\*{15}|GIT binary patch|(?:^|\s)\d[\d,]*[acd]\d[\d,]*\s*$`)
 	// diffEnd is a line that no hunk can hold.
 	diffEnd = lazyRegexp("^(?:```|[*| ]*commit [0-9a-f]{7}|From [0-9a-f]{40})")
 )
@@ -149,7 +149,7 @@ func nextSetting(text string, start int, in setting) (end int, next setting) {
 		switch {
 		case in == inSecretHunk && (mark == "diff" || mark == "Index:" || isPair || diffEnd().MatchString(line)):
 			return end, inConfig
-		case left > 0 && (previous == "+++" || hunkStart().MatchString(line)):
+		case left > 0 && (previous == "+++" || hunkStart().MatchString(withoutColours(line))):
 			return end, next
 		case in != inSecretHunk && mark != "":
 			if left <= 0 || next != inSecretHunk || mark == "diff" {

@@ -1,350 +1,353 @@
-// The text of --emit text: which blocks of a file are offered, and the Markdown
-// around them. It is made beside the choosing, which has to pay for every word.
+// A text is its lines. This is what every file, stream, need and map becomes, and the
+// passages into which it falls.
 
 package main
 
 import (
 	"cmp"
-	"fmt"
-	"math"
-	"path"
 	"slices"
+	"sort"
 	"strings"
-	"sync"
+	"unicode/utf8"
 )
 
-// A draft is a text while its blocks are being taken.
-type draft struct {
-	lib      *library
-	room     int64      // tokens not yet given out
-	excerpts []*excerpt // in the order in which they are shown
-	ranges   map[*file]*excerpt
-	outlines map[*file]*excerpt
-	issue    *excerpt // the task, unless it is a log or a diff, which is of use alone
+// A text is masked already. Of a huge one it holds only the best lines.
+type text struct {
+	name    string
+	*format // of all but its logs
+	lines   []line
+	defs    []def       // in order, each before those within it
+	logs    []span      // that were pasted into prose
+	changes []*fileDiff // of any diff in it
+
+	indexes, length int // how many there were: of lines and parts of lines, and of lines as stored
+	defined         int // how many definitions there were
+	licenceEnd      int // the last index of the comments that open it with one
+	sha256          string
+	isMasked        bool
+	alterations     []string // the other ways in which it is not as stored
 }
 
-func newDraft(lib *library, room int64) *draft {
-	return &draft{lib: lib, room: room, ranges: map[*file]*excerpt{}, outlines: map[*file]*excerpt{}}
+// A format says how a text is split, valued and shown.
+type format struct {
+	kind string // as plan.oversized has it
+	form string // what a heading says before the number of lines; "" for verbatim ranges
 }
 
-// take spends at most so many tokens on the offers.
-func (d *draft) take(offers []offer, most int64) { d.room -= take(offers, min(most, d.room)) }
+var (
+	codeFormat     = &format{kind: "code"}
+	configFormat   = &format{kind: "configuration"}
+	proseFormat    = &format{kind: "prose"}
+	dataFormat     = &format{kind: "data"}
+	notebookFormat = &format{kind: "code", form: "cells without outputs, from"}
+	logFormat      = &format{kind: "log", form: "folded from"}
+	diffFormat     = &format{kind: "text", form: "hunks of"}
+	openingFormat  = &format{form: "opening of"}
+)
 
-// add places an excerpt after the others, and prices its heading by trying it.
-func (d *draft) add(blocks []*block, render func([]*block) string) *excerpt {
-	x := &excerpt{blocks: blocks, est: d.lib.est, render: render}
-	x.opening = x.est.tokens(render([]*block{{first: 100, last: 100, order: 1, text: "\n"}}))
-	x.bare = x.opening
-	d.excerpts = append(d.excerpts, x)
-	return x
+// A line may also be a part of a very long one, and then only the last has the line break.
+type line struct {
+	text          string
+	index, number int  // from 1; the parts of a line share its number
+	isRest        bool // it starts within a line
+
+	// In a log:
+	shape  uint64  // the same for lines that differ only in digits, times and ids
+	copies int     // how many more of its shape were given up
+	fault  float32 // 1 if it reports one, and less if it may
+	isPass bool
 }
 
-// excerptOf returns the one excerpt that holds a file's own blocks.
-func (d *draft) excerptOf(f *file) *excerpt {
-	if d.ranges[f] != nil {
-		return d.ranges[f]
-	}
-	t, name := f.text, headingName(f.Path)
-	x := d.add(t.blocks, func(taken []*block) string { return t.markdown(name, taken) })
-	x.perRun = x.est.tokens("100: ")
-	if t.form == "" {
-		x.gap = d.lib.size.gap
-		x.perRun = x.est.tokens(fenced(name+":100-200 (in Name.name, of 300 lines)", name, " "))
-		x.opening -= min(x.perRun, x.opening) - 5
-	}
-	if t.isVerbatim() {
-		x.bare = x.est.tokens(fenced(name, name, " "))
-	}
-	d.ranges[f] = x
-	return x
+func (l *line) trimmed() string { return strings.TrimSpace(l.text) }
+
+// A span is a range of indexes or of numbers, both ends included.
+type span struct{ first, last int }
+
+func (s span) size() int { return s.last - s.first + 1 }
+
+func (s span) holds(other span) bool { return s.first <= other.first && other.last <= s.last }
+
+func (s span) overlaps(other span) bool { return s.first <= other.last && other.first <= s.last }
+
+// A def is a definition with the comments above it, or a section of prose.
+type def struct {
+	span
+	head            int // the index of its signature or heading
+	name, signature string
+	within          string // the dotted name of what encloses it
+	role            role
 }
 
-// isVerbatim reports whether all of the blocks together are the text as it is stored.
-func (t *splitText) isVerbatim() bool {
-	return t.isComplete() && !t.isMasked && !t.isCleaned && t.format != notebookFormat
+func (d def) fullName() string { return strings.TrimPrefix(d.within+"."+d.name, ".") }
+
+func (d def) body() span { return span{d.head, d.last} }
+
+func (d def) isFunction() bool { return d.role == definer || d.role == bareFunction }
+
+// isPrototype reports whether it declares a function whose body is elsewhere.
+func (d def) isPrototype() bool {
+	return d.isFunction() && strings.HasSuffix(d.signature, ";") && !strings.ContainsAny(d.signature, "={")
 }
 
-// markdown shows some blocks of a file: as ranges of lines, or in its format's form.
-func (t *splitText) markdown(name string, taken []*block) string {
-	isWhole := len(taken) == t.count
-	switch {
-	case isWhole && t.isVerbatim():
-		return fenced(name, name, textOf(taken))
-	case t.form != "" && isWhole:
-		return t.inForm(name, t.form, textOf(taken), true)
-	case t.form != "":
-		return t.inForm(name, t.form, t.join(taken), false)
-	}
-	var out strings.Builder
-	for i, run := range adjacent(taken) {
-		start, end, text := run[0], run[len(run)-1], textOf(run)
-		lines := fmt.Sprintf("%d-%d", start.first, end.last)
-		form := "of"
-		if within := enclosing(start.within, end.within); within != "" {
-			form = "in " + visible(shorten(within, 60)) + ", of"
-		}
-		heading := name + ":" + lines + t.note(form, text, i == 0)
-		if start.midLine || end.order+1 < t.count && !strings.HasSuffix(text, "\n") {
-			heading = name + t.note("fragment, cut within lines "+lines+" of", text, i == 0)
-		}
-		out.WriteString(fenced(heading, name, text))
-	}
-	return out.String()
-}
+func longerDefFirst(a, b def) int { return b.body().size() - a.body().size() }
 
-// enclosing returns the definition that holds two others, by their dotted names.
-func enclosing(a, b string) string {
-	for a != b && !strings.HasPrefix(b, a+".") && a != "" {
-		a = a[:max(strings.LastIndexByte(a, '.'), 0)]
-	}
-	return a
-}
+// A role is what a word does at the start of a line, and what a signature defines.
+type role int
 
-// note returns the end of a heading. The digest stands once for each file.
-func (t *splitText) note(form, text string, withDigest bool, more ...string) string {
-	words := append([]string{fmt.Sprintf("%s %d %s", form, t.lines, nounFor(t.lines, "line"))}, more...)
-	words = append(words, t.changes(text)...)
-	if withDigest {
-		words = append(words, "sha256 "+t.sha256[:12])
-	}
-	return " (" + strings.Join(words, ", ") + ")"
-}
-
-// changes says how some of the text differs from what is stored.
-func (t *splitText) changes(text string) (words []string) {
-	switch {
-	case t.isCleaned && t.format == logFormat:
-		words = []string{"without colours, redrawn text and time stamps"}
-	case t.isCleaned:
-		words = []string{"without colours"}
-	}
-	if t.isMasked && strings.Contains(text, maskMark) {
-		words = append(words, "masked")
-	}
-	return words
-}
-
-// inForm shows what is not a range of lines.
-func (t *splitText) inForm(name, form, text string, isAll bool) string {
-	if isAll {
-		return fenced(name+t.note(form, text, true), "", text)
-	}
-	return fenced(name+t.note(form, text, true, "in part"), "", text)
-}
-
-// The headings that name no file.
 const (
-	taskHeading     = "Task"
-	mapHeading      = "Map"
-	notShownHeading = "Not shown"
+	container    role = iota + 1 // something that holds definitions
+	definer                      // a function
+	declarer                     // a value
+	bareFunction                 // a function that has no keyword
+	control
+	joiner // it goes on with the statement above
 )
 
-// headingName spells a path so that it cannot be taken for markup.
-func headingName(name string) string {
-	name = visible(withMasks(escape(name)))
-	isTaken := name == taskHeading || name == mapHeading || name == notShownHeading
-	if isTaken || hasAnyPrefix(name, "#", "```", "~~~", " ") {
-		return "./" + name
-	}
-	return name
+// A fileDiff is what a diff does to one file.
+type fileDiff struct {
+	path, oldPath  string
+	names          [2]string // of the old and the new side, with any prefix
+	isNew, isGone  bool
+	kinds          kind
+	added, removed int
+	header         span
+	hunks          []hunk
 }
 
-// languages holds the extensions that plainly give one, each with the name that
-// fences have for it, if that is another.
-const languages = ` py=python js=javascript mjs=javascript cjs=javascript ts=typescript mts=typescript
-	rs=rust rb=ruby kt=kotlin kts=kotlin cs=csharp cc=cpp cxx=cpp hpp=cpp md=markdown yml=yaml ex=elixir
-	exs=elixir hs=haskell ps1=powershell go java c cpp php swift scala dart lua r sh sql jsx tsx vue svelte
-	zig json yaml toml xml html css scss rst diff `
-
-var languageOf = sync.OnceValue(func() map[string]string {
-	byExtension := map[string]string{}
-	for _, pair := range strings.Fields(languages) {
-		ext, language, _ := strings.Cut(pair, "=")
-		byExtension["."+ext] = cmp.Or(language, ext)
-	}
-	return byExtension
-})
-
-// fenced puts text under a heading, in more backticks than any run of them in it,
-// and in the language of the named file.
-func fenced(heading, name, text string) string {
-	fence := strings.Repeat("`", max(longestBackticks(text)+1, 3))
-	language := languageOf()[strings.ToLower(path.Ext(name))]
-	return "## " + heading + "\n" + fence + language + "\n" + endLine(text) + fence + "\n\n"
+type hunk struct {
+	span
+	before, after span // the numbers of its lines in the file
 }
 
-// wholeOffer is for all of a file, in place of any outline.
-func (d *draft) wholeOffer(f *file, worth float64) []offer {
-	if !f.text.isComplete() {
-		return nil
-	}
-	x := d.excerptOf(f)
-	return []offer{{from: x, blocks: x.blocks, worth: worth, replaces: d.outlines[f]}}
+// A pick is some lines that are shown together or not at all. Picks may overlap.
+type pick struct {
+	*text
+	span
+	worth float64 // from 0 to 1
+	lead  span    // what it makes no sense without, such as a table's first row
+	entry string  // if it is a lone line: what stands after its number
 }
 
-func (d *draft) isWhole(f *file) bool {
-	return d.ranges[f] != nil && d.ranges[f].isUsed && len(d.ranges[f].taken) == f.text.count
+func worthierFirst(a, b pick) int { return cmp.Compare(b.worth, a.worth) }
+
+// scaled gives each pick a share of its worth.
+func scaled(picks []pick, share float64) []pick {
+	picks = slices.Clone(picks)
+	for i := range picks {
+		picks[i].worth *= share
+	}
+	return picks
 }
 
-func (d *draft) isShown(f *file) bool {
-	return d.ranges[f] != nil && d.ranges[f].isUsed || d.outlines[f] != nil && d.outlines[f].isUsed
+// openings are for as much of a span's start as fits, each longer one worth less.
+func (t *text) openings(s span, worth float64) (picks []pick) {
+	for size := 4; size < s.size(); size += size / 2 {
+		picks = append(picks, pick{text: t, span: span{s.first, s.first + size - 1}, worth: worth / float64(1+len(picks))})
+	}
+	return append(picks, pick{text: t, span: s, worth: worth / float64(1+len(picks))})
 }
 
-// outlineOffers are for a file's heads, those of the largest definitions first.
-func (d *draft) outlineOffers(f *file, worth float64) []offer {
-	const atOnce = 8 // heads that are worth the same, so that no outline is a crumb
-	t, name := f.text, headingName(f.Path)
-	var blocks []*block
-	for i, h := range t.ownHeads() {
-		line := fmt.Sprintf("%d: %s%s\n", h.line, strings.Repeat(" ", h.depth), h.signature)
-		blocks = append(blocks, &block{text: line, order: i, first: h.line, last: h.last})
-	}
-	x := d.add(blocks, func(taken []*block) string {
-		return t.inForm(name, "outline of", textOf(taken), len(taken) == len(blocks) && t.isComplete())
-	})
-	d.outlines[f] = x
-	var offers []offer
-	bySize := slices.SortedStableFunc(slices.Values(blocks), func(a, b *block) int {
-		return (b.last - b.first) - (a.last - a.first)
-	})
-	for some := range slices.Chunk(bySize, atOnce) {
-		offers = append(offers, offer{from: x, blocks: some, worth: worth / math.Pow(float64(1+len(offers)), 3)})
-	}
-	return offers
-}
-
-// addTask gives the need its share of the room, unless its title says it all. It
-// returns what may follow if room is left in the end.
-func (d *draft) addTask(n *need) (rest []offer) {
-	t := n.task
-	if strings.TrimSpace(textOf(t.blocks)) == d.title() {
-		return nil
-	}
-	name := map[*format]string{diffFormat: ".diff"}[t.format]
-	x := d.add(t.blocks, func(taken []*block) string {
-		var notes []string
-		text := textOf(taken)
-		if len(taken) < t.count {
-			notes, text = append(notes, "in part"), t.join(taken)
-		}
-		notes = append(notes, t.changes(text)...)
-		if notes != nil {
-			return fenced(taskHeading+" ("+strings.Join(notes, ", ")+")", name, text)
-		}
-		return fenced(taskHeading, name, text)
-	})
-	x.bare = x.est.tokens(fenced(taskHeading+" ("+strings.Join(t.changes(maskMark), ", ")+")", name, " "))
-	x.perRun = 2
-	switch t.format {
-	case diffFormat:
-		rest = append([]offer{{from: x, blocks: x.blocks, worth: math.Inf(1)}}, x.offers(worthOf)...)
-		d.take(filter(rest, func(o offer) bool { return o.worth > goneWorth }), 2*d.room/3)
-	case logFormat:
-		isShort := len(textOf(t.blocks)) < shortLog
-		d.take(x.offers(func(b *block) float64 { return b.worth*oneIf(b.worth >= coldest) + oneIf(isShort) }), d.room/3)
-	default: // an issue says what is wrong at its start, and a trace at its end
-		d.issue = x
-		rest = x.offers(func(b *block) float64 { return 1 / float64(1+min(b.order, 2*(t.count-b.order)-1)) })
-		d.take(rest, d.room/3)
-	}
-	return rest
-}
-
-func worthOf(b *block) float64 { return b.worth }
-
-// title returns as much of the need's title as a small budget can spare.
-func (d *draft) title() string {
-	return visible(shorten(d.lib.need.title, int(min(200, 40+d.lib.budget/20))))
-}
-
-// opening returns the lines above the first heading.
-func (d *draft) opening(target, counts string) string {
-	target = cmp.Or(map[string]string{".": "a project", "-": "standard input"}[target], target)
-	if d.lib.need != nil {
-		counts = "Chosen for: " + d.title()
-	} else {
-		counts += "."
-	}
-	return textTitle + visible(shorten(target, 100)) + "\n" + counts + "\n\n"
-}
-
-func (d *draft) body() string {
-	var out strings.Builder
-	for _, x := range d.excerpts {
-		if x.isUsed {
-			out.WriteString(x.render(x.shown()))
-		}
-	}
-	return out.String()
-}
-
-// notShown names the worthiest blocks that found no room, as far as so many tokens
-// allow, and says how to ask for them.
-func (d *draft) notShown(ranked []*file, room int64) string {
-	const mostFiles, mostBlocks = 12, 3
-	type rest struct {
-		name   string
-		blocks []*block
-	}
-	var rests []rest
-	for _, f := range ranked {
-		if x := d.ranges[f]; x != nil && !f.from.isStdin {
-			blocks := filter(x.blocks, func(b *block) bool { return !x.taken[b] && b.worth > 0 })
-			slices.SortFunc(blocks, byWorth)
-			if blocks != nil {
-				rests = append(rests, rest{headingName(f.Path), first(blocks, mostBlocks)})
+// linesOf cuts a text that follows so many indexes and lines. A very long line becomes
+// several parts, so that one of them can be shown.
+func linesOf(body string, indexes, numbers int) []line {
+	const longLine, part = 1000, 200 // bytes
+	lines := make([]line, 0, strings.Count(body, "\n")+1)
+	for rest := range strings.Lines(body) {
+		numbers++
+		for size := len(rest); rest != ""; {
+			end := len(rest)
+			if size > longLine && end > part+part/2 {
+				end = cutPoint(rest[:part])
 			}
+			lines = append(lines, line{text: rest[:end], index: indexes + len(lines) + 1, number: numbers, isRest: len(rest) < size})
+			rest = rest[end:]
 		}
 	}
-	slices.SortStableFunc(rests, func(a, b rest) int { return cmp.Compare(b.blocks[0].worth, a.blocks[0].worth) })
-	rests = first(rests, mostFiles)
-
-	const lowConfidence = 0.3 // below it, the first file is wrong more often than right
-	advice := d.lib.need.doubts()
-	if len(ranked) > 1 && ranked[0].probability < lowConfidence {
-		advice = append(advice, "This choice of files is a guess: no one of them stands out.")
-	}
-	if rests != nil {
-		advice = append(advice, fmt.Sprintf(`For more, give %s a place, as in "%s:%d", or a name.`,
-			d.lib.askWith, rests[0].name, rests[0].blocks[0].first))
-	}
-	if advice == nil {
-		return ""
-	}
-	text := "## " + notShownHeading + "\n"
-	end := visible(strings.Join(advice, " ")) + "\n"
-	for _, r := range rests {
-		var places []string
-		for _, b := range r.blocks {
-			places = append(places, d.lib.need.label(b))
-		}
-		line := r.name + ": " + visible(strings.Join(slices.Compact(places), ", ")) + "\n"
-		if d.lib.est.tokens(text+line+end) <= room {
-			text += line
-		}
-	}
-	if d.lib.est.tokens(text+end) > room {
-		return ""
-	}
-	return text + end
+	return lines
 }
 
-// label names a block by the definition that fits the need best, or else by its largest,
-// or by the one that it is in.
-func (n *need) label(b *block) string {
-	name := b.within
-	if b.heads != nil {
-		best := slices.MaxFunc(b.heads, func(a, b head) int {
-			return cmp.Or(cmp.Compare(n.weightIn(a.name), n.weightIn(b.name)), a.lines()-b.lines())
-		})
-		if best.lines() > 2 || n.weightIn(best.name) > 0 {
-			name = best.name
-		}
+// cutPoint returns a place near the end of a long line, and before it: between
+// words if there is one, and else between characters.
+func cutPoint(text string) int {
+	near := max(len(text)-200, len(text)/2, 1)
+	if at := strings.LastIndexAny(text[near:], " \t,"); at >= 0 {
+		return near + at
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s %d-%d", shorten(name, 40), b.first, b.last))
+	if at := strings.LastIndexAny(text[near:], `"';:`); at >= 0 { // not in a token, which no mask would know
+		return near + at
+	}
+	end := len(text) - 1
+	for end > near && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return end
 }
 
-// isEmpty reports whether the text holds nothing that the user did not write.
-func (d *draft) isEmpty() bool {
-	return !slices.ContainsFunc(d.excerpts, func(x *excerpt) bool { return x.isUsed && x != d.issue })
+// madeText is for one that is on no disk.
+func madeText(name string, f *format, body string) *text {
+	lines := linesOf(body, 0, 0)
+	return &text{name: name, format: f, lines: lines, indexes: len(lines), length: len(lines)}
+}
+
+func (t *text) all() span { return span{1, t.indexes} }
+
+func (t *text) isComplete() bool { return len(t.lines) == t.indexes }
+
+// in returns the lines of a span that the text still holds.
+func (t *text) in(s span) []line {
+	from := func(index int) int {
+		if t.isComplete() {
+			return min(max(index-1, 0), len(t.lines))
+		}
+		return sort.Search(len(t.lines), func(i int) bool { return t.lines[i].index >= index })
+	}
+	return t.lines[from(s.first):from(max(s.last+1, s.first))]
+}
+
+// numbered returns the lines that have the numbers of a span.
+func (t *text) numbered(s span) []line {
+	from := func(number int) int {
+		return sort.Search(len(t.lines), func(i int) bool { return t.lines[i].number >= number })
+	}
+	return t.lines[from(s.first):from(max(s.last+1, s.first))]
+}
+
+// spanOf returns an empty one for no lines.
+func spanOf(lines []line) span {
+	if len(lines) == 0 {
+		return span{1, 0}
+	}
+	return span{lines[0].index, lines[len(lines)-1].index}
+}
+
+func joined(lines []line) string {
+	var all strings.Builder
+	for i := range lines {
+		all.WriteString(lines[i].text)
+	}
+	return all.String()
+}
+
+func bytesIn(lines []line) (size int) {
+	for i := range lines {
+		size += len(lines[i].text)
+	}
+	return size
+}
+
+func withoutBlankEnds(lines []line) []line {
+	for len(lines) > 0 && lines[0].trimmed() == "" {
+		lines = lines[1:]
+	}
+	for len(lines) > 0 && lines[len(lines)-1].trimmed() == "" {
+		lines = lines[:len(lines)-1]
+	}
+	return lines
+}
+
+// around returns the innermost definition that holds a span and suits, or the zero one.
+func (t *text) around(s span, suits func(def) bool) def {
+	end := sort.Search(len(t.defs), func(i int) bool { return t.defs[i].first > s.first })
+	for _, d := range slices.Backward(t.defs[:end]) {
+		if d.holds(s) && suits(d) {
+			return d
+		} else if d.within == "" {
+			break
+		}
+	}
+	return def{}
+}
+
+// ownerOf returns the definition that a passage is, or is a part of.
+func (t *text) ownerOf(s span) def {
+	lines := withoutBlankEnds(t.in(s))
+	for len(lines) > 1 && len(lines[len(lines)-1].trimmed()) <= 3 { // what closes a class may follow its last method
+		lines = lines[:len(lines)-1]
+	}
+	return t.around(spanOf(lines), hasBody)
+}
+
+func anyDef(def) bool { return true }
+
+// hasBody holds for a definition that is more than a field or a constant.
+func hasBody(d def) bool { return d.last > d.head || d.isFunction() }
+
+// ownTests returns a module of tests, which some languages keep beside the code.
+func (t *text) ownTests() span {
+	return find(t.defs, func(d def) bool { return d.name == "tests" && d.within == "" }).span
+}
+
+// passages returns spans that make sense alone, whatever the budget: each function or
+// section that a reader takes in at once, and runs of statements for the rest.
+func (t *text) passages() (all []span) {
+	const shortLines, shortBytes = 60, 3000
+	next := t.licenceEnd + 1
+	for i, d := range t.defs {
+		isLeaf := d.isFunction() || d.size() <= shortLines/3 || i+1 == len(t.defs) || t.defs[i+1].first > d.last
+		if d.head < next || d.last == d.head || !isLeaf {
+			continue
+		}
+		size := bytesIn(t.in(d.body()))
+		if size > 2*shortBytes || size > shortBytes && d.body().size() > shortLines {
+			all = append(all, runsOf(t.in(span{next, d.first - 1}))...)
+			next = max(d.first, next)
+			continue
+		}
+		if bytesIn(t.in(span{d.first, d.head})) > shortBytes/2 { // a page of comments stands alone
+			d.first = d.head
+		}
+		all = append(append(all, runsOf(t.in(span{next, d.first - 1}))...), span{max(d.first, next), d.last})
+		next = d.last + 1
+	}
+	return t.withoutCrumbs(append(all, runsOf(t.in(span{next, t.indexes}))...))
+}
+
+// withoutCrumbs joins small neighbours, which are not worth a heading each, and gives
+// each the blank lines after it.
+func (t *text) withoutCrumbs(spans []span) (joined []span) {
+	const small, crumb = 1200, 30 // bytes
+	for _, s := range spans {
+		last := len(joined) - 1
+		if last < 0 || len(t.in(span{joined[last].last, s.first})) != s.first-joined[last].last+1 {
+			joined = append(joined, s)
+		} else if bytesIn(t.in(span{joined[last].first, s.last})) <= small || bytesIn(t.in(s)) <= crumb {
+			joined[last].last = s.last
+		} else {
+			joined[last].last = s.first - 1
+			joined = append(joined, s)
+		}
+	}
+	return joined
+}
+
+// runsOf cuts lines where a paragraph or a statement starts, and anywhere if it has to.
+func runsOf(lines []line) (runs []span) {
+	const least, most = 600, 1200 // bytes
+	for lines = withoutBlankEnds(lines); len(lines) > 0; {
+		end, size := 1, len(lines[0].text)
+		for ; end < len(lines) && lines[end].index == lines[end-1].index+1; end++ {
+			isBreak := lines[end-1].trimmed() == "" ||
+				indentOf(lines[end].text) <= indentOf(lines[0].text) && isNameByte((lines[end].trimmed() + " ")[0])
+			if size >= most || size >= least && isBreak {
+				break
+			}
+			size += len(lines[end].text)
+		}
+		runs = append(runs, spanOf(withoutBlankEnds(lines[:end])))
+		lines = withoutBlankEnds(lines[end:])
+	}
+	return runs
+}
+
+func indentOf(line string) int {
+	blanks := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	return len(blanks) + 7*strings.Count(blanks, "\t")
+}
+
+// clip marks where it cuts a text that is over width bytes.
+func clip(text string, width int) string {
+	if len(text) > width {
+		return strings.ToValidUTF8(text[:width], "") + "…"
+	}
+	return text
 }

@@ -92,7 +92,9 @@ func Measure(ctx context.Context, o Options) (*Report, error) {
 }
 
 func measure(ctx context.Context, c scanConfig) (*Report, error) {
-	c.wholeTargets = c.MaxBytes == 0
+	if c.MaxBytes == 0 {
+		c.isUnlimited = isTarget
+	}
 	o, err := c.complete()
 	if err != nil {
 		return nil, err

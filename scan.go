@@ -66,7 +66,6 @@ type Entry struct {
 
 	from      *target
 	err       error   // why it was unreadable
-	tap       tap     // what watched it being read
 	origin    *origin // if a plan left it out
 	kinds     kind
 	isDir     bool
@@ -85,22 +84,18 @@ func (e *Entry) isCounted() bool { return e.Skipped == "" }
 // A scanConfig is all that a scan does differently from one caller to the next.
 type scanConfig struct {
 	Options
-	kinds        kind             // to find out, besides those that are left out
-	wholeTargets bool             // count a file that is a target whatever its size
-	watch        func(*Entry) tap // asked for a tap as each text is opened
-	stores       []string         // directories of version control besides .git, which are never entered
-	gitExcludes  excludesFinder   // the repository's own if nil
-	root         *os.Root         // if set, the one target, which no link may lead out of
-	top          string           // of the checkout, if no .git shows it
-	progress     *atomic.Int64    // counts the entries that are done, for show
-	workers      int              // one for each core if zero
-	entryLimit   int64            // maxEntries if zero
-}
-
-// A tap is shown each chunk of a text, as stored and as UTF-8.
-type tap interface {
-	write(stored, text []byte, last bool)
-	size() int64 // the bytes that count towards the size limit
+	kinds       kind                      // to find out, besides those that are left out
+	isUnlimited func(*Entry) bool         // which files are counted whatever their size; nil for none
+	watch       func(*Entry) func(*input) // as each text is opened, gives a function for its chunks
+	stores      []string                  // directories of version control besides .git, which are never entered
+	gitExcludes excludesFinder            // the repository's own if nil
+	roots       map[string]*os.Root       // of targets that no link may lead out of
+	enters      func(*Entry) bool         // which directories on the skip list are entered after all; nil for none
+	keepsPaths  bool                      // even one target stands before its entries' paths
+	top         string                    // of the checkout, if no .git shows it
+	progress    *atomic.Int64             // counts the entries that are done, for show
+	workers     int                       // one for each core if zero
+	entryLimit  int64                     // maxEntries if zero
 }
 
 // An inventory is what a scan found. Nothing changes it afterwards.
@@ -418,7 +413,7 @@ func (s *scanner) resolve(name string) (Entry, error) {
 	if err != nil {
 		return Entry{}, err
 	}
-	t := &target{real: realPath(name), disk: name, isFile: !info.IsDir(), root: s.root}
+	t := &target{real: realPath(name), disk: name, isFile: !info.IsDir(), root: s.roots[name]}
 	root := Entry{from: t, isDir: info.IsDir()}
 	switch {
 	case isRegular(info.Mode()):
@@ -429,7 +424,7 @@ func (s *scanner) resolve(name string) (Entry, error) {
 	case !os.IsPathSeparator(name[len(name)-1]):
 		t.disk += "/"
 	}
-	if len(s.Paths) > 1 {
+	if len(s.Paths) > 1 || s.keepsPaths {
 		t.shown = dirPrefix(t.disk)
 		root.Path = t.shown + root.Path
 		t.above = aboveTarget(root.Path)
@@ -545,7 +540,7 @@ func (s *scanner) classify(e *Entry, d fs.DirEntry, rules *gitRules) {
 	excluded := len(s.Exclude) > 0 && s.excludes.matches(e.Path, e.from.above, e.isDir)
 	forKind := s.skipForKind(e)
 	switch {
-	case e.isDir && (isStore || slices.Contains(defaultSkips, name) && !s.NoDefaultSkips):
+	case e.isDir && (isStore || slices.Contains(defaultSkips, name) && !s.NoDefaultSkips && (s.enters == nil || !s.enters(e))):
 		e.Skipped = skipDefaultDir
 	case excluded:
 		e.Skipped = skipExcluded
@@ -622,17 +617,16 @@ func (s *scanner) count(e *Entry, in *input) error {
 }
 
 func (s *scanner) isTooLarge(e *Entry) bool {
-	unlimited := e.from.isStdin || e.from.isFile && s.wholeTargets
-	if e.tap != nil {
-		return e.tap.size() > s.MaxBytes && !unlimited
-	}
-	return e.Bytes > s.MaxBytes && !unlimited
+	return e.Bytes > s.MaxBytes && !e.from.isStdin && (s.isUnlimited == nil || !s.isUnlimited(e))
 }
+
+func isTarget(e *Entry) bool { return e.from.isFile }
 
 // measure reads a text to its end.
 func (s *scanner) measure(e *Entry, in *input) error {
+	watch := func(*input) {}
 	if s.watch != nil {
-		e.tap = s.watch(e)
+		watch = s.watch(e)
 	}
 	est := s.estimator()
 	own := est.newMeter()
@@ -651,9 +645,7 @@ func (s *scanner) measure(e *Entry, in *input) error {
 		if s.tokens.Load()+e.Tokens <= s.Budget {
 			others = consult(others, s.opinions, in.text)
 		}
-		if e.tap != nil {
-			e.tap.write(in.stored, in.text, in.last)
-		}
+		watch(in)
 		if in.last {
 			break
 		}
@@ -720,6 +712,23 @@ func (in *input) next() error {
 	in.text = in.decoder.decode(in.stored, in.last)
 	return nil
 }
+
+// each uses every chunk in turn, if the first is text.
+func (in *input) each(use func() error) error {
+	if notText(in.stored, in.text, in.decoder.order != nil) != "" {
+		return errNotText
+	}
+	for {
+		if err := use(); err != nil || in.last {
+			return err
+		}
+		if err := in.next(); err != nil {
+			return err
+		}
+	}
+}
+
+var errNotText = errors.New("not text in UTF-8, or in UTF-16 with a byte order mark")
 
 // A readerFunc is a function as an [io.Reader].
 type readerFunc func([]byte) (int, error)

@@ -23,10 +23,10 @@ import (
 func TestVanishedEntriesAreUnreadable(t *testing.T) {
 	dir := tree(t, map[string]string{"a.txt": "text", "b.tmp": "", "churn/c.tmp": "", "z.txt": "text"})
 	// The one worker is shown a.txt when all is listed, and nothing else is open.
-	vanish := func(*Entry) tap {
+	vanish := func(*Entry) func(*input) {
 		os.Remove(filepath.Join(dir, "b.tmp"))
 		os.RemoveAll(filepath.Join(dir, "churn"))
-		return nil
+		return func(*input) {}
 	}
 	r, err := measure(t.Context(), scanConfig{Options: Options{Paths: []string{dir}}, workers: 1, watch: vanish})
 	must(t, err)
@@ -39,9 +39,9 @@ func TestEntryLimitIsMetBeforeAnyFileIsRead(t *testing.T) {
 	o := Options{Paths: []string{tree(t, map[string]string{"a": "", "d/b": ""})}}
 	for limit, wantRead := range map[int64]int64{3: 2, 2: 0} {
 		var read atomic.Int64
-		count := func(*Entry) tap {
+		count := func(*Entry) func(*input) {
 			read.Add(1)
-			return nil
+			return func(*input) {}
 		}
 		_, err := measure(t.Context(), scanConfig{Options: o, entryLimit: limit, watch: count})
 		if strings.Contains(fmt.Sprint(err), "limit of 2 entries") != (limit == 2) || read.Load() != wantRead {
@@ -107,12 +107,12 @@ func TestReportIsTheSameWithAnyNumberOfWorkers(t *testing.T) {
 		// No worker goes on until all of them hold a file, however few the cores.
 		var arrived atomic.Int64
 		all := make(chan struct{})
-		meet := func(*Entry) tap {
+		meet := func(*Entry) func(*input) {
 			if arrived.Add(1) == int64(workers) {
 				close(all)
 			}
 			<-all
-			return nil
+			return func(*input) {}
 		}
 		got, err := measure(t.Context(), scanConfig{Options: o, workers: workers, watch: meet})
 		must(t, err)

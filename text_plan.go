@@ -17,42 +17,25 @@ import (
 func (p *page) plan(doc *document, v view) {
 	pl, facts, c := doc.Plan, doc.Plan.facts, doc.Counts
 	p.verdict(doc.Report, "kept in "+plural(c.Files, "file"), v)
-	for _, sentence := range pl.risks.besideVerdict {
-		p.wrap("", "%s", sentence)
-	}
 	p.readFirst(facts)
 	p.kept(facts, v)
 	p.oversized(pl.Oversized)
 
 	p.heading("CONTEXT PLAN")
-	if facts.lib.need == nil {
+	if facts.need == nil {
 		p.section("Need", "none given, so files go by kind and importance.")
 	} else {
-		p.section("Need", "%q, by its words alone.", shorten(facts.lib.need.title, 120))
+		p.section("Need", "%q, by its words alone.", shorten(facts.need.title, 120))
 	}
 	before := facts.before.Counts
 	p.section("Sources", "%s tokens in %s%s.", commas(before.TotalTokens),
 		plural(before.Files, "file"),
 		prefixed("; not counted: ", notCounted(before.Skipped)))
 	p.section("Reduction", "%s.", reduction(pl, v))
-	p.section("Exact evidence retained", "%s.", cmp.Or(keptShares(facts), "nothing"))
-	if len(pl.Steps) == 0 {
-		p.section("Retrieval trigger", "none.")
-	} else {
-		p.section("Retrieval trigger", "if the work reaches more of %s, fetch it.",
-			largestPlace(facts, pl.Steps[len(pl.Steps)-1]))
-	}
-	switch {
-	case c.RemainingTokens < 0:
-		p.section("Expected benefit", "%s tokens saved, and still %s too many.",
-			commas(pl.SavedTokens), commas(-c.RemainingTokens))
-	case v.forTool:
-		p.section("Expected benefit", "%s tokens saved.", commas(pl.SavedTokens))
-	default:
-		p.section("Expected benefit", "%s tokens saved. For the text: --emit text.",
-			commas(pl.SavedTokens))
-	}
-	p.section("Integrity risk", "%s", strings.Join(append(pl.risks.warnings, pl.risks.ofEstimate), " "))
+	p.section("Exact evidence retained", "%s.", plural(c.Files, "file")+", whole and unchanged")
+	p.section("Retrieval trigger", "%s.", retrieval(pl))
+	p.section("Expected benefit", "%s tokens saved.", commas(pl.SavedTokens))
+	p.section("Integrity risk", "%s", strings.Join(pl.Risks, " "))
 	p.findings(filter(doc.Findings, isChangedFile))
 	if doc.List != nil {
 		p.list(doc.List)
@@ -67,9 +50,9 @@ func (p *page) readFirst(facts *plan) {
 		if lines[r.Path] == nil {
 			paths = append(paths, r.Path)
 		}
-		lines[r.Path] = append(lines[r.Path], linesOf(r))
+		lines[r.Path] = append(lines[r.Path], rangeOf(r))
 	}
-	tooBig := namesOf(facts.after.entries, func(e *Entry) bool { return isLeftOut(e) && recordOf(e).text != nil })
+	tooBig := namesOf(facts.after.entries, func(e *Entry) bool { return facts.isLeftOut(e) && facts.records[e].text != nil })
 	label := "Read first: "
 	for _, path := range paths {
 		note := ""
@@ -103,9 +86,6 @@ func (p *page) kept(facts *plan, v view) {
 		p.section(title, "%s", strings.Join(names, ", "))
 	} else if room < 0 {
 		groups := facts.after.groups
-		if v.depth == 0 {
-			groups = directoriesOf(filter(facts.after.entries, (*Entry).isCounted))
-		}
 		p.ranking("Kept, by directory", first(groups, v.rows()), len(groups),
 			facts.after.Counts.TotalTokens)
 	}
@@ -115,7 +95,7 @@ func (p *page) oversized(files []oversizedRow) {
 	for _, f := range first(files, 3) {
 		var ranges []string
 		for _, r := range f.Ranges {
-			ranges = append(ranges, linesOf(r))
+			ranges = append(ranges, rangeOf(r))
 		}
 		p.section("Too big, and has to stay", "%s (%s, %s tokens). %.0f%% of its %s repeat a shape; "+
 			"without them it is %s tokens. Ranges that fit: %s. %s",
@@ -126,7 +106,7 @@ func (p *page) oversized(files []oversizedRow) {
 	p.more(2, len(files)-3)
 }
 
-func linesOf(r lineRange) string { return fmt.Sprintf("%d-%d", r.StartLine, r.EndLine) }
+func rangeOf(r lineRange) string { return fmt.Sprintf("%d-%d", r.StartLine, r.EndLine) }
 
 // reduction names the steps from the last to the first, as the last ones hurt most.
 func reduction(s *planSection, v view) string {
@@ -139,47 +119,19 @@ func reduction(s *planSection, v view) string {
 			cuts = append(cuts, fmt.Sprintf("%s (%s)", step.What, commas(step.Tokens)))
 		}
 	}
-	if s.facts.lib.need != nil && v.top == 0 {
+	if s.facts.need != nil && v.top == 0 {
 		return "left out " + joinFirst(cuts, 2)
 	}
 	return cmp.Or(prefixed("left out ", joinFirst(cuts, v.rows())), "none")
 }
 
-// keptShares says how much of each tier is kept. A need chooses among all of
-// them, so then only the number of files means much.
-func keptShares(p *plan) string {
-	kept := filter(p.ranked, (*file).isKept)
-	if p.lib.need != nil || len(kept) == len(p.ranked) {
-		return plural(len(kept), "file") + ", whole and unchanged"
+// retrieval names the groups that lose most.
+func retrieval(s *planSection) string {
+	var places []string
+	for _, g := range s.LeftOut {
+		places = append(places, cmp.Or(strings.TrimSuffix(g.Path, "."), "the top directory"))
 	}
-	var parts []string
-	for tier := range slices.Backward(tiers) {
-		if sumTokens(inTier(kept, tier)) > 0 {
-			parts = append(parts, keptShare(p, tier))
-		}
-	}
-	return strings.Join(parts, "; ")
-}
-
-// largestPlace names the directory in which most of a step's tokens are.
-func largestPlace(p *plan, step planStep) string {
-	gone := filter(p.after.entries, func(e *Entry) bool { return isLeftOut(e) && recordOf(e).step == step.reason })
-	return shorten(directoriesOf(gone)[0].Path, 40) + "/"
-}
-
-// directoriesOf groups entries by their top directories, but looks inside one
-// that holds most of them, as packages/ or src/ often does.
-func directoriesOf(entries []*Entry) []Group {
-	files := map[string]int{}
-	for _, e := range entries {
-		files[e.group(1)]++
-	}
-	return groupBy(entries, func(e *Entry) string {
-		if 2*files[e.group(1)] > len(entries) {
-			return e.group(2)
-		}
-		return e.group(1)
-	})
+	return cmp.Or(prefixed("plan again if the work reaches what is left out of ", joinFirst(places, 3)), "none")
 }
 
 // An output is what goes to standard output, with notes for whoever runs it.
@@ -201,11 +153,23 @@ func emit(form string, section *planSection) (out output, err error) {
 	if !out.fits {
 		return out, err
 	}
-	out.notes = append(out.notes, section.risks.warnings...)
-	for _, f := range filter(p.after.Findings, isChangedFile) {
-		out.notes = append(out.notes, f.File+" "+f.Message)
-	}
+	out.notes = slices.Concat(out.notes, section.warnings, changeNotes(p))
 	return out, nil
+}
+
+// reply is find's output. As for grep, no match is no failure, and has a status of its own.
+func reply(p *plan) (out output, err error) {
+	if p.noText != nil {
+		return out, fmt.Errorf("%w: raise --budget", p.noText)
+	}
+	return output{text: []byte(p.text), notes: changeNotes(p), fits: !p.isMiss}, nil
+}
+
+func changeNotes(p *plan) (notes []string) {
+	for _, f := range changedFiles(p.files) {
+		notes = append(notes, f.File+" "+f.Message)
+	}
+	return notes
 }
 
 func emitText(p *plan) output {
@@ -213,10 +177,7 @@ func emitText(p *plan) output {
 		return output{notes: []string{fmt.Sprintf("nothing emitted: %v; raise --budget", p.noText)}}
 	}
 	note := fmt.Sprintf("%s of %s tokens by %s: %s",
-		commas(p.lib.est.tokens(p.text)), commas(p.lib.budget), estimatorName(p.lib.est), p.counts)
-	if len(p.ranked) == 0 {
-		note += prefixed("; not counted: ", notCounted(p.before.Counts.Skipped))
-	}
+		commas(p.est.tokens(p.text)), commas(p.budget), estimatorName(p.est), p.counts)
 	if !p.hasModel {
 		note += "; Claude or Gemini needs --model"
 	}

@@ -6,14 +6,12 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"os"
 	"slices"
 	"strings"
-	"syscall"
 	"unicode"
 	"unicode/utf8"
 )
@@ -43,8 +41,6 @@ func readText(name string) (string, error) {
 	}
 	return decodeText(data)
 }
-
-var errNotText = errors.New("not text in UTF-8, or in UTF-16 with a byte order mark")
 
 func decodeText(data []byte) (string, error) {
 	var d decoder
@@ -138,13 +134,12 @@ func (p *stringList) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]string)(p))
 }
 
-// openInput opens a file, a pipe or standard input. With O_NONBLOCK, a pipe that
-// nobody writes to is empty.
+// openInput opens a file, a pipe or standard input.
 func openInput(name string, stdin io.Reader) (io.ReadCloser, error) {
 	if name == "-" {
 		return io.NopCloser(stdin), nil
 	}
-	in, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	in, err := os.Open(name)
 	return in, cause(err)
 }
 
@@ -284,4 +279,12 @@ func withoutColours(text string) string {
 		return text
 	}
 	return terminalCode().ReplaceAllLiteralString(text, "")
+}
+
+// endLine adds a last newline where there is none.
+func endLine(text string) string {
+	if text == "" || strings.HasSuffix(text, "\n") {
+		return text
+	}
+	return text + "\n"
 }

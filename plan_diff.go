@@ -1,0 +1,242 @@
+// Diffs: what one does to each file, and what its hunks are worth. A file that loses any
+// is named with the size of the loss.
+
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var (
+	hunkHeader = lazyRegexp(`^@@+ -(\d+)(?:,(\d+))? (?:-\S+ )*\+(\d+)(?:,(\d+))? @@`)
+	commitLine = lazyRegexp(`^(?:commit|From) [0-9a-f]{7,}\b`)
+	// fileHeader is each kind of line that names files. Later ones are surer.
+	fileHeader = lazyRegexp(`^(?:diff --git (".*"|\S+|.*?) ("?[biw]/.*|\S+)$|(?:---|rename from) ([^\t]*)|` +
+		`(?:\+\+\+|rename to|copy to|Index:|diff --cc) ([^\t]*)|Binary files (.*) and (.*) differ|diff -.* (\S+) (\S+))`)
+	headerDetail = lazyRegexp(`^(?:index |(?:old|new|new file|deleted file) mode |(?:dis)?similarity |copy from |={20}|GIT binary)`)
+)
+
+// changesIn finds a diff's files wherever they stand among other lines.
+func changesIn(lines []line) (changes []*fileDiff) {
+	var c *fileDiff
+	for i := 0; i < len(lines); i++ {
+		l, text := lines[i], strings.TrimRight(lines[i].text, "\r\n")
+		inHeader := c != nil && c.hunks == nil && c.header.last == l.index-1
+		isOld := strings.HasPrefix(text, "--- ") && i+1 < len(lines) && strings.HasPrefix(lines[i+1].text, "+++ ")
+		switch {
+		case c != nil && strings.HasPrefix(text, "@@") && hunkHeader().MatchString(text):
+			i += c.addHunk(lines[i:]) - 1
+		case inHeader && !strings.HasPrefix(text, "diff -") && (fileHeader().MatchString(text) || headerDetail().MatchString(text)):
+			c.addHeader(text, l.index)
+		case isOld || hasAnyPrefix(text, "diff -", "Index: ", "Binary files ") && fileHeader().MatchString(text):
+			c = &fileDiff{header: span{l.index, l.index}}
+			c.addHeader(text, l.index)
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+// addHunk returns how many lines it has. Only its counts tell where it ends, since a
+// line that it removes may itself begin with dashes.
+func (c *fileDiff) addHunk(lines []line) (size int) {
+	var numbers [4]int
+	for i, digits := range hunkHeader().FindStringSubmatch(lines[0].text)[1:] {
+		numbers[i], _ = strconv.Atoi(cmp.Or(digits, "1"))
+	}
+	oldLeft, newLeft := numbers[1], numbers[3]
+	for size = 1; size < len(lines); size++ {
+		sign := lines[size].text[0]
+		if lines[size].isRest || sign == '\\' {
+			continue
+		}
+		if oldLeft <= 0 && newLeft <= 0 || strings.IndexByte(" +-\r\n", sign) < 0 {
+			break
+		}
+		switch sign {
+		case '-':
+			c.removed++
+			oldLeft--
+		case '+':
+			c.added++
+			newLeft--
+		default:
+			oldLeft--
+			newLeft--
+		}
+	}
+	c.hunks = append(c.hunks, hunk{spanOf(lines[:size]), span{numbers[0], numbers[0] + numbers[1] - 1}, span{numbers[2], numbers[2] + numbers[3] - 1}})
+	return size
+}
+
+func (c *fileDiff) addHeader(text string, index int) {
+	c.header.last = index
+	c.isNew = c.isNew || hasAnyPrefix(text, "new file mode", "--- /dev/null")
+	c.isGone = c.isGone || hasAnyPrefix(text, "deleted file mode", "+++ /dev/null")
+	m := fileHeader().FindStringSubmatch(text)
+	if m == nil {
+		return
+	}
+	set := func(path *string, name string) {
+		if unquoted, err := strconv.Unquote(name); err == nil {
+			name = unquoted
+		}
+		if name != "" && name != "/dev/null" {
+			*path = strings.Clone(strings.TrimSpace(name))
+		}
+	}
+	set(&c.names[0], m[1]+m[3]+m[5]+m[7])
+	set(&c.names[1], m[2]+m[4]+m[6]+m[8])
+	c.oldPath, c.path = c.names[0], cmp.Or(c.names[1], c.names[0])
+	// The two sides' first directories differ only if they are prefixes.
+	oldTop, oldRest, _ := strings.Cut(c.names[0], "/")
+	newTop, newRest, _ := strings.Cut(c.names[1], "/")
+	if oldTop != newTop && !hasAnyPrefix(text, "rename", "copy") {
+		c.oldPath, c.path = cmp.Or(oldRest, c.oldPath), cmp.Or(newRest, c.names[1], oldRest, c.path)
+	}
+	c.kinds = kindsOfPath(c.path)
+}
+
+// goneWorth is the most for a file that is deleted or waste, of which a name says enough.
+const goneWorth = 0.125
+
+func (c *fileDiff) isWaste() bool { return c.kinds&(wasteKinds|kindData|kindSecret) != 0 }
+
+// worth puts source before tests before waste. Of two alike, the smaller comes
+// first, so that one huge change cannot crowd out all the rest.
+func (c *fileDiff) worth() float64 {
+	worth := 1 / (1 + math.Log1p(float64(c.added+c.removed))/100)
+	switch {
+	case c.isWaste():
+		return worth * goneWorth / 2
+	case c.isGone:
+		return worth * goneWorth
+	case c.kinds&(kindTest|kindDocs|kindUpkeep|kindExample) != 0:
+		return worth / 4
+	case c.kinds&kindCode == 0:
+		return worth / 2
+	}
+	return worth
+}
+
+// changedLines returns those that a change adds or removes, with their signs, unless it is waste.
+func (t *text) changedLines(c *fileDiff) (lines []string) {
+	for _, h := range c.hunks {
+		for _, l := range t.in(h.span) {
+			if !l.isRest && !c.isWaste() && hasAnyPrefix(l.text, "+", "-") {
+				lines = append(lines, l.text)
+			}
+		}
+	}
+	return lines
+}
+
+// encodedLine is a row of a binary patch, or what announces some.
+var encodedLine = lazyRegexp(`^(?:\S*|(?:literal|delta) \d+)\r?\n`)
+
+// diffPicks has one for each hunk and each paragraph of a message, and none for binary data.
+func (t *text) diffPicks(matchOf func(string) float64) (picks []pick) {
+	const manyLines = 200 // too many to fill spare room with
+	hasBetter := slices.ContainsFunc(t.changes, func(c *fileDiff) bool { return c.worth() > goneWorth })
+	next, messages := 1, 0.0
+	addMessage := func(before int) {
+		lines := t.in(span{next, before - 1})
+		for len(lines) > 0 && next > 1 && encodedLine().MatchString(lines[0].text) {
+			lines = lines[1:]
+		}
+		for _, run := range runsOf(lines) {
+			messages++ // it says why, but a long series has many
+			picks = append(picks, pick{text: t, span: run, worth: 0.5 / math.Sqrt(messages)})
+		}
+	}
+	for _, c := range t.changes {
+		addMessage(c.header.first)
+		next = c.header.last + 1
+		if c.hunks == nil {
+			picks = append(picks, pick{text: t, span: c.header, worth: c.worth() / 2})
+		}
+		for _, h := range c.hunks {
+			next = h.last + 1
+			worth := c.worth() / 2
+			if match := matchOf(joined(t.in(h.span))); match > 0 {
+				worth = 0.5 + 0.5*match/(1+match)
+			} else if c.worth() <= goneWorth && c.added+c.removed > manyLines && hasBetter {
+				continue
+			}
+			picks = append(picks, pick{text: t, span: h.span, lead: c.header, worth: worth})
+			if h.size() > manyLines/5 { // it may never fit
+				for _, start := range t.openings(h.span, worth/100) {
+					start.lead = c.header
+					picks = append(picks, start)
+				}
+			}
+		}
+	}
+	addMessage(t.indexes + 1)
+	return picks
+}
+
+// hunks ends with a line for each file that lacks anything, the worthiest first, in
+// about so many bytes.
+func (t *text) hunks(runs [][]line, room int) string {
+	shown := &text{lines: slices.Concat(runs...), indexes: -1}
+	var rest strings.Builder
+	unnamed := 0
+	for _, c := range slices.SortedStableFunc(slices.Values(t.changes), func(a, b *fileDiff) int { return cmp.Compare(b.worth(), a.worth()) }) {
+		added, removed := c.added, c.removed
+		for _, h := range c.hunks {
+			body := joined(shown.in(h.span))
+			added -= strings.Count(body, "\n+")
+			removed -= strings.Count(body, "\n-")
+		}
+		switch {
+		case added <= 0 && removed <= 0 && len(shown.in(c.header)) > 0:
+		case rest.Len() > room:
+			unnamed++
+		default:
+			fmt.Fprintf(&rest, " %s +%d -%d\n", visible(c.path), added, removed)
+		}
+	}
+	if unnamed > 0 {
+		fmt.Fprintf(&rest, " and %s more\n", plural(unnamed, "file"))
+	}
+	return endLine(joined(shown.lines)) + prefixed("Left out, in lines:\n", rest.String())
+}
+
+// placesIn returns the numbers of the lines that a change of the diff touches in a file.
+// It reports whether the file is the change's new side, and else takes it for the old.
+func (t *text) placesIn(file *text, c *fileDiff) (places []span, isApplied bool) {
+	walk := func(own byte) (fits bool) {
+		places, fits = nil, true
+		for _, h := range c.hunks {
+			number := map[byte]int{'+': h.after.first, '-': h.before.first}[own]
+			for _, l := range t.in(span{h.first + 1, h.last}) {
+				sign := l.text[0]
+				if l.isRest || sign == '\\' {
+					continue
+				}
+				if last := len(places) - 1; (sign == '+' || sign == '-') && last >= 0 && places[last].last >= number-1 {
+					places[last].last = number
+				} else if sign == '+' || sign == '-' {
+					places = append(places, span{number, number})
+				}
+				if sign == own || sign != '+' && sign != '-' {
+					there, said := strings.TrimSpace(joined(file.numbered(span{number, number}))), strings.TrimSpace(l.text[1:])
+					fits = fits && (strings.HasPrefix(there, said) || !file.isComplete() || strings.Contains(there+said, maskMark))
+					number++
+				}
+			}
+		}
+		return fits
+	}
+	isApplied = walk('+')
+	if !isApplied {
+		walk('-')
+	}
+	return places, isApplied
+}

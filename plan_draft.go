@@ -1,0 +1,372 @@
+// The one loop, which takes picks by falling worth while their new lines fit, and the
+// Markdown that follows from the lines that were taken. The two stand together because
+// a heading costs tokens too.
+
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// A draft is the lines that have been taken so far.
+type draft struct {
+	est   Estimator
+	spent float64 // in tokens
+	picks []pick
+	texts []*text // in the order of their first picks
+
+	// Each by the number of the pick that took it, from 1:
+	ranks       map[*text]int
+	inRun, lone map[lineOf]int
+
+	// listTitle heads the lone lines of all files. With none, each file's are its outline.
+	listTitle func(lines, files int) string
+}
+
+// An offer is all that a text could hold.
+type offer struct {
+	whole, task, picks []pick  // what has to be there, the need itself, and the rest
+	least              float64 // the worth below which a pick is not shown, but may be pointed at
+	listTitle          func(lines, files int) string
+	count              func(*draft) string // says how many of a lookup's lines are not shown
+	notes              []string
+}
+
+type lineOf struct {
+	*text
+	index int
+}
+
+func newDraft(est Estimator) *draft {
+	return &draft{est: est, ranks: map[*text]int{}, inRun: map[lineOf]int{}, lone: map[lineOf]int{}}
+}
+
+// trial returns a draft in which some picks alone have so many tokens.
+func trial(est Estimator, picks []pick, room int64) *draft {
+	d := newDraft(est)
+	d.take(picks, room)
+	return d
+}
+
+// taken returns the picks that found room, all at one worth.
+func (d *draft) taken(worth float64) []pick {
+	picks := slices.Clone(d.picks)
+	for i := range picks {
+		picks[i].worth = worth
+	}
+	return picks
+}
+
+// keepBest gives up all of a text but the picks that so many tokens would take.
+func keepBest(est Estimator, t *text, picks []pick, room int64) {
+	d := trial(est, picks, room)
+	t.retain(func(l *line) bool { return d.isInRun(t, l.index) || d.lone[lineOf{t, l.index}] > 0 })
+}
+
+// take spends up to so many tokens in all.
+func (d *draft) take(picks []pick, room int64) {
+	for _, p := range slices.SortedStableFunc(slices.Values(picks), worthierFirst) {
+		left := float64(room) - d.spent
+		if left < 1 {
+			return
+		}
+		lines, cost := d.costOf(p, left)
+		if cost > left || lines == nil && (p.indexes > 0 || d.ranks[p.text] > 0) {
+			continue
+		}
+		d.spent += cost
+		d.picks = append(d.picks, p)
+		taken := d.inRun
+		if p.entry != "" {
+			taken = d.lone
+		}
+		for _, index := range lines {
+			taken[lineOf{p.text, index}] = len(d.picks)
+		}
+		if d.ranks[p.text] == 0 {
+			d.ranks[p.text] = len(d.picks)
+			d.texts = append(d.texts, p.text)
+		}
+	}
+}
+
+// costOf returns the new lines of a pick and what they add. It gives up past the most.
+func (d *draft) costOf(p pick, most float64) (added []int, cost float64) {
+	const numbering = 3 // tokens, about
+	isFirst := d.ranks[p.text] == 0
+	if p.entry != "" {
+		switch {
+		case d.isInRun(p.text, p.first) || d.lone[lineOf{p.text, p.first}] > 0:
+			return nil, 0
+		case isFirst && d.listTitle != nil:
+			cost = d.price(p.text.name + "\n")
+		case isFirst:
+			cost = d.price(fenced(p.text.name+p.note("outline of", "", true), "", ""))
+		}
+		return []int{p.first}, cost + numbering + d.price(p.entry)
+	}
+	for _, s := range []span{d.widened(p.text, p.lead), d.widened(p.text, p.span)} {
+		lines, count := p.in(s), len(added)
+		isJoined := d.isInRun(p.text, s.first-1) || d.isInRun(p.text, s.last+1) || count > 0 && added[count-1] >= s.first-1
+		for i := 0; i < len(lines) && cost <= most; i++ {
+			if d.isInRun(p.text, lines[i].index) {
+				isJoined = true
+			} else {
+				added, cost = append(added, lines[i].index), cost+d.price(lines[i].text)
+			}
+		}
+		switch {
+		case isJoined || len(added) == count && p.indexes > 0:
+		case p.isRanged() || isFirst && count == 0:
+			cost += d.price(fenced(p.heading(lines, isFirst, ""), p.text.name, ""))
+		default:
+			cost += numbering
+		}
+	}
+	return added, cost
+}
+
+func (d *draft) price(text string) float64 {
+	m := d.est.newMeter()
+	m.write([]byte(text), len(text))
+	return float64(m.cost()) / unit * d.est.Scale
+}
+
+// widened closes a gap to the next run if that takes less than a heading would, and one
+// of blank lines to an end of the text.
+func (d *draft) widened(t *text, s span) span {
+	const gapLines = 7
+	gapBytes := 0
+	if t.isRanged() {
+		gapBytes = 100
+	}
+	reach := func(end, step int) int {
+		for at, size := end+step, 0; end > 0 && (at-end)*step <= gapLines+1 && size <= gapBytes; at += step {
+			next := t.in(span{at, at})
+			switch {
+			case d.isInRun(t, at), (at < 1 || at > t.indexes) && size == 0:
+				return at - step
+			case len(next) == 0:
+				return end
+			}
+			size += len(next[0].trimmed())
+		}
+		return end
+	}
+	return span{reach(s.first, -1), reach(s.last, 1)}
+}
+
+func (d *draft) isInRun(t *text, index int) bool { return d.inRun[lineOf{t, index}] > 0 }
+
+// shows reports whether a span starts and ends in a run.
+func (d *draft) shows(t *text, s span) bool { return d.isInRun(t, s.first) && d.isInRun(t, s.last) }
+
+// runsIn returns the runs of lines that are taken of a text, in their order.
+func (d *draft) runsIn(t *text) (runs [][]line) {
+	start := 0
+	for i, l := range t.lines {
+		if !d.isInRun(t, l.index) {
+			start = i + 1
+		} else if !d.isInRun(t, l.index+1) {
+			runs, start = append(runs, t.lines[start:i+1]), i+1
+		}
+	}
+	return runs
+}
+
+func (d *draft) isWhole(t *text) bool { return len(slices.Concat(d.runsIn(t)...)) == t.indexes }
+
+// rankOf returns that of the best pick in a run.
+func (d *draft) rankOf(t *text, run []line) int {
+	rank := math.MaxInt
+	for _, l := range run {
+		rank = min(rank, d.inRun[lineOf{t, l.index}])
+	}
+	return rank
+}
+
+func (d *draft) bestRunsFirst(t *text) [][]line {
+	return slices.SortedStableFunc(slices.Values(d.runsIn(t)), func(a, b []line) int { return d.rankOf(t, a) - d.rankOf(t, b) })
+}
+
+// loneLines numbers those of a text. A list leaves out what a run shows.
+func (d *draft) loneLines(t *text) (entries []string, rank int) {
+	rank = math.MaxInt
+	for _, l := range t.lines {
+		if by := d.lone[lineOf{t, l.index}]; by > 0 && !(d.listTitle != nil && d.isInRun(t, l.index)) {
+			entries, rank = append(entries, strconv.Itoa(l.number)+d.picks[by-1].entry+"\n"), min(rank, by)
+		}
+	}
+	return entries, rank
+}
+
+// markdown shows all that was taken, the best first.
+func (d *draft) markdown() string {
+	sections := map[int]string{} // by rank
+	list, listed, files, listRank := "", 0, 0, math.MaxInt
+	for _, t := range d.texts {
+		entries, rank := d.loneLines(t)
+		isOutline := entries != nil && d.listTitle == nil && !d.shows(t, span{t.licenceEnd + 1, t.indexes})
+		if isOutline {
+			body := strings.Join(entries, "")
+			sections[rank] = fenced(t.name+t.note("outline of", body, true, inPart(len(entries) < t.defined)...), "", body)
+		} else if entries != nil && d.listTitle != nil {
+			list += t.name + "\n " + strings.Join(entries, " ")
+			listed, files, listRank = listed+len(entries), files+1, min(listRank, rank)
+		}
+		if runs := d.runsIn(t); !t.isRanged() && runs != nil || t.indexes == 0 {
+			body := t.join(runs, int(d.spent))
+			sections[d.ranks[t]] += fenced(t.heading(slices.Concat(runs...), true, body), t.language(), body)
+			continue
+		}
+		for i, run := range d.bestRunsFirst(t) {
+			body := joined(run)
+			sections[d.rankOf(t, run)] += fenced(t.heading(run, i == 0 && !isOutline, body), t.name, body)
+		}
+	}
+	if listed > 0 {
+		sections[listRank] = fenced(d.listTitle(listed, files), "", list)
+	}
+	var out strings.Builder
+	for _, rank := range slices.Sorted(maps.Keys(sections)) {
+		out.WriteString(sections[rank])
+	}
+	return out.String()
+}
+
+// isRanged reports whether each run of a text has a fence of its own, with its lines' numbers.
+func (t *text) isRanged() bool { return t.form == "" && t.sha256 != "" }
+
+// join puts the runs of a text that is not shown as ranges into one fence.
+func (t *text) join(runs [][]line, room int) (body string) {
+	switch {
+	case len(runs) == 1 && len(runs[0]) == t.indexes:
+		return joined(t.lines)
+	case t.format == logFormat:
+		return t.folded(runs)
+	case t.format == diffFormat:
+		return t.hunks(runs, room)
+	}
+	for _, run := range runs {
+		if run[0].index > 1 {
+			body += "…\n"
+		}
+		body += endLine(joined(run))
+	}
+	return body
+}
+
+// The headings that name no file.
+const (
+	taskHeading     = "Task"
+	mapHeading      = "Map"
+	notShownHeading = "Not shown"
+)
+
+// heading names some lines of a text, which come out as the body.
+func (t *text) heading(lines []line, withDigest bool, body string) string {
+	isAll := len(lines) == t.indexes
+	switch {
+	case t.sha256 == "": // it is no file
+		notes := slices.Concat(inPart(!isAll), t.changesTo(body))
+		return t.name + strings.TrimSuffix(" ("+strings.Join(notes, ", ")+")", " ()")
+	case isAll && t.changesTo(maskMark) == nil && t.format != notebookFormat && t.format != openingFormat:
+		return t.name
+	case t.form != "" || len(lines) == 0:
+		return t.name + t.note(cmp.Or(t.form, "of"), body, withDigest, inPart(!isAll && t.format != openingFormat)...)
+	}
+	start, end := lines[0], lines[len(lines)-1]
+	numbers, form := fmt.Sprintf("%d-%d", start.number, end.number), "of"
+	if start.isRest || end.index < t.indexes && !strings.HasSuffix(end.text, "\n") {
+		return t.name + t.note("fragment, cut within lines "+numbers+" of", body, withDigest)
+	}
+	s := spanOf(withoutBlankEnds(lines))
+	if within := t.around(s, func(d def) bool { return !s.holds(d.body()) }); within.name != "" {
+		form = "in " + visible(shorten(within.fullName(), 60)) + ", of"
+	}
+	return t.name + ":" + numbers + t.note(form, body, withDigest)
+}
+
+func inPart(isSo bool) []string {
+	if isSo {
+		return []string{"in part"}
+	}
+	return nil
+}
+
+// note returns the end of a heading. The digest stands once for each file.
+func (t *text) note(form, body string, withDigest bool, more ...string) string {
+	words := slices.Concat([]string{fmt.Sprintf("%s %d %s", form, t.length, nounFor(t.length, "line"))}, more, t.changesTo(body))
+	if withDigest {
+		words = append(words, "sha256 "+t.sha256[:min(len(t.sha256), 12)])
+	}
+	return " (" + strings.Join(words, ", ") + ")"
+}
+
+// changesTo says how some of the text differs from what is stored.
+func (t *text) changesTo(body string) []string {
+	if t.isMasked && strings.Contains(body, maskMark) {
+		return append(slices.Clip(t.alterations), "masked")
+	}
+	return t.alterations
+}
+
+// language returns a name that gives a fence its language.
+func (t *text) language() string {
+	switch {
+	case t.format == diffFormat:
+		return ".diff"
+	case t.form == "" || t.format == openingFormat:
+		return t.name
+	}
+	return ""
+}
+
+// forgedHeading is a name that would read as markup, or as some other heading.
+var forgedHeading = lazyRegexp("^(?:#|```|~~~| |(?:Task|Map|Not shown)(?: \\(|$)|Uses of |Lines )")
+
+// headingName spells a path so that it can be taken for nothing else.
+func headingName(name string) string {
+	name = visible(withMasks(escape(name)))
+	switch {
+	case strings.HasSuffix(name, ")") || rangeEnd().MatchString(name):
+		return strconv.Quote(name)
+	case forgedHeading().MatchString(name):
+		return "./" + name
+	}
+	return name
+}
+
+var rangeEnd = lazyRegexp(`:\d+-\d+$`)
+
+// languages holds the extensions that plainly give one, each with the name that
+// fences have for it, if that is another.
+const languages = ` py=python js=javascript mjs=javascript cjs=javascript ts=typescript mts=typescript
+	rs=rust rb=ruby kt=kotlin kts=kotlin cs=csharp cc=cpp cxx=cpp hpp=cpp md=markdown yml=yaml ex=elixir
+	exs=elixir hs=haskell ps1=powershell go java c cpp php swift scala dart lua r sh sql jsx tsx vue svelte
+	zig json yaml toml xml html css scss rst diff `
+
+var languageOf = sync.OnceValue(func() map[string]string {
+	byExtension := map[string]string{}
+	for _, pair := range strings.Fields(languages) {
+		ext, language, _ := strings.Cut(pair, "=")
+		byExtension["."+ext] = cmp.Or(language, ext)
+	}
+	return byExtension
+})
+
+// fenced puts text under a heading, in more backticks than any run of them in it,
+// and in the language of the named file.
+func fenced(heading, name, text string) string {
+	fence := strings.Repeat("`", max(longestBackticks(text)+1, 3))
+	language := languageOf()[strings.ToLower(path.Ext(name))]
+	return "## " + heading + "\n" + fence + language + "\n" + endLine(text) + fence + "\n\n"
+}

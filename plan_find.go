@@ -1,0 +1,343 @@
+// Needs that have an exact answer: names, a message, a file or places. Nothing is ranked,
+// and what is not shown is counted.
+
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// An exactAnswer is to a lookup, while it is put together.
+type exactAnswer struct {
+	*planner
+	offer
+	files []*file // that may be shown, source first
+	scale int     // how many times the default budget it has
+}
+
+// answer returns false if the need turns out to be a question, or if nothing is found.
+func (p *planner) answer(ctx context.Context, files []*file) (o offer, ok bool) {
+	l := p.need.lookup
+	a := &exactAnswer{planner: p, scale: int(min(max(p.budget/4000, 1), 1000)), offer: offer{least: restWorth * 2}}
+	a.files = slices.SortedStableFunc(slices.Values(files), func(a, b *file) int { return standing(a) - standing(b) })
+	named := filter(a.files, func(f *file) bool { return f.places != nil && l.isPlaces })
+	whole := filter(a.files, func(f *file) bool {
+		return strings.HasSuffix("/"+f.Path, "/"+strings.TrimPrefix(l.literal, "./")) && !l.isQuoted
+	})
+	switch {
+	case named != nil:
+		for _, f := range p.read(ctx, named) {
+			a.picks = append(a.picks, f.text.atPlaces(f.places, placeWorth)...)
+			if last := f.places[len(f.places)-1]; last.first > f.text.length {
+				a.notes = append(a.notes, fmt.Sprintf("%s has only %s.", f.text.name, plural(f.text.length, "line")))
+			}
+		}
+	case whole != nil:
+		for _, f := range p.read(ctx, first(whole, 12)) {
+			a.picks = slices.Concat(a.picks, []pick{f.text.pickOf(f.text.all(), namedWorth)}, ownPicks(f.text, nil, nil))
+		}
+	default:
+		return a.offer, a.addNames(ctx) || a.addLiteral(ctx)
+	}
+	return a.offer, true
+}
+
+// standing puts source before other files, and generated and vendored code last.
+func standing(f *file) int {
+	switch {
+	case f.kinds&wasteKinds != 0:
+		return 3
+	case f.tier == sourceTier:
+		return 0
+	case f.kinds&kindCode != 0:
+		return 1
+	}
+	return 2
+}
+
+// holders returns the files in which the scan met any of some needles.
+func (a *exactAnswer) holders(needles ...int) []*file {
+	return filter(a.files, func(f *file) bool {
+		return slices.ContainsFunc(needles, func(i int) bool { return f.found != nil && f.found[i].lines > 0 })
+	})
+}
+
+// A definition is one of a name, in its file.
+type definition struct {
+	*file
+	def
+}
+
+// definitionsOf returns the best kind that there is of a needle's: source before tests,
+// and functions and types before values.
+func (p *planner) definitionsOf(ctx context.Context, files []*file, needle int, n name) (defs []definition) {
+	const mostRead = 60
+	files = filter(files, func(f *file) bool { return f.found != nil && f.found[needle].lines > 0 })
+	slices.SortStableFunc(files, func(a, b *file) int {
+		return cmp.Or(qualifies(b.Path, n)-qualifies(a.Path, n), b.found[needle].sign-a.found[needle].sign)
+	})
+	best := math.MaxInt
+	for _, f := range p.read(ctx, first(files, mostRead)) {
+		for _, d := range filter(f.text.defs, func(d def) bool { return d.name == n.word && f.text.format != proseFormat }) {
+			grade := gradeOf(definition{f, d}, n)
+			if grade < best {
+				best, defs = grade, nil
+			}
+			if grade == best {
+				defs = append(defs, definition{f, d})
+			}
+		}
+	}
+	return defs
+}
+
+// qualifies is 1 if some text has a name's qualifier as a word, in any case.
+func qualifies(text string, n name) int {
+	return min(needle{strings.ToLower(n.qualifier), true}.index([]byte(strings.ToLower(text)), 0)+1, 1)
+}
+
+// gradeOf is lowest for the definition that is likeliest meant.
+func gradeOf(d definition, n name) (grade int) {
+	owner := d.within[strings.LastIndexByte(d.within, '.')+1:]
+	enclosing := d.text.around(d.span, func(other def) bool { return other != d.def })
+	before, _, _ := strings.Cut(d.signature, n.word+"(") // a receiver, or Cart::
+	switch {
+	case n.qualifier == "" || owner == n.qualifier || owner == "" && qualifies(before, n) > 0:
+	case qualifies(d.within+" "+enclosing.signature, n) > 0:
+		grade = 100
+	case qualifies(d.Path, n) > 0:
+		grade = 200
+	default:
+		grade = unqualified
+	}
+	grade += 10 * standing(d.file)
+	switch {
+	case d.text.ownTests().holds(d.span), d.role == declarer && d.within != "":
+		return grade + 15
+	case owner == d.name || d.isPrototype() || hasAnyPrefix(d.signature, "impl", "extension "):
+		return grade + 2
+	case d.role == declarer:
+		return grade + 1
+	}
+	return grade
+}
+
+const unqualified = 300
+
+// addNames has each definition whole, and then the uses.
+func (a *exactAnswer) addNames(ctx context.Context) bool {
+	const mostDefiners, largeClass = 3, 60
+	l := a.need.lookup
+	var defs []definition
+	var needles []int
+	var words, missing []string
+	for i, n := range l.names {
+		own := a.definitionsOf(ctx, a.files, 3*i, n)
+		isDefined := own != nil && standing(own[0].file) == 0 && own[0].role != declarer
+		switch {
+		case n.isPlain && (!isDefined || len(slices.CompactFunc(slices.Clone(own), func(a, b definition) bool { return a.file == b.file })) > mostDefiners),
+			len(l.names) > 1 && !l.isSure() && own != nil && own[0].size() > largeClass && !own[0].isFunction():
+			return false
+		case n.qualifier != "" && len(l.names) == 1 && (own == nil || gradeOf(own[0], n) >= unqualified) && a.holders(len(l.needles)-1) != nil:
+			return false // such as a setting with dots in its name
+		case own == nil:
+			own = a.fileNamed(ctx, 3*i, n)
+		}
+		if own == nil && a.holders(3*i, 3*i+2) == nil {
+			missing = append(missing, n.word)
+			continue
+		}
+		if own != nil && gradeOf(own[0], n) >= unqualified {
+			a.notes = append(a.notes, fmt.Sprintf("No definition of %s is seen to be in %s.", n.word, n.qualifier))
+		}
+		a.addDefinitions(own)
+		defs, needles, words = append(defs, own...), append(needles, 3*i, 3*i+2), append(words, n.word)
+	}
+	files := a.holders(needles...)
+	listed := files
+	// If other classes have the method too, a file that never names this one likely means theirs.
+	if len(l.names) == 1 && l.names[0].qualifier != "" && len(a.definitionsOf(ctx, files, 0, name{word: l.names[0].word})) > len(defs) {
+		listed = filter(files, func(f *file) bool { return f.found[1].lines > 0 || defs != nil && f == defs[0].file })
+	}
+	uses := a.addLines(ctx, files, listed, needles, "Uses of "+strings.Join(words, ", "))
+	if defs == nil && uses == nil {
+		a.offer = offer{least: a.least}
+		return false
+	}
+	if missing != nil {
+		a.notes = append(a.notes, foundNowhere(missing))
+	}
+	return true
+}
+
+func foundNowhere(words []string) string {
+	return "Found nowhere: " + strings.Join(first(words, 5), ", ") + "."
+}
+
+// fileNamed takes a file that never says its own name, such as a component, for its definition.
+func (a *exactAnswer) fileNamed(ctx context.Context, needle int, n name) (defs []definition) {
+	for _, f := range a.read(ctx, first(filter(a.files, func(f *file) bool {
+		stem := stemOfPath(f.Path)
+		return standing(f) == 0 && (stem == n.word || stem == kebab(n.word)) && (f.found == nil || f.found[needle].lines == 0)
+	}), 12)) {
+		defs = append(defs, definition{f, def{span: f.text.all(), head: 1, name: n.word, role: definer}})
+	}
+	return defs
+}
+
+// addDefinitions shows the first few, and of a large class the start. The rest are pointed at.
+func (a *exactAnswer) addDefinitions(defs []definition) {
+	const mostShown, longest, opening = 3, 150, 30
+	for i, d := range defs {
+		t := d.text
+		switch {
+		case i >= mostShown*a.scale:
+			a.picks = append(a.picks, t.pickOf(d.span, restWorth))
+		case d.body().size() > longest && !d.isFunction():
+			a.picks = append(a.picks, t.pickOf(span{d.first, d.head + opening}, nameWorth))
+			for _, member := range filter(t.defs, func(m def) bool { return m.within == d.fullName() && m.isFunction() }) {
+				a.picks = append(a.picks, t.pickOf(member.span, restWorth*(1-1/float64(1+member.size()))))
+			}
+		default:
+			a.picks = slices.Concat(a.picks, []pick{t.pickOf(d.span, nameWorth), t.pickOf(d.body(), nameWorth)}, t.openings(d.body(), leastRelated))
+		}
+	}
+	if len(defs) > mostShown*a.scale {
+		a.notes = append(a.notes, fmt.Sprintf("%s has %d definitions.", defs[0].name, len(defs)))
+	}
+}
+
+// addLiteral has the lines of some text, and the function if there are one or two. A phrase
+// that is not in quotes has to stand in just a few lines of code.
+func (a *exactAnswer) addLiteral(ctx context.Context) bool {
+	const few = 8
+	l := a.need.lookup
+	needle := len(l.needles) - 1
+	files, words := a.holders(needle), len(strings.Fields(l.literal))
+	isPhrase := !l.isQuoted && words > 1
+	if isPhrase && (len(files) > few || words == 2 && l.names != nil) {
+		return false
+	}
+	a.offer = offer{least: a.least}
+	lines := a.addLines(ctx, files, files, []int{needle}, "Lines with "+strconv.Quote(shorten(l.literal, 60)))
+	inCode := filter(lines, func(u use) bool { return u.standing == 0 && !isComment(u.trimmed()) })
+	if isPhrase && (inCode == nil || len(lines) > few) {
+		return false
+	}
+	if len(lines) <= 2 {
+		inCode = lines
+	}
+	for _, u := range inCode {
+		if len(inCode) <= 2 {
+			a.picks = append(a.picks, u.text.aroundLine(u.number, 60, 3, nameWorth)...)
+		}
+	}
+	return lines != nil
+}
+
+// A use is a line that has a needle.
+type use struct {
+	*file
+	number   int
+	whole    string // with all of its parts
+	pick     pick
+	nth      int // in its file, from 0
+	standing int // its file's, or a test's
+}
+
+func (u use) trimmed() string { return strings.TrimSpace(u.whole) }
+
+// usesIn looks at the masked text, so that no secret is confirmed.
+func usesIn(f *file, needles []needle) (uses []use) {
+	const before = 100 // bytes of a long line
+	lines, tests := f.text.lines, f.text.ownTests()
+	for i, end := 0, 0; i < len(lines); i = end {
+		end = i + 1
+		for end < len(lines) && lines[end].isRest {
+			end++
+		}
+		shown := lines[i]
+		shown.text = joined(lines[i:end])
+		for _, n := range needles {
+			if !strings.Contains(shown.text, n.text) {
+				continue
+			}
+			if at := n.index([]byte(shown.text), 0); at >= 0 {
+				u := use{file: f, number: shown.number, whole: shown.text, nth: len(uses)}
+				if len(u.trimmed()) > 240 && at > 2*before {
+					shown.text = "…" + strings.ToValidUTF8(shown.text[at-before:], "")
+				}
+				u.pick, u.standing = f.text.lone(shown, matchWorth), standing(f)
+				if tests.holds(u.pick.span) {
+					u.standing = max(u.standing, 1)
+				}
+				uses = append(uses, u)
+				break
+			}
+		}
+	}
+	return uses
+}
+
+// addLines lists the lines that have some needles: many from source and a few others, each
+// file's first before any second. All the rest are counted.
+func (a *exactAnswer) addLines(ctx context.Context, files, toList []*file, indexes []int, title string) (uses []use) {
+	const fromSource, fromOthers = 40, 4
+	var needles []needle
+	for _, i := range indexes {
+		needles = append(needles, a.need.lookup.needles[i])
+	}
+	a.read(ctx, first(toList, (fromSource+fromOthers)*a.scale))
+	byFile := map[*file][]use{}
+	for _, f := range filter(files, func(f *file) bool { return f.text != nil }) {
+		byFile[f] = usesIn(f, needles)
+		if !a.isPrivate(f) && slices.Contains(toList, f) {
+			uses = append(uses, byFile[f]...)
+		}
+	}
+	defined := trial(a.est, filter(a.picks, func(p pick) bool { return p.worth >= nameWorth }), a.budget)
+	listed := filter(uses, func(u use) bool { return !defined.isInRun(u.text, u.pick.first) })
+	slices.SortStableFunc(listed, func(a, b use) int { return cmp.Or(a.standing-b.standing, a.nth-b.nth) })
+	inSource := len(filter(listed, func(u use) bool { return u.standing == 0 }))
+	others := fromOthers
+	if inSource == 0 && a.picks == nil { // they are all that there is
+		others = fromSource
+	}
+	for _, u := range slices.Concat(first(listed[:inSource], fromSource*a.scale), first(listed[inSource:], others*a.scale)) {
+		a.picks = append(a.picks, u.pick)
+	}
+	// unshown counts by the scan where a file's text is not at hand.
+	unshown := func(d *draft) (lines int, counts []string) {
+		for _, f := range files {
+			count := len(byFile[f])
+			if f.text == nil || !f.text.isComplete() {
+				count = 0
+				for _, i := range indexes {
+					count += f.found[i].lines
+				}
+			}
+			count -= len(filter(byFile[f], func(u use) bool { return d.isInRun(f.text, u.pick.first) || d.lone[lineOf{f.text, u.pick.first}] > 0 }))
+			if count > 0 {
+				lines, counts = lines+count, append(counts, fmt.Sprintf("%s (%d)", headingName(f.Path), count))
+			}
+		}
+		return lines, counts
+	}
+	a.listTitle = func(lines, files int) string {
+		return fmt.Sprintf("%s (%s in %s)", visible(title), plural(lines, "line"), plural(files, "file"))
+	}
+	a.count = func(d *draft) string {
+		lines, counts := unshown(d)
+		if lines == 0 {
+			return ""
+		}
+		return fmt.Sprintf("%s more in %s, first %s.", plural(lines, "line"), plural(len(counts), "file"), strings.Join(first(counts, 4), ", "))
+	}
+	return uses
+}

@@ -1,0 +1,191 @@
+// The picks for a question or an issue: its places, the names in its title, and the
+// passages that fit its words.
+
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// passageFeatures are all that a passage's worth depends on, given the best match of any.
+// They were fitted to the lines that fixes changed.
+var passageFeatures = []struct {
+	weight float64
+	of     func(c *candidate, s passage, best float64) float64
+}{
+	{0.9, func(c *candidate, _ passage, _ float64) float64 { return math.Log(c.probability) }},
+	{4.5, func(_ *candidate, s passage, best float64) float64 { return s.match / best }},
+	{1.3, func(c *candidate, s passage, best float64) float64 { return c.n.weightIn(s.owner.within) / best }},
+	{1, func(c *candidate, _ passage, _ float64) float64 { return c.bm25 }},
+	{1.2, func(_ *candidate, s passage, _ float64) float64 { return oneIf(s.isPlace) }},
+	{0.9, func(c *candidate, s passage, _ float64) float64 {
+		return oneIf(s.owner.isFunction() && c.n.words[s.owner.name] != nil)
+	}},
+	{0.8, func(_ *candidate, s passage, best float64) float64 { return s.near / best }},
+	{0.7, func(c *candidate, s passage, _ float64) float64 { return oneIf(s.first == c.passages[0].first) }},
+	{0.4, func(_ *candidate, s passage, _ float64) float64 { return math.Log1p(float64(s.ifs)) }},
+	{-0.3, func(c *candidate, _ passage, _ float64) float64 { return math.Log(float64(len(c.passages))) }},
+	{-1.1, func(_ *candidate, s passage, _ float64) float64 { return math.Log(float64(100 + s.size)) }},
+	{-2, func(c *candidate, s passage, _ float64) float64 { return oneIf(c.tests.holds(s.span)) }},
+}
+
+// passagePicks gives each passage that has a bearing on the need its probability.
+func passagePicks(all []*candidate) (picks []pick) {
+	best, total := math.SmallestNonzeroFloat32, 0.0
+	for _, c := range all {
+		for _, s := range c.passages {
+			best = max(best, s.match)
+		}
+	}
+	var firsts []int // of each file, its best
+	for _, c := range all {
+		firsts = append(firsts, len(picks))
+		for i, s := range c.passages {
+			if s.match+s.near == 0 && !s.isPlace && i > 0 && c.probability < 0.3 {
+				continue
+			}
+			score := 0.0
+			for _, feature := range passageFeatures {
+				score += feature.weight * feature.of(c, s, best)
+			}
+			picks = append(picks, c.text.pickOf(s.span, math.Exp(score)))
+			total += math.Exp(score)
+		}
+		slices.SortStableFunc(picks[firsts[len(firsts)-1]:], worthierFirst)
+	}
+	picks = scaled(picks, 1/total)
+	// A likely file is worth a look, though no one of its passages stands out.
+	for i, c := range all {
+		if firsts[i] < len(picks) && picks[firsts[i]].text == c.text {
+			picks[firsts[i]].worth += 0.2 * math.Sqrt(c.probability)
+		}
+	}
+	return picks
+}
+
+// matches returns the picks of all candidates.
+func (p *planner) matches(all []*candidate) (picks []pick) {
+	var exact []pick
+	var ranged []*candidate
+	for _, c := range all {
+		exact = slices.Concat(exact, c.text.atPlaces(c.places, placeWorth), c.callees())
+		switch {
+		case c.text.format == logFormat || c.text.format == diffFormat:
+			picks = append(picks, scaled(ownPicks(c.text, c.n, nil), c.probability)...)
+		case !c.isBundle || c.inTitle:
+			ranged = append(ranged, c)
+		}
+	}
+	picks = append(picks, passagePicks(ranged)...)
+	slices.SortStableFunc(picks, worthierFirst)
+	picks = withoutCopies(first(picks, int(min(200+p.budget/10, 1<<20))))
+	if len(picks) > 0 {
+		picks = append(scaled(picks, matchWorth/picks[0].worth), p.bestLineOf(picks[0])...)
+	}
+	for i := range exact { // one fault may fail many tests, which are not to push out what they call
+		exact[i].worth = max(exact[i].worth*math.Pow(0.98, float64(i)), min(exact[i].worth, calleeWorth-0.1))
+	}
+	return append(exact, picks...)
+}
+
+// withoutCopies keeps the first of the passages that are the same.
+func withoutCopies(picks []pick) []pick {
+	seen := map[string]bool{}
+	return filter(picks, func(p pick) bool {
+		body := joined(p.in(p.span))
+		isNew := !seen[body] || !p.isRanged()
+		seen[body] = true
+		return isNew
+	})
+}
+
+// bestLineOf is for a budget in which the best passage does not fit.
+func (p *planner) bestLineOf(best pick) []pick {
+	l := slices.MaxFunc(append(slices.Clip(best.in(best.span)), line{index: best.first}), func(a, b line) int {
+		return cmp.Compare(p.need.weightIn(a.text), p.need.weightIn(b.text))
+	})
+	near := span{max(l.index-2, best.first), min(l.index+2, best.last)}
+	return []pick{best.pickOf(near, matchWorth*0.99), best.pickOf(span{l.index, l.index}, matchWorth*0.98)}
+}
+
+// callees are for the functions that the need starts to call, or whose call failed.
+func (c *candidate) callees() (picks []pick) {
+	const shortLines = 25 // of a longer one, a review needs only the signature
+	for _, d := range c.defined {
+		if !c.n.called[d.name] || c.n.words[d.name].definers > mostDefiners || !d.isFunction() {
+			continue
+		}
+		if d.body().size() > shortLines && c.n.task.format == diffFormat {
+			picks = append(picks, c.text.lone(c.text.in(d.body())[0], calleeWorth))
+		} else {
+			picks = append(picks, c.text.pickOf(span{d.first, min(d.last, d.head+namedLines)}, calleeWorth))
+		}
+	}
+	return picks
+}
+
+// calleesOfBest are for the functions that the best pick calls. They are looked for in the
+// files nearest to it, as far as that is quick.
+func (p *planner) calleesOfBest(ctx context.Context, files []*file, picks []pick, worth float64) (callees []pick) {
+	const mostNames, mostPointers, mostBytes = 12, 3, 1 << 20
+	if len(picks) == 0 {
+		return nil
+	}
+	best := slices.MinFunc(picks, worthierFirst)
+	var needles []needle
+	for _, word := range callsIn(joined(best.in(best.span))) {
+		if n := (needle{word, true}); len(partsOf(word)) > 1 && len(needles) < mostNames && !slices.Contains(needles, n) {
+			needles = append(needles, n)
+		}
+	}
+	nearness := func(f *file) (shared int) {
+		for shared < min(len(f.Path), len(best.text.name)) && f.Path[shared] == best.text.name[shared] {
+			shared++
+		}
+		return shared
+	}
+	size := int64(0)
+	files = filter(files, func(f *file) bool {
+		return standing(f) == 0 && !p.isPrivate(f) && f.kinds&neverKept == 0 && needles != nil
+	})
+	slices.SortStableFunc(files, func(a, b *file) int { return nearness(b) - nearness(a) })
+	files = filter(files, func(f *file) bool {
+		size += f.length
+		return size-f.length < mostBytes
+	})
+	inParallel(ctx, 0, files, func(f *file) {
+		f.found = nil
+		f.reread(ctx, func(in *input) { f.found = occurrences(f.found, needles, in.text) })
+	})
+	for i, n := range needles {
+		definers := filter(files, func(f *file) bool { return f.found != nil && f.found[i].sign == 2 })
+		if defs := p.definitionsOf(ctx, first(definers, mostDefiners), i, name{word: n.text}); len(defs) == 1 && defs[0].isFunction() {
+			callees = append(callees, defs[0].text.pickOf(defs[0].span, worth))
+		}
+	}
+	return first(filter(callees, func(c pick) bool { return c.text != best.text || !c.overlaps(best.span) }), mostPointers)
+}
+
+// pointers names the worthiest picks that are not shown, each as a need would.
+func (d *draft) pointers(picks []pick, least float64) (pointers []string) {
+	const most = 12
+	var named []pick
+	for _, p := range slices.SortedStableFunc(slices.Values(picks), worthierFirst) {
+		if len(named) == most || p.worth < least {
+			break
+		}
+		lines := withoutBlankEnds(p.in(p.span))
+		isNamed := slices.ContainsFunc(named, func(q pick) bool { return q.text == p.text && q.overlaps(p.span) })
+		if isNamed || d.shows(p.text, p.span) || len(lines) == 0 || p.entry != "" || p.sha256 == "" || p.text.name == "-" || lines[0].isRest {
+			continue
+		}
+		named = append(named, p)
+		name := visible(shorten(p.ownerOf(p.span).name, 40))
+		pointers = append(pointers, fmt.Sprintf("%s:%d-%d%s", p.text.name, lines[0].number, lines[len(lines)-1].number, prefixed(" ", name)))
+	}
+	return pointers
+}
