@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -26,9 +27,9 @@ type baseline struct {
 	Limits       []limitChange `json:"limits,omitempty"`
 	TotalsOnly   bool          `json:"totalsOnly,omitempty"` // the report was saved without a list
 
-	changed    int    // how many files did
-	unmeasured int64  // tokens of what is no longer measured, which are not in the total
-	doubt      string // why some growth may be unseen
+	changed    int   // how many files did
+	unmeasured int64 // tokens of what is no longer measured, which are not in the total
+	doubt      error // why some growth may be unseen
 }
 
 type change struct {
@@ -59,14 +60,19 @@ func compare(before, after *Report, top int) *baseline {
 	for _, e := range filter(after.entries, (*Entry).isCounted) {
 		files[e.Path] = change{After: e.Tokens}
 	}
-	hidden := newBlindSpots(before, after)
+	skipped := skippedIn(after)
+	b.doubt = newlyUnmeasured(before, after)
 	for _, e := range knownFiles(before) {
-		if _, isCounted := files[e.Path]; isCounted || path.Base(e.Path) == ".git" || !hidden.holds(e) {
+		cover, size := skipped.covering(e)
+		if cover == nil {
 			files[e.Path] = change{Before: e.Tokens, After: files[e.Path].After}
 			continue
 		}
-		b.unmeasured += e.Tokens
-		b.doubt = cmp.Or(b.doubt, hidden.doubtAbout(e))
+		b.unmeasured += e.Tokens // it is still there, so it is no saving
+		isExclusion := slices.Contains([]string{skipIgnored, skipGenerated, skipVendor, skipDefaultDir}, cover.Skipped) && size <= e.Bytes
+		if cover.Skipped != skipExcluded && !isExclusion {
+			b.doubt = cmp.Or(b.doubt, fmt.Errorf("%s was counted, and is now skipped as %s. %s", escape(e.Path), cover.Skipped, wayOn))
+		}
 	}
 	b.TotalTokens = max(before.Counts.TotalTokens-b.unmeasured, 0)
 	for name, c := range files {
@@ -98,77 +104,89 @@ func knownFiles(r *Report) []*Entry {
 	files := filter(r.entries, (*Entry).isCounted)
 	if r.entries == nil {
 		for _, g := range r.Counts.Top {
-			files = append(files, &Entry{Path: unescape(g.Path), Tokens: g.Tokens})
+			files = append(files, &Entry{Path: unescape(g.Path), Tokens: g.Tokens, Bytes: 4 * g.Tokens})
 		}
 	}
 	return files
 }
 
-// blindSpots are where a file of the baseline may still be, though it is not counted now.
-type blindSpots struct {
-	skipped map[string]*Entry // by path
-	counted map[string]bool   // by real path, once a link has to be followed
-	after   *Report
-	gaps    map[string]bool // of a session, by name
-	// A file that a session can no longer read may have named any of the others.
-	hidesAll bool
+// skippedEntries are those of a report, by path.
+type skippedEntries map[string]*Entry
+
+func skippedIn(r *Report) skippedEntries {
+	skipped := skippedEntries{}
+	for _, e := range filter(r.entries, func(e *Entry) bool { return !e.isCounted() && path.Base(e.Path) != ".git" }) {
+		skipped[strings.TrimSuffix(e.Path, "/")] = e
+	}
+	return skipped
 }
 
-func newBlindSpots(before, after *Report) *blindSpots {
-	s := &blindSpots{skipped: map[string]*Entry{}, gaps: map[string]bool{}, after: after}
+// covering returns the entry under which a file of the baseline is still on disk, and its
+// size now. A link within the tree holds no text of its own.
+func (s skippedEntries) covering(file *Entry) (cover *Entry, size int64) {
+	name := file.Path
+	for s[name] == nil && name != "" {
+		name = name[:max(strings.LastIndexByte(name, '/'), 0)]
+	}
+	if s[name] == nil {
+		return nil, 0
+	}
+	disk := s[name].disk() + file.Path[len(name):]
+	info, err := os.Stat(disk)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), s[name].Skipped == skipSymlink && within(s[name].from.real, realPath(disk)):
+		return nil, 0
+	case err != nil:
+		return s[name], math.MaxInt64
+	}
+	return s[name], info.Size()
+}
+
+const wayOn = "Let it be counted, exclude it, or take a baseline that has it as it is now"
+
+// newlyUnmeasured is the one rule of a gate: text may be unmeasured only if it was so in
+// the baseline, and has not grown.
+func newlyUnmeasured(before, after *Report) error {
+	was := map[[2]string]Finding{}
+	for _, f := range before.Findings {
+		was[[2]string{f.Rule, f.File}] = f
+	}
+	then, now := skippedIn(before), skippedIn(after)
+	for _, f := range filter(after.Findings, func(f Finding) bool { return f.gap || f.Rule == "skipped-encoding" }) {
+		old, isOld := was[[2]string{f.Rule, f.File}]
+		name := unescape(f.File)
+		if size := bytesOf(old, then[name]); !isOld || size > 0 && bytesOf(f, now[name]) > size {
+			return fmt.Errorf("%s is new or has grown, and is not measured: %s. %s", f.File, f.Message, cmp.Or(f.advice, wayOn))
+		}
+	}
+	// With no list, only the counts can show that text has become something else.
+	if before.entries != nil || before.Counts.Files <= len(before.Counts.Top) {
+		return nil
+	}
 	for _, e := range filter(after.entries, func(e *Entry) bool { return !e.isCounted() }) {
-		s.skipped[strings.TrimSuffix(e.Path, "/")] = e
-	}
-	isOld := findingsOf(before)
-	for _, f := range filter(after.Findings, func(f Finding) bool { return f.Rule == ruleNotMeasured }) {
-		s.gaps[unescape(f.File)] = true
-		s.hidesAll = s.hidesAll || !isOld(f) && !strings.HasPrefix(f.File, "mcp:")
-	}
-	return s
-}
-
-// findingsOf returns a test of whether a report has just the same finding.
-func findingsOf(r *Report) func(Finding) bool {
-	known := map[[3]string]bool{}
-	for _, f := range r.Findings {
-		known[[3]string{f.Rule, f.File, f.Evidence}] = true
-	}
-	return func(f Finding) bool { return known[[3]string{f.Rule, f.File, f.Evidence}] }
-}
-
-// around returns the skipped entry that is the file or holds it, and the file's name on disk.
-func (s *blindSpots) around(file *Entry) (skipped *Entry, disk string) {
-	for name := file.Path; ; name = name[:max(strings.LastIndexByte(name, '/'), 0)] {
-		if e := s.skipped[name]; e != nil {
-			return e, e.disk() + file.Path[len(name):]
-		} else if name == "" {
-			return nil, ""
+		count, extension := after.Counts.Skipped[e.Skipped], find(before.Counts.Extensions, func(g Group) bool { return g.Path == e.extension() })
+		if e.Skipped == skipBinary {
+			count += after.Counts.Skipped[skipEncoding] // as JSON sums them
+		}
+		mayHide := slices.Contains([]string{skipBinary, skipIgnored, skipGenerated, skipVendor, skipExcluded}, e.Skipped) && (e.isDir || extension.Files > 0)
+		if mayHide && count > before.Counts.Skipped[e.Skipped] {
+			return fmt.Errorf("%s is skipped as %s, and the baseline may have counted it. Save the baseline with --list", escape(e.Path), e.Skipped)
 		}
 	}
+	return nil
 }
 
-func (s *blindSpots) holds(file *Entry) bool {
-	skipped, disk := s.around(file)
-	if skipped == nil {
-		return s.hidesAll || s.gaps[file.Path]
-	}
-	if skipped.Skipped == skipSymlink && s.counted == nil {
-		s.counted = map[string]bool{}
-		for _, e := range filter(s.after.entries, (*Entry).isCounted) {
-			s.counted[realPath(e.disk())] = true
+// bytesOf returns the size of what a finding is about, or 0 if the report does not tell.
+func bytesOf(f Finding, e *Entry) (size int64) {
+	if e != nil && e.Bytes == 0 && e.from != noTarget && !e.isDir {
+		if info, err := os.Lstat(e.disk()); err == nil {
+			return info.Size()
 		}
+	} else if e != nil {
+		return e.Bytes
 	}
-	_, err := os.Stat(disk)
-	return !errors.Is(err, fs.ErrNotExist) && !s.counted[realPath(disk)]
-}
-
-// doubtAbout says if a file has grown out of sight. One that the user excludes may.
-func (s *blindSpots) doubtAbout(file *Entry) string {
-	skipped, disk := s.around(file)
-	if info, err := os.Stat(disk); err != nil || info.Size() <= file.Bytes || skipped.Skipped == skipExcluded {
-		return ""
-	}
-	return escape(file.Path) + " may have grown, and is now skipped as " + skipped.Skipped
+	fmt.Sscanf(f.Evidence, "%d bytes", &size)
+	return size
 }
 
 // sharesScope reports whether a saved report is of the same tree. It is not if no path
@@ -178,10 +196,10 @@ func sharesScope(before, after *Report) bool {
 	for _, e := range after.entries {
 		now[e.Path] = true
 	}
-	known, hidden := knownFiles(before), newBlindSpots(before, after)
+	known, skipped := knownFiles(before), skippedIn(after)
 	matches := map[string]int{} // by the directory that is taken off
 	for _, e := range known {
-		if skipped, _ := hidden.around(e); skipped != nil || now[e.Path] {
+		if cover, _ := skipped.covering(e); cover != nil || now[e.Path] {
 			matches[""]++
 			continue
 		}
@@ -196,7 +214,7 @@ func sharesScope(before, after *Report) bool {
 			return false
 		}
 	}
-	return matches[""] > 0 || known == nil || before.entries == nil
+	return matches[""] > 0 || known == nil
 }
 
 // leaveOutOf excludes a file or a directory from the scan of any path that holds it.
@@ -216,9 +234,6 @@ func (o *Options) leaveOutOf(name string) {
 		o.Exclude = append(slices.Clip(o.Exclude), quotePattern(path.Join("/", filepath.ToSlash(way))))
 	}
 }
-
-// onlyPath returns the one target that a directory as the baseline stands for.
-func (o *Options) onlyPath() string { return cmp.Or(strings.Join(o.Paths, ""), ".") }
 
 // baselineTop returns the top of a baseline's checkout. An export that lies in the
 // target's repository has no .git to show it, and must not take today's for its own.
@@ -281,35 +296,26 @@ func (g growth) allowed(before int64) int64 {
 	return g.tokens + int64(min(float64(before)*g.basisPoints/10_000, 1<<62))
 }
 
-// judge returns the report, with a finding if it grew too much. Text that is left
-// out unmeasured could hide any growth, unless the baseline has just the same.
-func (g growth) judge(before, after *Report, b *baseline) (*Report, error) {
-	isOld := findingsOf(before)
-	for _, f := range after.Findings {
-		if f.gap && !isOld(f) && (f.Rule != ruleNotMeasured || strings.HasPrefix(f.Message, cannotBeRead)) {
-			return nil, fmt.Errorf("--max-growth cannot be checked: %s is new or changed, and has the finding %s: %s",
-				f.File, f.Rule, f.Message)
-		}
-	}
-	allowed := g.allowed(b.TotalTokens)
-	advice := ""
+const ruleOverGrowth = "over-growth"
+
+// judge returns the report, with a finding if it grew too much.
+func (g growth) judge(after *Report, b *baseline) *Report {
+	allowed, advice := g.allowed(b.TotalTokens), ""
 	switch {
-	case b.ChangeTokens <= allowed && b.doubt != "":
-		return nil, fmt.Errorf("--max-growth cannot be checked: %s; exclude it, or let it be counted", b.doubt)
 	case b.ChangeTokens <= allowed:
-		return after, nil
+		return after
 	case b.TotalTokens == 0 && g.basisPoints > 0:
 		advice = "; a share of nothing is nothing, so for a first file allow tokens, as in --max-growth 2k"
 	}
 	return after.judged(append(slices.Clone(after.Findings), Finding{
-		Rule:     "over-growth",
+		Rule:     ruleOverGrowth,
 		Severity: "high",
 		File:     after.Target,
 		Message:  fmt.Sprintf("grew by %s tokens, and may grow by %s%s", commas(b.ChangeTokens), commas(allowed), advice),
 		Evidence: fmt.Sprintf("%d tokens, baseline %d", after.Counts.TotalTokens, b.TotalTokens),
 		tokens:   b.ChangeTokens,
 		breach:   fmt.Sprintf("it grew by %d tokens, over the %d allowed", b.ChangeTokens, allowed),
-	})), nil
+	}))
 }
 
 // maxSavedReport holds a list of about a million entries.
@@ -319,12 +325,11 @@ const maxSavedReport = 128 << 20
 type savedReport struct {
 	Report
 	Plan    *struct{}
-	Session *struct{ Agent string }
+	Session *session
 }
 
-// parseSaved returns a saved report, if it is one that can be compared with a
-// report by that estimator: of a session of that agent, or with none, of a budget.
-func parseSaved(text string, est Estimator, agent string) (*Report, error) {
+// parseSaved returns a saved report, if it is of a session of that agent, or with none, of a budget.
+func parseSaved(text, agent string) (*Report, error) {
 	var saved savedReport
 	err := json.Unmarshal([]byte(text), &saved)
 	var broken *json.SyntaxError
@@ -340,12 +345,16 @@ func parseSaved(text string, est Estimator, agent string) (*Report, error) {
 		return nil, errors.New("is not a whole report of " + toolName)
 	case saved.command() != commandFor(agent):
 		return nil, fmt.Errorf("is a report of %s, not of %s", saved.command(), commandFor(agent))
-	case saved.estimator() != est:
-		return nil, fmt.Errorf("was counted by %s at scale %v, and this run by %s at scale %v",
-			saved.estimator().Name, saved.estimator().Scale, est.Name, est.Scale)
 	}
 	if saved.List != nil {
 		saved.entries = saved.List.Entries
+	}
+	// Up to 0.3.0, Claude Code's total held the schemas that it defers.
+	for _, server := range cmp.Or(saved.Session, &session{}).Servers {
+		saved.Counts.TotalTokens -= server.Tokens - server.DeferredTokens
+		if e := find(saved.entries, func(e *Entry) bool { return e.Path == "mcp:"+server.Name }); e != nil {
+			e.Tokens = server.DeferredTokens
+		}
 	}
 	return &saved.Report, nil
 }

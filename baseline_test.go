@@ -53,6 +53,9 @@ func TestReleasedReportsAreBaselines(t *testing.T) {
 		{"session", "session-0.1.0", "100 7 [] true"},
 		{"budget", "budget-baseline-0.2.0", "350 -43 [{docs/b.md 50 0} {CLAUDE.md 100 107}] false"},
 		{"session", "session-baseline-0.2.0", "100 7 [{CLAUDE.md 100 107}] false"},
+		{"budget", "budget-list-0.3.0", "350 -43 [{docs/b.md 50 0} {CLAUDE.md 100 107}] false"},
+		// Its server's schemas were 33 tokens, of which the agent held 5.
+		{"session", "session-server-0.3.0", "105 2 [{CLAUDE.md 100 107} {mcp:s 5 0}] false"},
 	} {
 		text := readAll(t, "testdata/released/"+c.saved+".json")
 		wide, _ := binary.Append(nil, binary.LittleEndian,
@@ -76,14 +79,59 @@ func TestReleasedLimitsLoad(t *testing.T) {
 	}
 }
 
+func statusOf(t *testing.T, args ...string) int {
+	return Run(t.Context(), args, nil, io.Discard, io.Discard)
+}
+
+// baselinesOf returns a command's directory, and its reports as saved without and with a list.
+func baselinesOf(t *testing.T, command []string) []string {
+	baselines := []string{command[1]}
+	for _, more := range [][]string{{"--json"}, {"--json", "--list"}} {
+		var saved bytes.Buffer
+		Run(t.Context(), slices.Concat(command, more), nil, &saved, io.Discard)
+		baselines = append(baselines, filepath.Join(tree(t, map[string]string{"saved": saved.String()}), "saved"))
+	}
+	return baselines
+}
+
+// TestServersCannotHide passes a session only if each server that is not started was there before.
+func TestServersCannotHide(t *testing.T) {
+	for seed := range uint64(30) {
+		rng := rand.New(rand.NewPCG(seed, 7))
+		project := func(servers int) string {
+			var entries []string
+			for i := range 3 {
+				if servers>>i&1 == 1 {
+					entries = append(entries, fmt.Sprintf(`"s%d": {"command": "absent-server"}`, i))
+				}
+			}
+			return tree(t, map[string]string{".git/HEAD": "", "CLAUDE.md": "word", ".mcp.json": `{"mcpServers": {` + strings.Join(entries, ",") + "}}"})
+		}
+		then, now := rng.IntN(8), rng.IntN(8)
+		want := exitWithin
+		if now&^then != 0 {
+			want = exitError
+		}
+		for _, baseline := range baselinesOf(t, []string{"session", project(then)}) {
+			if status := statusOf(t, "session", project(now), "--baseline", baseline, "--max-growth", "1k"); status != want {
+				t.Errorf("seed %d, baseline %s: exit status %d, want %d", seed, baseline, status, want)
+			}
+		}
+	}
+}
+
 // TestGrowthCannotHide changes a tree at random, and reckons its growth by itself: only
 // a file that is gone or shorter saves anything.
 func TestGrowthCannotHide(t *testing.T) {
 	statuses := map[int]int{}
-	for seed := range uint64(150) {
+	for seed := range uint64(100) {
 		rng := rand.New(rand.NewPCG(seed, 6))
 		before, after := map[string]string{"kept": "word"}, map[string]string{"kept": "word"}
 		args, growth := []string{"--gitignore", "--exclude-generated", "--max-bytes", "2k"}, 0
+		for i := range 15 * rng.IntN(2) { // so that a report with no list does not name the rest
+			name := fmt.Sprint("large", i)
+			before[name], after[name] = strings.Repeat("word", 200), strings.Repeat("word", 200)
+		}
 		var excludes, locked []string
 		for i := range 1 + rng.IntN(5) {
 			name, then, now := fmt.Sprintf("d%d/f.txt", i), 20+rng.IntN(100), 20+rng.IntN(100)
@@ -116,15 +164,21 @@ func TestGrowthCannotHide(t *testing.T) {
 		for _, name := range locked {
 			must(t, os.Chmod(filepath.Join(head, name), 0))
 		}
-		var saved bytes.Buffer
-		Run(t.Context(), append([]string{"budget", base, "--json", "--list"}, args...), nil, &saved, io.Discard)
 		allowed := 1 + rng.IntN(60)
-		for _, baseline := range []string{base, "-"} {
+		for _, baseline := range baselinesOf(t, slices.Concat([]string{"budget", base}, args)) {
 			gate := slices.Concat([]string{"budget", head, "--baseline", baseline, "--max-growth", fmt.Sprint(allowed)}, args, excludes)
-			status := Run(t.Context(), gate, bytes.NewReader(saved.Bytes()), io.Discard, io.Discard)
+			status := statusOf(t, gate...)
 			statuses[status]++
 			if status == exitWithin && growth > allowed || status == exitOver && growth <= allowed {
 				t.Errorf("seed %d, baseline %s: exit status %d for a growth of %d, with %d allowed", seed, baseline, status, growth, allowed)
+			}
+		}
+		must(t, writeFile(filepath.Join(base, "new.png"), "\x89PNG\x00"))
+		for _, c := range [][2]string{{head, head}, {tree(t, before), base}} { // unchanged, and with only a picture
+			for _, baseline := range baselinesOf(t, slices.Concat([]string{"budget", c[0]}, args)) {
+				if status := statusOf(t, slices.Concat([]string{"budget", c[1], "--baseline", baseline, "--max-growth", "0"}, args)...); status != exitWithin {
+					t.Errorf("seed %d, baseline %s: exit status %d with no growth", seed, baseline, status)
+				}
 			}
 		}
 	}
@@ -155,7 +209,7 @@ func FuzzSavedReport(f *testing.F) {
 		"limits": [{"pattern": "a", "files": 1}], "list": {"entries": [{"path": "a\\xff", "tokens": 2}]}}`)
 	f.Add(`{"tool": "contextbudget", "counts": {"budgetTokens": 1, "remainingTokens": 1}, "list": {"entries": [null]}}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		before, err := parseSaved(text, plainEstimator, "")
+		before, err := parseSaved(text, "")
 		if err != nil {
 			return
 		}
@@ -163,7 +217,7 @@ func FuzzSavedReport(f *testing.F) {
 		if b.TotalTokens < 0 || b.TotalTokens > before.Counts.TotalTokens || b.ChangeTokens != -b.TotalTokens {
 			t.Errorf("%q gives %+v", text, b)
 		}
-		if _, err := parseSaved(string(before.JSON()), plainEstimator, ""); err != nil {
+		if _, err := parseSaved(string(before.JSON()), ""); err != nil {
 			t.Errorf("%q, written again, %v", text, err)
 		}
 	})

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // A request is what a command line or a tool call asks for.
@@ -120,49 +121,72 @@ func commandNamed(name string) command {
 // answer runs the request's command, and compares the result with any baseline.
 func (r request) answer(ctx context.Context) (*document, error) {
 	r.Estimator = cmp.Or(r.Estimator, r.modelEstimator)
-	r.session.isOlderClaude = cmp.Or(r.modelEstimator, r.Estimator) == EstimatorClaude3
+	if r.baseline == "" {
+		return r.command.answer(ctx, &r)
+	}
+	before, err := r.saved(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("--baseline %s %w", escape(r.baseline), err)
+	}
+	isSession := r.command.name == "session"
+	if before != nil && isSession && r.Estimator == "" {
+		r.Estimator, r.Scale = before.estimator().Name, cmp.Or(r.Scale, before.estimator().Scale)
+	}
 	measured := r
-	if r.baseline != "" { // CI often keeps it in the workspace
-		measured.leaveOutOf(r.baseline)
-	}
+	measured.leaveOutOf(r.baseline) // CI often keeps it in the workspace
 	doc, err := r.command.answer(ctx, &measured)
-	if err != nil || r.baseline == "" {
-		return doc, err
+	if err != nil {
+		return nil, err
 	}
-	before, err := r.earlier(ctx, doc)
+	before, err = r.earlier(ctx, before, doc.Report)
 	if err != nil {
 		return nil, fmt.Errorf("--baseline %s %w", escape(r.baseline), err)
 	}
 	doc.Baseline = compare(before, doc.Report, cmp.Or(r.Top, defaultTop))
 	if r.maxGrowth != nil {
-		doc.Report, err = r.maxGrowth.judge(before, doc.Report, doc.Baseline)
+		doc.Report = r.maxGrowth.judge(doc.Report, doc.Baseline)
 	}
-	return doc, err
+	// Growth beyond the allowance is certain in spite of a doubt, unless the total itself has a gap.
+	isCertain := slices.ContainsFunc(doc.Findings, func(f Finding) bool { return f.Rule == ruleOverGrowth }) &&
+		!slices.ContainsFunc(doc.Findings, func(f Finding) bool { return f.gap })
+	if (r.maxGrowth != nil || isSession) && !isCertain {
+		doc.unchecked = doc.Baseline.doubt
+	}
+	return doc, nil
 }
 
-// earlier returns the baseline's report, to be compared with now.
-func (r request) earlier(ctx context.Context, now *document) (before *Report, err error) {
-	agent := ""
-	if now.Session != nil {
-		agent = now.Session.Agent
+// saved returns the baseline's report, or nil if it is a directory.
+func (r request) saved(ctx context.Context) (*Report, error) {
+	if isDir(r.baseline) {
+		return nil, nil
 	}
-	switch {
-	case !isDir(r.baseline):
-		text, err := readInput(r.baseline, untilDone(ctx, r.Stdin), maxSavedReport)
-		if err != nil {
-			return nil, fmt.Errorf("cannot be read: %w", err)
-		}
-		before, err = parseSaved(text, now.estimator(), agent)
-		if err == nil && agent == "" && !sharesScope(before, now.Report) {
-			err = errors.New("is of another scope, as its paths are not this tree's: " +
-				"save one with the same paths, from the same directory")
-		}
-		return before, err
-	case agent != "":
+	text, err := readInput(r.baseline, untilDone(ctx, r.Stdin), maxSavedReport)
+	if err != nil {
+		return nil, fmt.Errorf("cannot be read: %w", err)
+	}
+	if r.command.name == "session" {
+		return parseSaved(text, r.session.chosen().name)
+	}
+	return parseSaved(text, "")
+}
+
+// earlier returns the report to compare with now: the saved one if it is like it, or else
+// that on the baseline's directory.
+func (r request) earlier(ctx context.Context, saved, now *Report) (before *Report, err error) {
+	switch isSession := r.command.name == "session"; {
+	case saved != nil && saved.estimator() != now.estimator():
+		return nil, fmt.Errorf("was counted by %s at scale %v, and this run by %s at scale %v",
+			saved.estimator().Name, saved.estimator().Scale, now.estimator().Name, now.estimator().Scale)
+	case saved != nil && !isSession && !sharesScope(saved, now):
+		return nil, errors.New("is of another scope, as its paths are not this tree's: " +
+			"save one with the same paths, from the same directory")
+	case saved != nil:
+		return saved, nil
+	case isSession:
 		target := r.onlyPath()
 		r.session.top, r.session.todaysTop = baselineTop(r.baseline, target), repositoryTop(realPath(target))
 		r.Paths = []string{r.baseline}
-		before, _, err = measureSession(ctx, r.Options, r.session)
+		before, _, err = measureSession(ctx, r.Options, r.session, r.modelEstimator)
 	default:
 		before, err = measureBaseline(ctx, r.scanConfig, r.baseline)
 	}
@@ -216,11 +240,14 @@ func answerPlan(ctx context.Context, req *request) (*document, error) {
 }
 
 func answerSession(ctx context.Context, req *request) (*document, error) {
-	r, s, err := measureSession(ctx, req.Options, req.session)
+	r, s, err := measureSession(ctx, req.Options, req.session, req.modelEstimator)
 	if err != nil {
 		return nil, err
 	}
 	doc := newDocument(r)
 	doc.Session = s
+	if f := find(r.Findings, func(f Finding) bool { return f.isFailure }); f.isFailure {
+		doc.unchecked = fmt.Errorf("%s is not measured: %s. %s", f.File, f.Message, f.advice)
+	}
 	return doc, nil
 }

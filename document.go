@@ -20,6 +20,8 @@ type document struct {
 	Plan     *planSection `json:"plan,omitempty"`
 	Session  *session     `json:"session,omitempty"`
 	Omitted  *omitted     `json:"omitted,omitempty"`
+
+	unchecked error // why a gate can neither pass nor fail
 }
 
 func newDocument(r *Report) *document { return &document{Report: r, List: r.List} }

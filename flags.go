@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -42,7 +43,7 @@ var options = []option{
 		"count as this model does: opus, sonnet-4.6, gpt-5.5, gemini (default: $CONTEXTBUDGET_MODEL)",
 		setModel},
 	{"estimator", "NAME", reports,
-		estimatorChoices() + " (default: the model's, else chars; for plan, approx-o200k)",
+		estimatorChoices() + " (default: the model's, else chars; for plan, approx-o200k; for session, the agent's)",
 		setEstimator},
 	{"scale", "F", reports, "multiply each estimate by 0.1 to 10", setScale},
 	{"strict", "", reports, "exit 2 if the total is incomplete or nothing was counted",
@@ -487,10 +488,13 @@ func (r *request) isEntry(name string) bool {
 
 // setAgent takes a name as people type it, such as "claude" or "Gemini CLI".
 func setAgent(r *request, v string) error {
-	r.session.agent = find(agentNames(), func(name string) bool {
-		word, _, _ := strings.Cut(name, "-")
-		return strings.Contains(strings.ToLower(v), word)
-	})
+	r.session.agent = "" // the first word that names one decides, as in "Copilot (Claude Sonnet)"
+	for start, end := range wordsIn(v, isAlphanumeric) {
+		word := strings.ToLower(v[start:end])
+		r.session.agent = cmp.Or(r.session.agent, find(agentNames(), func(name string) bool {
+			return strings.HasPrefix(word, strings.TrimSuffix(name, "-code"))
+		}))
+	}
 	if r.session.agent == "" {
 		return errors.New("is unknown: the agents are " + joinFirst(agentNames(), len(agents)))
 	}

@@ -196,6 +196,8 @@ func (c console) deliver(req *request, doc *document) int {
 	}
 	gap := find(doc.Findings, func(f Finding) bool { return f.gap })
 	switch {
+	case doc.unchecked != nil:
+		return c.status(fmt.Errorf("the total cannot be checked: %w", doc.unchecked))
 	case req.strict && gap.gap:
 		return c.status(fmt.Errorf("--strict: the total is incomplete: %s: %s", gap.File, gap.Message))
 	case req.strict && doc.Counts.Files == 0:

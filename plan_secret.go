@@ -167,8 +167,6 @@ func nextSetting(text string, start int, in setting) (end int, next setting) {
 	return end, in
 }
 
-func firstLine(text string) string { return text[:indexFrom(text, "\n", 0)] }
-
 func diffHeader(line string) (mark, names string) {
 	line = withoutColours(line[:min(len(line), 1000)])
 	for _, mark := range [...]string{"diff ", "Index: ", "+++ ", "--- ", "*** "} {
@@ -292,14 +290,6 @@ func isPlaceholder(value string) bool {
 	value = value[:min(len(value), 64)] // by chance, a long one holds any word
 	return placeholder().MatchString(value) || joinedWords().MatchString(value) ||
 		strings.Trim(value, value[:min(len(value), 4)]) == ""
-}
-
-// indexFrom returns the place of a word at or after another, or else the text's length.
-func indexFrom(text, word string, from int) int {
-	if i := strings.Index(text[from:], word); i >= 0 {
-		return from + i
-	}
-	return len(text)
 }
 
 // webTokensIn finds JSON web tokens: two objects in base64, and their signature.

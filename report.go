@@ -73,9 +73,11 @@ type Finding struct {
 	Message  string `json:"message"`
 	Evidence string `json:"evidence,omitempty"`
 
-	tokens int64  // what is at stake, to rank findings of one severity
-	gap    bool   // the total lacks something that it should hold
-	breach string // set if it makes the verdict OVER-BUDGET: how the summary says so
+	tokens    int64  // what is at stake, to rank findings of one severity
+	gap       bool   // the total lacks something that it should hold
+	isFailure bool   // what it lacks was asked for, so not even a session with no baseline passes
+	advice    string // for a gate that cannot pass because of that
+	breach    string // set if it makes the verdict OVER-BUDGET: how the summary says so
 }
 
 // A List is every group, largest first, and every entry, in walk order.

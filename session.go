@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -19,21 +18,19 @@ type agent struct {
 	own         string // the files that show a project to be set up for it
 	unseen      string // what it loads that no file of the user's shows
 	scoping     string // what makes a rule load only when it is needed
-	// Claude Code's total holds each server's schemas, deferred or not: that is the
-	// released figure.
-	countsSchemas bool
+	estimator   string // that of its models, or GPT's where it has many
 }
 
 // agents is the one table of them. The first is the default.
 var agents = []agent{
 	{
-		name:          "claude-code",
-		title:         "Claude Code",
-		load:          loadClaude,
-		own:           "CLAUDE.md CLAUDE.local.md .claude .mcp.json",
-		unseen:        "the system prompt and built-in tools cannot be seen from files",
-		scoping:       "a paths: list",
-		countsSchemas: true,
+		name:      "claude-code",
+		title:     "Claude Code",
+		load:      loadClaude,
+		own:       "CLAUDE.md CLAUDE.local.md .claude .mcp.json",
+		unseen:    "the system prompt and built-in tools cannot be seen from files",
+		scoping:   "a paths: list",
+		estimator: EstimatorClaude47,
 	},
 	{
 		name:   "codex",
@@ -43,11 +40,12 @@ var agents = []agent{
 		unseen: "the base prompt, built-in tools and skills cannot be seen from files",
 	},
 	{
-		name:   "gemini",
-		title:  "Gemini CLI",
-		load:   loadGemini,
-		own:    "GEMINI.md .gemini",
-		unseen: "the system prompt, built-in tools and directory listing cannot be seen from files",
+		name:      "gemini",
+		title:     "Gemini CLI",
+		load:      loadGemini,
+		estimator: EstimatorGemma3,
+		own:       "GEMINI.md .gemini",
+		unseen:    "the system prompt, built-in tools and directory listing cannot be seen from files",
 	},
 	{
 		name:    "cursor",
@@ -110,24 +108,25 @@ type serverCost struct {
 	Chars          int64  `json:"chars"`
 	Tokens         int64  `json:"tokens"`
 	DeferredTokens int64  `json:"deferredTokens"`
+	SchemaTokens   int64  `json:"schemaTokens"`
 }
 
 const statusMeasured = "measured"
 
-func measureSession(ctx context.Context, o Options, asked sessionOptions) (*Report, *session, error) {
-	o, err := o.complete()
-	if err != nil {
-		return nil, nil, err
-	}
-	r, err := newReader(o.Paths[0], asked)
+func (o sessionOptions) chosen() agent { return agents[max(slices.Index(agentNames(), o.agent), 0)] }
+
+// measureSession takes the estimator of any model that was named, which may say more of
+// the window than the options' own.
+func measureSession(ctx context.Context, o Options, asked sessionOptions, model string) (*Report, *session, error) {
+	r, err := newReader(o.onlyPath(), asked)
 	if err != nil {
 		return nil, nil, err
 	}
 	r.windowChars = 3 * 1_000_000
-	if asked.isOlderClaude { // a budget that is a gate, and no window, must not shrink what is counted
+	if cmp.Or(model, o.Estimator) == EstimatorClaude3 { // a budget that is a gate, and no window, must not shrink what is counted
 		r.windowChars = 4 * float64(max(o.Budget, defaultBudget))
 	}
-	chosen := agents[max(slices.Index(agentNames(), asked.agent), 0)]
+	chosen := asked.chosen()
 	if asked.phase != "" && chosen.name != agents[0].name {
 		return nil, nil, fmt.Errorf("--command is for %s, and not for %s", agents[0].title, chosen.title)
 	}
@@ -150,17 +149,15 @@ func measureSession(ctx context.Context, o Options, asked sessionOptions) (*Repo
 }
 
 func (a agent) isSetUp(r *sessionReader) bool {
-	return slices.ContainsFunc(r.chain(r.root), func(dir string) bool {
-		return slices.ContainsFunc(strings.Fields(a.own), func(name string) bool {
-			return exists(filepath.Join(dir, name))
-		})
-	})
+	return slices.ContainsFunc(r.onChain(a.own), exists)
 }
 
 // bill loads what the agent would, and prices it.
 func (a agent) bill(ctx context.Context, o Options, r *sessionReader) (*bill, error) {
+	o.Estimator = cmp.Or(o.Estimator, a.estimator, EstimatorApprox)
+	o, invalid := o.complete()
 	loaded, err := a.load(r)
-	if err := cmp.Or(r.err, err); err != nil {
+	if err := cmp.Or(invalid, r.err, err); err != nil {
 		return nil, err
 	}
 	if r.mcpConfig != "" {
@@ -179,8 +176,15 @@ func (a agent) bill(ctx context.Context, o Options, r *sessionReader) (*bill, er
 	}
 	for _, list := range lists {
 		b.addServer(list, loaded.atStart)
-		if list.err != nil {
-			r.notMeasured("mcp:"+list.server.Name, "%v", list.err)
+		if name := "mcp:" + list.server.Name; list.err != nil {
+			r.notMeasured(name, "%v", list.err)
+			f := r.gaps[name]
+			f.isFailure = list.isAsked
+			f.advice = "Measure it with --connect if you trust its command, or take a baseline that has it"
+			if list.isAsked {
+				f.advice = "Mend the server, or leave it out of --connect"
+			}
+			r.gaps[name] = f
 		}
 	}
 	return b, nil
@@ -254,34 +258,24 @@ func (b *bill) addPart(p loadedText, path string) {
 func (b *bill) addServer(list *toolList, atStart func(*toolList) string) {
 	cost := serverCost{Name: list.server.Name, Status: "not-measured"}
 	if list.err == nil {
-		counted := atStart
-		if b.agent.countsSchemas {
-			counted = allSchemas
-		}
 		cost.Status = statusMeasured
 		cost.Tools = len(list.tools)
 		cost.Chars = charCount(schemasOf(list.tools...))
-		cost.Tokens = b.charge("mcp:"+cost.Name, counted(list))
-		cost.DeferredTokens = b.options.estimator().tokens(atStart(list))
+		cost.Tokens = b.charge("mcp:"+cost.Name, atStart(list))
+		cost.DeferredTokens = cost.Tokens
+		cost.SchemaTokens = b.options.estimator().tokens(schemasOf(list.tools...))
 	}
 	b.StartTokens += cost.Tokens
 	b.Servers = append(b.Servers, cost)
 }
 
-// report takes the causes of what was not measured, by name.
-func (b *bill) report(gaps map[string]string) *Report {
+func (b *bill) report(gaps map[string]Finding) *Report {
 	byPath := func(a, b *Entry) int { return strings.Compare(a.Path, b.Path) }
 	entries := slices.SortedFunc(maps.Values(b.entries), byPath)
 	r := tally(b.options, inventory{entries: entries, opinions: b.opinions()})
 	findings := inspect(b.options, entries)
 	for _, name := range slices.Sorted(maps.Keys(gaps)) {
-		findings = append(findings, Finding{
-			Rule:     ruleNotMeasured,
-			Severity: "medium",
-			File:     escape(name),
-			Message:  escapeInvalid(gaps[name]),
-			gap:      true,
-		})
+		findings = append(findings, gaps[name])
 	}
 	if len(gaps) > 0 {
 		r.tail = fmt.Sprintf("; the total is incomplete (%d not measured)", len(gaps))

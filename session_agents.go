@@ -28,17 +28,8 @@ var codexNames = []string{"AGENTS.override.md", "AGENTS.md"}
 func loadCodex(r *sessionReader) (loadout, error) {
 	home := r.userDir("CODEX_HOME", ".codex")
 	l := loadout{parts: codexInstructions(r, home), atStart: codexServerLine}
-	var skillRoots, configDirs []string
-	for _, dir := range r.chain(r.root) {
-		skillRoots = append(skillRoots, filepath.Join(dir, ".agents/skills"),
-			filepath.Join(dir, ".codex/skills"))
-		configDirs = append(configDirs, filepath.Join(dir, ".codex"))
-	}
-	if r.user {
-		skillRoots = append(skillRoots, filepath.Join(r.home, ".agents/skills"),
-			filepath.Join(home, "skills"))
-		configDirs = append(configDirs, home)
-	}
+	skillRoots := slices.Concat(r.onChain(".agents/skills .codex/skills"), r.places("", r.home, ".agents/skills"), r.places("", home, "skills"))
+	configDirs := append(r.onChain(".codex"), r.places("", home, ".")...)
 	l.parts = append(l.parts, codexSkills(r, skillRoots)...)
 	for _, dir := range configDirs {
 		for _, f := range r.markdownIn(filepath.Join(dir, "agents"), ".toml") {
@@ -161,7 +152,7 @@ func codexServerLine(l *toolList) string {
 		return ""
 	}
 	return "- mcp__" + strings.ReplaceAll(l.server.Name, "-", "_") + ": " +
-		firstChars(l.instructions, codexServerChars)
+		firstChars(firstLine(strings.TrimSpace(l.instructions)), codexServerChars)
 }
 
 const (
@@ -349,8 +340,10 @@ const (
 )
 
 func loadCursor(r *sessionReader) (loadout, error) {
-	l := loadout{servers: r.serversIn(r.places(".cursor/mcp.json", r.home, ".cursor/mcp.json")),
-		atStart: toolNames}
+	l := loadout{servers: serverSet{}, atStart: toolNames}
+	for _, file := range r.places(".cursor/mcp.json", r.home, ".cursor/mcp.json") {
+		l.servers.add(readServerList(r, file), nil)
+	}
 	for _, f := range r.distinct(r.places("AGENTS.md CLAUDE.md", "", "")) {
 		l.parts = append(l.parts, f.as("instructions", f.text))
 	}
@@ -392,8 +385,10 @@ const copilotFiles = ".github/copilot-instructions.md AGENTS.md CLAUDE.md .claud
 // loadCopilot follows the rules of the Copilot CLI, which are the default in VS Code too.
 func loadCopilot(r *sessionReader) (loadout, error) {
 	home := r.userDir("COPILOT_HOME", ".copilot")
-	servers := r.serversIn(r.places(".mcp.json .vscode/mcp.json", home, "mcp-config.json"))
-	l := loadout{servers: servers, atStart: allSchemas}
+	l := loadout{servers: serverSet{}, atStart: copilotTools}
+	for _, file := range append(r.places(".vscode/mcp.json", home, "mcp-config.json"), r.onChain(".github/mcp.json .mcp.json")...) {
+		l.servers.add(serverList{file: file, Servers: r.readServersUnwrapped(file)}, nil)
+	}
 	texts := map[string]bool{} // equal ones count once, which also ends a cycle
 	var add func(kind string, f *markdownFile)
 	add = func(kind string, f *markdownFile) {
@@ -413,13 +408,7 @@ func loadCopilot(r *sessionReader) (loadout, error) {
 			}
 		}
 	}
-	files := r.places("", home, "copilot-instructions.md")
-	for _, dir := range r.chain(r.root) {
-		for name := range strings.FieldsSeq(copilotFiles) {
-			files = append(files, filepath.Join(dir, name))
-		}
-	}
-	for _, f := range r.distinct(files) {
+	for _, f := range r.distinct(append(r.places("", home, "copilot-instructions.md"), r.onChain(copilotFiles)...)) {
 		add("instructions", f)
 	}
 	rules := append(r.places(".github/instructions", home, "instructions"), filepath.Join(r.root, ".github/instructions"))
@@ -429,12 +418,15 @@ func loadCopilot(r *sessionReader) (loadout, error) {
 			add("rule", f)
 		}
 	}
+	for _, f := range r.distinctIn([]string{filepath.Join(r.root, ".claude/rules"), filepath.Join(r.dir, ".claude/rules")}, ".md") {
+		add("rule", f) // whether it heeds their paths is not known
+	}
 	for _, row := range []struct{ kind, ending, shared string }{
 		{"skill", "/SKILL.md", ".agents/skills .claude/skills"},
 		{"agent", ".md", ".claude/agents"},
 	} {
 		folder := row.kind + "s"
-		roots := append(r.places(".github/"+folder, home, folder), r.places(row.shared, r.home, row.shared)...)
+		roots := slices.Concat(r.places("", home, folder), r.places("", r.home, row.shared), r.onChain(".github/"+folder+" "+row.shared))
 		for _, f := range r.distinctIn(roots, row.ending) {
 			if f.description() != "" && !f.meta.isTrue("disable-model-invocation") {
 				l.parts = append(l.parts, f.listed(row.kind))
@@ -442,4 +434,14 @@ func loadCopilot(r *sessionReader) (loadout, error) {
 		}
 	}
 	return l, nil
+}
+
+// copilotTools returns the schemas, or of many tools the names. A server's instructions
+// load only if it is on a list of GitHub's.
+func copilotTools(l *toolList) string {
+	const many = 30
+	if l.allTools >= many && l.launch.DeferTools != "never" {
+		return toolNames(l)
+	}
+	return schemasOf(l.tools...)
 }

@@ -20,10 +20,7 @@ func claudeHome(r *sessionReader) string { return r.userDir("CLAUDE_CONFIG_DIR",
 
 // claudeDirs returns the .claude directories, the user's first.
 func claudeDirs(r *sessionReader) []string {
-	var dirs []string
-	for _, dir := range r.chain(r.root) {
-		dirs = append(dirs, filepath.Join(dir, ".claude"))
-	}
+	dirs := r.onChain(".claude")
 	if own := claudeHome(r); own != "" && !slices.Contains(dirs, own) {
 		dirs = slices.Insert(dirs, 0, own)
 	}
@@ -120,7 +117,7 @@ func (s *settings) heldAtStart(l *toolList) string {
 		name := server + "__" + tool.Name
 		switch {
 		case denied.matches(name, 0, false) || slices.Contains(s.Permissions.Deny, server):
-		case l.launch.AlwaysLoad || tool.Meta.AlwaysLoad || isSearchOff:
+		case *cmp.Or(l.launch.AlwaysLoad, &tool.Meta.AlwaysLoad) || isSearchOff:
 			if tool.Description != nil {
 				cut := firstChars(*tool.Description, most)
 				tool.Description = &cut
@@ -138,11 +135,12 @@ var notAlphanumeric = lazyRegexp(`[^A-Za-z0-9]`)
 // autoMemory returns the start of the notes that Claude Code keeps on a repository.
 func autoMemory(r *sessionReader, set *settings) []loadedText {
 	const mostLines, mostBytes = 200, 25_000
-	if !r.user || set.AutoMemoryEnabled == false {
+	if !r.user || set.AutoMemoryEnabled == false || set.variable("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1" {
 		return nil
 	}
-	project := notAlphanumeric().ReplaceAllString(cmp.Or(r.todaysTop, r.root), "-")
-	f := r.markdown(filepath.Join(claudeHome(r), "projects", project, "memory", "MEMORY.md"))
+	project := notAlphanumeric().ReplaceAllString(r.mainCheckout(), "-")
+	dir := cmp.Or(expandHome(set.AutoMemoryDirectory), filepath.Join(claudeHome(r), "projects", project, "memory"))
+	f := r.markdown(filepath.Join(dir, "MEMORY.md"))
 	if f == nil {
 		return nil
 	}
@@ -241,13 +239,13 @@ func (m *memory) load(kind, file string, hops int) {
 
 // settings are those of Claude Code's that change what it loads.
 type settings struct {
-	EnabledPlugins             map[string]any // true, or a list of versions
-	SkillOverrides             map[string]string
-	SkillListingBudgetFraction float64
-	SkillListingMaxDescChars   int
-	OutputStyle                string
-	AutoMemoryEnabled          any // nil unless it is set
-	Env                        map[string]json.RawMessage
+	EnabledPlugins                   map[string]any // true, or a list of versions
+	SkillOverrides                   map[string]string
+	SkillListingBudgetFraction       float64
+	SkillListingMaxDescChars         int
+	OutputStyle, AutoMemoryDirectory string
+	AutoMemoryEnabled                any // nil unless it is set
+	Env                              map[string]json.RawMessage
 
 	// These add up over the layers.
 	ClaudeMdExcludes       []string
@@ -306,7 +304,7 @@ func claudeServers(r *sessionReader, set *settings, plugins []*plugin) serverSet
 	for _, p := range plugins {
 		found.addPlugin(r, p, set.DisabledMcpjsonServers)
 	}
-	for _, dir := range []string{r.root, r.dir} {
+	for _, dir := range []string{r.mainCheckout(), r.root, r.dir} {
 		local := personal.Projects[filepath.ToSlash(dir)]
 		local.file = personal.file
 		found.add(local, nil)

@@ -228,7 +228,7 @@ func findCommand(r *sessionReader, typed string, known []*component) (*component
 			owner); c != nil {
 			return c, nil
 		}
-		return nil, fmt.Errorf("--command %s %s", typed, r.gaps[r.show(file)])
+		return nil, fmt.Errorf("--command %s %s", typed, r.gaps[r.show(file)].Message)
 	}
 	problem, candidates := "is unknown", distinct(usable)
 	found = distinct(found)

@@ -28,8 +28,6 @@ type sessionOptions struct {
 	connect   []string
 	timeout   time.Duration
 
-	isOlderClaude bool // the model is 4.6 or before
-
 	// Only for a baseline: the top of its own checkout, and of the one it is compared with.
 	top, todaysTop string
 }
@@ -40,12 +38,12 @@ func (o sessionOptions) isBaseline() bool { return o.top != "" }
 // A sessionReader reads what an agent would, and never more than it is allowed to.
 type sessionReader struct {
 	sessionOptions
-	dir, root   string            // the working directory and the repository, as real paths
-	home        string            // with --user
-	windowChars float64           // what Claude Code takes its model to hold
-	realDirs    map[string]string // a cache
-	gaps        map[string]string // why something was not measured, by its name
-	err         error             // a limit that was passed
+	dir, root   string             // the working directory and the repository, as real paths
+	home        string             // with --user
+	windowChars float64            // what Claude Code takes its model to hold
+	realDirs    map[string]string  // a cache
+	gaps        map[string]Finding // on what was not measured, by its name
+	err         error              // a limit that was passed
 }
 
 func newReader(target string, asked sessionOptions) (*sessionReader, error) {
@@ -57,7 +55,7 @@ func newReader(target string, asked sessionOptions) (*sessionReader, error) {
 		sessionOptions: asked,
 		dir:            realPath(target),
 		realDirs:       map[string]string{},
-		gaps:           map[string]string{},
+		gaps:           map[string]Finding{},
 	}
 	r.root = cmp.Or(asked.top, repositoryTop(r.dir))
 	if asked.user {
@@ -74,7 +72,7 @@ func newReader(target string, asked sessionOptions) (*sessionReader, error) {
 // gap in this one's total.
 func (r *sessionReader) aside() *sessionReader {
 	other := *r
-	other.gaps = map[string]string{}
+	other.gaps = map[string]Finding{}
 	other.err = nil
 	return &other
 }
@@ -111,13 +109,48 @@ func (r *sessionReader) places(inProject, home, inHome string) (paths []string) 
 	return paths
 }
 
-const (
-	ruleNotMeasured = "not-measured"
-	cannotBeRead    = "cannot be read: " // opens the message for a file whose size is then unknown
-)
+// onChain returns paths below each directory from the repository's top down.
+func (r *sessionReader) onChain(names string) (paths []string) {
+	for _, dir := range r.chain(r.root) {
+		for name := range strings.FieldsSeq(names) {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	return paths
+}
+
+// mainCheckout returns the one under which Claude Code keeps what all worktrees share.
+func (r *sessionReader) mainCheckout() string {
+	top := cmp.Or(r.todaysTop, r.root)
+	if isWorktree(top) {
+		return filepath.Dir(realPath(commonDir(top)))
+	}
+	return top
+}
+
+const ruleNotMeasured = "not-measured"
 
 func (r *sessionReader) notMeasured(name, format string, args ...any) {
-	r.gaps[name] = cmp.Or(r.gaps[name], fmt.Sprintf(format, args...))
+	r.gaps[name] = cmp.Or(r.gaps[name], Finding{
+		Rule:     ruleNotMeasured,
+		Severity: "medium",
+		File:     escape(name),
+		Message:  escapeInvalid(fmt.Sprintf(format, args...)),
+		gap:      true,
+		advice:   "Mend that, or take a baseline that has it as it is now",
+	})
+}
+
+// unreadable is a failure if it hides instructions.
+func (r *sessionReader) unreadable(name, why string) {
+	r.notMeasured(r.show(name), "%s", why)
+	f := r.gaps[r.show(name)]
+	f.isFailure = strings.HasPrefix(filepath.Ext(name), ".md") || filepath.Base(name) == "rules"
+	f.advice = "Make it a text of at most 4 MiB within the repository, or move it away"
+	if info, err := os.Lstat(name); err == nil && info.Mode().IsRegular() {
+		f.Evidence = fmt.Sprintf("%d bytes", info.Size())
+	}
+	r.gaps[r.show(name)] = f
 }
 
 func (r *sessionReader) mayRead(name string) bool { return r.user || within(r.root, name) }
@@ -145,7 +178,7 @@ func (r *sessionReader) locate(name string) string {
 	info, err := os.Lstat(name)
 	if err != nil {
 		if errors.Is(err, fs.ErrPermission) {
-			r.notMeasured(r.show(name), "%s%v", cannotBeRead, cause(err))
+			r.unreadable(name, "cannot be read: "+cause(err).Error())
 		}
 		return ""
 	}
@@ -158,7 +191,7 @@ func (r *sessionReader) locate(name string) string {
 		real, err = filepath.EvalSymlinks(name)
 	}
 	if err != nil || !r.mayRead(real) {
-		r.notMeasured(r.show(name), "is a link that is broken, or leaves the repository without --user")
+		r.unreadable(name, "is a link that is broken, or leaves the repository without --user")
 		return ""
 	}
 	return real
@@ -175,7 +208,7 @@ func (r *sessionReader) read(name string) (text, real string) {
 		r.err = fmt.Errorf("%s: %w", escape(r.show(name)), err)
 	}
 	if err != nil {
-		r.notMeasured(r.show(name), "%s%v", cannotBeRead, err)
+		r.unreadable(name, "cannot be read: "+err.Error())
 		return "", ""
 	}
 	return text, real
@@ -191,7 +224,7 @@ func (r *sessionReader) list(name string) (paths []string) {
 		r.err = err
 	}
 	if err != nil {
-		r.notMeasured(r.show(name), "%s%v", cannotBeRead, cause(err))
+		r.unreadable(name, "cannot be read: "+cause(err).Error())
 	}
 	for _, d := range listing {
 		paths = append(paths, filepath.Join(name, d.Name()))

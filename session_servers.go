@@ -77,6 +77,8 @@ type toolList struct {
 	tools        []listedTool
 	instructions string
 	err          error // why there is none
+	isAsked      bool  // it was named, or could be started as one of all
+	allTools     int   // of all servers
 }
 
 type listedTool struct {
@@ -94,9 +96,6 @@ func schemasOf(tools ...listedTool) string {
 	}
 	return all.String()
 }
-
-// allSchemas is what an agent holds that defers nothing.
-func allSchemas(l *toolList) string { return schemasOf(l.tools...) + l.instructions }
 
 // A toolSchema is what a model is told of a tool.
 type toolSchema struct {
@@ -142,6 +141,7 @@ func askServers(ctx context.Context, r *sessionReader, loaded loadout) ([]*toolL
 	for _, s := range servers {
 		how, err := s.parse()
 		list := &toolList{server: s, launch: how, err: err}
+		list.isAsked = slices.Contains(picked, s) && (err == nil || !slices.Contains(r.connect, "all"))
 		lists = append(lists, list)
 		switch {
 		case err != nil:
@@ -160,6 +160,13 @@ func askServers(ctx context.Context, r *sessionReader, loaded loadout) ([]*toolL
 	probes.Wait()
 	if ctx.Err() != nil {
 		return nil, errors.New("interrupted; the servers were stopped")
+	}
+	tools := 0
+	for _, list := range lists {
+		tools += len(list.tools)
+	}
+	for _, list := range lists {
+		list.allTools = tools
 	}
 	return lists, nil
 }
@@ -205,23 +212,17 @@ func readServerList(r *sessionReader, name string) (list serverList) {
 	return list
 }
 
-// readServersUnwrapped reads a file in which "mcpServers" is optional.
+// readServersUnwrapped reads a file in which the wrapper around the servers is optional.
 func (r *sessionReader) readServersUnwrapped(name string) (entries map[string]json.RawMessage) {
-	var inner map[string]json.RawMessage
 	r.readConfig(name, &entries)
-	if json.Unmarshal(entries["mcpServers"], &inner) == nil {
-		return inner
+	for _, wrapper := range []string{"mcpServers", "servers"} {
+		var inner map[string]json.RawMessage
+		if json.Unmarshal(entries[wrapper], &inner) == nil {
+			return inner
+		}
 	}
+	maps.DeleteFunc(entries, func(_ string, entry json.RawMessage) bool { return entry[0] != '{' })
 	return entries
-}
-
-// serversIn returns those of some files, the weakest first.
-func (r *sessionReader) serversIn(files []string) serverSet {
-	found := serverSet{}
-	for _, file := range files {
-		found.add(readServerList(r, file), nil)
-	}
-	return found
 }
 
 // A serverSet holds servers by name. A later entry replaces an earlier one.
@@ -259,7 +260,8 @@ type launch struct {
 	Args                             []string
 	Env                              map[string]json.RawMessage
 
-	AlwaysLoad                 bool     // Claude Code's
+	AlwaysLoad                 *bool    // Claude Code's, which overrides a tool's own
+	DeferTools                 string   // Copilot's
 	IncludeTools, ExcludeTools []string // Gemini CLI's
 }
 

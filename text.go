@@ -99,7 +99,7 @@ func breachSentence(r *Report, spell func(name string) string) string {
 	breaches := filter(worstFirst(r.Findings), func(f Finding) bool { return f.breach != "" })
 	var sentences []string
 	for _, f := range first(breaches, 2) {
-		if f.Rule == "over-growth" {
+		if f.Rule == ruleOverGrowth {
 			sentences = append(sentences, "It "+f.Message+".")
 		} else {
 			sentences = append(sentences, spell(shorten(f.File, 48))+" "+f.Message+".")

@@ -116,16 +116,16 @@ func (p *page) items(title string, items []item, rows int) {
 
 func (p *page) servers(s *session, rows int) {
 	listed := filter(s.Servers, func(c serverCost) bool { return c.Status == statusMeasured })
-	var counted, atStart int64
+	var counted, schemas int64
 	for _, c := range listed {
 		counted += c.Tokens
-		atStart += c.DeferredTokens
+		schemas += c.SchemaTokens
 	}
 	note := fmt.Sprintf("%d of %d measured", len(listed), len(s.Servers))
 	if len(s.Servers) == 0 {
 		note = "none"
-	} else if atStart != counted {
-		note += fmt.Sprintf("; %s with schemas deferred, the default", commas(atStart))
+	} else if schemas > counted {
+		note += fmt.Sprintf("; their schemas, which load on demand, are %s", commas(schemas))
 	}
 	p.line("%9s  MCP servers: %s", commas(counted), note)
 	slices.SortStableFunc(listed, func(a, b serverCost) int { return cmp.Compare(b.Tokens, a.Tokens) })

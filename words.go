@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -287,4 +288,17 @@ func endLine(text string) string {
 		return text
 	}
 	return text + "\n"
+}
+
+// onlyPath returns the one target that a directory as the baseline stands for.
+func (o *Options) onlyPath() string { return cmp.Or(strings.Join(o.Paths, ""), ".") }
+
+func firstLine(text string) string { return text[:indexFrom(text, "\n", 0)] }
+
+// indexFrom returns the place of a word at or after another, or else the text's length.
+func indexFrom(text, word string, from int) int {
+	if i := strings.Index(text[from:], word); i >= 0 {
+		return from + i
+	}
+	return len(text)
 }
