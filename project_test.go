@@ -102,6 +102,18 @@ func TestEveryRuleHasItsScenarioAndGolden(t *testing.T) {
 	}
 }
 
+func TestEveryExitStatusHasItsScenario(t *testing.T) {
+	scenarios := readAll(t, "testdata/script/*.txtar")
+	for _, c := range commands {
+		for _, status := range []int{exitWithin, exitOver, exitError} {
+			isPossible := c.name != "mcp" || status != exitOver // a server has no verdict
+			if isPossible && !strings.Contains(scenarios, fmt.Sprintf("\nstatus %d contextbudget %s", status, c.name)) {
+				t.Errorf("no scenario has %s end with status %d", c.name, status)
+			}
+		}
+	}
+}
+
 // TestReadmeSession runs on a dependency: a real tree that go.sum keeps the same.
 func TestReadmeSession(t *testing.T) {
 	dir := strings.TrimSpace(shell(t, ".", "go list -m -f '{{.Dir}}' github.com/rogpeppe/go-internal"))
