@@ -281,14 +281,24 @@ func tokensIn(text string) (found []secret) {
 	return found
 }
 
-// placeholder says what would be there, or is the words of an identifier.
-var placeholder = lazyRegexp(`(?i:example|your|xxxx|bcdefg|1234567|dummy|placeholder|redacted|changeme)|\*\*\*|\.\.\.`)
+// placeholderWords say what would be there.
+var placeholderWords = strings.Fields("example your xxxx bcdefg 1234567 dummy placeholder redacted changeme *** ...")
+
+func hasPlaceholder(value string) bool {
+	value = strings.ToLower(value)
+	return slices.ContainsFunc(placeholderWords, func(word string) bool { return strings.Contains(value, word) })
+}
+
+// matchesWith spares a text that has none of some signs a slow expression that needs one.
+func matchesWith(signs string, syntax *regexp.Regexp, text string) bool {
+	return strings.ContainsAny(text, signs) && syntax.MatchString(text[:min(len(text), 200)])
+}
 
 var joinedWords = lazyRegexp(`^[a-z]*(?:[_.-]+[a-z]+\d{0,3}){2,}[_.-]*$|^[A-Z]*(?:[_.-]+[A-Z]+\d{0,3}){2,}$`)
 
 func isPlaceholder(value string) bool {
 	value = value[:min(len(value), 64)] // by chance, a long one holds any word
-	return placeholder().MatchString(value) || joinedWords().MatchString(value) ||
+	return hasPlaceholder(value) || matchesWith("_.-", joinedWords(), value) ||
 		strings.Trim(value, value[:min(len(value), 4)]) == ""
 }
 
@@ -420,8 +430,8 @@ var (
 	tellingAddress = lazyRegexp(`(?i)(?:key|token|secret|sig|auth|pass|code)\w*=$|hook|/bot\d+:$`)
 	// checksum is random, and no secret.
 	checksum = lazyRegexp(`^(?:sha\d+[-:=]|h1:|md5:|v\d+\.\d+\.)|@(?:sha256:)?[0-9a-f]{40}|^[0-9a-f]+\.\.[0-9a-f]+$`)
-	// expression is a path or a call, or has a class of characters or a template.
-	expression  = lazyRegexp(`^/|\[\^?\w-\w|\\[dwsxu]|\{[\w.,]*\}|[$#]\{|\{\{|^[A-Za-z_][\w.:]*\([\w.,]*\)[;,]?$`)
+	// expression is a call, or has a class of characters or a template.
+	expression  = lazyRegexp(`\[\^?\w-\w|\\[dwsxu]|\{[\w.,]*\}|[$#]\{|\{\{|^[A-Za-z_][\w.:]*\([\w.,]*\)[;,]?$`)
 	leadingName = lazyRegexp(`^[\w.-]+[=:]\b`)
 )
 
@@ -463,16 +473,16 @@ func randomValues(text string, in setting) (values []randomValue) {
 	for start, end := range wordsIn(text, isInValue) {
 		start = afterSign(text, start)
 		word := text[start:end]
-		if len(word) < shortest || !mixesClasses(word) || checksum().MatchString(word[:min(len(word), 200)]) {
+		if len(word) < shortest || !mixesClasses(word) || matchesWith("-:=.@", checksum(), word) {
 			continue
 		}
 		isQuoted := start > 0 && end < len(text) && text[start-1] > ' ' && (text[end] == text[start-1] || text[end] == '\\')
 		isAddress := strings.Contains(word, "://")
-		if !isQuoted {
+		if !isQuoted && strings.ContainsAny(word, "=:") {
 			start += len(leadingName().FindString(word[:min(len(word), 80)]))
 		}
 		if whole := text[start:end]; (isQuoted || in == inConfig) && !isAddress && len(whole) >= shortest &&
-			!strings.ContainsAny(whole, "<>;") && looksRandom(whole) && !expression().MatchString(whole[:min(len(whole), 200)]) {
+			!strings.ContainsAny(whole, "<>;") && looksRandom(whole) && whole[0] != '/' && !matchesWith(`[\{(`, expression(), whole) {
 			values = append(values, randomValue{secret{start, end}, false})
 			continue
 		}
@@ -586,5 +596,5 @@ func isChosen(value string) bool {
 	isSentence := strings.Contains(value, " ") || strings.Contains(value, "%20") ||
 		!strings.ContainsFunc(value, func(r rune) bool { return r < utf8.RuneSelf && isWordRune(r) })
 	return len(value) >= 5 && !isSentence && !reference().MatchString(value) &&
-		!madeUp().MatchString(value) && !placeholder().MatchString(value)
+		!madeUp().MatchString(value) && !hasPlaceholder(value)
 }
