@@ -54,6 +54,8 @@ func BenchmarkRatios(b *testing.B) {
 		{"overview÷rg", command("contextbudget plan", dir), rg},
 		{"map÷rg", command("contextbudget plan --budget 30k --emit text", dir), rg},
 		{"need÷rg", command("contextbudget plan --need", need, dir), rg},
+		{"name÷rg", command("contextbudget find ParseInLocation", dir), rg},
+		{"question÷rg", command("contextbudget find", need, dir), rg},
 		{"find_context÷rg", command("sh -c", shellWords("echo", call)+" | "+shellWords(bin, "mcp", dir)), rg},
 		{"issue÷rg", command(issue, dir), rg},
 		{"text÷rg", command(issue+" --budget 30k --emit text", dir), rg},

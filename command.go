@@ -236,6 +236,9 @@ func answerPlan(ctx context.Context, req *request) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
+	if req.plan.isReply { // which has no figures
+		return &document{Report: p.before, Plan: &planSection{facts: p}}, nil
+	}
 	return planDocument(p, cmp.Or(req.Depth, 1)), nil
 }
 

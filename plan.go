@@ -88,7 +88,7 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	if err := p.pin(ctx); err != nil {
 		return nil, err
 	}
-	if p.need != nil {
+	if l := p.lookup(); p.need != nil && (!l.isSure() || l.isPlaces || strings.Contains(l.literal, ".")) { // a bare name is no path
 		p.markNamed(found.entries, p.files)
 		p.followPlaces(ctx, p.files)
 	}
@@ -104,7 +104,9 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	if err != nil {
 		return p, cmp.Or(context.Cause(ctx), err)
 	}
-	p.after = p.reportKept(o)
+	if !asked.isReply {
+		p.after = p.reportKept(o)
+	}
 	return p, context.Cause(ctx)
 }
 
@@ -131,7 +133,7 @@ func (p *plan) makeList(ctx context.Context) error {
 // makeText answers exactly if it can. What stands nowhere as it is may still be there in
 // another case or form.
 func (p *plan) makeText(ctx context.Context) error {
-	if p.need != nil && p.need.lookup != nil {
+	if p.lookup() != nil {
 		if o, ok := p.answer(ctx, p.dropPrivate(ctx)); ok {
 			o.notes = append(o.notes, p.notSearched(false))
 			p.noText = p.compose(ctx, func(int64, int64) offer { return o })

@@ -203,6 +203,13 @@ type planner struct {
 	records map[*Entry]*file // of the texts that the scan has opened
 }
 
+func (p *planner) lookup() *lookup {
+	if p.need == nil {
+		return nil
+	}
+	return p.need.lookup
+}
+
 // aim returns the most tokens to keep once anything has to go. A twentieth is left
 // for the error of the estimate.
 func (p *planner) aim() int64 { return p.budget - (p.budget-1)/20 - 1 }
@@ -277,7 +284,7 @@ func (p *planner) watch(e *Entry) func(*input) {
 		if f.searched {
 			p.searchIn(f, piece)
 		}
-		if p.need != nil && p.need.lookup != nil && !f.isSecret {
+		if p.lookup() != nil && !f.isSecret {
 			f.found = occurrences(f.found, p.need.lookup.needles, piece)
 		}
 	})

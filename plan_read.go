@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A file of up to so many bytes and lines is read whole. A larger one is taken in
@@ -21,6 +22,9 @@ const (
 	notebookSize = 32 << 20 // which is mostly pictures, and can only be decoded whole
 )
 
+// pieces spares each large file a buffer of its own.
+var pieces = sync.Pool{New: func() any { return new([]byte) }}
+
 // inPieces regroups the chunks of an input into pieces that end with a line.
 func inPieces(name string, use func(piece []byte, last bool)) func(*input) {
 	var pending []byte
@@ -30,11 +34,15 @@ func inPieces(name string, use func(piece []byte, last bool)) func(*input) {
 			use(in.text, true)
 			return
 		}
+		if pending == nil {
+			pending = (*pieces.Get().(*[]byte))[:0]
+		}
 		pending = append(pending, in.text...)
 		lines += bytes.Count(in.text, []byte("\n"))
 		switch {
 		case in.last:
 			use(pending, true)
+			pieces.Put(&pending)
 		case isNotebook(name) && len(pending) < notebookSize:
 		case len(pending) > pieceSize || lines > pieceLines:
 			tail := len(pending) / 2
