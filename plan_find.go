@@ -186,7 +186,7 @@ func (a *exactAnswer) fileNamed(ctx context.Context, needle int, n name) (defs [
 		stem := stemOfPath(f.Path)
 		return standing(f) == 0 && (stem == n.word || stem == kebab(n.word)) && (f.found == nil || f.found[needle].lines == 0)
 	}), 12)) {
-		defs = append(defs, definition{f, def{span: f.text.all(), head: 1, name: n.word, role: definer}})
+		defs = append(defs, definition{f, def{span: f.text.all(), head: 1, name: n.word, role: container}})
 	}
 	return defs
 }
@@ -201,7 +201,7 @@ func (a *exactAnswer) addDefinitions(defs []definition) {
 			a.picks = append(a.picks, t.pickOf(d.span, restWorth))
 		case d.body().size() > longest && !d.isFunction():
 			a.picks = append(a.picks, t.pickOf(span{d.first, d.head + opening}, nameWorth))
-			for _, member := range filter(t.defs, func(m def) bool { return m.within == d.fullName() && m.isFunction() }) {
+			for _, member := range filter(t.defs, func(m def) bool { return d.holds(m.span) && m.isFunction() }) {
 				a.picks = append(a.picks, t.pickOf(member.span, restWorth*(1-1/float64(1+member.size()))))
 			}
 		default:
