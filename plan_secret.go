@@ -577,8 +577,8 @@ func passwordsIn(text string, in setting) (found []secret) {
 }
 
 var (
-	// innerPass is the end of some other word, as in bypass.
-	innerPass = lazyRegexp(`(?:[a-z]pw|(?:[Bb]y|[Cc]?om|[Ss]ur)[Pp]ass|(?:BY|COM)PASS|OLDPW)`)
+	// innerPass is the end of some other word, as in bypass, or a test's verdict.
+	innerPass = lazyRegexp(`(?:[a-z]pw|(?:[Bb]y|[Cc]?om|[Ss]ur)[Pp]ass|(?:BY|COM)PASS|OLDPW|-- PASS:)`)
 	// directive stands before a name whose value follows a mere blank.
 	directive = lazyRegexp(`^\s*(?:ENV |ARG )?[\w.-]*$|\s--?[\w-]*$`)
 	// fieldName is likelier the next of a list than a password.
