@@ -538,9 +538,9 @@ func (p *plan) offerForNeed(ctx context.Context, room, closing int64) (o offer) 
 	case logFormat:
 		o.picks, o.least, taskRoom = p.matches(p.candidates), matchWorth/2, room/2
 	default:
-		o.picks, o.least = p.matches(p.candidates), matchWorth*min(0.075, 150/float64(p.budget))
+		o.picks, o.least = p.matches(p.candidates), matchWorth*min(0.075, 300/float64(p.budget))
 		if p.need.isLong() { // an issue's fix is less often at its best match
-			o.least /= 200
+			o.least /= 400
 		}
 		o.picks = append(o.picks, p.calleesOfBest(ctx, p.files, o.picks, o.least*0.9)...)
 	}

@@ -166,6 +166,9 @@ func (n *need) addLog() {
 		if p.weight == saidInProse && (n.title == "" || codeName().MatchString(p.text)) {
 			n.title = p.text
 		}
+		if p.weight == saidInProse { // it may name the test, or what was tested
+			n.addCalls(compoundName().FindAllString(p.text, 3))
+		}
 	}
 	n.title = cmp.Or(n.title, "the end of a log")
 }
@@ -235,7 +238,8 @@ var (
 	// commitType opens a subject, and says nothing of where the change is.
 	commitType = lazyRegexp(`^(?i:fix|feat|chore|refactor|perf|style|bug|bugfix)(\(.*?\))?!?:`)
 	// codeName is a word that no sentence would have.
-	codeName = lazyRegexp(`[a-z](?:[A-Z]|_|::)[a-zA-Z]|\w\.\w+:\d`)
+	codeName     = lazyRegexp(`[a-z](?:[A-Z]|_|::)[a-zA-Z]|\w\.\w+:\d`)
+	compoundName = lazyRegexp(`\w*[a-z](?:[A-Z]|_[a-z])\w*`)
 	// pasted is how a line of a log, a trace or a list of versions starts.
 	pasted = lazyRegexp(`^(?:Traceback \(|at \S+ ?\(|at \S+:\d|File "|\[?\d{4}-\d\d-\d\d|\[?\d\d:\d\d|` +
 		`\[?(?:DEBUG|INFO|WARN|TRACE)\b|#\d+ +0x|(?:[-*] )?[\w.-]+(?: version)?(?::|==| ) *v?\d+\.\d\S*$)`)

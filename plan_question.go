@@ -115,8 +115,13 @@ func (p *planner) bestLineOf(best pick) []pick {
 // callees are for the functions that the need starts to call, or whose call failed.
 func (c *candidate) callees() (picks []pick) {
 	const shortLines = 25 // of a longer one, a review needs only the signature
+	counts := map[string]int{}
 	for _, d := range c.defined {
-		if !c.n.called[d.name] || c.n.words[d.name].definers > mostDefiners || !d.isFunction() {
+		counts[d.name]++
+	}
+	for _, d := range c.defined {
+		isCallable := d.isFunction() || d.role == container && d.body().size() <= shortLines
+		if !c.n.called[d.name] || max(c.n.words[d.name].definers, counts[d.name]) > mostDefiners || !isCallable {
 			continue
 		}
 		if d.body().size() > shortLines && c.n.task.format == diffFormat {
