@@ -60,8 +60,12 @@ func passagePicks(all []*candidate) (picks []pick) {
 	picks = scaled(picks, 1/total)
 	// A likely file is worth a look, though no one of its passages stands out.
 	for i, c := range all {
+		look := 0.2 * math.Sqrt(c.probability)
+		if c.n.isLong() { // an issue says enough to tell where to look
+			look = 0.1 * c.probability
+		}
 		if firsts[i] < len(picks) && picks[firsts[i]].text == c.text {
-			picks[firsts[i]].worth += 0.2 * math.Sqrt(c.probability)
+			picks[firsts[i]].worth += look
 		}
 	}
 	return picks
