@@ -1,14 +1,16 @@
 // Contextbudget tells what a tree costs in context-window tokens, and hands a model the
 // text that fits.
 //
-//	contextbudget budget  [path...]   does it fit, and where do the tokens go
-//	contextbudget plan    [path...]   what to keep so that it fits, or the text
-//	contextbudget session [path]      what an agent loads before the first prompt
-//	contextbudget mcp     [path...]   tools for agents, on stdio
+//	contextbudget find [NEED] [path...]  the code for a name, a place or a question
+//	contextbudget budget  [path...]      does it fit, and where do the tokens go
+//	contextbudget plan    [path...]      what to keep so that it fits, or the text
+//	contextbudget session [path]         what an agent loads before the first prompt
+//	contextbudget mcp     [path...]      tools for agents, on stdio
 //
 // Copied into another module, [Run] is the whole program and [Measure] is counting alone.
-// Exported names, flags, exit statuses, JSON keys and MCP arguments are permanent: a
-// release may add to them, and never renames or removes one.
+// A program that follows the docs keeps working. Exported names, flags, exit statuses, JSON
+// keys and MCP arguments change only where users gain, with the step in CHANGELOG.md, and
+// what a release saved opens in every later one.
 //
 // # The flow
 //
@@ -27,43 +29,39 @@
 //
 // # A plan
 //
-// Every text is split into blocks, every block has a worth, and the worthiest that fit are
-// taken. An issue, a failed build, a review and an overview differ only in how a text is
-// split and where worth comes from.
+// A text is its lines. A plan picks spans of them, each with a worth. It takes the worthiest,
+// and stops when the rest is not worth reading. Replies differ only in where picks come from.
 //
-//  1. The need becomes terms, names and places (plan_need.go).
-//  2. The scan searches each file for all of the terms at once (plan_search.go). There is no
-//     index: it would have to be stored, and would go stale.
-//  3. What is private or waste goes (plan.go), and the rest is ranked (plan_rank.go). The
-//     scan's hits are too rough to order the best files, and reading all files twice is too
-//     slow, so only a few dozen candidates are read again and judged by a table of features.
-//  4. A file that may be shown is read (plan_file.go, plan_read.go), masked (plan_secret.go)
-//     and split (plan_block.go, plan_log.go). Masks come first, so that no block starts in
-//     the middle of a key. Code is split by indentation, which needs no parser and works for
-//     languages that nobody listed.
-//  5. One loop takes blocks by falling worth (plan_take.go). Headings cost tokens too, so the
-//     Markdown is made beside the choosing (plan_text.go, and plan_map.go with no need).
+//  1. The need becomes terms (plan_need.go), places (plan_place.go) and perhaps a lookup
+//     (plan_lookup.go).
+//  2. The scan searches each file for all of them at once (plan_file.go, plan_search.go).
+//     There is no index: it would have to be stored, and would go stale.
+//  3. What is private or waste goes (plan.go). A lookup needs no ranking. For any other need,
+//     a few dozen candidates are judged by a table of features (plan_rank.go), since the
+//     scan's hits are too rough and reading all files twice is too slow.
+//  4. A file that may be shown is read whole (plan_read.go), masked (plan_secret.go) and split
+//     (plan_split.go) into a text (plan_text.go). Masks come first, so that no pick starts in
+//     the middle of a key. Code is split by indentation, which works for languages that
+//     nobody listed.
+//  5. Picks come from a lookup (plan_find.go), a question (plan_question.go, plan_match.go), a
+//     log (plan_log.go), a diff (plan_diff.go, plan_review.go) or the overview (plan_map.go).
+//  6. One loop takes them by falling worth, and the Markdown follows from the lines that it
+//     took (plan_draft.go).
 //
 // # Words
 //
-//	target     a path that the user gave
 //	entry      a file that was counted, or anything that was left out
 //	kind       what a file is by its name or its opening: test, generated, secret, ...
 //	waste      the kinds that nobody should read
-//	tier       a file's place in the order of kinds, from data up to source and the README
-//	need       the task: a few words, an issue, a log or a diff
+//	tier       a file's place in the order of the other kinds
+//	need       the task: a name, a question, an issue, a log or a diff
+//	lookup     a need that may have an exact answer
 //	term       a stem of the need's, or two in a row; a hit is how often a text has one
 //	place      a line or a range that the need points at
-//	candidate  a file that is read again, and gets a probability
-//	format     how a text is split: as code, prose, data, a notebook, a log or a diff
-//	block      a part of a text that makes sense alone: a definition, section, hunk or line
-//	head       a definition's signature or a section's heading; an outline is a file's heads
-//	worth      the order in which blocks are taken
-//	excerpt    some blocks that are shown together; an offer is a few that go in at once
+//	passage    a span that makes sense alone, such as a function or a section
+//	pick       lines that are shown together or not at all, with their worth
 //	room       the tokens that are not yet given out
 //	shape      a log's line but for its digits, times and ids
-//	mask       what stands for a secret in a text
-//	estimator  a way from text to tokens; a model is a language model
-//	finding    one thing worth knowing in a report; a gap is one that makes a total incomplete
+//	gap        a finding that makes a total incomplete
 //	gate       a run that fails on a budget, a limit or growth beyond a baseline
 package main

@@ -54,9 +54,9 @@ func readAll(t testing.TB, pattern string) (text string) {
 
 // readmeBlock returns the README's fenced block that holds the given words.
 func readmeBlock(t *testing.T, words string) string {
-	for _, m := range regexp.MustCompile("(?s)```\\w+\n(.*?)```").FindAllStringSubmatch(readAll(t, "README.md"), -1) {
-		if strings.Contains(m[1], words) {
-			return m[1]
+	for _, m := range regexp.MustCompile("(?s)````\\w+\n(.*?)````|```\\w+\n(.*?)```").FindAllStringSubmatch(readAll(t, "README.md"), -1) {
+		if strings.Contains(m[1]+m[2], words) {
+			return m[1] + m[2]
 		}
 	}
 	t.Fatalf("the README has no block with %q", words)
