@@ -19,7 +19,7 @@ import (
 
 const (
 	toolName = "contextbudget"
-	version  = "0.3.0"
+	version  = "0.4.0"
 )
 
 // The values of [Report.Verdict].
