@@ -88,7 +88,7 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	if err := p.pin(ctx); err != nil {
 		return nil, err
 	}
-	if l := p.lookup(); p.need != nil && (!l.isSure() || l.isPlaces || strings.Contains(l.literal, ".")) { // a bare name is no path
+	if p.need != nil && strings.ContainsAny(joined(p.need.task.lines), `./\0123456789`) { // or else it has no path or line
 		p.markNamed(found.entries, p.files)
 		p.followPlaces(ctx, p.files)
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 )
 
 // A lookup is a need that may be answered exactly.
@@ -99,7 +98,12 @@ func (l *lookup) isSure() bool {
 // index returns where the needle stands in a text from some place on, or else -1.
 func (n needle) index(text []byte, from int) int {
 	// The search is quickest from a byte that is rare.
-	rare := max(strings.IndexFunc(n.text, func(r rune) bool { return unicode.IsUpper(r) || strings.ContainsRune("-bfgjkqvwxyz", r) }), 0)
+	rare := 0
+	for _, some := range []string{"-bfgwy", "jkqvxz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"} {
+		if at := strings.IndexAny(n.text, some); at >= 0 {
+			rare = at
+		}
+	}
 	isInWord := func(i int) bool { return i >= 0 && i < len(text) && (isAlphanumeric(text[i]) || text[i] == '_') }
 	for n.text != "" && from+rare <= len(text) {
 		at := bytes.Index(text[from+rare:], []byte(n.text[rare:]))

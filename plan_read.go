@@ -257,7 +257,11 @@ func (r *reading) add(piece []byte, last bool) {
 	if last && r.isRest {
 		r.length++
 	}
-	r.lines = append(r.lines, lines...)
+	if isFirst {
+		r.lines = lines
+	} else {
+		r.lines = append(r.lines, lines...)
+	}
 	r.defined -= len(r.defs)
 	r.split(r.lines[len(r.lines)-len(lines):], isFirst)
 	r.defined += len(r.defs)
