@@ -224,7 +224,7 @@ func answerBudget(ctx context.Context, req *request) (*document, error) {
 
 func answerPlan(ctx context.Context, req *request) (*document, error) {
 	if req.needFrom != "" {
-		req.plan.needName = fmt.Sprintf("--need-from %q", req.needFrom)
+		req.plan.needName = cmp.Or(req.plan.needName, fmt.Sprintf("--need-from %q", req.needFrom))
 		in, err := openInput(req.needFrom, req.Stdin)
 		if err != nil {
 			return nil, fmt.Errorf("%s cannot be read: %w", req.plan.needName, err)

@@ -217,6 +217,7 @@ func (r *request) takeNeed() error {
 	case "":
 		return nil
 	case "-":
+		r.plan.needName = "the need on standard input"
 		return setNeedFrom(r, "-")
 	}
 	r.plan.hasNeed = true

@@ -377,7 +377,7 @@ func (n *need) addTerms() error {
 		said.weight = said.ownWeight()
 	}
 	if t.terms == nil {
-		return errors.New("has no words to search for")
+		return errors.New(`has no words to search for; to find signs as they are, put them in "double quotes"`)
 	}
 	return nil
 }

@@ -141,5 +141,6 @@ func linesAt(rest string) (lines span, ok bool) {
 	}
 	lines.first, _ = strconv.Atoi(m[1] + m[3])
 	lines.last, _ = strconv.Atoi(m[2])
+	lines.first = max(lines.first, 1)
 	return span{lines.first, max(lines.first, lines.last)}, true
 }
