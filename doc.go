@@ -36,8 +36,8 @@
 //     (plan_lookup.go).
 //  2. The scan searches each file for all of them at once (plan_file.go, plan_search.go).
 //     There is no index: it would have to be stored, and would go stale.
-//  3. What is private or waste goes (plan.go). A lookup needs no ranking. For any other need,
-//     a few dozen candidates are judged by a table of features (plan_rank.go), since the
+//  3. What is private or waste goes (plan_choose.go). A lookup needs no ranking. For any other
+//     need, a few dozen candidates are judged by a table of features (plan_rank.go), since the
 //     scan's hits are too rough and reading all files twice is too slow.
 //  4. A file that may be shown is read whole (plan_read.go), masked (plan_secret.go) and split
 //     (plan_split.go) into a text (plan_text.go). Masks come first, so that no pick starts in
@@ -46,7 +46,7 @@
 //  5. Picks come from a lookup (plan_find.go), a question (plan_question.go, plan_match.go), a
 //     log (plan_log.go), a diff (plan_diff.go, plan_review.go) or the overview (plan_map.go).
 //  6. One loop takes them by falling worth, and the Markdown follows from the lines that it
-//     took (plan_draft.go).
+//     took (plan_draft.go). The task has its share of the room first (plan_compose.go).
 //
 // # Words
 //

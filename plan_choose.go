@@ -1,0 +1,232 @@
+// A plan and its choice of whole files: those that are pinned, those that are sifted out,
+// and those that a list keeps.
+
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+)
+
+// planOptions say what to plan for.
+type planOptions struct {
+	need     io.Reader // nil if there is none
+	needName string    // for errors about it
+	keep     []string
+	text     bool // show the files, and do not only choose among them
+	isReply  bool // to find or its tool, so no match is an answer
+	hasNeed  bool // the caller has it, so it is not read back
+	maxBytes int  // of that text; 0 for any
+}
+
+// A plan says what to keep of a tree.
+type plan struct {
+	*planner
+	files         []*file // all that were counted
+	ranked        []*file // those that sifting left, the best first
+	candidates    []*candidate
+	before, after *Report // on all that was counted, and on what is kept
+	hasModel      bool
+	asked         planOptions
+
+	// Of a list:
+	readFirst []lineRange
+	oversized []*file
+	// Of a text:
+	text, counts string
+	masked       []string // what shows a mask
+	isMiss       bool     // nothing matches the need
+	noText       error    // why there is none, which is a verdict and no failure
+}
+
+// pin marks the files that the patterns keep. A secret or an ignored file is kept
+// only by its own name, though naming a directory that is all ignored keeps that.
+func (p *plan) pin(ctx context.Context) error {
+	r, keep := p.before, p.asked.keep
+	all := userPatterns(keep...)
+	for _, pattern := range keep {
+		pattern, negated := strings.CutPrefix(pattern, "!")
+		one := userPatterns(pattern)
+		matches := filter(r.entries, func(e *Entry) bool { return e.isCoveredBy(one) })
+		counted := filter(matches, (*Entry).isCounted)
+		switch {
+		case matches == nil:
+			return fmt.Errorf("the keep pattern %q matches nothing in %s", pattern, r.Target)
+		case negated:
+			continue
+		case counted == nil:
+			return fmt.Errorf("the keep pattern %q matches no counted file: %s is skipped as %s",
+				pattern, escape(matches[0].Path), matches[0].Skipped)
+		}
+		literal := one.first.literal
+		allIgnored := !slices.ContainsFunc(counted, func(e *Entry) bool { return e.kinds&neverKept == 0 })
+		for _, e := range filter(matches, func(e *Entry) bool { return e.isCoveredBy(all) }) {
+			isPrivate := e.kinds&neverKept != 0 && !(literal && allIgnored) ||
+				e.isCounted() && !p.mayHandOn(ctx, p.records[e])
+			switch {
+			case isPrivate && !(literal && one.matches(e.Path, e.from.above, false)):
+			case isUnmeasured(e):
+				return fmt.Errorf("the keep pattern %q cannot be met: %s is skipped as %s",
+					pattern, escape(e.Path), e.Skipped)
+			case e.isCounted():
+				p.records[e].keep = keepWhole
+			}
+		}
+	}
+	return nil
+}
+
+// sift leaves out what is private, and then as much waste as it has to. It reports
+// whether the rest can all be kept.
+func (p *plan) sift(ctx context.Context) (files []*file, fits bool) {
+	files = p.dropPrivate(ctx)
+	room := p.budget
+	canAllStay := func() bool { return p.need == nil && p.cost(files) <= room }
+	for _, w := range filter(waste, func(w tier) bool { return w.kind&neverKept == 0 }) {
+		if canAllStay() {
+			return files, true
+		}
+		room = p.aim()
+		// If that is all there is, it is what the user came to read.
+		if slices.ContainsFunc(files, func(f *file) bool { return f.Tokens > 0 && (f.isPinned() || f.kinds&w.kind == 0) }) {
+			files = leaveOut(files, w.what, func(f *file) bool {
+				isWanted := f.tier == guideTier && f.depth == 0 || f.share == 1
+				return f.kinds&w.kind != 0 && !isWanted
+			})
+		}
+	}
+	if !canAllStay() {
+		files = leaveOutDuplicates(files)
+	}
+	return files, canAllStay()
+}
+
+// dropPrivate checks the texts of the files too, if they may all be handed on.
+func (p *plan) dropPrivate(ctx context.Context) []*file {
+	files := leaveOut(p.files, likelySecret, p.isPrivate)
+	for _, w := range waste {
+		files = leaveOut(files, w.what, func(f *file) bool { return f.kinds&w.kind&neverKept != 0 })
+	}
+	if sumTokens(files)/2 <= p.budget && !(p.forText && p.need != nil) {
+		p.check(ctx, files...)
+	}
+	return leaveOut(files, likelySecret, p.isPrivate)
+}
+
+// cost returns about how many tokens the files take whole.
+func (p *planner) cost(files []*file) (tokens int64) {
+	if !p.forText {
+		return sumTokens(files)
+	}
+	for _, f := range files {
+		tokens += p.shownTokens(f)
+		if tokens <= p.budget { // past that, the headings change nothing
+			tokens += p.est.tokens(fenced(f.Path, f.Path, " "))
+		}
+	}
+	return tokens
+}
+
+// leaveOutDuplicates keeps the most valuable of each set of equal files. Empty
+// files cost nothing, and their names often mean something.
+func leaveOutDuplicates(files []*file) []*file {
+	kept := map[uint64]*file{}
+	for _, f := range files {
+		other := kept[f.fingerprint]
+		if other == nil || cmp.Or(int(f.keep-other.keep), cmp.Compare(f.share, other.share), -byScore(f, other)) > 0 {
+			kept[f.fingerprint] = f
+		}
+	}
+	return leaveOut(files, duplicate, func(f *file) bool { return f.Tokens > 0 && kept[f.fingerprint] != f })
+}
+
+// confidence is the probability that the first file is the one that the need is about.
+func (p *plan) confidence() float64 {
+	if len(p.ranked) == 0 {
+		return 0
+	}
+	return p.ranked[0].probability
+}
+
+// list keeps whole files: each in turn, if it still fits. It says what to read first,
+// and what does not fit.
+func (p *plan) list(ctx context.Context, fits bool) {
+	order := filter(p.ranked, func(f *file) bool { return !f.isPinned() && !fits })
+	room := p.aim() - sumTokens(filter(p.ranked, (*file).isPinned))
+	for _, f := range order {
+		switch {
+		case f.Tokens > room && p.need != nil:
+			f.step = weakerMatch
+		case f.Tokens > room:
+			f.step = tiers[f.tier].what
+		case !p.mayHandOn(ctx, f):
+			f.step = likelySecret
+		default:
+			room -= f.Tokens
+		}
+	}
+	if sumTokens(filter(p.ranked, (*file).isKept)) == 0 {
+		// Any file is better than none: the best that fits the budget, or else the best
+		// of all, to be read in ranges.
+		upTo := func(room int64) func(*file) bool {
+			return func(f *file) bool { return f.Tokens > 0 && f.Tokens <= room && p.mayHandOn(ctx, f) }
+		}
+		if best := cmp.Or(find(order, upTo(p.budget)), find(order, upTo(math.MaxInt64))); best != nil {
+			best.step = ""
+		}
+	}
+	kept := filter(p.ranked, (*file).isKept)
+	p.check(ctx, kept...) // so that a secret which was named is warned of
+	if p.need != nil {
+		p.readFirst = p.firstRanges()
+	}
+	if sumTokens(kept) > p.budget {
+		p.oversized = p.censusOf(ctx, kept)
+	}
+}
+
+// firstRanges are the first picks that a text would take from the first few files.
+func (p *plan) firstRanges() (ranges []lineRange) {
+	size := find(treeSizes, func(s treeSize) bool { return len(p.files) < s.below })
+	files := first(filter(p.ranked, func(f *file) bool { return f.probability > 0 }), size.files)
+	var picks []pick
+	for _, f := range files {
+		own := p.matches(filter(p.candidates, func(c *candidate) bool { return c.file == f }))
+		slices.SortStableFunc(own, worthierFirst)
+		picks = slices.Concat(picks, first(own, 1), scaled(own, f.probability/2))
+	}
+	d := trial(plainEstimator, picks, size.chars*int64(len(files))/4)
+	for _, f := range files {
+		runs := d.bestRunsFirst(f.text)
+		if runs != nil && f.text.format == notebookFormat { // its cells' lines are not the file's
+			ranges = append(ranges, lineRange{escape(f.Path), 1, f.lines, f.Tokens})
+			continue
+		}
+		for _, run := range runs {
+			ranges = append(ranges, lineRange{escape(f.Path), run[0].number, run[len(run)-1].number, p.est.tokens(joined(run))})
+		}
+	}
+	return ranges
+}
+
+// censusOf takes one of each kept file that alone is over the aim, or of the largest
+// few if it is only their sum that does not fit.
+func (p *planner) censusOf(ctx context.Context, kept []*file) []*file {
+	kept = slices.SortedFunc(slices.Values(kept), func(a, b *file) int { return largerEntryFirst(a.Entry, b.Entry) })
+	files := filter(kept, func(f *file) bool { return f.Tokens > p.aim() })
+	if files == nil {
+		files = first(kept, 3)
+	}
+	inParallel(ctx, 0, filter(files, func(f *file) bool { return f.census == nil }), func(f *file) {
+		c := &census{est: p.est, most: p.aim()}
+		if f.reread(ctx, inPieces("", func(piece []byte, last bool) { c.add(f.Path, piece, last) })) {
+			f.census = c
+		}
+	})
+	return filter(files, func(f *file) bool { return f.census != nil })
+}
