@@ -117,8 +117,9 @@ func clusterSecretsIn(text string) (found []secret) {
 	}
 	for _, data := range valuesIn(text, clusterData()) {
 		for _, s := range valuesIn(text[data.start:data.end], secretLine()) {
-			if s = (secret{data.start + s.start, data.start + s.end}); !reference().MatchString(text[s.start:s.end]) {
-				found = append(found, s)
+			value := secret{data.start + s.start, data.start + s.end}
+			if !reference().MatchString(text[value.start:value.end]) {
+				found = append(found, value)
 			}
 		}
 	}
