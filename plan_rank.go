@@ -79,23 +79,34 @@ func (p *planner) markNamed(entries []*Entry, files []*file) {
 // followPlaces adds to a log or a diff the names that it only points at: those of
 // the definitions that a diff changes, and those that the code at a fault calls.
 func (p *planner) followPlaces(ctx context.Context, files []*file) {
-	const mostFiles, mostPlaces, leadUp = 200, 40, 15
-	n := p.need
-	files = filter(files, func(f *file) bool { return f.change != nil || f.places != nil && n.isOutput() })
+	const mostFiles = 200
+	files = filter(files, func(f *file) bool { return f.change != nil || f.places != nil && p.need.isOutput() })
 	for _, f := range p.read(ctx, first(files, mostFiles)) {
 		if f.change != nil {
-			f.places, f.isApplied = n.task.placesIn(f.text, f.change)
+			p.need.followChange(f)
+		} else {
+			p.need.followFaults(f)
 		}
-		for _, d := range f.defsAtPlaces() {
-			if f.change != nil && f.tier == sourceTier {
-				n.remarks = append(n.remarks, remark{d.name, saidInTitle / 2})
-			}
-		}
-		for _, place := range first(f.places, mostPlaces) {
-			at := spanOf(f.text.numbered(place))
-			if d := f.text.around(at, hasBody); f.change == nil && d.name != "" { // what led up to the fault
-				n.addCalls(callsIn(joined(f.text.in(span{max(d.head+1, at.first-leadUp), at.last}))))
-			}
+	}
+}
+
+func (n *need) followChange(f *file) {
+	f.places, f.isApplied = n.task.placesIn(f.text, f.change)
+	if f.tier != sourceTier {
+		return
+	}
+	for _, d := range f.defsAtPlaces() {
+		n.remarks = append(n.remarks, remark{d.name, saidInTitle / 2})
+	}
+}
+
+// followFaults takes the calls in the lines that lead up to each.
+func (n *need) followFaults(f *file) {
+	const mostPlaces, leadUp = 40, 15
+	for _, place := range first(f.places, mostPlaces) {
+		at := spanOf(f.text.numbered(place))
+		if d := f.text.around(at, hasBody); d.name != "" {
+			n.addCalls(callsIn(joined(f.text.in(span{max(d.head+1, at.first-leadUp), at.last}))))
 		}
 	}
 }
