@@ -76,7 +76,6 @@ func (c *fileDiff) addHunk(lines []line) (size int) {
 
 func (c *fileDiff) addHeader(text string, index int) {
 	c.header.last = index
-	c.isNew = c.isNew || hasAnyPrefix(text, "new file mode", "--- /dev/null")
 	c.isGone = c.isGone || hasAnyPrefix(text, "deleted file mode", "+++ /dev/null")
 	m := fileHeader().FindStringSubmatch(text)
 	if m == nil {

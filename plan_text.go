@@ -107,7 +107,7 @@ const (
 type fileDiff struct {
 	path, oldPath  string
 	names          [2]string // of the old and the new side, with any prefix
-	isNew, isGone  bool
+	isGone         bool
 	kinds          kind
 	added, removed int
 	header         span
