@@ -32,24 +32,12 @@ type patternSet struct {
 type pattern struct {
 	line                       int
 	negated, dirOnly, anchored bool
-	literal                    bool
 	text                       string   // of a literal one, without its escapes
-	parts                      [][]atom // of any other, one for each path component; nil is "**"
+	parts                      []string // of any other: each path component, as [path.Match] takes it
 	longest, tail              string   // literal text that any match holds, and ends in
 }
 
-// An atom matches any run of bytes, one byte of a set, or one given byte.
-type atom struct {
-	star bool
-	char byte
-	set  *byteSet
-}
-
-type byteSet [4]uint64
-
-func (s *byteSet) has(c byte) bool { return s[c/64]>>(c%64)&1 != 0 }
-
-var anyByte = &byteSet{^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)}
+func (p *pattern) isLiteral() bool { return p.parts == nil }
 
 // userPatterns compiles patterns that a person typed, where ./docs means /docs.
 func userPatterns(lines ...string) *patternSet {
@@ -81,9 +69,9 @@ func (s *patternSet) add(p *pattern) {
 	s.first = cmp.Or(s.first, p)
 	s.negates = s.negates || p.negated
 	switch ext := path.Ext(p.tail); {
-	case p.literal && p.anchored:
+	case p.isLiteral() && p.anchored:
 		s.paths[p.text] = append(s.paths[p.text], p)
-	case p.literal:
+	case p.isLiteral():
 		s.names[p.text] = append(s.names[p.text], p)
 	case ext != "":
 		s.extensions[ext] = append(s.extensions[ext], p)
@@ -92,181 +80,133 @@ func (s *patternSet) add(p *pattern) {
 	}
 }
 
-// maxAtoms is more than any path has bytes, so a longer pattern is of no use.
-const maxAtoms = 1 << 15
+const (
+	classMember = `\[:[^\]]*:\]|\\.|[^\]\\]`
+	classSyntax = `\[(?:[!^](?:\]|` + classMember + `)|\[:[^\]]*:\]|\\.|[^!^\\])(?:` + classMember + `)*\]`
+)
 
-// parsePattern gives nil for blank lines, comments and malformed patterns: in git
-// they match nothing.
+var (
+	// globSign is a separator, an escaped byte, a wildcard, a class, or the start of
+	// one of these that never ends.
+	globSign = lazyRegexp(`(?s)/|\\.?|\*+|\?|` + classSyntax + `|\[.*`)
+	// wholeClass has the sign that negates a class, and its members.
+	wholeClass = lazyRegexp(`(?s)^\[([!^]?)(.*)\]$`)
+	isClass    = lazyRegexp(`(?s)^` + classSyntax + `$`)
+	classRange = lazyRegexp(`(?s)\[:([^\]]*):\]|\\?(.)(?:-\\?(.))?`)
+	// endingBlanks are dropped, but for one that is escaped.
+	endingBlanks = lazyRegexp(`(?s)^((?:\\.|[^\\])*?) +$`)
+)
+
+// parsePattern gives nil for blank lines and comments. A malformed pattern matches
+// nothing, as in git.
 func parsePattern(line string, number int) *pattern {
-	trimmed := strings.TrimRight(line, " ")
-	if slashes := len(trimmed) - len(strings.TrimRight(trimmed, `\`)); slashes%2 == 1 &&
-		trimmed != line {
-		trimmed += " "
+	const longest = 1 << 16 // more than any path has bytes
+	if strings.HasSuffix(line, " ") {
+		line = endingBlanks().ReplaceAllString(line, "$1")
 	}
-	if trimmed == "" || trimmed[0] == '#' {
+	if line == "" || line[0] == '#' || len(line) > longest {
 		return nil
 	}
-	p := &pattern{line: number, literal: true, parts: [][]atom{{}}}
-	line, p.negated = strings.CutPrefix(trimmed, "!")
+	p := &pattern{line: number}
+	line, p.negated = strings.CutPrefix(line, "!")
 	line, p.dirOnly = strings.CutSuffix(line, "/")
 	p.anchored = strings.Contains(line, "/")
-	var text strings.Builder
-	run := 0 // where the latest literal text starts
-	for line = strings.TrimPrefix(line, "/"); line != ""; {
-		a, size := parseAtom(line)
-		if size == 0 || text.Len() > maxAtoms {
-			return nil
-		}
-		line = line[size:]
-		text.WriteByte(a.char)
-		if last := len(p.parts) - 1; a.char != '/' {
-			p.parts[last] = append(p.parts[last], a)
-		} else {
-			p.parts = append(p.parts, []atom{})
-			run = text.Len()
-		}
-		if a.star || a.set != nil {
-			p.literal = false
-			run = text.Len()
-		}
-		p.tail = text.String()[run:]
+	line = strings.TrimPrefix(line, "/")
+	p.text = line
+	if strings.ContainsAny(line, `\*?[`) {
+		p.text = globSign().ReplaceAllStringFunc(line, literalOf)
+	}
+	if !strings.Contains(p.text, "\x00") {
+		return p
+	}
+	for p.tail = range strings.SplitSeq(strings.ReplaceAll(p.text, "/", "\x00"), "\x00") {
 		if len(p.tail) > len(p.longest) {
 			p.longest = p.tail
 		}
 	}
-	if p.literal {
-		p.text = text.String()
-		p.parts = nil
-		return p
-	}
-	for i, part := range p.parts {
-		if len(part) >= 2 && !slices.ContainsFunc(part, func(a atom) bool { return !a.star }) {
-			p.parts[i] = nil
-		}
-	}
-	if p.parts[len(p.parts)-1] == nil { // x/** is what is inside x, not x itself
-		p.parts = append(p.parts, []atom{{star: true}})
+	p.parts = strings.Split(globSign().ReplaceAllStringFunc(bytewise(line), globOf), "\x00")
+	if p.parts[len(p.parts)-1] == "**" { // x/** is what is inside x, not x itself
+		p.parts = append(p.parts, "*")
 	}
 	return p
 }
 
-// parseAtom returns the atom that s starts with and its size, 0 if malformed.
-func parseAtom(s string) (atom, int) {
-	switch s[0] {
-	case '*':
-		return atom{star: true}, 1
-	case '?':
-		return atom{set: anyByte}, 1
-	case '[':
-		return parseClass(s)
-	case '\\':
-		if len(s) == 1 {
-			return atom{}, 0
-		}
-		return atom{char: s[1]}, 2
+// literalOf returns the byte that a sign stands for, or NUL for a wildcard.
+func literalOf(sign string) string {
+	if sign == "/" || sign[0] == '\\' && len(sign) > 1 {
+		return strings.TrimPrefix(sign, `\`)
 	}
-	return atom{char: s[0]}, 1
+	return "\x00"
 }
 
-// posixClasses gives each class as pairs of first and last byte.
 var posixClasses = map[string]string{
-	"alnum": "09AZaz", "alpha": "AZaz", "blank": "  \t\t", "cntrl": "\x00\x1f\x7f\x7f",
-	"digit": "09", "graph": "!~", "lower": "az", "print": " ~",
-	"punct": "!/:@[`{~", "space": "  \t\n\r\r", "upper": "AZ", "xdigit": "09AFaf",
+	"alnum": "0-9A-Za-z", "alpha": "A-Za-z", "blank": " \t", "cntrl": "\x01-\x1f\x7f",
+	"digit": "0-9", "graph": "!-~", "lower": "a-z", "print": " -~",
+	"punct": "!-/:-@[-`{-~", "space": " \t\n\r", "upper": "A-Z", "xdigit": "0-9A-Fa-f",
 }
 
-func parseClass(s string) (atom, int) {
-	set, start := new(byteSet), 1
-	negated := strings.HasPrefix(s, "[!") || strings.HasPrefix(s, "[^")
-	if negated {
-		start++
-		*set = *anyByte
+// globOf spells a sign for [path.Match], and a separator as NUL.
+func globOf(sign string) string {
+	switch {
+	case literalOf(sign) == "/":
+		return "\x00"
+	case sign[0] == '\\':
+		return sign
+	case !isClass().MatchString(sign): // more stars are as two, and an open bracket stays an error
+		return sign[:min(len(sign), 2)]
 	}
-	add := func(low, high byte) {
-		for c := int(low); c <= int(high); c++ {
-			if set.has(byte(c)) == negated {
-				set[c/64] ^= 1 << (c % 64)
-			}
-		}
-	}
-	var low byte // the last single member, which may start a range
-	for i := start; i < len(s); i++ {
-		if s[i] == ']' && i > start {
-			return atom{set: set}, i + 1
-		}
-		if strings.HasPrefix(s[i:], "[:") {
-			inner, _, _ := strings.Cut(s[i+2:], "]")
-			if name, ok := strings.CutSuffix(inner, ":"); ok {
-				if posixClasses[name] == "" {
-					break
-				}
-				for pair := range slices.Chunk([]byte(posixClasses[name]), 2) {
-					add(pair[0], pair[1])
-				}
-				i += len(inner) + 2
-				low = 0
-				continue
-			}
-		}
-		isRange := s[i] == '-' && low != 0 && i+1 < len(s) && s[i+1] != ']'
-		if isRange {
-			i++
-		}
-		if s[i] == '\\' && i+1 < len(s) {
-			i++
-		}
-		if isRange {
-			add(low, s[i])
-			low = 0
-		} else {
-			add(s[i], s[i])
-			low = s[i]
+	m := wholeClass().FindStringSubmatch(sign)
+	class := []string{"[", strings.Repeat("^", len(m[1]))}
+	for _, r := range classRange().FindAllStringSubmatch(m[2], -1) {
+		if r[2] == "" {
+			class = append(class, cmp.Or(posixClasses[r[1]], "--"))
+		} else { // to git, z-a still holds z
+			class = append(class, fmt.Sprintf(`\%s-\%[1]s\%[1]s-\%s`, r[2], cmp.Or(r[3], r[2])))
 		}
 	}
-	return atom{}, 0
+	return strings.Join(class, "") + "]"
 }
 
-// wildcard matches a pattern against a subject: bytes within a name, or names
-// within a path. It only ever retries the latest star, which is enough, and
-// keeps the time within the product of the two lengths.
-func wildcard[P, S any](pat []P, subject []S, isStar func(P) bool, fits func(P, S) bool) bool {
-	p, s, star, retry := 0, 0, -1, 0
-	for s < len(subject) {
+// bytewise makes each byte a character, since that is what git's wildcards match.
+func bytewise(text string) string {
+	characters := make([]rune, len(text))
+	for i := range characters {
+		characters[i] = rune(text[i])
+	}
+	return string(characters)
+}
+
+// matchPath only ever retries the latest **, which is enough, and keeps the time within
+// the product of the two lengths.
+func matchPath(parts []string, subject string) bool {
+	names := strings.Split(bytewise(subject), "/")
+	p, star, retry := 0, -1, 0
+	for n := 0; n < len(names); {
 		switch {
-		case p < len(pat) && isStar(pat[p]):
-			star = p
-			retry = s
+		case p < len(parts) && parts[p] == "**":
+			star, retry = p, n
 			p++
-		case p < len(pat) && fits(pat[p], subject[s]):
+		case p < len(parts) && matchName(parts[p], names[n]):
 			p++
-			s++
+			n++
 		case star >= 0:
 			retry++
-			p = star + 1
-			s = retry
+			p, n = star+1, retry
 		default:
 			return false
 		}
 	}
-	return !slices.ContainsFunc(pat[p:], func(rest P) bool { return !isStar(rest) })
+	return p == len(parts)
 }
 
-func matchName(part []atom, name string) bool {
-	return wildcard(part, []byte(name), func(a atom) bool { return a.star },
-		func(a atom, c byte) bool { return a.set == nil && a.char == c || a.set != nil && a.set.has(c) })
+func matchName(part, name string) bool {
+	matches, _ := path.Match(part, name)
+	return matches
 }
 
-func matchPath(parts [][]atom, path string) bool {
-	return wildcard(parts, strings.Split(path, "/"), func(part []atom) bool {
-		return part == nil
-	}, matchName)
-}
-
-// last returns the last pattern that matches the entry itself, or nil.
-func (s *patternSet) last(entry string, isDir bool) *pattern { return s.lastBelow(entry, 0, isDir) }
-
-// lastBelow is last for an entry whose first bytes only lead to the tree.
-func (s *patternSet) lastBelow(entry string, above int, isDir bool) (last *pattern) {
+// last returns the last pattern that matches the entry itself, or nil. The entry's first
+// bytes may only lead to the tree.
+func (s *patternSet) last(entry string, above int, isDir bool) (last *pattern) {
 	s.eachMatch(entry, above, isDir, func(p *pattern) {
 		s.used[p.line].Store(true)
 		last = later(last, p)
@@ -286,10 +226,10 @@ func (s *patternSet) eachMatch(entry string, above int, isDir bool, use func(*pa
 			subject := entry
 			if !p.anchored {
 				subject = name
-			} else if !p.literal && p.parts[0] == nil {
+			} else if !p.isLiteral() && p.parts[0] == "**" {
 				subject = below
 			}
-			if (isDir || !p.dirOnly) && (p.literal || p.matchesGlob(subject)) {
+			if (isDir || !p.dirOnly) && (p.isLiteral() || p.matchesGlob(subject)) {
 				use(p)
 			}
 		}
@@ -297,13 +237,7 @@ func (s *patternSet) eachMatch(entry string, above int, isDir bool, use func(*pa
 }
 
 func (p *pattern) matchesGlob(subject string) bool {
-	if !strings.HasSuffix(subject, p.tail) || !strings.Contains(subject, p.longest) {
-		return false
-	}
-	if len(p.parts) == 1 && !p.anchored {
-		return matchName(p.parts[0], subject)
-	}
-	return matchPath(p.parts, subject)
+	return strings.HasSuffix(subject, p.tail) && strings.Contains(subject, p.longest) && matchPath(p.parts, subject)
 }
 
 func later(a, b *pattern) *pattern {
@@ -314,7 +248,7 @@ func later(a, b *pattern) *pattern {
 }
 
 func (s *patternSet) matches(path string, above int, isDir bool) bool {
-	p := s.lastBelow(path, above, isDir)
+	p := s.last(path, above, isDir)
 	return p != nil && !p.negated
 }
 
@@ -410,7 +344,7 @@ type gitRules struct {
 // ignores takes a path from the top of the outermost repository.
 func (g *gitRules) ignores(path string, isDir bool) bool {
 	for ; g != nil; g = g.outer {
-		if p := g.patterns.last(path[g.base:], isDir); p != nil {
+		if p := g.patterns.last(path[g.base:], 0, isDir); p != nil {
 			return !p.negated
 		}
 	}

@@ -314,7 +314,7 @@ func readAttributes(top string) (attributes, error) {
 // correct returns the kinds of the file at a path from the top.
 func (a attributes) correct(path string, kinds kind) kind {
 	for k, patterns := range a {
-		if p := patterns.last(path, false); p != nil && p.negated {
+		if p := patterns.last(path, 0, false); p != nil && p.negated {
 			kinds &^= k
 		} else if p != nil {
 			kinds |= k

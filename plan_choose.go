@@ -63,7 +63,7 @@ func (p *plan) pin(ctx context.Context) error {
 			return fmt.Errorf("the keep pattern %q matches no counted file: %s is skipped as %s",
 				pattern, escape(matches[0].Path), matches[0].Skipped)
 		}
-		literal := one.first.literal
+		literal := one.first.isLiteral()
 		allIgnored := !slices.ContainsFunc(counted, func(e *Entry) bool { return e.kinds&neverKept == 0 })
 		for _, e := range filter(matches, func(e *Entry) bool { return e.isCoveredBy(all) }) {
 			isPrivate := e.kinds&neverKept != 0 && !(literal && allIgnored) ||

@@ -202,8 +202,8 @@ func FuzzPattern(f *testing.F) {
 			if !p.anchored {
 				subject = name[strings.LastIndex(name, "/")+1:]
 			}
-			want := p.literal && p.text == subject || !p.literal && matchPath(p.parts, subject)
-			if got := compilePatterns([]string{line}).last(name, true) != nil; got != want {
+			want := p.isLiteral() && p.text == subject || !p.isLiteral() && matchPath(p.parts, subject)
+			if got := compilePatterns([]string{line}).last(name, 0, true) != nil; got != want {
 				t.Errorf("%q on %q: %v, but the plain matcher says %v", line, name, got, want)
 			}
 		}
@@ -242,7 +242,7 @@ func needGit(t *testing.T) {
 func TestIgnoreAgreesWithGit(t *testing.T) {
 	needGit(t)
 	names := []string{"a", "b", "ab", "a.o", "B", "7", "é", " a", "a ", "[a]", "*", "#a", "!a", `\`, "-", "]"}
-	pieces := append(strings.Fields(`a a b * * * ? ?? *.o [ab] [!a] [^0-9] [a-c] []-] [[:upper:]] [[:punct:]] [[:space:]] [ \* \[a] \# \! \\ \ é`), `\ `, " ")
+	pieces := append(strings.Fields(`a a b * * * ? ?? *.o [ab] [!a] [^0-9] [a-c] []-] [c-a] [-a] [!]a] [a/b] [é] [!é] [\]] [[:x:]] [!] [a-\\] [[:upper:]] [[:punct:]] [[:space:]] [ \* \[a] \# \! \\ \ é`), `\ `, " ")
 	ignored := 0
 	for seed := range uint64(150) {
 		rng := rand.New(rand.NewPCG(seed, 1))
