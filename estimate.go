@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -74,18 +75,13 @@ func (e Estimator) method() *method {
 	return nil
 }
 
+func estimatorChoices() string { return strings.Join(estimatorNames(), ", ") }
+
 func estimatorNames() (names []string) {
 	for _, m := range methods {
 		names = append(names, m.name)
 	}
 	return names
-}
-
-// estimatorChoices lists the names for a sentence.
-func estimatorChoices() string {
-	names := estimatorNames()
-	last := len(names) - 1
-	return strings.Join(names[:last], ", ") + " or " + names[last]
 }
 
 // An opinion is a total by another method than the report's own.
@@ -121,13 +117,12 @@ func (e Estimator) round(cost int64) int64 {
 	return int64(tokens + min(rest, 1))
 }
 
-// A meter measures one text that arrives in chunks, cut anywhere. The zero
-// meter counts only bytes and characters.
+// A meter measures one text that arrives in chunks, cut anywhere.
 type meter struct {
 	bytes, chars int64
 	method       *method
 	model        costModel
-	open         sequence
+	latest       []byte // what there is so far of the last character, unless that is ASCII
 }
 
 func (e Estimator) newMeter() meter { return meter{method: e.method()} }
@@ -135,84 +130,40 @@ func (e Estimator) newMeter() meter { return meter{method: e.method()} }
 // cost returns the unscaled cost of the text so far, in parts.
 func (m *meter) cost() int64 { return m.method.cost(m) }
 
-// A sequence is a UTF-8 sequence that is still waiting for bytes.
-type sequence struct {
-	missing   byte
-	low, high byte // the range of the next byte
-	astral    bool // complete, it makes two UTF-16 code units
-}
-
-// write adds UTF-8 text that took up the given number of bytes as stored.
-// Counting a sequence at its first byte makes each maximal invalid subpart one
-// character, as the WHATWG decoder does, and leaves nothing to flush.
+// write adds UTF-8 text that took up the given number of bytes as stored. Counting a
+// character at its first byte makes each maximal invalid subpart one, as the WHATWG
+// decoder does, and leaves nothing to flush. A fourth byte makes a second code unit.
 func (m *meter) write(text []byte, stored int) {
 	m.bytes += int64(stored)
-	if m.method != nil && m.method.isFitted() {
+	if m.method.isFitted() {
 		m.model.write(m.method.table, text)
 	}
-	chars, open := 0, m.open
 	for len(text) > 0 {
-		b, n := text[0], 1
-		switch {
-		case b < utf8.RuneSelf:
-			n = asciiPrefix(text)
-			open = sequence{}
-			chars += n
-		case open.missing > 0 && open.low <= b && b <= open.high:
-			open = sequence{missing: open.missing - 1, low: 0x80, high: 0xBF, astral: open.astral}
-			if open.missing == 0 && open.astral {
-				chars++
-			}
-		default:
-			open = sequenceAfter(b)
-			chars++
+		if text[0] < utf8.RuneSelf {
+			n := asciiPrefix(text)
+			m.chars += int64(n)
+			m.latest, text = m.latest[:0], text[n:]
+			continue
 		}
-		text = text[n:]
+		m.latest = append(m.latest, text[0])
+		if utf8.FullRune(m.latest) && !utf8.Valid(m.latest) {
+			m.latest = append(m.latest[:0], text[0])
+		}
+		if len(m.latest) == 1 || len(m.latest) == utf8.UTFMax {
+			m.chars++
+		}
+		text = text[1:]
 	}
-	m.chars += int64(chars)
-	m.open = open
 }
+
+// charCount returns the length of a whole text in UTF-16 code units.
+func charCount(text string) int64 { return int64(len(utf16.Encode([]rune(text)))) }
 
 // tokens returns the estimate for a whole text.
 func (e Estimator) tokens(text string) int64 {
 	m := e.newMeter()
 	m.write([]byte(text), len(text))
 	return e.round(m.cost())
-}
-
-// charCount returns the length of a whole text in UTF-16 code units.
-func charCount(text string) int64 {
-	var m meter
-	m.write([]byte(text), len(text))
-	return m.chars
-}
-
-// sequenceAfter returns what must follow a lead byte. The narrow ranges rule
-// out overlong forms, surrogates and values past U+10FFFF.
-func sequenceAfter(lead byte) sequence {
-	s := sequence{low: 0x80, high: 0xBF}
-	switch {
-	case lead < 0xC2 || lead > 0xF4:
-		return sequence{}
-	case lead < 0xE0:
-		s.missing = 1
-	case lead < 0xF0:
-		s.missing = 2
-	default:
-		s.missing = 3
-		s.astral = true
-	}
-	switch lead {
-	case 0xE0:
-		s.low = 0xA0
-	case 0xED:
-		s.high = 0x9F
-	case 0xF0:
-		s.low = 0x90
-	case 0xF4:
-		s.high = 0x8F
-	}
-	return s
 }
 
 // asciiPrefix returns how many ASCII bytes text starts with. Most of a scan's
@@ -290,43 +241,29 @@ func (m *costModel) cost() int64 {
 type decoder struct {
 	started bool
 	order   binary.ByteOrder // nil unless the file is UTF-16
-	high    rune             // a surrogate that waits for its other half
-	text    []byte           // reused, so that a stream makes no garbage
+	units   []uint16         // between chunks, a surrogate that waits for its other half
 }
+
+var byteOrders = map[string]binary.ByteOrder{"\xFF\xFE": binary.LittleEndian, "\xFE\xFF": binary.BigEndian}
 
 func (d *decoder) decode(chunk []byte, last bool) []byte {
 	if !d.started {
+		d.order = byteOrders[string(chunk[:min(len(chunk), 2)])]
+	}
+	if d.order != nil {
+		for ; len(chunk) >= 2; chunk = chunk[2:] {
+			d.units = append(d.units, d.order.Uint16(chunk))
+		}
+		whole := len(d.units)
+		if !last && whole > 0 && d.units[whole-1]&0xFC00 == 0xD800 {
+			whole--
+		}
+		chunk = []byte(string(utf16.Decode(d.units[:whole])) + strings.Repeat("\uFFFD", len(chunk)))
+		d.units = slices.Delete(d.units, 0, whole)
+	}
+	if !d.started {
 		d.started = true
-		switch {
-		case bytes.HasPrefix(chunk, []byte("\xFF\xFE")):
-			d.order = binary.LittleEndian
-		case bytes.HasPrefix(chunk, []byte("\xFE\xFF")):
-			d.order = binary.BigEndian
-		default:
-			return bytes.TrimPrefix(chunk, []byte("\uFEFF"))
-		}
-		chunk = chunk[2:]
+		return bytes.TrimPrefix(chunk, []byte("\uFEFF"))
 	}
-	if d.order == nil {
-		return chunk
-	}
-	d.text = d.text[:0]
-	for ; len(chunk) >= 2; chunk = chunk[2:] {
-		r := rune(d.order.Uint16(chunk))
-		if d.high != 0 && r&0xFC00 == 0xDC00 {
-			r = utf16.DecodeRune(d.high, r)
-		} else if d.high != 0 {
-			d.text = utf8.AppendRune(d.text, utf8.RuneError)
-		}
-		d.high = 0
-		if r <= 0xFFFF && r&0xFC00 == 0xD800 {
-			d.high = r
-		} else {
-			d.text = utf8.AppendRune(d.text, r)
-		}
-	}
-	if last && (len(chunk) == 1 || d.high != 0) {
-		d.text = utf8.AppendRune(d.text, utf8.RuneError)
-	}
-	return d.text
+	return chunk
 }

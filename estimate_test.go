@@ -46,7 +46,7 @@ func FuzzMeter(f *testing.F) {
 			pieces.write(rest[:n], n)
 			rest = rest[n:]
 		}
-		if want := referenceChars(text); whole.chars != want || whole != pieces {
+		if want := referenceChars(text); whole.chars != want || pieces.chars != want || whole.cost() != pieces.cost() {
 			t.Errorf("%q: want %d characters; whole %+v, in pieces %+v", text, want, whole, pieces)
 		}
 		if tokens := (Estimator{Scale: 0.1}).round(whole.cost()); (tokens > 0) != (len(text) > 0) {
