@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 )
 
@@ -26,7 +25,7 @@ type request struct {
 	strict         bool
 	emit           string
 	needFrom       string
-	typedExcludes  map[string]string // what was typed, by the pattern it became
+	typedExcludes  []string // which are warned of if they match nothing, as those from a file are not
 	baseline       string
 	maxGrowth      *growth
 	maxChars       int
@@ -35,83 +34,58 @@ type request struct {
 // A command is a first argument. All but mcp answer with one document.
 type command struct {
 	name           string
-	paths          int // the most that it takes
-	question       string
-	examples       []string
+	about          string // its help, from its arguments on
 	answer         func(context.Context, *request) (*document, error)
 	text, markdown func(*page, *document, view)
 }
 
-const anyNumber = math.MaxInt
-
 // findBudget is enough for most answers, and costs little when it is all spent.
 const findBudget = 4000
 
+const aboutPaths = "\nA path is a directory, a file, or - for standard input. The default is \".\".\n"
+
 var commands = []command{
-	{
-		name:     "find",
-		paths:    anyNumber,
-		question: "the code for a name, a place or a question",
-		examples: []string{
-			"contextbudget find Cart.total",
-			`contextbudget find '"session already closed"' src`,
-			"contextbudget find shop/tax.py:88",
-			`contextbudget find "why is vat rounded twice"`,
-			"go test ./... 2>&1 | contextbudget find -",
-		},
-		answer: answerPlan,
-	},
-	{
-		name:     "budget",
-		paths:    anyNumber,
-		question: "does it fit, and where do the tokens go",
-		examples: []string{
-			"contextbudget budget . --model opus --gitignore --budget 128k",
-			"contextbudget budget . --limit /CLAUDE.md=2k --limit docs/=50k --strict",
-			"git diff main | contextbudget budget -",
-		},
-		answer:   answerBudget,
-		text:     (*page).budget,
-		markdown: (*page).budgetMarkdown,
-	},
-	{
-		name:     "plan",
-		paths:    anyNumber,
-		question: "what to keep so that it fits, or the text",
-		examples: []string{
-			"contextbudget plan . --budget 100k --keep src/",
-			`contextbudget plan . --budget 50k --need "retry on timeout"`,
-			"contextbudget plan --model opus --budget 30k --need-from issue.txt --emit text",
-			"make 2>&1 | contextbudget plan - --budget 2k --emit text",
-			"git diff main | contextbudget plan --need-from - --budget 30k --emit text",
-		},
-		answer: answerPlan,
-		text:   (*page).plan,
-	},
-	{
-		name:     "session",
-		paths:    1,
-		question: "what an agent loads before the first prompt",
-		examples: []string{
-			"contextbudget session --budget 10k",
-			"contextbudget session --agent cursor --model opus",
-			"contextbudget session --command sprint-plan",
-			"contextbudget session --user --connect all",
-			"contextbudget session --baseline ../base --max-growth 10% --format markdown",
-		},
-		answer:   answerSession,
-		text:     (*page).session,
-		markdown: (*page).sessionMarkdown,
-	},
-	{
-		name:     "mcp",
-		paths:    anyNumber,
-		question: "tools for agents, on stdio",
-		examples: []string{
-			"claude mcp add contextbudget -- contextbudget mcp .",
-			"contextbudget mcp --max-chars 8000",
-		},
-	},
+	{name: "find", answer: answerPlan, about: `[NEED] [path...]
+Prints the code for a name, a place or a question.` + aboutPaths + `
+Examples:
+  contextbudget find Cart.total
+  contextbudget find '"session already closed"' src
+  contextbudget find shop/tax.py:88
+  contextbudget find "why is vat rounded twice"
+  go test ./... 2>&1 | contextbudget find -`},
+
+	{name: "budget", answer: answerBudget, text: (*page).budget, markdown: (*page).budgetMarkdown, about: `[path...]
+Says whether it fits, and where the tokens go.` + aboutPaths + `
+Examples:
+  contextbudget budget . --model opus --gitignore --budget 128k
+  contextbudget budget . --limit /CLAUDE.md=2k --limit docs/=50k --strict
+  git diff main | contextbudget budget -`},
+
+	{name: "plan", answer: answerPlan, text: (*page).plan, about: `[path...]
+Says what to keep so that it fits, or prints the text.` + aboutPaths + `
+Examples:
+  contextbudget plan . --budget 100k --keep src/
+  contextbudget plan . --budget 50k --need "retry on timeout"
+  contextbudget plan --model opus --budget 30k --need-from issue.txt --emit text
+  make 2>&1 | contextbudget plan - --budget 2k --emit text
+  git diff main | contextbudget plan --need-from - --budget 30k --emit text`},
+
+	{name: "session", answer: answerSession, text: (*page).session, markdown: (*page).sessionMarkdown, about: `[path]
+Says what an agent loads before the first prompt.
+
+Examples:
+  contextbudget session --budget 10k
+  contextbudget session --agent cursor --model opus
+  contextbudget session --command sprint-plan
+  contextbudget session --user --connect all
+  contextbudget session --baseline ../base --max-growth 10% --format markdown`},
+
+	{name: "mcp", about: `[path...]
+Serves budget_path on stdio. A path is a directory that find_context may show.
+
+Examples:
+  claude mcp add contextbudget -- contextbudget mcp .
+  contextbudget mcp --max-chars 8000`},
 }
 
 func commandNamed(name string) command {
@@ -148,7 +122,7 @@ func (r request) answer(ctx context.Context) (*document, error) {
 	}
 	// Growth beyond the allowance is certain in spite of a doubt, unless the total itself has a gap.
 	isCertain := slices.ContainsFunc(doc.Findings, func(f Finding) bool { return f.Rule == ruleOverGrowth }) &&
-		!slices.ContainsFunc(doc.Findings, func(f Finding) bool { return f.gap })
+		!slices.ContainsFunc(doc.Findings, isGap)
 	if (r.maxGrowth != nil || isSession) && !isCertain {
 		doc.unchecked = doc.Baseline.doubt
 	}
@@ -165,7 +139,7 @@ func (r request) saved(ctx context.Context) (*Report, error) {
 		return nil, fmt.Errorf("cannot be read: %w", err)
 	}
 	if r.command.name == "session" {
-		return parseSaved(text, r.session.chosen().name)
+		return parseSaved(text, agents[r.session.agent].name)
 	}
 	return parseSaved(text, "")
 }

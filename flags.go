@@ -3,10 +3,8 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -59,7 +57,7 @@ var options = []option{
 		setEmit},
 	{"limit", "PATTERN=N", "budget", "a budget of its own for what matches (repeatable)", addLimit},
 	{"limits-from", "FILE", "budget", "read such limits from a file, one on each line (repeatable)",
-		addLimitsFrom},
+		fromFile(addLimitLines)},
 	{"baseline", "PATH", gates, "compare with a directory, or with a report saved by --json --list",
 		stringFlag(func(r *request) *string { return &r.baseline })},
 	{"max-growth", "N", gates, "fail if the total grew by more, as 0, 2k or 10%", setMaxGrowth},
@@ -68,7 +66,7 @@ var options = []option{
 		boolFlag(func(r *request) *bool { return &r.Gitignore })},
 	{"exclude", "PATTERN", scans, "leave out what matches, in gitignore syntax (repeatable)",
 		addExclude},
-	{"exclude-from", "FILE", scans, "read such patterns from a file (repeatable)", addExcludesFrom},
+	{"exclude-from", "FILE", scans, "read such patterns from a file (repeatable)", fromFile(addExcludeLines)},
 	{"exclude-generated", "", scans, "leave out lock files, bundles and generated code",
 		boolFlag(func(r *request) *bool { return &r.ExcludeGenerated })},
 	{"exclude-vendor", "", scans, "leave out third-party code and virtual environments",
@@ -84,7 +82,7 @@ var options = []option{
 	{"list", "", reports, "list every entry, with the reason if it was left out",
 		boolFlag(func(r *request) *bool { return &r.List })},
 
-	{"agent", "NAME", "session", strings.Join(agentNames(), ", ") + " (default: the first)", setAgent},
+	{"agent", "NAME", "session", agentChoices() + " (default: the first)", setAgent},
 	{"user", "", "session", "also read the home directory, and above the repository",
 		boolFlag(func(r *request) *bool { return &r.session.user })},
 	{"command", "NAME", "session", "add what a slash command loads: its agent and skills",
@@ -107,36 +105,27 @@ func optionNamed(name string) option {
 func parseArgs(args []string) (*request, error) {
 	r := &request{}
 	if len(args) == 0 {
-		return r, errors.New("no command given: use find, budget, plan, session or mcp")
+		return r, errors.New("no command given: " + commandChoices)
 	}
 	r.command = commandNamed(args[0])
-	switch {
-	case slices.Contains([]string{"version", "--version", "-v"}, args[0]):
+	switch args[0] {
+	case "version", "--version", "-v":
 		r.reply = version + "\n"
-	case slices.Contains([]string{"help", "--help", "-h"}, args[0]):
-		r.reply = usage()
+	case "help", "--help", "-h":
+		r.reply = usage
 		if len(args) > 1 && args[1] != "help" && !strings.HasPrefix(args[1], "-") {
 			return parseArgs([]string{args[1], "--help"})
 		}
-	case r.command.name == "" && (exists(args[0]) || strings.HasPrefix(args[0], "-")):
-		return r, fmt.Errorf("no command given: try 'contextbudget budget %s'", shellWords(args...))
-	case r.command.name == "":
-		return r, fmt.Errorf("unknown command %q: use find, budget, plan, session or mcp%s", args[0], needHint(args[:1]))
 	default:
+		if r.command.name == "" {
+			return r, fmt.Errorf("unknown command %q: %s", args[0], commandChoices)
+		}
 		return r, r.parseFlags(args[1:])
 	}
 	return r, nil
 }
 
-// needHint is for words that stand where paths should, and make a sentence.
-func needHint(paths []string) string {
-	words := strings.Join(filter(paths, func(name string) bool { return name != "-" && !exists(name) }), " ")
-	firstWord, _, isSentence := strings.Cut(words, " ")
-	if !isSentence || strings.ContainsAny(firstWord, `/\`) {
-		return ""
-	}
-	return "; if that is a task, try: contextbudget find " + shellWords(shorten(words, 100))
-}
+const commandChoices = "use find to search, budget to count, plan, session or mcp"
 
 func (r *request) parseFlags(args []string) error {
 	type setting struct {
@@ -157,10 +146,8 @@ func (r *request) parseFlags(args []string) error {
 		case arg == "-h" || arg == "--help":
 			r.reply = r.command.help()
 			return nil
-		case o.name == "" && r.command.name == "find":
-			return fmt.Errorf("unknown flag %s; to search for it, put -- before it", name)
 		case o.name == "":
-			return fmt.Errorf("unknown flag %s", name)
+			return fmt.Errorf("unknown flag %s; if it is a need or a path, put -- before it", name)
 		case !strings.Contains(o.commands, r.command.name):
 			return fmt.Errorf("unknown flag %s for %s: it goes with %s", name, r.command.name,
 				joinFirst(strings.Fields(o.commands), 3))
@@ -186,10 +173,9 @@ func (r *request) parseFlags(args []string) error {
 		}
 	}
 	r.view.top = r.Top
-	r.view.depth = r.Depth
 	switch {
-	case len(r.Paths) > r.command.paths:
-		return fmt.Errorf("%s takes one path", r.command.name)
+	case len(r.Paths) > 1 && r.command.name == "session":
+		return errors.New("session takes one path")
 	case r.plan.need != nil && r.needFrom != "":
 		return errors.New("--need cannot go with --need-from: give the whole need in one of them")
 	case r.emit != "" && (r.format == "json" || r.List):
@@ -207,13 +193,14 @@ func (r *request) takeNeed() error {
 	if len(r.Paths) == 0 || len(r.Paths) == 1 && isDir(r.Paths[0]) && strings.ContainsAny(r.Paths[0], "./") {
 		return nil // the overview of a directory
 	}
-	words := r.Paths
+	need := r.Paths[0]
 	r.Paths = r.Paths[1:]
-	if stray := find(r.Paths, func(name string) bool { return name != "-" && !exists(name) }); stray != "" {
-		return fmt.Errorf("%s is no file or directory; if it is part of the need, put that in quotes: contextbudget find %s",
-			escape(stray), shellWords(shorten(strings.Join(words, " "), 100)))
+	for _, name := range r.Paths {
+		if name != "-" && !exists(name) {
+			return fmt.Errorf("%s is no file or directory; if it is part of the need, put the whole need in quotes", escape(name))
+		}
 	}
-	switch words[0] {
+	switch need {
 	case "":
 		return nil
 	case "-":
@@ -221,76 +208,52 @@ func (r *request) takeNeed() error {
 		return setNeedFrom(r, "-")
 	}
 	r.plan.hasNeed = true
-	return setNeed(r, words[0])
+	return setNeed(r, need)
 }
 
-const exitHelp = "Exit status: 0 found or within budget, 1 not, 2 error, 141 closed pipe."
+const usage = `contextbudget tells what a tree costs in context-window tokens, and hands you
+the text that fits.
 
-// uses are the README's, in its order.
-var uses = []struct{ what, command string }{
-	{"A definition and its uses, a message, a place, or a question:", "contextbudget find Cart.total"},
-	{"What failed in a build, and the code:", "make 2>&1 | contextbudget find -"},
-	{"A review:", "git diff main | contextbudget find - --budget 30k"},
-	{"An overview of a project:", "contextbudget find"},
-	{"An issue and its code, for a prompt:", "contextbudget plan --need-from issue.txt --budget 30k --emit text"},
-	{"Does it fit, and where do the tokens go?", "contextbudget budget --model opus --gitignore"},
-	{"A gate on what an agent loads:", "contextbudget session --baseline ../base --max-growth 10%"},
-	{"Tools for an agent:", "claude mcp add contextbudget -- contextbudget mcp ."},
-}
+Examples:
+  A definition and its uses, a message, a place, or a question:
+    contextbudget find Cart.total
+  What failed in a build, and the code:
+    make 2>&1 | contextbudget find -
+  A review:
+    git diff main | contextbudget find - --budget 30k
+  An overview of a project:
+    contextbudget find
+  An issue and its code, for a prompt:
+    contextbudget plan --need-from issue.txt --budget 30k --emit text
+  Does it fit, and where do the tokens go?
+    contextbudget budget --model opus --gitignore
+  A gate on what an agent loads:
+    contextbudget session --baseline ../base --max-growth 10%
+  Tools for an agent:
+    claude mcp add contextbudget -- contextbudget mcp .
 
-func usage() string {
-	var p page
-	p.line("contextbudget tells what a tree costs in context-window tokens, and hands you")
-	p.line("the text that fits.")
-	p.heading("Examples:")
-	for _, use := range uses {
-		p.line("  %s", use.what)
-		p.line("    %s", use.command)
-	}
-	p.heading("Usage:")
-	for _, c := range commands {
-		p.line("  contextbudget %-21s %s", c.name+" "+c.args(), c.question)
-	}
-	p.line("  contextbudget help COMMAND          its flags, and more examples")
-	p.line("  contextbudget --version")
-	p.heading(exitHelp)
-	return p.String()
-}
+Usage:
+  contextbudget find [NEED] [path...] the code for a name, a place or a question
+  contextbudget budget [path...]      does it fit, and where do the tokens go
+  contextbudget plan [path...]        what to keep so that it fits, or the text
+  contextbudget session [path]        what an agent loads before the first prompt
+  contextbudget mcp [path...]         tools for agents, on stdio
+  contextbudget help COMMAND          its flags, and more examples
+  contextbudget --version
 
-func (c command) args() string {
-	if c.name == "find" {
-		return "[NEED] [path...]"
-	}
-	return map[int]string{1: "[path]", anyNumber: "[path...]"}[c.paths]
-}
+` + exitHelp
+
+const exitHelp = "Exit status: 0 found or within budget, 1 not, 2 error, 141 closed pipe.\n"
 
 func (c command) help() string {
 	var p page
-	p.line("contextbudget %s: %s", c.name, c.question)
-	p.heading(strings.TrimSpace(fmt.Sprintf("Usage: contextbudget %s [flags] %s", c.name, c.args())))
-	if c.answer == nil {
-		p.line("It serves budget_path. A path is a directory that find_context may show.")
-	} else if c.paths == anyNumber {
-		p.line("A path is a directory, a file, or - for standard input. The default is \".\".")
-	}
-	p.heading("Flags:")
+	p.WriteString("Usage: contextbudget " + c.name + " [flags] " + c.about + "\n\nFlags:\n")
 	for _, o := range options {
 		if strings.Contains(o.commands, c.name) {
 			p.wrap(fmt.Sprintf("  --%-19s", o.name+" "+o.value), "%s", o.help)
 		}
 	}
-	p.heading("Examples:")
-	for _, example := range c.examples {
-		p.line("  %s", example)
-	}
-	if c.answer != nil {
-		p.heading(exitHelp)
-	}
-	return p.String()
-}
-
-func (r *request) helpCommand() string {
-	return strings.TrimSpace("contextbudget help " + r.command.name)
+	return p.String() + "\n" + exitHelp
 }
 
 var countSyntax = lazyRegexp(`^(\d+|[1-9]\d{0,2}(?:(?:,\d{3})+|(?:_\d{3})+))(?:\.(\d+))?([kKmM]?)$`)
@@ -428,26 +391,25 @@ func addKeep(r *request, v string) error {
 }
 
 func addExclude(r *request, v string) error {
-	if r.typedExcludes == nil {
-		r.typedExcludes = map[string]string{}
-	}
-	pattern := r.asPattern(v)
-	r.Exclude = append(r.Exclude, pattern)
-	r.typedExcludes[pattern] = shellWords(v)
+	r.Exclude, r.typedExcludes = append(r.Exclude, r.asPattern(v)), append(r.typedExcludes, r.asPattern(v))
 	return nil
 }
 
-func addExcludesFrom(r *request, name string) error {
-	content, err := readText(name)
-	if err != nil {
-		return fmt.Errorf("cannot be read: %w", err)
+// fromFile is for a flag that names the file with its value.
+func fromFile(set func(*request, string) error) func(*request, string) error {
+	return func(r *request, name string) error {
+		text, err := readText(name)
+		if err != nil {
+			return fmt.Errorf("cannot be read: %w", err)
+		}
+		return set(r, text)
 	}
-	lines, err := patternLines([]byte(content))
-	if err != nil {
-		return fmt.Errorf("is %w", err)
-	}
+}
+
+func addExcludeLines(r *request, text string) error {
+	lines, err := patternLines(text)
 	r.Exclude = append(r.Exclude, lines...)
-	return nil
+	return err
 }
 
 // asPattern turns an argument into a gitignore pattern. A path copied from a
@@ -487,19 +449,18 @@ func (r *request) isEntry(name string) bool {
 	return exists("./"+name) || len(r.Paths) > 1 && exists(name)
 }
 
-// setAgent takes a name as people type it, such as "claude" or "Gemini CLI".
+// setAgent takes a name as people type it, such as "claude" or "Gemini CLI". The first word
+// that names one decides, as in "Copilot (Claude Sonnet)".
 func setAgent(r *request, v string) error {
-	r.session.agent = "" // the first word that names one decides, as in "Copilot (Claude Sonnet)"
-	for start, end := range wordsIn(v, isAlphanumeric) {
-		word := strings.ToLower(v[start:end])
-		r.session.agent = cmp.Or(r.session.agent, find(agentNames(), func(name string) bool {
-			return strings.HasPrefix(word, strings.TrimSuffix(name, "-code"))
-		}))
+	for start := range wordsIn(v, isAlphanumeric) {
+		for i, a := range agents {
+			if strings.HasPrefix(strings.ToLower(v[start:]), strings.TrimSuffix(a.name, "-code")) {
+				r.session.agent = i
+				return nil
+			}
+		}
 	}
-	if r.session.agent == "" {
-		return errors.New("is unknown: the agents are " + joinFirst(agentNames(), len(agents)))
-	}
-	return nil
+	return errors.New("is unknown: the agents are " + agentChoices())
 }
 
 const maxLimits = 10_000
@@ -523,15 +484,7 @@ func addLimit(r *request, v string) error {
 // limitLine drops the spaces around the sign, and a comment after the number.
 var limitLine = lazyRegexp(`^(.*?\S)[\s\pZ]*=[\s\pZ]*([\d.,_]+[kKmM]?)(?:[\s\pZ]+#.*)?$`)
 
-func addLimitsFrom(r *request, name string) error {
-	text, err := readText(name)
-	if err != nil {
-		return fmt.Errorf("cannot be read: %w", err)
-	}
-	return r.addLimitLines(text)
-}
-
-func (r *request) addLimitLines(text string) error {
+func addLimitLines(r *request, text string) error {
 	before := len(r.Limits)
 	for i, line := range strings.Split(withLineFeeds(text), "\n") {
 		line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF"))
@@ -583,101 +536,68 @@ func (r *request) checkBaseline() error {
 	if inner, err := filepath.Rel(repositoryTop(here), here); err == nil && inner != "." &&
 		exists(filepath.Join(there, ".git")) && isDir(filepath.Join(there, inner)) {
 		return fmt.Errorf("--baseline is a whole checkout, and the path is only %s of one: use --baseline %s",
-			escape(inner), shellWords(filepath.Join(r.baseline, inner)))
+			escape(inner), escape(filepath.Join(r.baseline, inner)))
 	}
 	return nil
 }
 
-// A family is the models of one maker. Going by family and version serves names
-// that do not exist yet, which a list would not.
-type family struct {
-	about       string
-	words       string       // a regular expression for any word that names it
-	generations []generation // newest first
-}
-
-// A generation is the versions from since on, which is 100 × major + minor.
+// A generation is the models of one maker that share a tokenizer. Going by family and
+// version serves names that do not exist yet, which a list would not.
 type generation struct {
-	since     int
+	family    string // a regular expression for any word that names it
+	since     int    // 100 × major + minor
 	estimator string
 }
 
-var families = []family{
-	{
-		about:       "Claude (opus, sonnet-4.6)",
-		words:       `claude|opus(?:plan)?|sonnet|haiku|fable|mythos`,
-		generations: []generation{{407, EstimatorClaude47}, {300, EstimatorClaude3}},
-	},
-	{
-		about:       "GPT (gpt-5.5, o3, codex)",
-		words:       `(?:chat)?gpt|codex|o[1-9]\b`,
-		generations: []generation{{401, EstimatorApprox}},
-	},
-	{
-		about:       "Gemini (gemini-2.5-pro)",
-		words:       `gemini(?:-pro|-flash)?`,
-		generations: []generation{{200, EstimatorGemma3}},
-	},
-	{
-		about:       "Gemma (gemma-3)",
-		words:       `gemma`,
-		generations: []generation{{300, EstimatorGemma3}},
-	},
-	{ // none is fitted: this is the nearest for those that were measured
-		about: "Qwen, DeepSeek, Llama, Mistral, Kimi, GLM, Grok",
-		words: `qwen|qwq|deepseek|(?:code)?llama|` +
-			`(?:mi|dev|code|magi|mini)stral|[mp]ixtral|kimi|moonshot|(?:chat)?glm|grok`,
-		generations: []generation{{0, EstimatorApprox}},
-	},
+const claudeFamily = `claude|opus(?:plan)?|sonnet|haiku|fable|mythos`
+
+// generations has the newest of a family first.
+var generations = []generation{
+	{claudeFamily, 407, EstimatorClaude47},
+	{claudeFamily, 300, EstimatorClaude3},
+	{`(?:chat)?gpt|codex|o[1-9]\b`, 401, EstimatorApprox},
+	{`gemini(?:-pro|-flash)?`, 200, EstimatorGemma3},
+	{`gemma`, 300, EstimatorGemma3},
+	// None is fitted to these: it is the nearest for those that were measured.
+	{`qwen|qwq|deepseek|(?:code)?llama|(?:mi|dev|code|magi|mini)stral|[mp]ixtral|kimi|moonshot|(?:chat)?glm|grok`,
+		0, EstimatorApprox},
 }
 
-// versionSyntax follows a family's word, or else stands just before it. Parts of at most
-// two digits, with no letter after them, rule out dates (20250514) and sizes (1m, 27b).
-const versionSyntax = `v?([1-9]\d?)(?:[-.](\d\d?))?`
+// modelSyntax has a family's word, with a version after it, before it or nowhere. Parts of at
+// most two digits, with no letter after them, rule out dates (20250514) and sizes (1m, 27b).
+const (
+	versionSyntax = `v?([1-9]\d?)(?:[-.](\d\d?))?`
+	modelSyntax   = `^(?:(?:.*?[^a-z\d])??(?:%s)(?:-instant)?-?` + versionSyntax + `(?:[^a-z\d]|$)|` +
+		`(?:.*/)?-?` + versionSyntax + `-(?:%[1]s)(?:[^a-z]|$)|(?:.*[^a-z\d])?(?:%[1]s)(?:[^a-z]|$))`
+)
+
+func setModel(r *request, v string) (err error) {
+	r.modelEstimator, err = estimatorFor(v)
+	return err
+}
 
 // estimatorFor reads a name as people and hosts spell it.
 func estimatorFor(model string) (string, error) {
 	// GPT-4o is the first with its tokenizer, and came between 4 and 4.1.
 	name := strings.NewReplacer("_", "-", " ", "-", "4o", "4.1").Replace(strings.ToLower(model))
-	var known []string
-	for _, f := range families {
-		known = append(known, f.about)
-		word := `(?:^|[^a-z\d])(?:` + f.words + `)`
-		if !regexp.MustCompile(word + `(?:[^a-z]|$)`).MatchString(name) {
+	err := errors.New("is in no known family: they are Claude (opus, sonnet-4.6), GPT (gpt-5.5, o3, codex), " +
+		"Gemini (gemini-2.5-pro), Gemma (gemma-3), Qwen, DeepSeek, Llama, Mistral, Kimi, GLM, Grok. " +
+		"For another, choose an --estimator")
+	for _, g := range generations {
+		m := regexp.MustCompile(fmt.Sprintf(modelSyntax, g.family)).FindStringSubmatch(name)
+		if m == nil {
 			continue
 		}
-		match := regexp.MustCompile(word + `(?:-instant)?-?` + versionSyntax + `(?:[^a-z\d]|$)`).FindStringSubmatch(name)
-		if match == nil {
-			match = regexp.MustCompile(`(?:^|/)-?` + versionSyntax + `-?(?:` + f.words + `)`).FindStringSubmatch(name)
+		major, _ := strconv.Atoi(m[1] + m[3])
+		minor, _ := strconv.Atoi(m[2] + m[4])
+		if major >= 20 { // some hosts leave out the dot, as in gpt-35-turbo
+			major, minor = major/10, major%10
 		}
-		version := versionIn(match)
-		for _, g := range f.generations {
-			if version >= g.since {
-				return g.estimator, nil
-			}
+		if major == 0 || 100*major+minor >= g.since { // no version is the newest
+			return g.estimator, nil
 		}
-		oldest := Estimator{Name: f.generations[len(f.generations)-1].estimator}
-		return "", fmt.Errorf("is older than %s, for which its family's estimator is made: choose one with --estimator",
-			oldest.method().models)
+		err = fmt.Errorf("is older than %s, for which its family's estimator is made: choose one with --estimator",
+			Estimator{Name: g.estimator}.method().models)
 	}
-	return "", fmt.Errorf("is in no known family: they are %s. For another, choose an --estimator",
-		strings.Join(known, ", "))
-}
-
-// versionIn returns the version in a match of versionSyntax. None is the newest.
-func versionIn(match []string) int {
-	if match == nil {
-		return math.MaxInt
-	}
-	major, _ := strconv.Atoi(match[1])
-	minor, _ := strconv.Atoi(match[2])
-	if major >= 20 { // some hosts leave out the dot, as in gpt-35-turbo
-		return major/10*100 + major%10
-	}
-	return major*100 + minor
-}
-
-func setModel(r *request, v string) (err error) {
-	r.modelEstimator, err = estimatorFor(v)
-	return err
+	return "", err
 }

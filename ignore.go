@@ -292,7 +292,7 @@ const (
 	maxWildcards = 10_000
 )
 
-var errTooManyPatterns = errors.New("over the limit of 250,000 patterns, or 10,000 with wildcards")
+var errTooManyPatterns = errors.New("is over the limit of 250,000 patterns, or 10,000 with wildcards")
 
 const maxSmallFile = 4 << 20
 
@@ -314,9 +314,9 @@ func readSmallFile(name string) ([]byte, error) {
 }
 
 // patternLines splits a pattern file as git does, which ends a line at a NUL.
-func patternLines(data []byte) (lines []string, err error) {
+func patternLines(text string) (lines []string, err error) {
 	wildcards := 0
-	for line := range strings.SplitSeq(strings.TrimPrefix(string(data), "\uFEFF"), "\n") {
+	for line := range strings.SplitSeq(strings.TrimPrefix(text, "\uFEFF"), "\n") {
 		line, _, _ = strings.Cut(strings.TrimSuffix(line, "\r"), "\x00")
 		if line == "" || line[0] == '#' {
 			continue
@@ -388,7 +388,7 @@ func gitLines(name string) ([]string, error) {
 		return nil, nil
 	}
 	data, readErr := readSmallFile(name)
-	lines, err := patternLines(data)
+	lines, err := patternLines(string(data))
 	if readErr == errTooBig || isExhausted(readErr) {
 		err = readErr
 	}

@@ -7,17 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"os/signal"
 	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"syscall"
-	"time"
 )
 
 const (
@@ -63,7 +59,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	req, err := parseArgs(args)
 	if err != nil {
 		c.warn("%v", err)
-		fmt.Fprintf(stderr, "Run '%s' for usage.\n", req.helpCommand())
+		fmt.Fprintf(stderr, "Run 'contextbudget help%s' for usage.\n", prefixed(" ", req.command.name))
 		return exitError
 	}
 	if req.reply != "" {
@@ -76,16 +72,8 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if req.command.answer == nil {
 		return c.status(c.serve(ctx, req, stdin))
 	}
-	req.Stdin, req.progress = stdin, new(atomic.Int64)
-	stop := func() {}
-	if isTerminal(stderr) {
-		stop = showProgress(stderr, req.progress)
-	}
+	req.Stdin = stdin
 	doc, err := req.answer(ctx)
-	stop()
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENAMETOOLONG) {
-		err = fmt.Errorf("%w%s", err, needHint(req.Paths))
-	}
 	if err != nil {
 		return c.status(err)
 	}
@@ -145,43 +133,11 @@ func (c console) warn(format string, args ...any) {
 	fmt.Fprintf(c.stderr, "%s: %s\n", toolName, visible(fmt.Sprintf(format, args...)))
 }
 
-func isTerminal(w io.Writer) bool {
-	file, _ := w.(*os.File)
-	info, err := file.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0
-}
-
-// showProgress keeps one line up to date once a second has passed. The function
-// that it returns erases the line.
-func showProgress(terminal io.Writer, entriesSeen *atomic.Int64) (stop func()) {
-	done := make(chan struct{})
-	var shown sync.WaitGroup
-	shown.Go(func() {
-		width := 0
-		for wait := time.Second; ; wait = time.Second / 5 {
-			select {
-			case <-time.After(wait):
-				width, _ = fmt.Fprintf(terminal, "\r%s: measuring, %s entries so far", toolName,
-					commas(entriesSeen.Load()))
-			case <-done:
-				if width > 0 {
-					fmt.Fprintf(terminal, "\r%*s\r", width, "")
-				}
-				return
-			}
-		}
-	})
-	return func() {
-		close(done)
-		shown.Wait()
-	}
-}
-
 // deliver prints the document in the form that was asked for, and judges it.
 func (c console) deliver(req *request, doc *document) int {
-	for _, pattern := range doc.unmatched {
-		if typed, ok := req.typedExcludes[pattern]; ok {
-			c.warn("--exclude %s matches nothing", typed)
+	for _, pattern := range req.typedExcludes {
+		if slices.Contains(doc.unmatched, pattern) {
+			c.warn("--exclude %s matches nothing", pattern)
 		}
 	}
 	out, err := req.render(doc)
@@ -194,7 +150,7 @@ func (c console) deliver(req *request, doc *document) int {
 	for _, note := range out.notes {
 		c.warn("%s", note)
 	}
-	gap := find(doc.Findings, func(f Finding) bool { return f.gap })
+	gap := find(doc.Findings, isGap)
 	switch {
 	case doc.unchecked != nil:
 		return c.status(fmt.Errorf("the total cannot be checked: %w", doc.unchecked))

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -14,10 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/sebdah/goldie/v2"
@@ -186,22 +182,15 @@ func counted(r *Report) (paths []string) {
 	return paths
 }
 
-func TestProgress(t *testing.T) {
-	const line = "\rcontextbudget: measuring, 1,234 entries so far"
-	for after, want := range map[time.Duration]string{
-		999 * time.Millisecond:  "",
-		1300 * time.Millisecond: line + line + fmt.Sprintf("\r%*s\r", len(line), ""),
-	} {
-		synctest.Test(t, func(t *testing.T) {
-			var terminal bytes.Buffer
-			var met atomic.Int64
-			met.Store(1234)
-			stop := showProgress(&terminal, &met)
-			time.Sleep(after)
-			stop()
-			if terminal.String() != want {
-				t.Errorf("after %v: wrote %q, want %q", after, &terminal, want)
-			}
-		})
+var plainWord = lazyRegexp(`^[\w@%+=:,./-]+$`)
+
+// shellWords quotes arguments so that a shell would read them back.
+func shellWords(words ...string) string {
+	words = slices.Clone(words)
+	for i, word := range words {
+		if !plainWord().MatchString(word) {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
 	}
+	return strings.Join(words, " ")
 }

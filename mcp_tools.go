@@ -218,7 +218,7 @@ func budgetPath(ctx context.Context, req toolRequest, given arguments) (string, 
 	}
 	doc.Summary += prefixed(". ", req.view.note)
 	if req.format == "text" {
-		req.view.depth, req.view.forTool = req.Depth, true
+		req.view.forTool = true
 		out, err := req.render(doc)
 		return fitText(string(out.text), ceiling(doc, req.maxChars)), err
 	}

@@ -80,6 +80,10 @@ type Finding struct {
 	breach    string // set if it makes the verdict OVER-BUDGET: how the summary says so
 }
 
+func isGap(f Finding) bool { return f.gap }
+
+func isBreach(f Finding) bool { return f.breach != "" }
+
 // A List is every group, largest first, and every entry, in walk order.
 type List struct {
 	Schema  string   `json:"schema"`
@@ -170,7 +174,6 @@ func (r *Report) estimator() Estimator { return *cmp.Or(r.Estimator, &plainEstim
 
 // passes reports whether the total fits, and no finding says otherwise.
 func (r *Report) passes(findings []Finding) bool {
-	isBreach := func(f Finding) bool { return f.breach != "" }
 	return r.Counts.RemainingTokens >= 0 && !slices.ContainsFunc(findings, isBreach)
 }
 

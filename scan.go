@@ -93,7 +93,6 @@ type scanConfig struct {
 	enters      func(*Entry) bool         // which directories on the skip list are entered after all; nil for none
 	keepsPaths  bool                      // even one target stands before its entries' paths
 	top         string                    // of the checkout, if no .git shows it
-	progress    *atomic.Int64             // counts the entries that are done, for show
 	workers     int                       // one for each core if zero
 	entryLimit  int64                     // maxEntries if zero
 }
@@ -244,7 +243,6 @@ type scanner struct {
 // options must be complete.
 func scan(ctx context.Context, c scanConfig) (*inventory, error) {
 	c.kinds |= c.dropped()
-	c.progress = cmp.Or(c.progress, new(atomic.Int64))
 	c.entryLimit = cmp.Or(c.entryLimit, maxEntries)
 	if c.gitExcludes == nil {
 		c.gitExcludes = repositoryExcludes
@@ -580,7 +578,6 @@ func (s *scanner) read(e *Entry) {
 			e.Bytes = info.Size()
 		}
 	}
-	s.progress.Add(1)
 }
 
 // count decides from the first chunk whether e is to be measured, and does so.

@@ -208,7 +208,7 @@ func FuzzPattern(f *testing.F) {
 			}
 		}
 		if name != "" && !strings.ContainsAny(name, "/\n\x00") {
-			lines, err := patternLines([]byte("\n" + quotePattern(name)))
+			lines, err := patternLines("\n" + quotePattern(name))
 			must(t, err)
 			quoted := compilePatterns(lines)
 			if !quoted.matches(name, 0, false) || quoted.matches(name+"x", 0, false) {

@@ -65,11 +65,11 @@ var agents = []agent{
 	},
 }
 
-func agentNames() (names []string) {
+func agentChoices() (names string) {
 	for _, a := range agents {
-		names = append(names, a.name)
+		names += ", " + a.name
 	}
-	return names
+	return names[len(", "):]
 }
 
 // A session is what an agent holds before the first prompt.
@@ -113,8 +113,6 @@ type serverCost struct {
 
 const statusMeasured = "measured"
 
-func (o sessionOptions) chosen() agent { return agents[max(slices.Index(agentNames(), o.agent), 0)] }
-
 // measureSession takes the estimator of any model that was named, which may say more of
 // the window than the options' own.
 func measureSession(ctx context.Context, o Options, asked sessionOptions, model string) (*Report, *session, error) {
@@ -126,8 +124,8 @@ func measureSession(ctx context.Context, o Options, asked sessionOptions, model 
 	if cmp.Or(model, o.Estimator) == EstimatorClaude3 { // a budget that is a gate, and no window, must not shrink what is counted
 		r.windowChars = 4 * float64(max(o.Budget, defaultBudget))
 	}
-	chosen := asked.chosen()
-	if asked.phase != "" && chosen.name != agents[0].name {
+	chosen := agents[asked.agent]
+	if asked.phase != "" && asked.agent > 0 {
 		return nil, nil, fmt.Errorf("--command is for %s, and not for %s", agents[0].title, chosen.title)
 	}
 	b, err := chosen.bill(ctx, o, r)

@@ -21,7 +21,7 @@ import (
 
 // sessionOptions say which session to measure.
 type sessionOptions struct {
-	agent     string // its name, or "" for the default
+	agent     int    // its place in the table
 	user      bool   // read the home directory too
 	phase     string // the name of a command to add
 	mcpConfig string // a file to take the servers from

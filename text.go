@@ -96,7 +96,7 @@ func (p *page) verdict(r *Report, what string, v view) {
 // breachSentence gives the reason for a failure on growth or on a limit, which a share
 // of the budget would not explain.
 func breachSentence(r *Report, spell func(name string) string) string {
-	breaches := filter(worstFirst(r.Findings), func(f Finding) bool { return f.breach != "" })
+	breaches := filter(worstFirst(r.Findings), isBreach)
 	var sentences []string
 	for _, f := range first(breaches, 2) {
 		if f.Rule == ruleOverGrowth {
@@ -243,9 +243,9 @@ func (p *page) list(l *List) {
 
 // A view is what the text of a report depends on, besides the document.
 type view struct {
-	top, depth int    // if they were asked for
-	note       string // on the estimate
-	forTool    bool   // advice may name only what budget_path takes
+	top     int    // if it was asked for
+	note    string // on the estimate
+	forTool bool   // advice may name only what budget_path takes
 }
 
 func (v view) rows() int { return cmp.Or(v.top, pageRows) }

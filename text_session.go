@@ -37,7 +37,7 @@ func (i item) isListing() bool {
 func (p *page) session(doc *document, v view) {
 	s, rows := doc.Session, cmp.Or(v.top, 3)
 	p.verdict(doc.Report, "for "+s.agent.title, v)
-	gaps := filter(doc.Findings, func(f Finding) bool { return f.gap })
+	gaps := filter(doc.Findings, isGap)
 	if gaps != nil {
 		p.line("The total is incomplete: %s not measured.", commas(len(gaps)))
 	}

@@ -96,19 +96,6 @@ func nounFor(n int, noun string) string {
 	return noun
 }
 
-var plainWord = lazyRegexp(`^[\w@%+=:,./-]+$`)
-
-// shellWords quotes arguments so that a shell would read them back.
-func shellWords(words ...string) string {
-	words = slices.Clone(words)
-	for i, word := range words {
-		if !plainWord().MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
-}
-
 // quotePattern returns the gitignore pattern that spells a name.
 func quotePattern(name string) string {
 	var b strings.Builder
