@@ -33,10 +33,10 @@ type request struct {
 
 // A command is a first argument. All but mcp answer with one document.
 type command struct {
-	name           string
-	about          string // its help, from its arguments on
-	answer         func(context.Context, *request) (*document, error)
-	text, markdown func(*page, *document, view)
+	name   string
+	about  string // its help, from its arguments on
+	answer func(context.Context, *request) (*document, error)
+	text   func(*page, *document)
 }
 
 // findBudget is enough for most answers, and costs little when it is all spent.
@@ -54,7 +54,7 @@ Examples:
   contextbudget find "why is vat rounded twice"
   go test ./... 2>&1 | contextbudget find -`},
 
-	{name: "budget", answer: answerBudget, text: (*page).budget, markdown: (*page).budgetMarkdown, about: `[path...]
+	{name: "budget", answer: answerBudget, text: (*page).budget, about: `[path...]
 Says whether it fits, and where the tokens go.` + aboutPaths + `
 Examples:
   contextbudget budget . --model opus --gitignore --budget 128k
@@ -70,7 +70,7 @@ Examples:
   make 2>&1 | contextbudget plan - --budget 2k --emit text
   git diff main | contextbudget plan --need-from - --budget 30k --emit text`},
 
-	{name: "session", answer: answerSession, text: (*page).session, markdown: (*page).sessionMarkdown, about: `[path]
+	{name: "session", answer: answerSession, text: (*page).session, about: `[path]
 Says what an agent loads before the first prompt.
 
 Examples:
@@ -172,20 +172,18 @@ func (r request) earlier(ctx context.Context, saved, now *Report) (before *Repor
 
 // render returns a document in the form that was asked for.
 func (r *request) render(doc *document) (output, error) {
-	var p page
+	fits := doc.Verdict == WithinBudget
 	switch {
 	case r.plan.isReply:
 		return reply(doc.Plan.facts)
 	case r.emit != "":
 		return emit(r.emit, doc.Plan)
 	case r.format == "json":
-		p.Write(indentJSON(encode(doc)))
-	case r.format == "markdown":
-		r.command.markdown(&p, doc, r.view)
-	default:
-		r.command.text(&p, doc, r.view)
+		return output{text: indentJSON(encode(doc)), fits: fits}, nil
 	}
-	return output{text: p.Bytes(), fits: doc.Verdict == WithinBudget}, nil
+	p := &page{view: r.view}
+	r.command.text(p, doc)
+	return output{text: []byte(p.String()), fits: fits}, nil
 }
 
 func answerBudget(ctx context.Context, req *request) (*document, error) {

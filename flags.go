@@ -172,7 +172,7 @@ func (r *request) parseFlags(args []string) error {
 			return fmt.Errorf("--%s %q %w", s.name, s.typed, err)
 		}
 	}
-	r.view.top = r.Top
+	r.view.top, r.view.isMarkdown = r.Top, r.format == "markdown"
 	switch {
 	case len(r.Paths) > 1 && r.command.name == "session":
 		return errors.New("session takes one path")
@@ -180,7 +180,7 @@ func (r *request) parseFlags(args []string) error {
 		return errors.New("--need cannot go with --need-from: give the whole need in one of them")
 	case r.emit != "" && (r.format == "json" || r.List):
 		return errors.New("--emit prints no report, so it cannot go with --json or --list")
-	case r.format == "markdown" && r.command.markdown == nil:
+	case r.format == "markdown" && r.command.name == "plan":
 		return errors.New("--format markdown is for budget and session; for a plan's Markdown, use --emit text")
 	}
 	return r.checkBaseline()
@@ -250,7 +250,7 @@ func (c command) help() string {
 	p.WriteString("Usage: contextbudget " + c.name + " [flags] " + c.about + "\n\nFlags:\n")
 	for _, o := range options {
 		if strings.Contains(o.commands, c.name) {
-			p.wrap(fmt.Sprintf("  --%-19s", o.name+" "+o.value), "%s", o.help)
+			p.wrap(fmt.Sprintf("  --%-19s", o.name+" "+o.value), o.help)
 		}
 	}
 	return p.String() + "\n" + exitHelp

@@ -29,6 +29,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("testdata", "script"),
 		RequireExplicitExec: true,
+		ContinueOnError:     true,
 		UpdateScripts:       flag.Lookup("update").Value.String() == "true", // goldie's flag
 		Setup: func(env *testscript.Env) error {
 			env.Values["t"] = env.T()

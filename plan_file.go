@@ -431,8 +431,6 @@ func changedFiles(files []*file) (findings []Finding) {
 
 const ruleChanged = "changed-file"
 
-func isChangedFile(f Finding) bool { return f.Rule == ruleChanged }
-
 // A lineRange is a run of lines in a file, counted from 1, both ends included.
 type lineRange struct {
 	Path      string `json:"path,omitempty"`

@@ -81,7 +81,7 @@ func TestPlanLaws(t *testing.T) {
 		}
 
 		var text page
-		text.plan(doc, view{})
+		text.plan(doc)
 		for line := range strings.Lines(text.String()) {
 			check("the text fits 80 columns: "+line,
 				len([]rune(line)) <= pageWidth+1 || strings.Contains(line, ":1-") || strings.Contains(line, dir[:10]))

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,124 +13,76 @@ import (
 )
 
 // plan gives the answer first, and then a line or so under each of seven headings.
-func (p *page) plan(doc *document, v view) {
-	pl, facts, c := doc.Plan, doc.Plan.facts, doc.Counts
-	p.verdict(doc.Report, "kept in "+plural(c.Files, "file"), v)
-	p.readFirst(facts)
-	p.kept(facts, v)
-	p.oversized(pl.Oversized)
+func (p *page) plan(doc *document) {
+	s, facts, c := doc.Plan, doc.Plan.facts, doc.Counts
+	p.verdict(doc, "kept in "+plural(c.Files, "file"))
+	p.readFirst(s.ReadFirst)
+	p.kept(doc)
+	for _, f := range first(s.Oversized, 3) {
+		p.say("Too big, and has to stay: ", fmt.Sprintf(
+			"%s (%s, %s tokens, or %s without the lines that repeat a shape). Ranges that fit: %s. %s",
+			p.name(f.Path), f.Kind, commas(f.Tokens), commas(f.TokensWithoutRepeats),
+			cmp.Or(joinFirst(rangeNames(f.Ranges), 6), "none"), f.Advice))
+	}
 
-	p.heading("CONTEXT PLAN")
-	if facts.need == nil {
-		p.section("Need", "none given, so files go by kind and importance.")
-	} else {
-		p.section("Need", "%q, by its words alone.", shorten(facts.need.title, 120))
+	need := "none given, so files go by kind and importance."
+	if facts.need != nil {
+		need = fmt.Sprintf("%q, by its words alone.", shorten(facts.need.title, 120))
 	}
-	before := facts.before.Counts
-	p.section("Sources", "%s tokens in %s%s.", commas(before.TotalTokens),
-		plural(before.Files, "file"),
-		prefixed("; not counted: ", notCounted(before.Skipped)))
-	p.section("Reduction", "%s.", reduction(pl, v))
-	p.section("Exact evidence retained", "%s.", plural(c.Files, "file")+", whole and unchanged")
-	p.section("Retrieval trigger", "%s.", retrieval(pl))
-	p.section("Expected benefit", "%s tokens saved.", commas(pl.SavedTokens))
-	p.section("Integrity risk", "%s", strings.Join(pl.Risks, " "))
-	p.findings(filter(doc.Findings, isChangedFile))
-	if doc.List != nil {
-		p.list(doc.List)
+	var cuts, places []string
+	for _, step := range slices.Backward(s.Steps) { // the last ones hurt most
+		cuts = append(cuts, fmt.Sprintf("%s (%s)", step.What, commas(step.Tokens)))
 	}
-}
-
-// readFirst gives each file a line, with its name in full, to be opened.
-func (p *page) readFirst(facts *plan) {
-	var paths []string
-	lines := map[string][]string{}
-	for _, r := range facts.readFirst {
-		if lines[r.Path] == nil {
-			paths = append(paths, r.Path)
-		}
-		lines[r.Path] = append(lines[r.Path], rangeOf(r))
-	}
-	tooBig := namesOf(facts.after.entries, func(e *Entry) bool { return facts.isLeftOut(e) && facts.records[e].text != nil })
-	label := "Read first: "
-	for _, path := range paths {
-		note := ""
-		if slices.Contains(tooBig, path) {
-			note = " (not kept whole)"
-		}
-		p.line("%s%s:%s%s", label, path, strings.Join(lines[path], ","), note)
-		label = "  "
-	}
-}
-
-// kept names each kept file that the reading list does not, while they are few,
-// and otherwise their directories.
-func (p *page) kept(facts *plan, v view) {
-	title, room := "Kept", 600 // characters for names
-	if facts.readFirst != nil {
-		title = "Also kept"
-		room = 1600
-	}
-	var names []string
-	for _, f := range filter(facts.ranked, (*file).isKept) {
-		name := escape(f.Path)
-		if room >= 0 && !slices.ContainsFunc(facts.readFirst, func(r lineRange) bool {
-			return r.Path == name
-		}) {
-			names = append(names, name)
-			room -= len(name) + 2
-		}
-	}
-	if room >= 0 && names != nil {
-		p.section(title, "%s", strings.Join(names, ", "))
-	} else if room < 0 {
-		groups := facts.after.groups
-		p.ranking("Kept, by directory", first(groups, v.rows()), len(groups),
-			facts.after.Counts.TotalTokens)
-	}
-}
-
-func (p *page) oversized(files []oversizedRow) {
-	for _, f := range first(files, 3) {
-		var ranges []string
-		for _, r := range f.Ranges {
-			ranges = append(ranges, rangeOf(r))
-		}
-		p.section("Too big, and has to stay", "%s (%s, %s tokens). %.0f%% of its %s repeat a shape; "+
-			"without them it is %s tokens. Ranges that fit: %s. %s",
-			shorten(f.Path, 60), f.Kind, commas(f.Tokens), math.Floor(100*f.RepeatedShare),
-			plural(f.Lines, "line"),
-			commas(f.TokensWithoutRepeats), cmp.Or(joinFirst(ranges, 6), "none"), f.Advice)
-	}
-	p.more(2, len(files)-3)
-}
-
-func rangeOf(r lineRange) string { return fmt.Sprintf("%d-%d", r.StartLine, r.EndLine) }
-
-// reduction names the steps from the last to the first, as the last ones hurt most.
-func reduction(s *planSection, v view) string {
-	if len(s.Steps) == 0 && s.facts.after.Verdict == WithinBudget {
-		return "it fits as it is, no reduction needed"
-	}
-	var cuts []string
-	for _, step := range slices.Backward(s.Steps) {
-		if step.Tokens > 0 {
-			cuts = append(cuts, fmt.Sprintf("%s (%s)", step.What, commas(step.Tokens)))
-		}
-	}
-	if s.facts.need != nil && v.top == 0 {
-		return "left out " + joinFirst(cuts, 2)
-	}
-	return cmp.Or(prefixed("left out ", joinFirst(cuts, v.rows())), "none")
-}
-
-// retrieval names the groups that lose most.
-func retrieval(s *planSection) string {
-	var places []string
 	for _, g := range s.LeftOut {
 		places = append(places, cmp.Or(strings.TrimSuffix(g.Path, "."), "the top directory"))
 	}
-	return cmp.Or(prefixed("plan again if the work reaches what is left out of ", joinFirst(places, 3)), "none")
+	reduction := prefixed("left out ", joinFirst(cuts, p.rows()))
+	if cuts == nil && doc.Verdict == WithinBudget {
+		reduction = "it fits as it is, no reduction needed"
+	}
+	retrieval := prefixed("plan again if the work reaches what is left out of ", joinFirst(places, 3))
+	p.gap()
+	p.line("CONTEXT PLAN")
+	p.say("Need: ", need)
+	p.say("Sources: ", fmt.Sprintf("%s tokens in %s%s.", commas(s.BeforeTokens), plural(s.BeforeFiles, "file"),
+		prefixed("; not counted: ", notCounted(facts.before.Counts.Skipped))))
+	p.say("Reduction: ", cmp.Or(reduction, "none")+".")
+	p.say("Exact evidence retained: ", plural(c.Files, "file")+", whole and unchanged.")
+	p.say("Retrieval trigger: ", cmp.Or(retrieval, "none")+".")
+	p.say("Expected benefit: ", commas(s.SavedTokens)+" tokens saved.")
+	p.say("Integrity risk: ", strings.Join(s.Risks, " "))
+	p.findings(changedFiles(facts.files))
+	p.list(doc.List)
+}
+
+// readFirst gives each file a line, with its name in full, to be opened.
+func (p *page) readFirst(ranges []lineRange) {
+	for label := "Read first: "; len(ranges) > 0; label = "  " {
+		own := filter(ranges, func(r lineRange) bool { return r.Path == ranges[0].Path })
+		p.line(label + own[0].Path + ":" + strings.Join(rangeNames(own), ","))
+		ranges = ranges[len(own):]
+	}
+}
+
+func rangeNames(ranges []lineRange) (all []string) {
+	for _, r := range ranges {
+		all = append(all, fmt.Sprintf("%d-%d", r.StartLine, r.EndLine))
+	}
+	return all
+}
+
+// kept names the files while they are few, and otherwise their directories.
+func (p *page) kept(doc *document) {
+	const few = 30
+	if doc.Counts.Files > few {
+		p.ranking("Kept, by directory", doc.groups, len(doc.groups), doc.Counts.TotalTokens)
+		return
+	}
+	var names []string
+	for _, f := range filter(doc.Plan.facts.ranked, (*file).isKept) {
+		names = append(names, escape(f.Path))
+	}
+	p.say("Kept: ", strings.Join(names, ", "))
 }
 
 // An output is what goes to standard output, with notes for whoever runs it.
