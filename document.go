@@ -260,80 +260,60 @@ type omitted struct {
 	How       string `json:"how"`
 }
 
-// An abridgement says how much of a document to keep.
-type abridgement struct {
-	rows    int  // of each list
-	exclude bool // a plan's patterns, which are of use only whole
-	names   bool // the target in full, and a plan's steps and risks
-}
-
 // fitJSON returns the document within the ceiling, with as many rows as can be.
-func fitJSON(doc *document, ceiling int, how func() string) string {
-	render := func(d *document) (string, bool) {
-		text := strings.TrimSuffix(string(indentJSON(encode(d))), "\n")
-		return text, charCount(text) <= int64(ceiling)
-	}
-	text, fits := render(doc)
-	if fits {
+func fitJSON(doc *document, ceiling int) string {
+	text := strings.TrimSpace(string(indentJSON(encode(doc))))
+	if charCount(text) <= int64(ceiling) {
 		return text
 	}
-	further := how()
-	for _, c := range []abridgement{{3, true, true}, {0, false, true}, {0, false, false}} {
-		least := c.rows
-		try := func(extra int) (string, bool) {
-			c.rows = least + extra
-			return render(c.apply(*doc, further))
-		}
-		// A row takes over 10 characters, which bounds the search.
-		if n := sort.Search(ceiling/10, func(extra int) bool {
-			_, fits := try(extra)
-			return !fits
-		}); n > 0 {
-			text, _ = try(n - 1)
-			break
-		}
+	render := func(rows int) string {
+		return strings.TrimSpace(string(indentJSON(encode(abridged(*doc, rows, ceiling)))))
 	}
-	return text
+	// A row takes over 10 characters, which bounds the search.
+	tooMany := sort.Search(ceiling/10, func(rows int) bool { return charCount(render(rows)) > int64(ceiling) })
+	return render(max(tooMany-1, 0))
 }
 
-func (c abridgement) apply(doc document, how string) *document {
-	r, gone := *doc.Report, &omitted{How: how}
-	doc.Report = &r
-	doc.Omitted = gone
-	r.Counts.Extensions = cutTo(r.Counts.Extensions, c.rows, &gone.Ext)
-	r.Counts.Top = cutTo(r.Counts.Top, c.rows, &gone.Top)
-	r.Counts.Dirs = cutTo(r.Counts.Dirs, c.rows, &gone.Dir)
-	worst := map[Finding]bool{}
-	for _, f := range cutTo(worstFirst(r.Findings), c.rows, &gone.Findings) {
-		worst[f] = true
-	}
-	r.Findings = append([]Finding{}, filter(r.Findings, func(f Finding) bool { return worst[f] })...)
-	if !c.names {
-		r.Target = shorten(r.Target, 100)
-	}
+// headStart is how many more rows a plan's steps and risks may have than other lists. There are
+// never so many, so they are cut only after all the rest.
+const headStart = 25
+
+// abridged cuts each list to its part of an allowance of rows.
+func abridged(doc document, allowance, ceiling int) *document {
+	rows := max(allowance-headStart, 0)
+	r := *doc.Report
+	gone := &omitted{How: "call budget_path with a subdirectory as path, or with the rows shown in exclude"}
+	doc.Report, doc.Omitted = &r, gone
+	r.Target = shorten(r.Target, 300)
+	gone.Ext = cutTo(&r.Counts.Extensions, rows)
+	gone.Top = cutTo(&r.Counts.Top, rows)
+	gone.Dir = cutTo(&r.Counts.Dirs, rows)
+	r.Findings = append([]Finding{}, worstFirst(r.Findings)...)
+	gone.Findings = cutTo(&r.Findings, rows)
 	if doc.Plan == nil {
 		return &doc
 	}
 	p := *doc.Plan
 	doc.Plan = &p
 	p.Need = shorten(p.Need, 100) // the caller has it, and it may be a whole issue
-	p.ReadFirst = cutTo(p.ReadFirst, c.rows, &gone.ReadFirst)
-	p.LeftOut = cutTo(p.LeftOut, c.rows, &gone.LeftOut)
-	p.Oversized = slices.Clone(cutTo(p.Oversized, c.rows, &gone.Oversized))
+	gone.Steps = cutTo(&p.Steps, allowance)
+	gone.Risks = cutTo(&p.Risks, allowance)
+	gone.ReadFirst = cutTo(&p.ReadFirst, rows)
+	gone.LeftOut = cutTo(&p.LeftOut, rows)
+	gone.Oversized = cutTo(&p.Oversized, rows)
+	p.Oversized = slices.Clone(p.Oversized)
 	for i := range p.Oversized {
-		p.Oversized[i].Ranges = cutTo(p.Oversized[i].Ranges, c.rows, &gone.Ranges)
+		gone.Ranges += cutTo(&p.Oversized[i].Ranges, rows)
 	}
-	if !c.exclude {
+	if len(indentJSON(encode(p.Exclude))) > ceiling/2 { // the patterns are of use only whole
 		p.Exclude, gone.Exclude = nil, len(p.Exclude)
-	}
-	if !c.names {
-		p.Steps = cutTo(p.Steps, c.rows, &gone.Steps)
-		p.Risks = cutTo(p.Risks, c.rows, &gone.Risks)
 	}
 	return &doc
 }
 
-func cutTo[T any](rows []T, n int, gone *int) []T {
-	*gone += max(len(rows)-n, 0)
-	return first(rows, n)
+// cutTo returns how many rows it took off.
+func cutTo[T any](rows *[]T, n int) (gone int) {
+	gone = max(len(*rows)-n, 0)
+	*rows = first(*rows, n)
+	return gone
 }

@@ -252,9 +252,9 @@ func TestCutKeepsTheWorstFindings(t *testing.T) {
 		{File: "a", Severity: "info"}, {File: "b", Severity: "low"},
 		{File: "c", Severity: "high", tokens: 1}, {File: "d", Severity: "high", tokens: 2},
 	}}}
-	for rows, want := range []string{"", "d", "cd", "bcd", "abcd"} {
+	for rows, want := range []string{"", "d", "dc", "dcb", "dcba"} {
 		got := ""
-		for _, f := range (abridgement{rows: rows}).apply(doc, "").Findings {
+		for _, f := range abridged(doc, headStart+rows, 0).Findings {
 			got += f.File
 		}
 		if got != want {

@@ -222,8 +222,7 @@ func budgetPath(ctx context.Context, req toolRequest, given arguments) (string, 
 		out, err := req.render(doc)
 		return fitText(string(out.text), ceiling(doc, req.maxChars)), err
 	}
-	how := func() string { return furtherCall(doc, given, req.Paths[0]) }
-	return fitJSON(doc, ceiling(doc, req.maxChars), how), nil
+	return fitJSON(doc, ceiling(doc, req.maxChars)), nil
 }
 
 // values spells an argument as the values of its flag: none for false, and for the
@@ -252,38 +251,6 @@ func (a property) values(raw json.RawMessage) (values []string, ok bool) {
 	}
 	ok = a.Type == "array" && json.Unmarshal(raw, &values) == nil
 	return values, ok
-}
-
-// furtherCall names a call that shows more: on the largest directory that is
-// not the whole tree, or else without the largest files.
-func furtherCall(doc *document, given arguments, target string) string {
-	next := maps.Clone(given)
-	delete(next, "keep") // it might match nothing there
-	if dir := largestPart(doc.entries); dir != "" {
-		next["path"] = encode(path.Join(filepath.ToSlash(target), dir))
-	} else {
-		patterns, _ := property{Type: "array"}.values(given["exclude"])
-		for _, g := range first(doc.Counts.Top, 3) {
-			patterns = append(patterns, "/"+g.Path)
-		}
-		next["exclude"] = encode(patterns)
-	}
-	if call := compact(next); len(call) < 999 {
-		return "call budget_path with " + call
-	}
-	return "call budget_path with a subdirectory as path, or with the rows shown in exclude"
-}
-
-func largestPart(entries []*Entry) string {
-	for depth := 1; ; depth++ {
-		groups := groupBy(entries, func(e *Entry) string { return e.group(depth) })
-		deepest := find(groups, func(g Group) bool {
-			return g.Path != "." && strings.Count(g.Path, "/") == depth-1
-		})
-		if deepest.Path == "" || len(groups) > 1 {
-			return deepest.Path
-		}
-	}
 }
 
 const (
