@@ -178,15 +178,14 @@ func newlyUnmeasured(before, after *Report) error {
 
 // bytesOf returns the size of what a finding is about, or 0 if the report does not tell.
 func bytesOf(f Finding, e *Entry) (size int64) {
-	if e != nil && e.Bytes == 0 && e.from != noTarget && !e.isDir {
-		if info, err := os.Lstat(e.disk()); err == nil {
-			return info.Size()
-		}
-	} else if e != nil {
-		return e.Bytes
+	switch {
+	case e == nil:
+		fmt.Sscanf(f.Evidence, "%d bytes", &size)
+		return size
+	case e.Bytes == 0 && e.from != noTarget:
+		return sizeOf(e.disk())
 	}
-	fmt.Sscanf(f.Evidence, "%d bytes", &size)
-	return size
+	return e.Bytes
 }
 
 // sharesScope reports whether a saved report is of the same tree. It is not if no path
@@ -328,8 +327,8 @@ type savedReport struct {
 	Session *session
 }
 
-// parseSaved returns a saved report, if it is of a session of that agent, or with none, of a budget.
-func parseSaved(text, agent string) (*Report, error) {
+// parseSaved returns a saved report, if it is of the same command.
+func parseSaved(text, command string) (*Report, error) {
 	var saved savedReport
 	err := json.Unmarshal([]byte(text), &saved)
 	var broken *json.SyntaxError
@@ -343,8 +342,8 @@ func parseSaved(text, agent string) (*Report, error) {
 		return nil, fmt.Errorf("is not JSON at line %d: save a report with --json", line)
 	case err != nil || saved.Tool != toolName || !saved.isWhole():
 		return nil, errors.New("is not a whole report of " + toolName)
-	case saved.command() != commandFor(agent):
-		return nil, fmt.Errorf("is a report of %s, not of %s", saved.command(), commandFor(agent))
+	case saved.command() != command:
+		return nil, fmt.Errorf("is a report of %s, not of %s", saved.command(), command)
 	}
 	if saved.List != nil {
 		saved.entries = saved.List.Entries
@@ -387,11 +386,4 @@ func (s *savedReport) command() string {
 		return "session for " + s.Session.Agent
 	}
 	return "budget"
-}
-
-func commandFor(agent string) string {
-	if agent == "" {
-		return "budget"
-	}
-	return "session for " + agent
 }

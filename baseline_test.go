@@ -209,7 +209,7 @@ func FuzzSavedReport(f *testing.F) {
 		"limits": [{"pattern": "a", "files": 1}], "list": {"entries": [{"path": "a\\xff", "tokens": 2}]}}`)
 	f.Add(`{"tool": "contextbudget", "counts": {"budgetTokens": 1, "remainingTokens": 1}, "list": {"entries": [null]}}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		before, err := parseSaved(text, "")
+		before, err := parseSaved(text, "budget")
 		if err != nil {
 			return
 		}
@@ -217,7 +217,7 @@ func FuzzSavedReport(f *testing.F) {
 		if b.TotalTokens < 0 || b.TotalTokens > before.Counts.TotalTokens || b.ChangeTokens != -b.TotalTokens {
 			t.Errorf("%q gives %+v", text, b)
 		}
-		if _, err := parseSaved(string(before.JSON()), ""); err != nil {
+		if _, err := parseSaved(string(before.JSON()), "budget"); err != nil {
 			t.Errorf("%q, written again, %v", text, err)
 		}
 	})

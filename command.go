@@ -134,14 +134,14 @@ func (r request) saved(ctx context.Context) (*Report, error) {
 	if isDir(r.baseline) {
 		return nil, nil
 	}
-	text, err := readInput(r.baseline, untilDone(ctx, r.Stdin), maxSavedReport)
+	text, err := readInput(ctx, r.baseline, r.Stdin, maxSavedReport)
 	if err != nil {
 		return nil, fmt.Errorf("cannot be read: %w", err)
 	}
 	if r.command.name == "session" {
-		return parseSaved(text, agents[r.session.agent].name)
+		return parseSaved(text, "session for "+agents[r.session.agent].name)
 	}
-	return parseSaved(text, "")
+	return parseSaved(text, "budget")
 }
 
 // earlier returns the report to compare with now: the saved one if it is like it, or else

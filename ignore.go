@@ -464,6 +464,19 @@ func exists(name string) bool {
 	return err == nil
 }
 
+func isFile(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && isRegular(info.Mode())
+}
+
+// sizeOf returns that of a regular file, and 0 for a link or anything else.
+func sizeOf(name string) int64 {
+	if info, err := os.Lstat(name); err == nil && isRegular(info.Mode()) {
+		return info.Size()
+	}
+	return 0
+}
+
 func isDir(name string) bool {
 	info, err := os.Stat(name)
 	return err == nil && info.IsDir()

@@ -55,6 +55,8 @@ func tuneRuntime() (ballast []byte) {
 // stderr, and 141 for a closed pipe. A nil stdin is empty. Run stops when ctx ends. It
 // changes no global and handles no signal, so calls may run at the same time.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	ctx, cancel := context.WithCancel(ctx) // which ends the reading of any input that is given up
+	defer cancel()
 	c := console{stdout, stderr}
 	req, err := parseArgs(args)
 	if err != nil {

@@ -50,7 +50,7 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	if err != nil {
 		return nil, err
 	}
-	p.before, p.files = tally(o, *found).judged(nil), p.recordsOf(found.entries)
+	p.before, p.files = tally(o, found).judged(nil), p.recordsOf(found.entries)
 	if err := p.pin(ctx); err != nil {
 		return nil, err
 	}

@@ -401,14 +401,12 @@ func (f *file) reread(ctx context.Context, use func(*input)) bool {
 	opened, err := f.open()
 	if err == nil {
 		defer opened.Close()
-		err = withInput(opened.Read, func(in *input) error {
-			return in.each(func() error {
-				if in.size > 2*f.Bytes+chunkSize { // it may have become endless
-					return errChanged
-				}
-				use(in)
-				return ctx.Err()
-			})
+		err = eachOfText(opened, func(in *input) error {
+			if in.size > 2*f.Bytes+chunkSize { // it may have become endless
+				return errChanged
+			}
+			use(in)
+			return ctx.Err()
 		})
 	}
 	f.changed = f.changed || err != nil

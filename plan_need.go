@@ -97,17 +97,15 @@ func readNeed(ctx context.Context, from io.Reader, est Estimator, budget int64) 
 		}
 		r.add(piece, last)
 	})
-	err := withInput(untilDone(ctx, from), func(in *input) error {
-		return in.each(func() error {
-			add(in)
-			switch {
-			case r.format == proseFormat && r.logs == nil && size > maxProseNeed:
-				return errors.New("it is over the limit of 1 MiB for a need that is not a log or a diff")
-			case r.format == diffFormat && size > maxDiffNeed:
-				return errors.New("it is over the limit of 16 MiB for a diff as the need: give a part of it")
-			}
-			return nil
-		})
+	err := eachOfText(untilDone(ctx, from), func(in *input) error {
+		add(in)
+		switch {
+		case r.format == proseFormat && r.logs == nil && size > maxProseNeed:
+			return errors.New("it is over the limit of 1 MiB for a need that is not a log or a diff")
+		case r.format == diffFormat && size > maxDiffNeed:
+			return errors.New("it is over the limit of 16 MiB for a diff as the need: give a part of it")
+		}
+		return nil
 	})
 	switch {
 	case err != nil:

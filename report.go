@@ -9,11 +9,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 )
 
@@ -110,7 +108,7 @@ func measure(ctx context.Context, c scanConfig) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := tally(o, *found)
+	r := tally(o, found)
 	findings := inspect(o, found.entries)
 	for _, asked := range o.Limits {
 		limit, err := r.tallyLimit(ctx, o, asked)
@@ -142,12 +140,10 @@ func tally(o Options, found inventory) Report {
 	c.Files = len(counted)
 	c.RemainingTokens = o.Budget - c.TotalTokens
 
-	var rankings sync.WaitGroup
-	rankings.Go(func() { c.Extensions = groupBy(counted, (*Entry).extension) })
+	c.Extensions = groupBy(counted, (*Entry).extension)
 	groups := groupBy(counted, func(e *Entry) string { return e.group(o.Depth) })
 	c.Top = groupBy(largest(counted, o.Top), func(e *Entry) string { return e.Path })
 	c.Dirs = first(groups, o.Top)
-	rankings.Wait()
 
 	r := Report{
 		Tool:      toolName,
@@ -284,10 +280,7 @@ func coveredBy(pattern string, entries []*Entry) (covered []*Entry) {
 func followLinks(ctx context.Context, o Options, entries []*Entry) ([]*Entry, error) {
 	files := map[string]bool{}
 	for _, e := range entries {
-		if e.Skipped != skipSymlink {
-			continue
-		}
-		if info, err := os.Stat(e.disk()); err == nil && isRegular(info.Mode()) {
+		if e.Skipped == skipSymlink && isFile(e.disk()) {
 			files[realPath(e.disk())] = true
 		}
 	}
@@ -299,16 +292,9 @@ func followLinks(ctx context.Context, o Options, entries []*Entry) ([]*Entry, er
 	if len(files) == 0 {
 		return nil, nil
 	}
-	found, err := scan(ctx, scanConfig{Options: Options{
-		Paths:     slices.Sorted(maps.Keys(files)),
-		Estimator: o.Estimator,
-		Scale:     o.Scale,
-		MaxBytes:  o.MaxBytes,
-	}})
-	if err != nil {
-		return nil, err
-	}
-	return found.entries, nil
+	links := Options{Paths: slices.Sorted(maps.Keys(files)), Estimator: o.Estimator, Scale: o.Scale, MaxBytes: o.MaxBytes}
+	found, err := scan(ctx, scanConfig{Options: links})
+	return found.entries, err
 }
 
 func overLimit(l Limit) Finding {
@@ -335,10 +321,10 @@ func (r *Report) checkPass(findings []Finding) []Finding {
 		}
 	}
 	worst := opinion{est.method(), total}
-	if len(r.opinions) > 0 {
-		worst = slices.MaxFunc(r.opinions, func(a, b opinion) int {
-			return cmp.Compare(a.tokens, b.tokens)
-		})
+	for i, o := range r.opinions {
+		if i == 0 || o.tokens > worst.tokens {
+			worst = o
+		}
 	}
 	likely := worst.tokens + skipped
 	if !r.passes(findings) || likely <= budget {
@@ -371,31 +357,22 @@ func (e *Entry) group(depth int) string {
 }
 
 func (e *Entry) extension() string {
-	ext := path.Ext(e.Path)
-	switch {
-	case ext == "" || ext == e.Path || e.Path[len(e.Path)-len(ext)-1] == '/':
-		return "(none)"
-	case !utf8.ValidString(ext): // ToLower would make all invalid bytes one
-		return ext
+	ext := path.Ext(path.Base(e.Path)[1:]) // a leading dot starts none
+	if utf8.ValidString(ext) {             // or else ToLower would make all invalid bytes one
+		ext = strings.ToLower(ext)
 	}
-	return strings.ToLower(ext)
+	return cmp.Or(ext, "(none)")
 }
 
 // groupBy sums the entries under each key, by tokens descending, then name.
 func groupBy(entries []*Entry, key func(*Entry) string) []Group {
-	groups, index := []Group{}, map[string]int{}
+	sums := map[string]Group{}
 	for _, e := range entries {
 		name := key(e)
-		i, ok := index[name]
-		if !ok {
-			i = len(groups)
-			index[name] = i
-			groups = append(groups, Group{Path: name})
-		}
-		groups[i].Files++
-		groups[i].Bytes += e.Bytes
-		groups[i].Tokens += e.Tokens
+		g := sums[name]
+		sums[name] = Group{name, g.Files + 1, g.Bytes + e.Bytes, g.Tokens + e.Tokens}
 	}
+	groups := slices.AppendSeq([]Group{}, maps.Values(sums))
 	slices.SortFunc(groups, largerGroupFirst)
 	for i := range groups {
 		groups[i].Path = escape(groups[i].Path)
@@ -454,63 +431,17 @@ func indentJSON(line []byte) []byte {
 	return out.Bytes()
 }
 
-// A countKey is one of the plain keys of [Counts] in JSON, with its field.
-type countKey struct {
-	name string
-	get  func() int64
-	set  func(int64)
-}
-
-// keys returns those that stand before the rankings of files, and those after.
-func (c *Counts) keys() (before, after []countKey) {
-	field := func(name string, n *int64) countKey {
-		return countKey{name, func() int64 { return *n }, func(to int64) { *n = to }}
-	}
-	// A key that sums several reads back as the first of them.
-	sum := func(name string, counts map[string]int, of ...string) countKey {
-		get := func() (n int64) {
-			for _, key := range of {
-				n += int64(counts[key])
-			}
-			return n
-		}
-		return countKey{name, get, func(to int64) { counts[of[0]] = int(to) }}
-	}
-	before = []countKey{
-		{"files", func() int64 { return int64(c.Files) }, func(to int64) { c.Files = int(to) }},
-		field("totalTokens", &c.TotalTokens),
-		field("totalChars", &c.TotalChars),
-		field("budgetTokens", &c.BudgetTokens),
-		field("remainingTokens", &c.RemainingTokens),
-		sum("skippedDirs", c.Skipped, skipDefaultDir),
-		sum("skippedBinary", c.Skipped, skipBinary, skipEncoding),
-		sum("skippedLarge", c.Skipped, skipLarge),
-		sum("findings", c.Findings, "high", "medium", "info", "low"),
-		sum("findingsHigh", c.Findings, "high"),
-		sum("findingsMedium", c.Findings, "medium"),
-		sum("findingsInfo", c.Findings, "info"),
-		sum("findingsLow", c.Findings, "low"),
-	}
-	after = []countKey{
-		field("totalBytes", &c.TotalBytes),
-		sum("skippedUnreadable", c.Skipped, skipUnreadable),
-		sum("skippedSymlink", c.Skipped, skipSymlink),
-		sum("skippedExcluded", c.Skipped, skipExcluded),
-		sum("skippedIgnored", c.Skipped, skipIgnored),
-		sum("skippedGenerated", c.Skipped, skipGenerated),
-		sum("skippedVendor", c.Skipped, skipVendor),
-	}
-	return before, after
-}
-
 // MarshalJSON writes one flat object whose key order carries the rankings.
 func (c Counts) MarshalJSON() ([]byte, error) {
-	var pairs []string
-	put := func(key string, n int64) { pairs = append(pairs, fmt.Sprintf("%s:%d", encode(key), n)) }
-	before, after := c.keys()
-	for _, key := range before {
-		put(key.name, key.get())
-	}
+	skipped, found := c.Skipped, c.Findings
+	out := fmt.Appendf(nil, `{"files":%d,"totalTokens":%d,"totalChars":%d,"budgetTokens":%d,"remainingTokens":%d`,
+		c.Files, c.TotalTokens, c.TotalChars, c.BudgetTokens, c.RemainingTokens)
+	out = fmt.Appendf(out, `,"skippedDirs":%d,"skippedBinary":%d,"skippedLarge":%d`,
+		skipped[skipDefaultDir], skipped[skipBinary]+skipped[skipEncoding], skipped[skipLarge])
+	high, medium, info, low := found["high"], found["medium"], found["info"], found["low"]
+	out = fmt.Appendf(out, `,"findings":%d,"findingsHigh":%d,"findingsMedium":%d,"findingsInfo":%d,"findingsLow":%d`,
+		high+medium+info+low, high, medium, info, low)
+	put := func(key string, n int64) { out = fmt.Appendf(out, ",%s:%d", encode(key), n) }
 	for _, g := range c.Extensions {
 		put("ext:"+g.Path+":files", int64(g.Files))
 		put("ext:"+g.Path+":tokens", g.Tokens)
@@ -518,13 +449,14 @@ func (c Counts) MarshalJSON() ([]byte, error) {
 	for _, g := range c.Top {
 		put("top:"+g.Path, g.Tokens)
 	}
-	for _, key := range after {
-		put(key.name, key.get())
+	put("totalBytes", c.TotalBytes)
+	for _, reason := range strings.Fields("Unreadable Symlink Excluded Ignored Generated Vendor") {
+		put("skipped"+reason, int64(skipped[strings.ToLower(reason)]))
 	}
 	for _, g := range c.Dirs {
 		put("dir:"+g.Path, g.Tokens)
 	}
-	return []byte("{" + strings.Join(pairs, ",") + "}"), nil
+	return append(out, '}'), nil
 }
 
 // UnmarshalJSON reads what MarshalJSON writes, and passes over keys that a later
@@ -534,23 +466,32 @@ func (c *Counts) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &values); err != nil || values == nil {
 		return err
 	}
-	*c = Counts{Skipped: map[string]int{}, Findings: map[string]int{}}
-	for _, key := range slices.Concat(c.keys()) {
-		if n := values[key.name]; n != 0 && key.name != "findings" {
-			key.set(n)
-		}
+	*c = Counts{
+		Files:           int(values["files"]),
+		TotalTokens:     values["totalTokens"],
+		TotalChars:      values["totalChars"],
+		TotalBytes:      values["totalBytes"],
+		BudgetTokens:    values["budgetTokens"],
+		RemainingTokens: values["remainingTokens"],
+		Skipped:         map[string]int{},
+		Findings:        map[string]int{},
 	}
-	for key, tokens := range values {
+	for key, n := range values {
 		ranking, name, _ := strings.Cut(key, ":")
 		ext, isTokens := strings.CutSuffix(name, ":tokens")
+		reason, isSkipped := strings.CutPrefix(strings.ToLower(key), "skipped")
+		severity, isFinding := strings.CutPrefix(strings.ToLower(key), "findings")
 		switch {
 		case ranking == "top":
-			c.Top = append(c.Top, Group{Path: name, Files: 1, Tokens: tokens})
+			c.Top = append(c.Top, Group{Path: name, Files: 1, Tokens: n})
 		case ranking == "dir":
-			c.Dirs = append(c.Dirs, Group{Path: name, Tokens: tokens})
+			c.Dirs = append(c.Dirs, Group{Path: name, Tokens: n})
 		case ranking == "ext" && isTokens:
-			files := int(values["ext:"+ext+":files"])
-			c.Extensions = append(c.Extensions, Group{Path: ext, Files: files, Tokens: tokens})
+			c.Extensions = append(c.Extensions, Group{Path: ext, Files: int(values["ext:"+ext+":files"]), Tokens: n})
+		case isSkipped && n != 0:
+			c.Skipped[strings.Replace(reason, "dirs", skipDefaultDir, 1)] = int(n)
+		case isFinding && severity != "" && n != 0:
+			c.Findings[severity] = int(n)
 		}
 	}
 	for _, groups := range [][]Group{c.Top, c.Dirs, c.Extensions} {

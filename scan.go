@@ -234,14 +234,13 @@ type scanner struct {
 	checkouts map[string]*checkout // by their tops
 	listed    atomic.Int64         // entries so far
 	tokens    atomic.Int64         // the total so far
-	aliases   []*Entry
-	opinions  []opinion
+	inventory
 }
 
 // scan lists every directory first and then reads the files, so that a tree
 // with too many entries is refused before any time goes into reading. The
 // options must be complete.
-func scan(ctx context.Context, c scanConfig) (*inventory, error) {
+func scan(ctx context.Context, c scanConfig) (found inventory, err error) {
 	c.kinds |= c.dropped()
 	c.entryLimit = cmp.Or(c.entryLimit, maxEntries)
 	if c.gitExcludes == nil {
@@ -255,7 +254,7 @@ func scan(ctx context.Context, c scanConfig) (*inventory, error) {
 
 	top, err := s.resolveTargets()
 	if err != nil {
-		return nil, err
+		return found, err
 	}
 	for level := top.below; len(level) > 0; {
 		inParallel(s.ctx, s.workers, level, s.list)
@@ -265,23 +264,19 @@ func scan(ctx context.Context, c scanConfig) (*inventory, error) {
 		}
 		level = next
 	}
-	found := &inventory{entries: top.flatten(nil), aliases: s.aliases, opinions: s.opinions}
-	inParallel(s.ctx, s.workers, found.entries, s.read)
-
-	if s.ctx.Err() != nil {
-		return nil, context.Cause(s.ctx)
-	}
+	s.entries = top.flatten(nil)
+	inParallel(s.ctx, s.workers, s.entries, s.read)
 	for _, root := range top.entries {
 		if root.err != nil {
-			return nil, fmt.Errorf("cannot read %s: %w", escape(root.disk()), root.err)
+			s.fail(fmt.Errorf("cannot read %s: %w", escape(root.disk()), root.err))
 		}
 	}
-	for i := range c.Exclude {
+	for i, pattern := range c.Exclude {
 		if !s.excludes.used[i].Load() {
-			found.unmatched = append(found.unmatched, c.Exclude[i])
+			s.unmatched = append(s.unmatched, pattern)
 		}
 	}
-	return found, nil
+	return s.inventory, context.Cause(s.ctx)
 }
 
 // inParallel works on each row until the context ends. Workers take runs of
@@ -566,7 +561,7 @@ func (s *scanner) read(e *Entry) {
 	switch {
 	case e.Skipped != "":
 	case e.from.isStdin:
-		err = withInput(untilDone(s.ctx, s.Stdin), count)
+		err = withInput(untilDone(s.ctx, s.Stdin).Read, count)
 	default:
 		err = withFile(e.disk(), count)
 	}
@@ -574,9 +569,7 @@ func (s *scanner) read(e *Entry) {
 		s.unreadable(e, err)
 	}
 	if s.List && e.Skipped != "" && e.Bytes == 0 { // a list has the size of what was not read too
-		if info, err := os.Lstat(e.disk()); err == nil && isRegular(info.Mode()) {
-			e.Bytes = info.Size()
-		}
+		e.Bytes = sizeOf(e.disk())
 	}
 }
 
@@ -584,33 +577,26 @@ func (s *scanner) read(e *Entry) {
 func (s *scanner) count(e *Entry, in *input) error {
 	e.Bytes = in.size
 	if !in.last && !e.from.isStdin {
-		if info, err := os.Stat(e.disk()); err == nil {
-			e.Bytes = info.Size()
-		}
+		e.Bytes = sizeOf(realPath(e.disk()))
 	}
-	why := notText(in.stored, in.text, in.decoder.order != nil)
-	if why == "" && s.kinds&kindGenerated != 0 {
+	if in.notText == "" && s.kinds&kindGenerated != 0 {
 		e.kinds = e.corrected(e.kinds | kindsByText(e.Path, in.text))
 	}
 	e.Skipped = s.skipForKind(e)
 	switch {
 	case e.Skipped != "":
 		return nil
-	case why == "":
+	case in.notText == "":
 		return s.measure(e, in)
 	case s.isTooLarge(e):
 		e.Skipped = skipLarge
 		return nil
 	}
-	e.Skipped = why
-	// Only reading to the end tells the size of a stream.
-	for e.from.isStdin && !in.last && s.ctx.Err() == nil {
-		if err := in.next(); err != nil {
-			return err
-		}
-		e.Bytes = in.size
-	}
-	return nil
+	e.Skipped = in.notText
+	return in.each(func() bool { // only reading to its end tells the size of a stream
+		e.Bytes = max(e.Bytes, in.size)
+		return e.from.isStdin
+	})
 }
 
 func (s *scanner) isTooLarge(e *Entry) bool {
@@ -626,55 +612,42 @@ func (s *scanner) measure(e *Entry, in *input) error {
 		watch = s.watch(e)
 	}
 	est := s.estimator()
-	own := est.newMeter()
-	var others []meter
-	for s.ctx.Err() == nil {
+	own, others := est.newMeter(), make([]costModel, len(s.opinions))
+	err := in.each(func() bool {
 		// The size is tested for each chunk, as a file can outgrow what it claimed.
 		e.Bytes = max(e.Bytes, in.size)
 		if s.isTooLarge(e) {
-			e.Skipped = skipLarge
-			e.largeText = true
-			return nil
+			e.Skipped, e.largeText = skipLarge, true
+			return false
 		}
 		own.write(in.text, len(in.stored))
 		e.Tokens = est.round(own.cost())
-		// Past the budget there is no false pass to warn of.
-		if s.tokens.Load()+e.Tokens <= s.Budget {
-			others = consult(others, s.opinions, in.text)
+		for i := range others {
+			if s.tokens.Load()+e.Tokens <= s.Budget { // past it, there is no false pass to warn of
+				others[i].write(s.opinions[i].method.table, in.text)
+			}
 		}
 		watch(in)
-		if in.last {
-			break
-		}
-		if err := in.next(); err != nil {
-			return err
-		}
+		return s.ctx.Err() == nil
+	})
+	if err != nil || e.largeText {
+		return err
 	}
-	e.Bytes = own.bytes
-	e.Chars = own.chars
-	s.tokens.Add(e.Tokens)
-	for i := range others {
-		atomic.AddInt64(&s.opinions[i].tokens, est.round(others[i].cost()))
+	e.Bytes, e.Chars = own.bytes, own.chars
+	if s.tokens.Add(e.Tokens) <= s.Budget {
+		for i, model := range others {
+			atomic.AddInt64(&s.opinions[i].tokens, est.round(model.cost()))
+		}
 	}
 	return nil
-}
-
-// consult shows text to a meter for each opinion, which it makes on first use.
-func consult(meters []meter, opinions []opinion, text []byte) []meter {
-	for i := range opinions {
-		if i == len(meters) {
-			meters = append(meters, meter{method: opinions[i].method})
-		}
-		meters[i].write(text, len(text))
-	}
-	return meters
 }
 
 // An input is a file or a stream, at one of its chunks.
 type input struct {
 	stored, text []byte // the chunk, and the same as UTF-8
 	last         bool
-	size         int64 // of all chunks so far
+	size         int64  // of all chunks so far
+	notText      string // why, by its first chunk, or ""
 
 	read    func([]byte) (int, error)
 	buffer  *[chunkSize]byte
@@ -690,6 +663,7 @@ func withInput(read func([]byte) (int, error), use func(*input) error) error {
 	if err := in.next(); err != nil {
 		return err
 	}
+	in.notText = notText(in.stored, in.text, in.decoder.order != nil)
 	return use(in)
 }
 
@@ -710,47 +684,39 @@ func (in *input) next() error {
 	return nil
 }
 
-// each uses every chunk in turn, if the first is text.
-func (in *input) each(use func() error) error {
-	if notText(in.stored, in.text, in.decoder.order != nil) != "" {
-		return errNotText
+// each goes from chunk to chunk for as long as use asks for more.
+func (in *input) each(use func() (more bool)) (err error) {
+	for err == nil && use() && !in.last {
+		err = in.next()
 	}
-	for {
-		if err := use(); err != nil || in.last {
-			return err
+	return err
+}
+
+// eachOfText shows every chunk of a text, until use gives an error.
+func eachOfText(r io.Reader, use func(*input) error) error {
+	return withInput(r.Read, func(in *input) (err error) {
+		if in.notText != "" {
+			return errNotText
 		}
-		if err := in.next(); err != nil {
-			return err
-		}
-	}
+		readErr := in.each(func() bool {
+			err = use(in)
+			return err == nil
+		})
+		return cmp.Or(err, readErr)
+	})
 }
 
 var errNotText = errors.New("not text in UTF-8, or in UTF-16 with a byte order mark")
 
-// A readerFunc is a function as an [io.Reader].
-type readerFunc func([]byte) (int, error)
-
-func (read readerFunc) Read(p []byte) (int, error) { return read(p) }
-
-// untilDone returns a reader that ends with the context, even while r blocks. The
-// read that is given up goes on by itself, so it has a buffer of its own.
-func untilDone(ctx context.Context, r io.Reader) readerFunc {
-	own := make([]byte, chunkSize)
-	return func(p []byte) (int, error) {
-		var n int
-		done := make(chan error, 1)
-		go func() {
-			var err error
-			n, err = r.Read(own[:min(len(p), len(own))])
-			done <- err
-		}()
-		select {
-		case err := <-done:
-			return copy(p, own[:max(n, 0)]), err
-		case <-ctx.Done():
-			return 0, context.Cause(ctx)
-		}
-	}
+// untilDone returns a reader that ends with the context, even while r blocks.
+func untilDone(ctx context.Context, r io.Reader) io.Reader {
+	out, in := io.Pipe()
+	go func() {
+		defer context.AfterFunc(ctx, func() { in.CloseWithError(context.Cause(ctx)) })()
+		_, err := io.Copy(in, r)
+		in.CloseWithError(err)
+	}()
+	return out
 }
 
 // withFile makes the system calls itself, because os.File adds more of them

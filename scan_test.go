@@ -339,3 +339,8 @@ func TestKindsByName(t *testing.T) {
 		}
 	}
 }
+
+// A readerFunc is a function as an [io.Reader].
+type readerFunc func([]byte) (int, error)
+
+func (read readerFunc) Read(p []byte) (int, error) { return read(p) }

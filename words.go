@@ -3,9 +3,9 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -40,10 +40,6 @@ func readText(name string) (string, error) {
 	if err != nil {
 		return "", cause(err)
 	}
-	return decodeText(data)
-}
-
-func decodeText(data []byte) (string, error) {
 	var d decoder
 	text := d.decode(data, true)
 	if notText(data, text, d.order != nil) != "" {
@@ -133,27 +129,22 @@ func openInput(name string, stdin io.Reader) (io.ReadCloser, error) {
 
 // readInput reads a text of at most limit bytes, or of twice as many as UTF-16. A file
 // is refused by its size, before it is read.
-func readInput(name string, stdin io.Reader, limit int64) (string, error) {
+func readInput(ctx context.Context, name string, stdin io.Reader, limit int64) (string, error) {
 	in, err := openInput(name, stdin)
 	if err != nil {
 		return "", err
 	}
 	defer in.Close()
-	tooBig := fmt.Errorf("it is over the limit of %d MiB", limit>>20)
-	buffered := bufio.NewReader(in)
-	if mark, _ := buffered.Peek(2); hasAnyPrefix(string(mark), "\xFF\xFE", "\xFE\xFF") {
-		limit = 2*limit + 2
-	}
-	if info, err := os.Stat(name); err == nil && name != "-" && info.Size() > limit {
-		return "", tooBig
-	}
-	data, err := io.ReadAll(io.LimitReader(buffered, limit+1))
-	if err != nil {
-		return "", cause(err)
-	} else if int64(len(data)) > limit {
-		return "", tooBig
-	}
-	return decodeText(data)
+	var text strings.Builder
+	err = eachOfText(untilDone(ctx, in), func(chunk *input) error {
+		size := max(chunk.size, sizeOf(name))
+		if size > limit && chunk.decoder.order == nil || size > 2*limit+2 {
+			return fmt.Errorf("it is over the limit of %d MiB", limit>>20)
+		}
+		text.Write(chunk.text)
+		return nil
+	})
+	return text.String(), cause(err)
 }
 
 // withLineFeeds gives every line the same ending.
