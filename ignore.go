@@ -415,14 +415,10 @@ func isWorktree(checkout string) bool {
 // pointer follows one of the files that link a worktree to its repository.
 func pointer(dir, file, prefix, fallback string) string {
 	data, err := readSmallFile(dir + "/" + file)
-	to, ok := strings.CutPrefix(strings.TrimSpace(string(data)), prefix)
-	switch {
-	case err != nil || !ok:
-		return fallback
-	case filepath.IsAbs(to):
-		return to
+	if to, ok := strings.CutPrefix(strings.TrimSpace(string(data)), prefix); err == nil && ok {
+		return pathFrom(realPath(dir), to)
 	}
-	return dir + "/" + to
+	return fallback
 }
 
 // rulesAbove returns the rules that the directories from top down to the parent
@@ -457,6 +453,14 @@ func realPath(name string) string {
 		return filepath.Join(realPath(here), name)
 	}
 	return name
+}
+
+// pathFrom returns what a name means in a directory.
+func pathFrom(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(dir, name)
 }
 
 func exists(name string) bool {

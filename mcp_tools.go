@@ -338,11 +338,7 @@ var errNotServed = errors.New("path leads to no file that may be shown: give one
 // A relative path is tried from each in turn.
 func (dirs served) locate(name string) (nearest *os.Root, way string) {
 	for _, from := range dirs {
-		full := name
-		if !filepath.IsAbs(full) {
-			full = filepath.Join(from.Name(), full)
-		}
-		real, err := filepath.EvalSymlinks(filepath.Clean(full))
+		real, err := filepath.EvalSymlinks(pathFrom(from.Name(), name))
 		for _, root := range dirs {
 			if err == nil && within(root.Name(), real) && (nearest == nil || within(nearest.Name(), root.Name())) {
 				nearest = root

@@ -7,7 +7,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"path"
 	"slices"
@@ -235,11 +234,7 @@ func (d *draft) markdown() string {
 	if listed > 0 {
 		sections[listRank] = fenced(d.listTitle(listed, files), "", list)
 	}
-	var out strings.Builder
-	for _, rank := range slices.Sorted(maps.Keys(sections)) {
-		out.WriteString(sections[rank])
-	}
-	return out.String()
+	return strings.Join(inOrder(sections), "")
 }
 
 // isRanged reports whether each run of a text has a fence of its own, with its lines' numbers.

@@ -105,7 +105,7 @@ func readmePicks(readme *text) (picks []pick) {
 func paragraphsOf(text string) []string {
 	paragraphs, fence := []string{""}, ""
 	for line := range strings.Lines(clip(text, chunkSize)) {
-		fence = fenceAfter(fence, strings.TrimSpace(line))
+		fence = fenceAfter(fence, line)
 		if fence == "" && strings.TrimSpace(line) == "" {
 			paragraphs = append(paragraphs, "")
 		} else {

@@ -85,20 +85,14 @@ func excludesAfter(config, checkout string, files []string, levels int) []string
 	section := ""
 	for _, m := range configLine().FindAllStringSubmatch(text, -1) {
 		section = cmp.Or(m[1], section)
-		from := func(dir string) string {
-			name := expandHome(strings.TrimSpace(m[3] + m[4]))
-			if filepath.IsAbs(name) {
-				return name
-			}
-			return filepath.Join(dir, name)
-		}
+		name := expandHome(strings.TrimSpace(m[3] + m[4]))
 		switch key := strings.ToLower(section + "." + m[2]); {
 		case key == "core.excludesfile":
-			files = []string{from(checkout)}
+			files = []string{pathFrom(checkout, name)}
 		case key == "include.path" && levels > 0:
-			files = excludesAfter(from(filepath.Dir(config)), checkout, files, levels-1)
+			files = excludesAfter(pathFrom(filepath.Dir(config), name), checkout, files, levels-1)
 		case key == "includeif.path" && levels > 0:
-			files = append(files, excludesAfter(from(filepath.Dir(config)), checkout, nil, levels-1)...)
+			files = append(files, excludesAfter(pathFrom(filepath.Dir(config), name), checkout, nil, levels-1)...)
 		}
 	}
 	return files

@@ -33,25 +33,10 @@ func sectionsIn(lines []line) (sections []def) {
 			around = append(around, open{len(sections), level})
 			sections = append(sections, s)
 		}
-		fence = fenceAfter(fence, l.trimmed())
+		fence = fenceAfter(fence, l.text)
 	}
 	closeTo(0, len(lines))
 	return sections
-}
-
-// fenceAfter returns the Markdown fence that is open after a trimmed line, or "".
-func fenceAfter(open, line string) string {
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return open
-	}
-	info := strings.TrimLeft(line, line[:1])
-	switch {
-	case open != "" && info == "" && strings.HasPrefix(line, open):
-		return ""
-	case open != "" || strings.Contains(info, "`") || info == "" && len(line) > 4:
-		return open // inline code, or a title's underline
-	}
-	return line[:len(line)-len(info)]
 }
 
 var (

@@ -6,9 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 )
 
 // An agent is a program whose start can be measured.
@@ -90,17 +88,6 @@ type otherAgent struct {
 	StartTokens int64  `json:"startTokens"`
 }
 
-type item struct {
-	Kind   string `json:"kind"`
-	Name   string `json:"name"`
-	Path   string `json:"path"`
-	When   string `json:"when"`
-	Chars  int64  `json:"chars"`
-	Tokens int64  `json:"tokens"`
-
-	isCut bool
-}
-
 type serverCost struct {
 	Name           string `json:"name"`
 	Status         string `json:"status"`
@@ -133,7 +120,7 @@ func measureSession(ctx context.Context, o Options, asked sessionOptions, model 
 		return nil, nil, err
 	}
 	for _, a := range agents {
-		if a.name == chosen.name || asked.isBaseline() || !a.isSetUp(r) {
+		if a.name == chosen.name || asked.isBaseline() || !slices.ContainsFunc(r.onChain(a.own), exists) {
 			continue
 		}
 		// It starts no server, and what is wrong with its files is no gap in the total.
@@ -144,10 +131,6 @@ func measureSession(ctx context.Context, o Options, asked sessionOptions, model 
 		}
 	}
 	return b.report(r.gaps), &b.session, nil
-}
-
-func (a agent) isSetUp(r *sessionReader) bool {
-	return slices.ContainsFunc(r.onChain(a.own), exists)
 }
 
 // bill loads what the agent would, and prices it.
@@ -168,36 +151,7 @@ func (a agent) bill(ctx context.Context, o Options, r *sessionReader) (*bill, er
 	if err != nil {
 		return nil, err
 	}
-	b := newBill(o, a)
-	for _, p := range loaded.parts {
-		b.addPart(p, r.show(p.file))
-	}
-	for _, list := range lists {
-		b.addServer(list, loaded.atStart)
-		if name := "mcp:" + list.server.Name; list.err != nil {
-			r.notMeasured(name, "%v", list.err)
-			f := r.gaps[name]
-			f.isFailure = list.isAsked
-			f.advice = "Measure it with --connect if you trust its command, or take a baseline that has it"
-			if list.isAsked {
-				f.advice = "Mend the server, or leave it out of --connect"
-			}
-			r.gaps[name] = f
-		}
-	}
-	return b, nil
-}
-
-// A bill is the one pass that prices what any agent loads.
-type bill struct {
-	session
-	options Options
-	entries map[string]*Entry
-	texts   []string // all that was charged
-}
-
-func newBill(o Options, a agent) *bill {
-	b := &bill{options: o, entries: map[string]*Entry{}}
+	b := &bill{options: o, entries: map[string]*Entry{}, opinions: o.estimator().secondOpinions()}
 	b.session = session{
 		Schema:      "contextbudget.session.v1",
 		Agent:       a.name,
@@ -206,7 +160,28 @@ func newBill(o Options, a agent) *bill {
 		OtherAgents: []otherAgent{},
 		agent:       a,
 	}
-	return b
+	for _, i := range loaded.items {
+		b.addItem(i, r.show(i.Path))
+	}
+	for _, list := range lists {
+		b.addServer(list, loaded.atStart)
+		if list.err != nil {
+			f := r.notMeasured("mcp:"+list.server.Name, list.err.Error())
+			f.advice = "Measure it with --connect if you trust its command, or take a baseline that has it"
+			if list.isAsked {
+				f.isFailure, f.advice = true, "Mend the server, or leave it out of --connect"
+			}
+		}
+	}
+	return b, nil
+}
+
+// A bill is the one pass that prices what any agent loads.
+type bill struct {
+	session
+	options  Options
+	entries  map[string]*Entry
+	opinions []opinion
 }
 
 // charge adds a text to the entry of that path, and returns its tokens. A file
@@ -218,34 +193,16 @@ func (b *bill) charge(path, text string) int64 {
 	e.Bytes += int64(len(text))
 	e.Chars += charCount(text)
 	e.Tokens += tokens
-	b.texts = append(b.texts, text)
+	for i, o := range b.opinions {
+		b.opinions[i].tokens += Estimator{o.method.name, b.options.Scale}.tokens(text)
+	}
 	return tokens
 }
 
-// opinions prices the same texts by the other methods. Only a report needs them,
-// so an agent that gets just its total is spared the work.
-func (b *bill) opinions() []opinion {
-	all := b.options.estimator().secondOpinions()
-	for i, o := range all {
-		for _, text := range b.texts {
-			all[i].tokens += Estimator{o.method.name, b.options.Scale}.tokens(text)
-		}
-	}
-	return all
-}
-
-func (b *bill) addPart(p loadedText, path string) {
-	i := item{
-		Kind:   p.kind,
-		Name:   escape(p.name),
-		Path:   escape(path),
-		When:   "start",
-		isCut:  p.isCut,
-		Chars:  charCount(p.text),
-		Tokens: b.charge(path, p.text),
-	}
-	if p.inPhase {
-		i.When = "phase"
+func (b *bill) addItem(i item, path string) {
+	i.Name, i.Path, i.When = escape(i.Name), escape(path), cmp.Or(i.When, "start")
+	i.Chars, i.Tokens = charCount(i.text), b.charge(path, i.text)
+	if i.When == "phase" {
 		b.PhaseTokens += i.Tokens
 	} else {
 		b.StartTokens += i.Tokens
@@ -267,13 +224,12 @@ func (b *bill) addServer(list *toolList, atStart func(*toolList) string) {
 	b.Servers = append(b.Servers, cost)
 }
 
-func (b *bill) report(gaps map[string]Finding) *Report {
-	byPath := func(a, b *Entry) int { return strings.Compare(a.Path, b.Path) }
-	entries := slices.SortedFunc(maps.Values(b.entries), byPath)
-	r := tally(b.options, inventory{entries: entries, opinions: b.opinions()})
+func (b *bill) report(gaps map[string]*Finding) *Report {
+	entries := inOrder(b.entries)
+	r := tally(b.options, inventory{entries: entries, opinions: b.opinions})
 	findings := inspect(b.options, entries)
-	for _, name := range slices.Sorted(maps.Keys(gaps)) {
-		findings = append(findings, gaps[name])
+	for _, gap := range inOrder(gaps) {
+		findings = append(findings, *gap)
 	}
 	if len(gaps) > 0 {
 		r.tail = fmt.Sprintf("; the total is incomplete (%d not measured)", len(gaps))

@@ -4,12 +4,10 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,19 +21,18 @@ const (
 	codexServerChars      = 250
 )
 
-var codexNames = []string{"AGENTS.override.md", "AGENTS.md"}
+const codexNames = "AGENTS.override.md AGENTS.md"
 
 func loadCodex(r *sessionReader) (loadout, error) {
 	home := r.userDir("CODEX_HOME", ".codex")
-	l := loadout{parts: codexInstructions(r, home), atStart: codexServerLine}
-	skillRoots := slices.Concat(r.onChain(".agents/skills .codex/skills"), r.places("", r.home, ".agents/skills"), r.places("", home, "skills"))
-	configDirs := append(r.onChain(".codex"), r.places("", home, ".")...)
-	l.parts = append(l.parts, codexSkills(r, skillRoots)...)
-	for _, dir := range configDirs {
-		for _, f := range r.markdownIn(filepath.Join(dir, "agents"), ".toml") {
+	l := loadout{items: codexInstructions(r, home), atStart: codexServerLine}
+	skillRoots := slices.Concat(r.onChain(".agents/skills .codex/skills"), under(".agents/skills", r.home), under("skills", home))
+	l.items = append(l.items, codexSkills(r, skillRoots)...)
+	for _, dir := range append(r.onChain(".codex"), under(".", home)...) {
+		for _, f := range r.markdownIn(".toml", filepath.Join(dir, "agents")) {
 			name := cmp.Or(tomlString(f.text, "name"), f.stem())
 			text := "- " + name + ": " + tomlString(f.text, "description")
-			l.parts = append(l.parts, loadedText{kind: "agent", name: name, file: f.file, text: text})
+			l.items = append(l.items, item{Kind: "agent", Name: name, Path: f.file, text: text})
 		}
 		noteCodexKeys(r, filepath.Join(dir, "config.toml"))
 	}
@@ -44,38 +41,28 @@ func loadCodex(r *sessionReader) (loadout, error) {
 
 // codexInstructions takes one file from each directory, verbatim, until they reach
 // the cap. The user's own is outside it.
-func codexInstructions(r *sessionReader, home string) (parts []loadedText) {
-	for _, name := range codexNames {
-		if !r.user || parts != nil {
-			break
-		}
-		if f := r.markdown(filepath.Join(home, name)); f != nil && strings.TrimSpace(f.text) != "" {
-			parts = append(parts, f.as("instructions", strings.TrimSpace(f.text)))
-		}
+func codexInstructions(r *sessionReader, home string) (items []item) {
+	isWritten := func(f *markdownFile) bool { return strings.TrimSpace(f.text) != "" }
+	if f := find(r.distinct(under(codexNames, home)), isWritten); f != nil {
+		items = append(items, f.as("instructions", strings.TrimSpace(f.text)))
 	}
 	room := codexInstructionBytes
 	for _, dir := range r.chain(r.root) {
 		// The first that exists wins, so an empty override hides AGENTS.md.
-		name := find(codexNames, func(name string) bool { return exists(filepath.Join(dir, name)) })
-		if name == "" || room == 0 {
-			continue
+		for _, f := range r.distinct(first(filter(under(codexNames, dir), exists), 1)) {
+			if isWritten(f) && room > 0 {
+				text := f.byteOrderMark() + f.text
+				items = append(items, f.upTo(room, text))
+				room -= len(text)
+			}
 		}
-		f := r.markdown(filepath.Join(dir, name))
-		if f == nil || strings.TrimSpace(f.text) == "" {
-			continue
-		}
-		text := byteOrderMark(f.real) + f.text
-		p := f.as("instructions", strings.ToValidUTF8(text[:min(len(text), room)], "\uFFFD"))
-		p.isCut = len(text) > room
-		room -= min(len(text), room)
-		parts = append(parts, p)
 	}
-	return parts
+	return items
 }
 
-// byteOrderMark returns a file's own, which Codex does not drop.
-func byteOrderMark(real string) string {
-	if data, _ := readSmallFile(real); bytes.HasPrefix(data, []byte("\uFEFF")) {
+// byteOrderMark returns the file's own, which Codex does not drop.
+func (f *markdownFile) byteOrderMark() string {
+	if data, _ := readSmallFile(f.real); strings.HasPrefix(string(data), "\uFEFF") {
 		return "\uFEFF"
 	}
 	return ""
@@ -84,22 +71,21 @@ func byteOrderMark(real string) string {
 var explicitOnly = lazyRegexp(`(?m)^[^#\n]*\ballow_implicit_invocation: *false\b`)
 
 // codexSkills returns a line for each, which by default has no description.
-func codexSkills(r *sessionReader, roots []string) (parts []loadedText) {
+func codexSkills(r *sessionReader, roots []string) (parts []item) {
 	seen := map[string]bool{}
 	room := codexListingBytes
 	for i, root := range roots {
-		skills := r.skillsIn(root)
+		skills := r.markdownIn(skillEnding, root)
 		slices.SortStableFunc(skills, func(a, b *markdownFile) int {
 			return strings.Compare(a.name(), b.name())
 		})
 		for _, f := range skills {
 			below := filepath.ToSlash(f.file[len(root):])
-			info, err := os.Lstat(f.file)
 			policy, _ := r.read(filepath.Join(f.file, "../agents/openai.yaml"))
-			isFound := err == nil && isRegular(info.Mode()) && !strings.Contains(below, "/.") &&
+			// A link has no size, and Codex follows none to a file.
+			isFound := sizeOf(f.file) > 0 && !strings.Contains(below, "/.") &&
 				strings.Count(below, "/") <= codexSkillDepth+1
-			isValid := f.description() != "" && charCount(f.name()) <= codexNameChars &&
-				byteOrderMark(f.real) == ""
+			isValid := f.description() != "" && charCount(f.name()) <= codexNameChars && f.byteOrderMark() == ""
 			if !isFound || !isValid || seen[f.real] || explicitOnly().MatchString(policy) {
 				continue
 			}
@@ -124,15 +110,12 @@ var (
 // noteCodexKeys names the keys in a config.toml that change what loads. It is not parsed.
 func noteCodexKeys(r *sessionReader, file string) {
 	text, _ := r.read(file)
-	var keys []string
+	keys := map[string]string{}
 	for _, m := range codexKey().FindAllStringSubmatch(text, -1) {
-		if !slices.Contains(keys, m[1]) {
-			keys = append(keys, m[1])
-		}
+		keys[m[1]] = m[1]
 	}
-	if keys != nil {
-		r.notMeasured(r.show(file), "sets %s, which changes what loads and is not read",
-			joinFirst(keys, len(keys)))
+	if len(keys) > 0 {
+		r.notMeasured(r.show(file), "sets "+joinFirst(inOrder(keys), len(keys))+", which changes what loads and is not read")
 	}
 }
 
@@ -160,6 +143,9 @@ const (
 	// Imports count each time, so a few files can multiply past any window.
 	maxImports     = 10_000
 	maxImportBytes = 64 << 20
+
+	geminiSkill    = "<skill>\n<name>%s</name>\n<description>%s</description>\n<location>%s</location>\n</skill>"
+	geminiSubagent = "<subagent>\n<name>%s</name>\n<description>%s</description>\n</subagent>"
 )
 
 type geminiSettings struct {
@@ -181,7 +167,7 @@ func loadGemini(r *sessionReader) (loadout, error) {
 	home := r.userDir("GEMINI_CLI_HOME", "")
 	var set geminiSettings
 	var off []string
-	for _, dir := range r.places(".gemini", home, ".gemini") {
+	for _, dir := range under(".gemini", home, r.dir) {
 		set.serverList = serverList{file: filepath.Join(dir, "settings.json")}
 		r.readConfig(set.file, &set)
 		l.servers.add(set.serverList, nil)
@@ -197,7 +183,7 @@ func loadGemini(r *sessionReader) (loadout, error) {
 		files:         map[string]*markdownFile{},
 	}
 	files := geminiExtensions(r, home)
-	for _, dir := range slices.Concat(r.places("", home, ".gemini"), r.chain(r.root)) {
+	for _, dir := range append(under(".gemini", home), r.chain(r.root)...) {
 		for _, name := range names {
 			files = append(files, filepath.Join(dir, name))
 		}
@@ -214,33 +200,31 @@ func loadGemini(r *sessionReader) (loadout, error) {
 	}
 
 	// Among skills and among subagents, a later one replaces one of its name.
-	skills, subagents := map[string]loadedText{}, map[string]loadedText{}
-	for _, root := range r.places(".gemini/skills .agents/skills", home, ".gemini/skills .agents/skills") {
-		for _, f := range r.skillsIn(root) {
+	skills, subagents := map[string]item{}, map[string]item{}
+	for _, root := range under(".gemini/skills .agents/skills", home, r.dir) {
+		for _, f := range r.markdownIn(skillEnding, root) {
 			name := f.meta.text("name")
 			isNear := filepath.Dir(f.file) == root || filepath.Dir(filepath.Dir(f.file)) == root
 			isOff := set.Skills.Enabled == false || slices.Contains(set.Skills.Disabled, name)
 			if isNear && name != "" && f.description() != "" && !isOff {
-				skills[name] = f.as("skill", xmlEntry("skill",
-					"name", name, "description", f.description(), "location", r.show(f.file)))
+				skills[name] = f.as("skill", fmt.Sprintf(geminiSkill, name, f.description(), r.show(f.file)))
 			}
 		}
 	}
-	for _, root := range r.places(".gemini/agents", home, ".gemini/agents") {
-		for _, f := range r.markdownIn(root, ".md") {
+	for _, root := range under(".gemini/agents", home, r.dir) {
+		for _, f := range r.markdownIn(".md", root) {
 			if filepath.Dir(f.file) == root && !strings.HasPrefix(f.stem(), "_") && f.description() != "" {
-				subagents[f.name()] = f.as("agent",
-					xmlEntry("subagent", "name", f.name(), "description", f.description()))
+				subagents[f.name()] = f.as("agent", fmt.Sprintf(geminiSubagent, f.name(), f.description()))
 			}
 		}
 	}
-	l.parts = slices.Concat(m.parts, byName(skills), byName(subagents))
+	l.items = slices.Concat(m.parts, inOrder(skills), inOrder(subagents))
 	return l, nil
 }
 
 // geminiExtensions returns the instruction files of the user's extensions.
 func geminiExtensions(r *sessionReader, home string) (files []string) {
-	for _, top := range r.places("", home, ".gemini/extensions") {
+	for _, top := range under(".gemini/extensions", home) {
 		for _, dir := range filter(r.list(top), isDir) {
 			manifest := struct {
 				serverList
@@ -263,11 +247,14 @@ type geminiMemory struct {
 	*sessionReader
 	once  bool // a file that is imported twice is listed once
 	files map[string]*markdownFile
-	parts []loadedText
+	parts []item
 	size  int
 }
 
-var geminiImport = lazyRegexp(`(?:^|\s)@([A-Za-z./]\S*)`)
+var (
+	geminiImport = lazyRegexp(`(?:^|\s)@([A-Za-z./]\S*)`)
+	inBackticks  = lazyRegexp("(?s)````.*?````|```.*?```|``.*?``|`.*?`") // in any lines
+)
 
 // add takes a file with its imports, which must lie under top. Only a cycle stops
 // one from counting again.
@@ -278,11 +265,8 @@ func (m *geminiMemory) add(kind string, f *markdownFile, top string, way []strin
 	if len(way) > geminiImportLevels {
 		return
 	}
-	for _, match := range geminiImport().FindAllStringSubmatch(outsideBackticks(f.text), -1) {
-		name := filepath.Clean(match[1])
-		if !filepath.IsAbs(name) {
-			name = filepath.Join(filepath.Dir(f.file), name)
-		}
+	for _, match := range geminiImport().FindAllStringSubmatch(inBackticks().ReplaceAllString(f.text, "`"), -1) {
+		name := pathFrom(filepath.Dir(f.file), match[1])
 		imported, known := m.files[name]
 		if !known && within(top, name) && !isDir(name) {
 			imported = m.markdown(name)
@@ -295,24 +279,6 @@ func (m *geminiMemory) add(kind string, f *markdownFile, top string, way []strin
 	}
 }
 
-// outsideBackticks drops what stands between two equal runs of them, in any lines.
-func outsideBackticks(text string) string {
-	var out strings.Builder
-	for {
-		before, rest, found := strings.Cut(text, "`")
-		out.WriteString(before)
-		if !found {
-			return out.String()
-		}
-		text = strings.TrimLeft(rest, "`")
-		run := strings.Repeat("`", 1+len(rest)-len(text))
-		if _, after, closed := strings.Cut(text, run); closed {
-			text = after
-		}
-		out.WriteByte('`')
-	}
-}
-
 // geminiTools returns every schema that the server's entry lets through.
 func geminiTools(l *toolList) string {
 	tools := filter(l.tools, func(t listedTool) bool {
@@ -322,18 +288,6 @@ func geminiTools(l *toolList) string {
 	return schemasOf(tools...) + l.instructions
 }
 
-// xmlEntry returns an entry of a listing, from tags and values in turn. A tag with
-// no value is left out.
-func xmlEntry(tag string, fields ...string) string {
-	entry := "<" + tag + ">\n"
-	for field := range slices.Chunk(fields, 2) {
-		if field[1] != "" {
-			entry += fmt.Sprintf("<%s>%s</%[1]s>\n", field[0], field[1])
-		}
-	}
-	return entry + "</" + tag + ">"
-}
-
 const (
 	cursorSkillRoots = ".agents/skills .cursor/skills .claude/skills .codex/skills"
 	cursorAgentRoots = ".codex/agents .claude/agents .cursor/agents" // the weakest first
@@ -341,33 +295,33 @@ const (
 
 func loadCursor(r *sessionReader) (loadout, error) {
 	l := loadout{servers: serverSet{}, atStart: toolNames}
-	for _, file := range r.places(".cursor/mcp.json", r.home, ".cursor/mcp.json") {
+	for _, file := range under(".cursor/mcp.json", r.home, r.dir) {
 		l.servers.add(readServerList(r, file), nil)
 	}
-	for _, f := range r.distinct(r.places("AGENTS.md CLAUDE.md", "", "")) {
-		l.parts = append(l.parts, f.as("instructions", f.text))
+	for _, f := range r.distinct(under("AGENTS.md CLAUDE.md", r.dir)) {
+		l.items = append(l.items, f.as("instructions", f.text))
 	}
 	if legacy := filepath.Join(r.dir, ".cursorrules"); exists(legacy) {
 		r.notMeasured(r.show(legacy), "is a legacy file, which Cursor may or may not still load")
 	}
-	for _, f := range r.markdownIn(filepath.Join(r.dir, ".cursor/rules"), ".mdc") {
+	for _, f := range r.markdownIn(".mdc", filepath.Join(r.dir, ".cursor/rules")) {
 		if f.meta.isTrue("alwaysApply") {
-			l.parts = append(l.parts, f.as("rule", f.text))
+			l.items = append(l.items, f.as("rule", f.text))
 		} else if f.meta.list("globs") == nil && f.description() != "" {
-			l.parts = append(l.parts, f.as("listing", f.description()))
+			l.items = append(l.items, f.as("listing", f.description()))
 		}
 	}
-	for _, f := range r.distinctIn(r.places(cursorSkillRoots, r.home, cursorSkillRoots), "/SKILL.md") {
+	for _, f := range r.markdownIn(skillEnding, under(cursorSkillRoots, r.home, r.dir)...) {
 		isScoped := f.meta.list("paths") != nil || f.meta.list("globs") != nil
 		if !isScoped && !f.meta.isTrue("disable-model-invocation") {
-			l.parts = append(l.parts, f.listed("skill"))
+			l.items = append(l.items, f.listed("skill"))
 		}
 	}
-	subagents := map[string]loadedText{}
-	for _, f := range r.distinctIn(r.places(cursorAgentRoots, r.home, cursorAgentRoots), ".md") {
+	subagents := map[string]item{}
+	for _, f := range r.markdownIn(".md", under(cursorAgentRoots, r.home, r.dir)...) {
 		subagents[f.name()] = f.listed("agent")
 	}
-	l.parts = append(l.parts, byName(subagents)...)
+	l.items = append(l.items, inOrder(subagents)...)
 	return l, nil
 }
 
@@ -386,7 +340,7 @@ const copilotFiles = ".github/copilot-instructions.md AGENTS.md CLAUDE.md .claud
 func loadCopilot(r *sessionReader) (loadout, error) {
 	home := r.userDir("COPILOT_HOME", ".copilot")
 	l := loadout{servers: serverSet{}, atStart: copilotTools}
-	for _, file := range append(r.places(".vscode/mcp.json", home, "mcp-config.json"), r.onChain(".github/mcp.json .mcp.json")...) {
+	for _, file := range slices.Concat(under("mcp-config.json", home), under(".vscode/mcp.json", r.dir), r.onChain(".github/mcp.json .mcp.json")) {
 		l.servers.add(serverList{file: file, Servers: r.readServersUnwrapped(file)}, nil)
 	}
 	texts := map[string]bool{} // equal ones count once, which also ends a cycle
@@ -396,7 +350,7 @@ func loadCopilot(r *sessionReader) (loadout, error) {
 			return
 		}
 		texts[strings.TrimSpace(f.text)] = true
-		l.parts = append(l.parts, f.as(kind, f.text))
+		l.items = append(l.items, f.as(kind, f.text))
 		if kind == "rule" || kind == "instructions" && filepath.Base(f.file) == "GEMINI.md" {
 			return
 		}
@@ -408,28 +362,28 @@ func loadCopilot(r *sessionReader) (loadout, error) {
 			}
 		}
 	}
-	for _, f := range r.distinct(append(r.places("", home, "copilot-instructions.md"), r.onChain(copilotFiles)...)) {
+	for _, f := range r.distinct(append(under("copilot-instructions.md", home), r.onChain(copilotFiles)...)) {
 		add("instructions", f)
 	}
-	rules := append(r.places(".github/instructions", home, "instructions"), filepath.Join(r.root, ".github/instructions"))
-	for _, f := range r.distinctIn(rules, ".instructions.md") {
+	rules := append(under("instructions", home), under(".github/instructions", r.dir, r.root)...)
+	for _, f := range r.markdownIn(".instructions.md", rules...) {
 		isForAll := func(pattern string) bool { return pattern == "**" || pattern == "**/*" || pattern == "*" }
 		if slices.ContainsFunc(f.meta.list("applyTo"), isForAll) {
 			add("rule", f)
 		}
 	}
-	for _, f := range r.distinctIn([]string{filepath.Join(r.root, ".claude/rules"), filepath.Join(r.dir, ".claude/rules")}, ".md") {
+	for _, f := range r.markdownIn(".md", under(".claude/rules", r.root, r.dir)...) {
 		add("rule", f) // whether it heeds their paths is not known
 	}
 	for _, row := range []struct{ kind, ending, shared string }{
-		{"skill", "/SKILL.md", ".agents/skills .claude/skills"},
+		{"skill", skillEnding, ".agents/skills .claude/skills"},
 		{"agent", ".md", ".claude/agents"},
 	} {
 		folder := row.kind + "s"
-		roots := slices.Concat(r.places("", home, folder), r.places("", r.home, row.shared), r.onChain(".github/"+folder+" "+row.shared))
-		for _, f := range r.distinctIn(roots, row.ending) {
+		roots := slices.Concat(under(folder, home), under(row.shared, r.home), r.onChain(".github/"+folder+" "+row.shared))
+		for _, f := range r.markdownIn(row.ending, roots...) {
 			if f.description() != "" && !f.meta.isTrue("disable-model-invocation") {
-				l.parts = append(l.parts, f.listed(row.kind))
+				l.items = append(l.items, f.listed(row.kind))
 			}
 		}
 	}
@@ -440,7 +394,7 @@ func loadCopilot(r *sessionReader) (loadout, error) {
 // load only if it is on a list of GitHub's.
 func copilotTools(l *toolList) string {
 	const many = 30
-	if l.allTools >= many && l.launch.DeferTools != "never" {
+	if l.allTools.Load() >= many && l.launch.DeferTools != "never" {
 		return toolNames(l)
 	}
 	return schemasOf(l.tools...)

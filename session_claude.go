@@ -30,23 +30,17 @@ func claudeDirs(r *sessionReader) []string {
 var builtInStyles = []string{"", "default", "explanatory", "learning", "concise", "proactive"}
 
 // outputStyle returns the one that the settings select, by its name or its file's.
-func outputStyle(r *sessionReader, set *settings, configDirs []string, plugins []*plugin) []loadedText {
+func outputStyle(r *sessionReader, set *settings, configDirs []string, plugins []*plugin) []item {
 	wanted := strings.ToLower(set.OutputStyle)
 	if wanted == "" {
 		return nil
 	}
-	var owners []*plugin
-	for _, dir := range slices.Backward(configDirs) {
-		owners = append(owners, &plugin{dir: dir})
-	}
+	owners := asPlugins(configDirs)
+	slices.Reverse(owners)
 	for _, p := range append(owners, plugins...) {
-		for _, place := range append(stringList{"output-styles"}, p.OutputStyles...) {
-			for _, f := range r.markdownIn(filepath.Join(p.dir, place), ".md") {
-				for _, name := range []string{f.meta.text("name"), f.stem()} {
-					if name := strings.ToLower(name); wanted == name || wanted == p.Name+":"+name {
-						return []loadedText{{kind: "style", name: set.OutputStyle, file: f.file, text: f.body}}
-					}
-				}
+		for _, f := range r.markdownIn(".md", p.places(append(stringList{"output-styles"}, p.OutputStyles...))...) {
+			if name := strings.TrimPrefix(wanted, p.Name+":"); strings.EqualFold(name, f.name()) || strings.EqualFold(name, f.stem()) {
+				return []item{{Kind: "style", Name: set.OutputStyle, Path: f.file, text: f.body}}
 			}
 		}
 	}
@@ -58,11 +52,6 @@ func outputStyle(r *sessionReader, set *settings, configDirs []string, plugins [
 
 const maxImportHops = 4
 
-var (
-	instructionFiles = []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"}
-	fallbackFiles    = []string{"AGENTS.md", ".claude/AGENTS.md"} // if there is none of those
-)
-
 func loadClaude(r *sessionReader) (loadout, error) {
 	configDirs := claudeDirs(r)
 	set := readSettings(r)
@@ -71,7 +60,7 @@ func loadClaude(r *sessionReader) (loadout, error) {
 	plugins := activePlugins(r, set, configDirs)
 	components := activeComponents(r, configDirs, plugins)
 	l := loadout{
-		parts: slices.Concat(m.parts, autoMemory(r, set), outputStyle(r, set, configDirs, plugins),
+		items: slices.Concat(m.parts, autoMemory(r, set), outputStyle(r, set, configDirs, plugins),
 			claudeListing(set, components, r.windowChars)),
 		atStart: set.heldAtStart,
 	}
@@ -83,13 +72,7 @@ func loadClaude(r *sessionReader) (loadout, error) {
 		for _, c := range used {
 			if _, loaded := m.hops[c.real]; !loaded {
 				m.hops[c.real] = 0
-				l.parts = append(l.parts, loadedText{
-					kind:    c.kind,
-					name:    c.name,
-					file:    c.file,
-					text:    c.text,
-					inPhase: true,
-				})
+				l.items = append(l.items, item{Kind: c.kind, Name: c.name, Path: c.file, When: "phase", text: c.text})
 			}
 		}
 	}
@@ -133,7 +116,7 @@ func (s *settings) heldAtStart(l *toolList) string {
 var notAlphanumeric = lazyRegexp(`[^A-Za-z0-9]`)
 
 // autoMemory returns the start of the notes that Claude Code keeps on a repository.
-func autoMemory(r *sessionReader, set *settings) []loadedText {
+func autoMemory(r *sessionReader, set *settings) []item {
 	const mostLines, mostBytes = 200, 25_000
 	if !r.user || set.AutoMemoryEnabled == false || set.variable("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1" {
 		return nil
@@ -146,9 +129,7 @@ func autoMemory(r *sessionReader, set *settings) []loadedText {
 	}
 	text, _ := readMarkdown(f.body)
 	start := strings.Join(first(strings.SplitAfter(text, "\n"), mostLines), "")
-	p := f.as("instructions", strings.ToValidUTF8(start[:min(len(start), mostBytes)], ""))
-	p.isCut = len(p.text) < len(text)
-	return []loadedText{p}
+	return []item{f.upTo(min(len(start), mostBytes), text)}
 }
 
 // A memory is Claude Code's instruction files, as it gathers them.
@@ -156,7 +137,7 @@ type memory struct {
 	*sessionReader
 	excludes *patternSet
 	hops     map[string]int // by real path: the shortest way to each loaded file
-	parts    []loadedText
+	parts    []item
 }
 
 func (m *memory) loadAll(configDirs []string) {
@@ -165,72 +146,55 @@ func (m *memory) loadAll(configDirs []string) {
 		top = ""
 		m.load("instructions", personal, 0)
 	}
-	onChain := func(names []string) (files []string) {
-		for _, dir := range m.chain(top) {
-			for _, name := range names {
-				file := filepath.Join(dir, name)
-				// The home directory's own is the user's, or unused if that is elsewhere.
-				if file != personal && file != filepath.Join(m.home, ".claude", "CLAUDE.md") && exists(file) {
-					files = append(files, file)
-				}
-			}
-		}
-		return files
+	// The home directory's own is the user's, or unused if that is elsewhere.
+	applies := func(file string) bool {
+		return file != personal && file != filepath.Join(m.home, ".claude", "CLAUDE.md") && exists(file)
 	}
-	files := onChain(instructionFiles)
+	files := filter(under("CLAUDE.md .claude/CLAUDE.md CLAUDE.local.md", m.chain(top)...), applies)
 	if files == nil {
-		files = onChain(fallbackFiles)
+		files = filter(under("AGENTS.md .claude/AGENTS.md", m.chain(top)...), applies)
 	}
 	for _, file := range files {
 		m.load("instructions", file, 0)
 	}
-	for _, dir := range configDirs {
-		for _, file := range m.filesIn(filepath.Join(dir, "rules"), ".md") {
-			m.load("rule", file, 0)
-		}
+	for _, file := range m.filesIn(".md", under("rules", configDirs...)...) {
+		m.load("rule", file, 0)
 	}
 }
 
 // load counts a file once, and follows its imports. It follows them again if it
 // meets the file sooner, as they then have hops to spare.
 func (m *memory) load(kind, file string, hops int) {
-	for _, name := range []string{file, realPath(file)} {
-		if m.excludes.matches(filepath.ToSlash(name), 0, false) {
-			return
-		}
+	isExcluded := func(name string) bool { return m.excludes.matches(filepath.ToSlash(name), 0, false) }
+	if isExcluded(file) || isExcluded(realPath(file)) {
+		return
 	}
 	before, seen := m.hops[m.locate(file)]
 	if seen && before <= hops {
 		return
 	}
-	text, real := m.read(file)
-	if real == "" {
+	f := m.markdown(file)
+	if f == nil {
 		return
 	}
 	isScoped := false // such a rule waits for a match, but its imports do not
-	if meta, body := splitFrontmatter(text); kind == "rule" && meta != nil {
-		text, isScoped = body, meta.list("paths") != nil && !slices.Contains(meta.list("paths"), "**")
+	if paths := f.meta.list("paths"); kind == "rule" && f.meta != nil {
+		f.text, isScoped = f.body, paths != nil && !slices.Contains(paths, "**")
 	}
-	loaded, prose := readMarkdown(text)
+	loaded, prose := readMarkdown(f.text)
 	if !isScoped {
-		m.hops[real] = hops
+		m.hops[f.real] = hops
 	}
 	if !seen && !isScoped {
-		m.parts = append(m.parts, loadedText{kind: kind, name: filepath.Base(file), file: file, text: loaded})
+		m.parts = append(m.parts, f.as(kind, loaded))
 	}
 	for _, name := range imports(prose) {
-		imported := filepath.Join(filepath.Dir(real), name)
-		if strings.HasPrefix(name, "~/") {
-			imported = filepath.Join(m.home, name[2:])
-		} else if filepath.IsAbs(name) {
-			imported = filepath.Clean(name)
-		}
+		imported := pathFrom(filepath.Dir(f.real), expandHome(name))
 		switch {
 		case hops == maxImportHops:
 		case filepath.IsAbs(name) && (!exists(imported) || isDir(imported)): // an alias such as @/lib/utils
 		case !m.mayRead(imported):
-			m.notMeasured(name, "is imported by %s from outside the repository; --user reads it",
-				m.show(file))
+			m.notMeasured(name, "is imported by "+m.show(file)+" from outside the repository; --user reads it")
 		case !isDir(imported):
 			m.load("import", imported, hops+1)
 		}
@@ -247,10 +211,18 @@ type settings struct {
 	AutoMemoryEnabled                any // nil unless it is set
 	Env                              map[string]json.RawMessage
 
-	// These add up over the layers.
-	ClaudeMdExcludes       []string
-	DisabledMcpjsonServers []string
-	Permissions            struct{ Deny []string }
+	ClaudeMdExcludes, DisabledMcpjsonServers layeredList
+	Permissions                              struct{ Deny layeredList }
+}
+
+// A layeredList adds up over the files of settings.
+type layeredList []string
+
+func (l *layeredList) UnmarshalJSON(data []byte) error {
+	var layer []string
+	err := json.Unmarshal(data, &layer)
+	*l = append(*l, layer...)
+	return err
 }
 
 // activePlugins returns the target, if it is a plugin, those enabled, and those
@@ -279,8 +251,8 @@ func activePlugins(r *sessionReader, set *settings, configDirs []string) (active
 			active = append(active, withManifest(r, p))
 		}
 	}
-	for _, dir := range configDirs {
-		for _, inside := range filter(r.list(filepath.Join(dir, "skills")), isPlugin) {
+	for _, dir := range under("skills", configDirs...) {
+		for _, inside := range filter(r.list(dir), isPlugin) {
 			active = append(active, withManifest(r, &plugin{dir: inside}))
 		}
 	}
@@ -325,8 +297,7 @@ func (s serverSet) addPlugin(r *sessionReader, p *plugin, disabled []string) {
 		r.notMeasured(p.Name, "has an mcpServers that is neither paths nor servers")
 	}
 	s.add(list, disabled)
-	for _, file := range append(files, ".mcp.json") {
-		list.file = filepath.Join(p.dir, file)
+	for _, list.file = range p.places(append(files, ".mcp.json")) {
 		list.MCPServers = r.readServersUnwrapped(list.file)
 		s.add(list, disabled)
 	}
@@ -335,21 +306,10 @@ func (s serverSet) addPlugin(r *sessionReader, p *plugin, disabled []string) {
 // readSettings merges the user's with those of the starting directory. Of a parent
 // directory's, only the local ones at the repository's top apply.
 func readSettings(r *sessionReader) *settings {
-	files := r.places("", claudeHome(r), "settings.json settings.local.json")
-	files = append(files, filepath.Join(r.dir, ".claude", "settings.json"),
-		filepath.Join(r.root, ".claude", "settings.local.json"), filepath.Join(r.dir, ".claude", "settings.local.json"))
 	set := &settings{}
-	lists := []*[]string{&set.ClaudeMdExcludes, &set.DisabledMcpjsonServers, &set.Permissions.Deny}
-	sums := make([][]string, len(lists))
-	for _, file := range slices.Compact(files) {
+	for _, file := range slices.Concat(under("settings.json settings.local.json", claudeHome(r)),
+		under(".claude/settings.json", r.dir), under(".claude/settings.local.json", r.root, r.dir)) {
 		r.readConfig(file, set)
-		for i, list := range lists {
-			sums[i] = append(sums[i], *list...)
-			*list = nil
-		}
-	}
-	for i, list := range lists {
-		*list = sums[i]
 	}
 	return set
 }
@@ -380,11 +340,10 @@ func (s *settings) excluded() *patternSet {
 	return compilePatterns(patterns)
 }
 
-// description returns what a listing says of the component.
-func (c *component) description(set *settings) string {
+// about returns what a listing says of the component.
+func (c *component) about(set *settings) string {
 	const usualMost, mostOfLine = 1536, 100 // characters
-	line, _, _ := strings.Cut(strings.TrimSpace(c.body), "\n")
-	text := cmp.Or(c.meta.text("description"), firstChars(line, mostOfLine))
+	text := cmp.Or(c.description(), firstChars(firstLine(strings.TrimSpace(c.body)), mostOfLine))
 	if tools := c.meta.list("tools"); c.isAgent() && tools != nil {
 		return text + " (Tools: " + strings.Join(tools, ", ") + ")"
 	} else if c.isAgent() {
@@ -397,8 +356,7 @@ func (c *component) description(set *settings) string {
 // listingCap returns the characters that all skills and commands may take: a
 // hundredth of the window, unless the settings say otherwise.
 func listingCap(set *settings, windowChars float64) int64 {
-	if chars, err := strconv.ParseInt(set.variable("SLASH_COMMAND_TOOL_CHAR_BUDGET"), 10,
-		64); err == nil && chars > 0 {
+	if chars, _ := strconv.ParseInt(set.variable("SLASH_COMMAND_TOOL_CHAR_BUDGET"), 10, 64); chars > 0 {
 		return chars
 	}
 	share := cmp.Or(min(max(set.SkillListingBudgetFraction, 0), 1), 0.01)
@@ -406,7 +364,7 @@ func listingCap(set *settings, windowChars float64) int64 {
 }
 
 // claudeListing returns the line by which the model knows of each component.
-func claudeListing(set *settings, components []*component, windowChars float64) (parts []loadedText) {
+func claudeListing(set *settings, components []*component, windowChars float64) (parts []item) {
 	override := func(c *component) string {
 		if c.owner.Name != "" { // a plugin's skills are exempt
 			return ""
@@ -417,7 +375,7 @@ func claudeListing(set *settings, components []*component, windowChars float64) 
 		hidden := slices.Contains([]string{"off", "user-invocable-only"}, override(c))
 		scoped := c.kind == "skill" && c.meta.list("paths") != nil
 		undescribed := c.kind == "command" && c.owner.Name != "" &&
-			c.meta.text("description")+c.meta.text("when_to_use") == ""
+			c.description()+c.meta.text("when_to_use") == ""
 		return !c.isAgent() && !hidden && !scoped && !undescribed && !c.meta.isTrue("disable-model-invocation")
 	})
 	room := listingCap(set, windowChars)
@@ -425,7 +383,7 @@ func claudeListing(set *settings, components []*component, windowChars float64) 
 		room -= charCount("- " + c.name)
 	}
 	for _, c := range append(skills, filter(components, (*component).isAgent)...) {
-		about := strings.TrimSuffix(": "+c.description(set), ": ")
+		about := strings.TrimSuffix(": "+c.about(set), ": ")
 		if !c.isAgent() {
 			if override(c) == "name-only" {
 				about = ""
@@ -435,7 +393,7 @@ func claudeListing(set *settings, components []*component, windowChars float64) 
 				about = ""
 			}
 		}
-		parts = append(parts, loadedText{kind: c.kind, name: c.name, file: c.file, text: "- " + c.name + about})
+		parts = append(parts, item{Kind: c.kind, Name: c.name, Path: c.file, text: "- " + c.name + about})
 	}
 	return parts
 }

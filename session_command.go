@@ -25,6 +25,21 @@ type plugin struct {
 	sharesDir bool   // with its whole marketplace, so its entry's skills are all that it has
 }
 
+func asPlugins(configDirs []string) (all []*plugin) {
+	for _, dir := range configDirs {
+		all = append(all, &plugin{dir: dir})
+	}
+	return all
+}
+
+// places returns what some paths of its manifest mean.
+func (p *plugin) places(names []string) (paths []string) {
+	for _, name := range names {
+		paths = append(paths, filepath.Join(p.dir, name))
+	}
+	return paths
+}
+
 type marketplace struct {
 	Name     string
 	Metadata struct{ PluginRoot string }
@@ -78,7 +93,7 @@ func componentsOf(r *sessionReader, p *plugin) (found []*component) {
 		c := readComponent(r, kind, name, file, p)
 		// Outside a plugin, a file among the subagents is one only if it says so.
 		if c != nil && (!c.isAgent() || p.Name != "" ||
-			c.meta.text("name") != "" && c.meta.text("description") != "") {
+			c.meta.text("name") != "" && c.description() != "") {
 			found = append(found, c)
 		}
 	}
@@ -88,10 +103,10 @@ func componentsOf(r *sessionReader, p *plugin) (found []*component) {
 	} else if p.Name != "" && exists(filepath.Join(p.dir, "SKILL.md")) {
 		skillDirs = append(skillDirs, ".")
 	}
-	for _, dir := range skillDirs {
-		dirs := []string{filepath.Join(p.dir, dir)}
-		if r.locate(filepath.Join(dirs[0], "SKILL.md")) == "" {
-			dirs = r.list(dirs[0])
+	for _, dir := range p.places(skillDirs) {
+		dirs := []string{dir}
+		if r.locate(filepath.Join(dir, "SKILL.md")) == "" {
+			dirs = r.list(dir)
 		}
 		for _, dir := range dirs {
 			if r.locate(dir) != "" && (p.Name != "" || !isPlugin(dir)) {
@@ -103,9 +118,8 @@ func componentsOf(r *sessionReader, p *plugin) (found []*component) {
 		if places == nil {
 			places = stringList{kind + "s"}
 		}
-		for _, place := range places {
-			top := filepath.Join(p.dir, place)
-			for _, file := range r.filesIn(top, ".md") {
+		for _, top := range p.places(places) {
+			for _, file := range r.filesIn(".md", top) {
 				name := cmp.Or(strings.TrimPrefix(filepath.ToSlash(file[len(top):]), "/"), filepath.Base(file))
 				add(kind, strings.ReplaceAll(strings.TrimSuffix(name, ".md"), "/", ":"), file)
 			}
@@ -116,13 +130,15 @@ func componentsOf(r *sessionReader, p *plugin) (found []*component) {
 	return found
 }
 
+// readComponent takes a name from the file if there is none.
 func readComponent(r *sessionReader, kind, name, file string, owner *plugin) *component {
-	c := &component{markdownFile: r.markdown(file), kind: kind, name: name, owner: owner}
-	if c.markdownFile == nil {
+	f := r.markdown(file)
+	if f == nil {
 		return nil
 	}
+	c := &component{f, kind, cmp.Or(name, f.stem()), owner}
 	if kind == "agent" || kind == "skill" && owner.Name != "" { // others go by their file or folder
-		c.name = cmp.Or(c.meta.text("name"), name)
+		c.name = cmp.Or(c.meta.text("name"), c.name)
 	}
 	if owner.Name != "" {
 		c.name = owner.Name + ":" + c.name
@@ -148,10 +164,7 @@ func (c *component) isAgent() bool { return c.kind == "agent" }
 // project's; among subagents the nearest wins.
 func activeComponents(r *sessionReader, configDirs []string, plugins []*plugin) []*component {
 	var all []*component
-	for _, dir := range configDirs {
-		all = append(all, componentsOf(r, &plugin{dir: dir})...)
-	}
-	for _, p := range plugins {
+	for _, p := range append(asPlugins(configDirs), plugins...) {
 		all = append(all, componentsOf(r, p)...)
 	}
 	agents := filter(all, (*component).isAgent)
@@ -186,8 +199,7 @@ func phaseComponents(r *sessionReader, active []*component) ([]*component, error
 			if c := resolveComponent(r, from, kind, ref, known); c != nil {
 				found = append(found, c)
 			} else if kind != "agent" || !slices.Contains(builtInAgents, ref) {
-				r.notMeasured(ref, "%s names this %s, which has no file that can be read",
-					r.show(from.file), kind)
+				r.notMeasured(ref, r.show(from.file)+" names this "+kind+", which has no file that can be read")
 			}
 		}
 		return found
@@ -201,77 +213,48 @@ func phaseComponents(r *sessionReader, active []*component) ([]*component, error
 	return used, nil
 }
 
-// findCommand takes a path, a full name, or a name without its plugin.
+// findCommand takes a full name, a name without its plugin, or a path.
 func findCommand(r *sessionReader, typed string, known []*component) (*component, error) {
-	usable := filter(known, func(c *component) bool { return c.kind != "agent" })
+	usable := distinct(filter(known, func(c *component) bool { return !c.isAgent() }))
 	name := strings.TrimPrefix(typed, "/")
-	found := filter(usable, func(c *component) bool { return c.name == name })
+	file := find([]string{pathFrom(r.dir, typed), pathFrom(r.dir, typed+skillEnding), realPath(typed)}, isFile)
+	found := filter(usable, func(c *component) bool { return c.name == name || c.real == realPath(file) })
 	if found == nil {
-		found = filter(usable, func(c *component) bool {
-			return strings.HasSuffix(c.name, ":"+name) ||
-				c.kind == "skill" && filepath.Base(filepath.Dir(c.file)) == name
-		})
+		found = filter(usable, func(c *component) bool { return strings.HasSuffix(c.name, ":"+name) || c.stem() == name })
 	}
-	for _, file := range []string{filepath.Join(r.dir, typed), realPath(typed)} {
-		if isDir(file) {
-			file = filepath.Join(file, "SKILL.md")
-		}
-		if found != nil || !exists(file) {
-			continue
-		}
-		found = filter(usable, func(c *component) bool { return c.real == realPath(file) })
-		if found != nil {
-			break
-		}
-		owner := &plugin{dir: filepath.Dir(filepath.Dir(file))}
-		if c := readComponent(r, "command", strings.TrimSuffix(filepath.Base(file), ".md"), file,
-			owner); c != nil {
-			return c, nil
-		}
-		return nil, fmt.Errorf("--command %s %s", typed, r.gaps[r.show(file)].Message)
-	}
-	problem, candidates := "is unknown", distinct(usable)
-	found = distinct(found)
+	problem := "is ambiguous"
 	switch {
 	case len(found) == 1:
 		return found[0], nil
-	case len(found) > 1:
-		problem = "is ambiguous"
-		candidates = found
-	case candidates == nil:
-		return nil, fmt.Errorf("--command %s is unknown: the project has no commands or skills", typed)
+	case found == nil && file != "":
+		if c := readComponent(r, "command", "", file, &plugin{dir: filepath.Join(file, "../..")}); c != nil {
+			return c, nil
+		}
+		return nil, fmt.Errorf("--command %s %s", typed, r.gaps[r.show(file)].Message)
+	case found == nil:
+		problem, found = "is unknown", usable
 	}
 	var names []string
-	for _, c := range candidates {
+	for _, c := range found {
 		names = append(names, escape(c.name))
 	}
-	return nil, fmt.Errorf("--command %s %s: the candidates are %s", typed, problem,
-		joinFirst(names, 40))
+	return nil, fmt.Errorf("--command %s %s: the candidates are %s", typed, problem, cmp.Or(joinFirst(names, 40), "none"))
 }
 
 // resolveComponent finds the agent or skill that a component names, looking first among
 // the files of its own plugin or .claude directory.
 func resolveComponent(r *sessionReader, from *component, kind, ref string, known []*component) *component {
-	home, usual := from.owner.dir, filepath.Join(from.owner.dir, kind+"s", ref)
-	files := []string{filepath.Join(usual, "SKILL.md"), usual + ".md",
-		filepath.Join(home, ref, "SKILL.md")}
-	if strings.HasSuffix(ref, ".md") {
-		files = []string{filepath.Join(home, ref), filepath.Join(from.file, "..", ref), usual,
-			filepath.Join(r.root, ref)}
+	home := from.owner.dir
+	for _, place := range under(ref, filepath.Join(home, kind+"s"), home, filepath.Dir(from.file), r.root) {
+		for _, file := range []string{place + skillEnding, strings.TrimSuffix(place, ".md") + ".md"} {
+			if r.mayRead(file) && exists(file) && file != from.file {
+				return readComponent(r, kind, "", file, from.owner)
+			}
+		}
 	}
-	if file := find(files, func(file string) bool {
-		return r.mayRead(file) && exists(file)
-	}); file != "" {
-		name := filepath.Base(strings.TrimSuffix(strings.TrimSuffix(file, ".md"),
-			string(filepath.Separator)+"SKILL"))
-		return readComponent(r, kind, name, file, from.owner)
-	}
-	named := func(name string) *component {
-		return find(known, func(c *component) bool {
-			return c.name == name && (c.kind == "agent") == (kind == "agent")
-		})
-	}
-	return cmp.Or(named(from.owner.Name+":"+ref), named(ref))
+	return find(known, func(c *component) bool {
+		return (c.name == ref || c.name == from.owner.Name+":"+ref) && c.isAgent() == (kind == "agent")
+	})
 }
 
 var skillHeadings = []string{"skills required", "skills to load", "skills used", "skills"}

@@ -9,10 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,12 +36,11 @@ func (o sessionOptions) isBaseline() bool { return o.top != "" }
 // A sessionReader reads what an agent would, and never more than it is allowed to.
 type sessionReader struct {
 	sessionOptions
-	dir, root   string             // the working directory and the repository, as real paths
-	home        string             // with --user
-	windowChars float64            // what Claude Code takes its model to hold
-	realDirs    map[string]string  // a cache
-	gaps        map[string]Finding // on what was not measured, by its name
-	err         error              // a limit that was passed
+	dir, root   string              // the working directory and the repository, as real paths
+	home        string              // with --user
+	windowChars float64             // what Claude Code takes its model to hold
+	gaps        map[string]*Finding // on what was not measured, by its name
+	err         error               // a limit that was passed
 }
 
 func newReader(target string, asked sessionOptions) (*sessionReader, error) {
@@ -54,8 +51,7 @@ func newReader(target string, asked sessionOptions) (*sessionReader, error) {
 	r := &sessionReader{
 		sessionOptions: asked,
 		dir:            realPath(target),
-		realDirs:       map[string]string{},
-		gaps:           map[string]Finding{},
+		gaps:           map[string]*Finding{},
 	}
 	r.root = cmp.Or(asked.top, repositoryTop(r.dir))
 	if asked.user {
@@ -72,18 +68,22 @@ func newReader(target string, asked sessionOptions) (*sessionReader, error) {
 // gap in this one's total.
 func (r *sessionReader) aside() *sessionReader {
 	other := *r
-	other.gaps = map[string]Finding{}
+	other.gaps = map[string]*Finding{}
 	other.err = nil
 	return &other
 }
 
-// A loadedText is one text that an agent loads.
-type loadedText struct {
-	kind, name string
-	file       string // where it comes from
-	text       string
-	isCut      bool // the agent loads only this much of the file
-	inPhase    bool // it loads with a command, and not at start
+// An item is one text that an agent loads.
+type item struct {
+	Kind   string `json:"kind"`
+	Name   string `json:"name"`
+	Path   string `json:"path"`
+	When   string `json:"when"` // "phase" if it loads with a command, and not at the start
+	Chars  int64  `json:"chars"`
+	Tokens int64  `json:"tokens"`
+
+	text  string
+	isCut bool // the agent loads only this much of the file
 }
 
 // userDir returns an agent's own directory: that in its variable, or else the
@@ -95,29 +95,21 @@ func (r *sessionReader) userDir(variable, usual string) string {
 	return realPath(cmp.Or(os.Getenv(variable), filepath.Join(r.home, usual)))
 }
 
-// places returns paths below a home directory, with --user, and then below the
-// target. Each list is of names with spaces between them.
-func (r *sessionReader) places(inProject, home, inHome string) (paths []string) {
-	for _, name := range strings.Fields(inHome) {
-		if r.user {
-			paths = append(paths, filepath.Join(home, name))
+// under returns some names, with spaces between them, below each directory in turn. The
+// user's directories are "" without --user, and have none.
+func under(names string, dirs ...string) (paths []string) {
+	for _, dir := range dirs {
+		for name := range strings.FieldsSeq(names) {
+			if dir != "" {
+				paths = append(paths, filepath.Join(dir, name))
+			}
 		}
-	}
-	for _, name := range strings.Fields(inProject) {
-		paths = append(paths, filepath.Join(r.dir, name))
 	}
 	return paths
 }
 
 // onChain returns paths below each directory from the repository's top down.
-func (r *sessionReader) onChain(names string) (paths []string) {
-	for _, dir := range r.chain(r.root) {
-		for name := range strings.FieldsSeq(names) {
-			paths = append(paths, filepath.Join(dir, name))
-		}
-	}
-	return paths
-}
+func (r *sessionReader) onChain(names string) []string { return under(names, r.chain(r.root)...) }
 
 // mainCheckout returns the one under which Claude Code keeps what all worktrees share.
 func (r *sessionReader) mainCheckout() string {
@@ -130,27 +122,30 @@ func (r *sessionReader) mainCheckout() string {
 
 const ruleNotMeasured = "not-measured"
 
-func (r *sessionReader) notMeasured(name, format string, args ...any) {
-	r.gaps[name] = cmp.Or(r.gaps[name], Finding{
+// notMeasured returns the finding on a name, which keeps its first cause.
+func (r *sessionReader) notMeasured(name, why string) *Finding {
+	r.gaps[name] = cmp.Or(r.gaps[name], &Finding{
 		Rule:     ruleNotMeasured,
 		Severity: "medium",
 		File:     escape(name),
-		Message:  escapeInvalid(fmt.Sprintf(format, args...)),
+		Message:  escapeInvalid(why),
 		gap:      true,
 		advice:   "Mend that, or take a baseline that has it as it is now",
 	})
+	return r.gaps[name]
 }
 
-// unreadable is a failure if it hides instructions.
-func (r *sessionReader) unreadable(name, why string) {
-	r.notMeasured(r.show(name), "%s", why)
-	f := r.gaps[r.show(name)]
+// unreadable is a failure if it hides instructions, and an error if it is about the process or a limit.
+func (r *sessionReader) unreadable(name string, err error) {
+	if err == errTooBig && strings.HasSuffix(name, ".json") || isExhausted(err) {
+		r.err = fmt.Errorf("%s: %w", escape(r.show(name)), err)
+	}
+	f := r.notMeasured(r.show(name), "cannot be read: "+cause(err).Error())
 	f.isFailure = strings.HasPrefix(filepath.Ext(name), ".md") || filepath.Base(name) == "rules"
 	f.advice = "Make it a text of at most 4 MiB within the repository, or move it away"
-	if info, err := os.Lstat(name); err == nil && info.Mode().IsRegular() {
-		f.Evidence = fmt.Sprintf("%d bytes", info.Size())
+	if size := sizeOf(name); size > 0 {
+		f.Evidence = fmt.Sprintf("%d bytes", size)
 	}
-	r.gaps[r.show(name)] = f
 }
 
 func (r *sessionReader) mayRead(name string) bool { return r.user || within(r.root, name) }
@@ -175,26 +170,18 @@ func (r *sessionReader) locate(name string) string {
 		r.notMeasured(r.show(name), "is outside the repository; --user reads it")
 		return ""
 	}
-	info, err := os.Lstat(name)
-	if err != nil {
-		if errors.Is(err, fs.ErrPermission) {
-			r.unreadable(name, "cannot be read: "+cause(err).Error())
-		}
-		return ""
+	_, missing := os.Lstat(name)
+	real, err := filepath.EvalSymlinks(name)
+	switch {
+	case errors.Is(missing, fs.ErrPermission):
+		r.unreadable(name, missing)
+	case missing != nil:
+	case err != nil || !r.mayRead(real):
+		r.unreadable(name, errors.New("it is a link that is broken, or leaves the repository without --user"))
+	default:
+		return real
 	}
-	dir := filepath.Dir(name)
-	if r.realDirs[dir] == "" {
-		r.realDirs[dir], _ = filepath.EvalSymlinks(dir) // a failure comes again below
-	}
-	real := filepath.Join(r.realDirs[dir], filepath.Base(name))
-	if r.realDirs[dir] == "" || !info.Mode().IsRegular() && !info.IsDir() {
-		real, err = filepath.EvalSymlinks(name)
-	}
-	if err != nil || !r.mayRead(real) {
-		r.unreadable(name, "is a link that is broken, or leaves the repository without --user")
-		return ""
-	}
-	return real
+	return ""
 }
 
 // read returns a text file and its real path, which is "" if it was not read.
@@ -204,11 +191,8 @@ func (r *sessionReader) read(name string) (text, real string) {
 		return "", ""
 	}
 	text, err := readText(real)
-	if err == errTooBig && strings.HasSuffix(name, ".json") || isExhausted(err) {
-		r.err = fmt.Errorf("%s: %w", escape(r.show(name)), err)
-	}
 	if err != nil {
-		r.unreadable(name, "cannot be read: "+err.Error())
+		r.unreadable(name, err)
 		return "", ""
 	}
 	return text, real
@@ -220,11 +204,8 @@ func (r *sessionReader) list(name string) (paths []string) {
 		return nil
 	}
 	listing, err := os.ReadDir(name)
-	if isExhausted(err) {
-		r.err = err
-	}
 	if err != nil {
-		r.unreadable(name, "cannot be read: "+cause(err).Error())
+		r.unreadable(name, err)
 	}
 	for _, d := range listing {
 		paths = append(paths, filepath.Join(name, d.Name()))
@@ -232,27 +213,27 @@ func (r *sessionReader) list(name string) (paths []string) {
 	return paths
 }
 
-// filesIn returns the files at or below top whose paths have an ending. It follows
+// filesIn returns the files at or below some places whose paths have an ending. It follows
 // links, but enters no directory twice.
-func (r *sessionReader) filesIn(top, ending string) (files []string) {
+func (r *sessionReader) filesIn(ending string, tops ...string) (files []string) {
 	entered := map[string]bool{}
 	var visit func(name string)
 	visit = func(name string) {
-		if strings.HasSuffix(filepath.ToSlash(name), ending) && !isDir(name) {
+		switch {
+		case !isDir(name) && strings.HasSuffix(filepath.ToSlash(name), ending):
 			files = append(files, name)
-		}
-		// A skill's other files, and what a package manager put there, are no concern.
-		if name != top && (!isDir(name) || filepath.Base(name) == "node_modules") {
-			return
-		}
-		if real := r.locate(name); real != "" && !entered[real] {
-			entered[real] = true
+		case !isDir(name) && !slices.Contains(tops, name), filepath.Base(name) == "node_modules":
+			// A skill's other files, and what a package manager put there, are no concern.
+		case !entered[r.locate(name)]:
+			entered[r.locate(name)] = true
 			for _, inside := range r.list(name) {
 				visit(inside)
 			}
 		}
 	}
-	visit(top)
+	for _, top := range tops {
+		visit(top)
+	}
 	return files
 }
 
@@ -266,42 +247,33 @@ func (r *sessionReader) chain(top string) []string {
 	return filter(dirs, func(dir string) bool { return within(r.root, dir) || !within(r.todaysTop, dir) })
 }
 
-var (
-	jsonComment = lazyRegexp(`"(?:[^"\\\n]|\\.)*"|//.*|(?s:/\*.*?\*/)`)
-	jsonComma   = lazyRegexp(`"(?:[^"\\\n]|\\.)*"|,\s*[\]}]`)
-)
+const jsonComment = `//.*(?:\n|$)|/\*(?:[^*]|\*+[^*/])*\*+/`
+
+// jsonExtra is a string, a comment, or a trailing comma and its bracket. Its groups stay.
+var jsonExtra = lazyRegexp(`("(?:[^"\\\n]|\\.)*")|` + jsonComment + `|,(?:\s|` + jsonComment + `)*([\]}])`)
 
 // parseConfig reads JSON that may have comments and trailing commas. Its error
 // gives the line but quotes nothing, as the text may be a secret.
 func parseConfig(text string, into any) error {
-	for _, extra := range []func() *regexp.Regexp{jsonComment, jsonComma} {
-		if json.Valid([]byte(text)) {
-			break
-		}
-		text = extra().ReplaceAllStringFunc(text, func(s string) string {
-			if s[0] == '/' {
-				return strings.Repeat("\n", strings.Count(s, "\n"))
-			}
-			return strings.TrimPrefix(s, ",")
+	if !json.Valid([]byte(text)) {
+		text = jsonExtra().ReplaceAllStringFunc(text, func(extra string) string {
+			return strings.Repeat("\n", strings.Count(extra, "\n")) + jsonExtra().ReplaceAllString(extra, "$1$2")
 		})
 	}
-	err := json.Unmarshal([]byte(text), into)
-	lineAt := func(offset int64) int {
-		return 1 + strings.Count(text[:max(min(int(offset), len(text))-1, 0)], "\n")
+	lineAt := func(offset int64) int { return 1 + strings.Count(text[:max(min(int(offset), len(text))-1, 0)], "\n") }
+	switch err := json.Unmarshal([]byte(text), into).(type) {
+	case *json.SyntaxError:
+		return fmt.Errorf("cannot be parsed: line %d is not valid JSON", lineAt(err.Offset))
+	case *json.UnmarshalTypeError:
+		return fmt.Errorf("cannot be parsed: line %d has the wrong type for %s", lineAt(err.Offset), cmp.Or(err.Field, "the whole"))
 	}
-	if bad := (*json.SyntaxError)(nil); errors.As(err, &bad) {
-		return fmt.Errorf("cannot be parsed: line %d is not valid JSON", lineAt(bad.Offset))
-	} else if bad := (*json.UnmarshalTypeError)(nil); errors.As(err, &bad) {
-		return fmt.Errorf("cannot be parsed: line %d has the wrong type for %s", lineAt(bad.Offset),
-			cmp.Or(bad.Field, "the whole"))
-	}
-	return err
+	return nil
 }
 
 func (r *sessionReader) readConfig(name string, into any) {
 	if text, real := r.read(name); real != "" {
 		if err := parseConfig(text, into); err != nil {
-			r.notMeasured(r.show(name), "%v", err)
+			r.notMeasured(r.show(name), err.Error())
 		}
 	}
 }
@@ -311,7 +283,9 @@ func (r *sessionReader) readConfig(name string, into any) {
 type frontmatter map[string]string
 
 var (
-	keyLine     = lazyRegexp(`^["']?([A-Za-z_][\w-]*)["']?[ \t]*:(.*)$`)
+	frontBlock  = lazyRegexp(`(?s)^---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|$)`)
+	keyStart    = lazyRegexp(`(?m)^["']?([A-Za-z_][\w-]*)["']?[ \t]*:`)
+	commentLine = lazyRegexp(`\n#.*`)
 	blockScalar = lazyRegexp(`^([|>])[-+\d]*[ \t]*(?:#.*)?(?:\n|$)`)
 	yamlQuoted  = lazyRegexp(`(?s)^(?:"((?:[^"\\]|\\.)*)"|'((?:[^']|'')*)')\s*(?:#.*)?$`)
 	lineBreak   = lazyRegexp(`[ \t]*\n\s*`)
@@ -320,26 +294,17 @@ var (
 
 // splitFrontmatter returns no keys and all of the text if it has no closed block.
 func splitFrontmatter(text string) (frontmatter, string) {
-	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
-	isFence := func(line string) bool { return strings.TrimRight(line, " \t") == "---" }
-	end := slices.IndexFunc(lines[1:], isFence) + 1
-	if !isFence(lines[0]) || end == 0 {
-		return nil, strings.Join(lines, "\n")
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	m := frontBlock().FindStringSubmatch(text)
+	if m == nil {
+		return nil, text
 	}
-	values, key := map[string][]string{}, ""
-	for _, line := range lines[1:end] {
-		if m := keyLine().FindStringSubmatch(line); m != nil {
-			key = m[1]
-			values[m[1]] = []string{m[2]}
-		} else if key != "" && !strings.HasPrefix(line, "#") {
-			values[key] = append(values[key], line)
-		}
+	meta, block := frontmatter{}, commentLine().ReplaceAllString(m[1], "")
+	values := keyStart().Split(block, -1)
+	for i, key := range keyStart().FindAllStringSubmatch(block, -1) {
+		meta[key[1]] = strings.TrimSpace(values[i+1])
 	}
-	meta := frontmatter{}
-	for key, value := range values {
-		meta[key] = strings.TrimSpace(strings.Join(value, "\n"))
-	}
-	return meta, strings.Join(lines[end+1:], "\n")
+	return meta, text[len(m[0]):]
 }
 
 // text returns a value as a string, in whichever of YAML's styles it is.
@@ -386,30 +351,22 @@ func (f frontmatter) isTrue(key string) bool {
 	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(f.text(key)))
 }
 
-var fenceLine = lazyRegexp("^[ \t>]*(?:[-*+] +|\\d+[.)] +)?(```+[^`]*$|~~~+)")
-
 // readMarkdown returns a text as the agent loads it, without block comments, and
 // those of its lines that are not fenced code.
 func readMarkdown(text string) (loaded string, prose []string) {
 	var out strings.Builder
 	tail := len(text) - strings.LastIndex(text, "-->") // a comment that opens within it never closes
 	for fence := ""; text != ""; {
-		if rest, ok := strings.CutPrefix(strings.TrimLeft(text, " "), "<!--"); ok && fence == "" &&
-			len(rest) >= tail {
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(text, " "), "<!--"); ok && fence == "" && len(rest) >= tail {
 			_, after, _ := strings.Cut(rest, "-->")
 			text = strings.TrimPrefix(strings.TrimLeft(after, " \t\r"), "\n")
 			continue
 		}
 		line, rest, _ := strings.Cut(text, "\n")
 		out.WriteString(text[:len(text)-len(rest)])
-		text = rest
-		switch m := fenceLine().FindStringSubmatch(line); {
-		case fence != "" && m != nil && strings.HasPrefix(m[1], fence) &&
-			strings.Trim(line, " \t\r>"+fence) == "":
-			fence = ""
-		case fence == "" && m != nil:
-			fence = m[1][:len(m[1])-len(strings.TrimLeft(m[1], m[1][:1]))]
-		case fence == "":
+		const bullet = " \t>-*+.)0123456789"
+		text, fence = rest, fenceAfter(fence, strings.TrimLeft(line, bullet))
+		if fence == "" {
 			prose = append(prose, line)
 		}
 	}
@@ -417,18 +374,16 @@ func readMarkdown(text string) (loaded string, prose []string) {
 }
 
 var (
-	inlineCode = lazyRegexp("``.*?``|`[^`]*`")
+	inlineCode = lazyRegexp("``.*?``|`[^`\\n]*`")
 	importMark = lazyRegexp(`(?:^|[\s(\[*_"'])@((?:\\ |\S)+)`)
 )
 
 // imports returns what follows each @ that is neither in code nor in an address.
 func imports(prose []string) (names []string) {
-	for _, line := range filter(prose, func(line string) bool { return strings.Contains(line, "@") }) {
-		for _, m := range importMark().FindAllStringSubmatch(inlineCode().ReplaceAllString(line,
-			" "), -1) {
-			name, _, _ := strings.Cut(strings.ReplaceAll(m[1], `\ `, " "), "#")
-			names = append(names, strings.TrimRight(name, `.,;:!?)]*_"'`))
-		}
+	text := inlineCode().ReplaceAllString(strings.Join(prose, "\n"), " ")
+	for _, m := range importMark().FindAllStringSubmatch(text, -1) {
+		name, _, _ := strings.Cut(strings.ReplaceAll(m[1], `\ `, " "), "#")
+		names = append(names, strings.TrimRight(name, `.,;:!?)]*_"'`))
 	}
 	return names
 }
@@ -451,23 +406,14 @@ func (r *sessionReader) markdown(file string) *markdownFile {
 	return f
 }
 
-// markdownIn reads the files at or below top whose paths have an ending.
-func (r *sessionReader) markdownIn(top, ending string) []*markdownFile {
-	return r.distinctIn([]string{top}, ending)
+// markdownIn reads the files at or below some places whose paths have an ending.
+func (r *sessionReader) markdownIn(ending string, tops ...string) []*markdownFile {
+	return r.distinct(r.filesIn(ending, tops...))
 }
 
-func (r *sessionReader) skillsIn(root string) []*markdownFile { return r.markdownIn(root, "/SKILL.md") }
+const skillEnding = "/SKILL.md"
 
-// distinctIn is markdownIn for several places, which are often links to each other.
-func (r *sessionReader) distinctIn(tops []string, ending string) []*markdownFile {
-	var names []string
-	for _, top := range tops {
-		names = append(names, r.filesIn(top, ending)...)
-	}
-	return r.distinct(names)
-}
-
-// distinct reads each real file once.
+// distinct reads each real file once, since the agents' places are often links to each other.
 func (r *sessionReader) distinct(names []string) (files []*markdownFile) {
 	seen := map[string]bool{}
 	for _, name := range names {
@@ -477,12 +423,6 @@ func (r *sessionReader) distinct(names []string) (files []*markdownFile) {
 		}
 	}
 	return files
-}
-
-func byName(parts map[string]loadedText) []loadedText {
-	return slices.SortedFunc(maps.Values(parts), func(a, b loadedText) int {
-		return strings.Compare(a.name, b.name)
-	})
 }
 
 // stem returns the name that a file has by its place: a skill's is its folder's.
@@ -499,15 +439,22 @@ func (f *markdownFile) name() string { return cmp.Or(f.meta.text("name"), f.stem
 func (f *markdownFile) description() string { return f.meta.text("description") }
 
 // as returns a part that comes from the file.
-func (f *markdownFile) as(kind, text string) loadedText {
+func (f *markdownFile) as(kind, text string) item {
 	name := filepath.Base(f.file)
 	if kind == "skill" || kind == "agent" {
 		name = f.name()
 	}
-	return loadedText{kind: kind, name: name, file: f.file, text: text}
+	return item{Kind: kind, Name: name, Path: f.file, text: text}
 }
 
 // listed returns the file's line in a listing whose wording is not known.
-func (f *markdownFile) listed(kind string) loadedText {
+func (f *markdownFile) listed(kind string) item {
 	return f.as(kind, "- "+f.name()+": "+f.description())
+}
+
+// upTo returns instructions of which the agent loads only so many bytes.
+func (f *markdownFile) upTo(size int, text string) item {
+	i := f.as("instructions", strings.ToValidUTF8(text[:min(len(text), size)], "\uFFFD"))
+	i.isCut = len(text) > size
+	return i
 }

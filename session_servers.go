@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // An mcpServer is one configured server.
@@ -28,7 +29,7 @@ type mcpServer struct {
 
 // A loadout is all that an agent's files have it load.
 type loadout struct {
-	parts   []loadedText
+	items   []item
 	servers serverSet
 	// atStart returns what the agent holds of a server before the first prompt.
 	atStart func(*toolList) string
@@ -76,9 +77,9 @@ type toolList struct {
 	launch       launch
 	tools        []listedTool
 	instructions string
-	err          error // why there is none
-	isAsked      bool  // it was named, or could be started as one of all
-	allTools     int   // of all servers
+	err          error         // why there is none
+	isAsked      bool          // it was named, or could be started as one of all
+	allTools     *atomic.Int64 // of all servers
 }
 
 type listedTool struct {
@@ -104,18 +105,14 @@ type toolSchema struct {
 	InputSchema any     `json:"inputSchema,omitempty"`
 }
 
-// chosenServers returns the servers that the user named.
-func chosenServers(servers []*mcpServer, asked sessionOptions) (picked []*mcpServer, err error) {
-	var names []string
-	for _, s := range servers {
-		names = append(names, s.Name)
-	}
+// chosenServers returns the names of those that the user asked for.
+func chosenServers(servers serverSet, asked sessionOptions) (picked []string, err error) {
+	names := slices.Sorted(maps.Keys(servers))
 	for _, name := range asked.connect {
 		// A short name may stand for a plugin's server only if it names no other.
-		named := filter(servers, func(s *mcpServer) bool { return name == "all" || s.Name == name })
-		if named == nil {
-			named = filter(servers, func(s *mcpServer) bool { return strings.HasSuffix(s.Name, ":"+name) })
-		}
+		named := filter(names, func(full string) bool {
+			return name == "all" || full == name || servers[name] == nil && strings.HasSuffix(full, ":"+name)
+		})
 		if name != "all" && len(named) != 1 && (named != nil || !asked.isBaseline()) {
 			return nil, fmt.Errorf("--connect %q does not name one server: the candidates are %s",
 				name, cmp.Or(joinFirst(names, 20), "none"))
@@ -128,24 +125,22 @@ func chosenServers(servers []*mcpServer, asked sessionOptions) (picked []*mcpSer
 // askServers lists the tools of the servers that the user named, and starts no
 // other. It returns a list for each server, by name.
 func askServers(ctx context.Context, r *sessionReader, loaded loadout) ([]*toolList, error) {
-	servers := slices.SortedFunc(maps.Values(loaded.servers), func(a, b *mcpServer) int {
-		return strings.Compare(a.Name, b.Name)
-	})
-	picked, err := chosenServers(servers, r.sessionOptions)
+	picked, err := chosenServers(loaded.servers, r.sessionOptions)
 	if err != nil {
 		return nil, err
 	}
 	var lists []*toolList
 	var probes sync.WaitGroup
+	var allTools atomic.Int64
 	turns := make(chan struct{}, maxProbes)
-	for _, s := range servers {
+	for _, s := range inOrder(loaded.servers) {
 		how, err := s.parse()
-		list := &toolList{server: s, launch: how, err: err}
-		list.isAsked = slices.Contains(picked, s) && (err == nil || !slices.Contains(r.connect, "all"))
+		list := &toolList{server: s, launch: how, err: err, allTools: &allTools}
+		list.isAsked = slices.Contains(picked, s.Name) && (err == nil || !slices.Contains(r.connect, "all"))
 		lists = append(lists, list)
 		switch {
 		case err != nil:
-		case !slices.Contains(picked, s):
+		case !slices.Contains(picked, s.Name):
 			list.err = fmt.Errorf("not started; --connect would run %s, as %s defines it",
 				how.program(), r.show(s.file))
 		default:
@@ -161,19 +156,13 @@ func askServers(ctx context.Context, r *sessionReader, loaded loadout) ([]*toolL
 	if ctx.Err() != nil {
 		return nil, errors.New("interrupted; the servers were stopped")
 	}
-	tools := 0
-	for _, list := range lists {
-		tools += len(list.tools)
-	}
-	for _, list := range lists {
-		list.allTools = tools
-	}
 	return lists, nil
 }
 
 func (l *toolList) fill(listed result, err error) {
 	l.err = err
 	l.instructions = listed.Instructions
+	l.allTools.Add(int64(len(listed.Tools)))
 	for _, raw := range listed.Tools {
 		// Decoding the schema undoes whatever escapes the server's encoder chose.
 		var tool listedTool
@@ -285,10 +274,7 @@ func (c launch) command(dir string, own map[string]string, bare bool) *exec.Cmd 
 	for _, arg := range c.Args {
 		cmd.Args = append(cmd.Args, expand(arg))
 	}
-	cmd.Dir = expand(c.Cwd)
-	if !filepath.IsAbs(cmd.Dir) {
-		cmd.Dir = filepath.Join(dir, cmd.Dir)
-	}
+	cmd.Dir = pathFrom(dir, expand(c.Cwd))
 	cmd.Env = cmd.Environ()
 	for name, value := range own {
 		if strings.HasPrefix(name, "CLAUDE_") && value != "" { // Claude Code exports its own

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -279,4 +280,28 @@ func indexFrom(text, word string, from int) int {
 		return from + i
 	}
 	return len(text)
+}
+
+// fenceAfter returns the Markdown fence that is open after a line, or "".
+func fenceAfter(open, line string) string {
+	line = strings.TrimSpace(line)
+	if !hasAnyPrefix(line, "```", "~~~") {
+		return open
+	}
+	info := strings.TrimLeft(line, line[:1])
+	switch {
+	case open != "" && info == "" && strings.HasPrefix(line, open):
+		return ""
+	case open != "" || strings.Contains(info, "`") || info == "" && strings.HasPrefix(line, "~~~~~"):
+		return open // inline code, or a title's underline
+	}
+	return line[:len(line)-len(info)]
+}
+
+// inOrder returns a map's values by their keys.
+func inOrder[K cmp.Ordered, V any](byKey map[K]V) (values []V) {
+	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+		values = append(values, byKey[key])
+	}
+	return values
 }
