@@ -106,11 +106,11 @@ func (d *draft) costOf(p pick, most float64) (added []int, cost float64) {
 		case d.isInRun(p.text, p.first) || d.lone[lineOf{p.text, p.first}] > 0:
 			return nil, 0
 		case isFirst && d.listTitle != nil:
-			cost = d.price(p.text.name + "\n")
+			cost = d.est.price(p.text.name + "\n")
 		case isFirst:
-			cost = d.price(fenced(p.text.name+p.note("outline of", "", true), "", ""))
+			cost = d.est.price(fenced(p.text.name+p.note("outline of", "", true), "", ""))
 		}
-		return []int{p.first}, cost + numbering + d.price(p.entry)
+		return []int{p.first}, cost + numbering + d.est.price(p.entry)
 	}
 	for _, s := range []span{d.widened(p.text, p.lead), d.widened(p.text, p.span)} {
 		lines, count := p.in(s), len(added)
@@ -119,13 +119,13 @@ func (d *draft) costOf(p pick, most float64) (added []int, cost float64) {
 			if d.isInRun(p.text, lines[i].index) {
 				isJoined = true
 			} else {
-				added, cost = append(added, lines[i].index), cost+d.price(lines[i].text)
+				added, cost = append(added, lines[i].index), cost+d.est.price(lines[i].text)
 			}
 		}
 		switch {
 		case isJoined || len(added) == count && p.indexes > 0:
 		case p.isRanged() || isFirst && count == 0:
-			cost += d.price(fenced(p.heading(lines, isFirst, ""), p.text.name, ""))
+			cost += d.est.price(fenced(p.heading(lines, isFirst, ""), p.text.name, ""))
 		default:
 			cost += numbering
 		}
@@ -133,10 +133,11 @@ func (d *draft) costOf(p pick, most float64) (added []int, cost float64) {
 	return added, cost
 }
 
-func (d *draft) price(text string) float64 {
-	m := d.est.newMeter()
+// price is for a part of a text, so it is not rounded.
+func (e Estimator) price(text string) float64 {
+	m := e.newMeter()
 	m.write([]byte(text), len(text))
-	return float64(m.cost()) / unit * d.est.Scale
+	return float64(m.cost()) / unit * e.Scale
 }
 
 // widened closes a gap to the next run if that takes less than a heading would, and one

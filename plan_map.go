@@ -32,7 +32,9 @@ func (p *planner) overview(ctx context.Context, ranked, all []*file, room int64)
 	d := trial(p.est, openings, min(room, max(p.budget/5, room-sumTokens(source))))
 	picks, room = d.taken(guideWorth), room-int64(d.spent)
 	if m := p.mapOf(ctx, source, all, room); m != nil {
-		picks = append(picks, pick{text: m, span: m.all(), worth: guideWorth})
+		for _, run := range runsOf(m.lines) { // its counts may have made it longer than was planned
+			picks = append(picks, m.pickOf(run, guideWorth))
+		}
 		room -= p.est.tokens(joined(m.lines))
 	}
 	for tier := sourceTier; tier >= 0 && room > p.budget/10*int64(min(sourceTier-tier, 1)); tier-- {
@@ -115,55 +117,111 @@ func paragraphsOf(text string) []string {
 	return paragraphs
 }
 
-// A folder is a directory of the map.
-type folder struct {
-	path        string
-	below       []*folder
-	files       []*file // its own
-	weight      float64 // of all that lies in it, at any depth
-	namesAny    bool    // at any depth
-	line, about int     // among the map's parts, or 0
-}
-
-// A treeMap is a text of parts to choose from: a line for each folder, for each group of
-// names, for what a package says it is, and for the details of an important file.
+// A treeMap is drawn by spending its room: on lines for directories, on what packages say
+// they are, on the names of files and on their details.
 type treeMap struct {
-	*draft
-	parts          *text
-	offered        []pick
-	names, details map[*file]int
+	est     Estimator
+	room    float64
+	dirs    map[string]string // those that have a line, with what it says of them
+	entries map[*file]string  // of the files that are named
 }
 
-// mapOf gives names up to three-quarters of the budget. What finds no room is counted in
-// the nearest folder that does.
+// open gives a directory a line, and reports whether there was room for that and for more.
+func (m *treeMap) open(dir, more string) bool {
+	about, isOpen := m.dirs[dir]
+	if !isOpen {
+		more += mapName(dir+"/") + " +10 test +1 doc\n"
+	}
+	cost := m.est.price(more)
+	if cost > m.room {
+		return false
+	}
+	m.room -= cost
+	m.dirs[dir] = about
+	return true
+}
+
+// mapOf gives names up to three-quarters of the budget, the most important first. What
+// finds no room is counted in the nearest directory that does.
 func (p *planner) mapOf(ctx context.Context, source, all []*file, room int64) *text {
 	const (
 		detailCost = 20 // tokens, about
 		shortFile  = 60 // lines, of which a name says enough
 	)
 	all = filter(all, func(f *file) bool { return f.kinds&neverKept == 0 && !f.isSecret && !f.from.isStdin })
-	if len(all) < 2 {
+	most := min(3*p.budget/4, 9*room/10)
+	m := &treeMap{est: p.est, room: float64(most), dirs: map[string]string{}, entries: map[*file]string{}}
+	if len(all) < 2 || !m.open(".", "") {
 		return nil
 	}
-	const legend = " (names, with lines and largest definitions; + counts the other files)"
-	m := &treeMap{draft: newDraft(p.est), parts: madeText(mapHeading+legend, openingFormat, ""), names: map[*file]int{}, details: map[*file]int{}}
-	top := foldersOf(all)
-	p.read(ctx, first(filter(all, isPackageManifest), int(max(room, 0)/detailCost)))
-	m.addFolder(top, 0)
-	m.take(m.offered, min(3*p.budget/4, 9*room/10))
-	if left := room - int64(m.spent); sumTokens(source) > left { // or else they can be shown instead
-		m.offered = nil
-		source = filter(source, func(f *file) bool { return m.has(m.names[f]) && f.kinds&kindManifest == 0 && f.lines > shortFile })
-		for _, f := range p.read(ctx, first(source, int(min(max(left, 0)/3/detailCost, 300)))) {
-			m.details[f] = m.add(detailsOf(f), 0, 1)
-			m.offered[len(m.offered)-1].worth = f.score
+	layout := m.room * 4 / 5
+	for depth := range 2 { // all at the top, and below that what has source
+		for _, f := range all {
+			if m.room > layout && (depth == 0 || isNamed(f)) {
+				m.open(f.group(depth+1), "")
+			}
 		}
-		m.take(m.offered, int64(m.spent)+left/3)
 	}
-	if body := m.render(top); body != "" {
-		return madeText(m.parts.name, openingFormat, withMasks(body))
+	for _, f := range p.read(ctx, first(filter(all, isPackageManifest), int(most/detailCost/2))) {
+		if said := description().FindStringSubmatch(joined(f.text.lines)); said != nil && m.open(path.Dir(f.Path), clip(said[1], 120)) {
+			m.dirs[path.Dir(f.Path)] = " — " + visible(clip(said[1], 120))
+		}
 	}
-	return nil
+	for _, f := range slices.SortedStableFunc(slices.Values(filter(all, isNamed)), byWeight) {
+		if name := " " + mapName(path.Base(f.Path)); m.room > 1 && m.open(path.Dir(f.Path), name) {
+			m.entries[f] = name
+		}
+	}
+	if left := room - p.est.tokens(m.render(all)); sumTokens(source) > left { // or else they can be shown instead
+		m.room = float64(left / 3)
+		source = filter(source, func(f *file) bool { return m.entries[f] != "" && f.kinds&kindManifest == 0 && f.lines > shortFile })
+		for _, f := range p.read(ctx, first(source, int(min(max(left, 0)/3/detailCost, 300)))) {
+			if details := detailsOf(f); m.open(".", details) {
+				m.entries[f] = details
+			}
+		}
+	}
+	const legend = " (names, with lines and largest definitions; + counts the other files)"
+	return madeText(mapHeading+legend, openingFormat, withMasks(m.render(all)))
+}
+
+// byWeight puts first the files at the top, and then the important.
+func byWeight(a, b *file) int { return cmp.Or(min(a.depth, 1)-min(b.depth, 1), byScore(a, b)) }
+
+func (m *treeMap) render(all []*file) string {
+	type folder struct {
+		details, names string
+		counts         map[string]int // by noun, of the files below it that have no name or line
+	}
+	folders := map[string]*folder{}
+	for dir := range m.dirs {
+		folders[dir] = &folder{counts: map[string]int{}}
+	}
+	for _, f := range all {
+		dir := path.Dir(f.Path)
+		for folders[dir] == nil && dir != "/" {
+			dir = path.Dir(dir)
+		}
+		switch in, entry := cmp.Or(folders[dir], folders["."]), m.entries[f]; {
+		case entry == "":
+			in.counts[cmp.Or(find(waste, func(t tier) bool { return t.kind&f.kinds != 0 }), tiers[f.tier]).noun]++
+		case strings.HasSuffix(entry, "\n"):
+			in.details += entry
+		default:
+			in.names += entry
+		}
+	}
+	var out strings.Builder
+	for _, dir := range slices.Sorted(maps.Keys(folders)) {
+		in, counts := folders[dir], ""
+		for _, noun := range slices.Sorted(maps.Keys(in.counts)) {
+			counts += fmt.Sprintf(" +%d %s", in.counts[noun], noun)
+		}
+		if own := counts + m.dirs[dir] + "\n" + in.details + endLine(in.names); own != "\n" {
+			out.WriteString(mapName(dir+"/") + own)
+		}
+	}
+	return out.String()
 }
 
 func isPackageManifest(f *file) bool {
@@ -176,122 +234,6 @@ var description = lazyRegexp(`(?m)^\s{0,4}"?description"?\s*[:=]\s*["']?([^"\r\n
 // isNamed reports whether the map names a file. Those at the top say how a project is built.
 func isNamed(f *file) bool {
 	return f.kinds&wasteKinds == 0 && (f.tier == sourceTier || f.depth == 0 && f.tier > testTier && f.below()[0] != '.')
-}
-
-func weightOf(f *file) float64 {
-	if !isNamed(f) {
-		return 2 / float64(1+f.depth)
-	}
-	return 10 + min(f.score, 1000)
-}
-
-func foldersOf(files []*file) *folder {
-	folders := map[string]*folder{".": {path: "."}}
-	var folderAt func(string) *folder
-	folderAt = func(dir string) *folder {
-		if folders[dir] == nil {
-			parent := folders["."]
-			if path.Dir(dir) != dir {
-				parent = folderAt(path.Dir(dir))
-			}
-			folders[dir] = &folder{path: dir}
-			parent.below = append(parent.below, folders[dir])
-		}
-		return folders[dir]
-	}
-	for _, f := range files {
-		in := folderAt(path.Dir(f.Path))
-		in.files = append(in.files, f)
-	}
-	folders["."].weigh()
-	return folders["."]
-}
-
-// weigh also passes over each folder that only leads to another.
-func (dir *folder) weigh() (namesAny bool) {
-	for dir.files == nil && len(dir.below) == 1 {
-		*dir = *dir.below[0]
-	}
-	for _, f := range dir.files {
-		dir.weight += weightOf(f)
-		namesAny = namesAny || isNamed(f)
-	}
-	for _, below := range dir.below {
-		namesAny = below.weigh() || namesAny
-		dir.weight += below.weight
-	}
-	dir.namesAny = namesAny
-	return namesAny
-}
-
-// add returns the index of a new part, which is worth the weight that it shows for a token.
-func (m *treeMap) add(text string, lead int, weight float64) int {
-	m.parts.indexes++
-	at := m.parts.indexes
-	m.parts.lines = append(m.parts.lines, line{text: text, index: at})
-	m.offered = append(m.offered, pick{text: m.parts, span: span{at, at}, lead: span{lead, lead}, worth: weight / m.price(text)})
-	return at
-}
-
-func (m *treeMap) has(part int) bool { return m.isInRun(m.parts, part) }
-
-func (m *treeMap) addFolder(dir *folder, level float64) {
-	const atOnce = 24 // names, so that a huge directory shows its most important ones
-	// The higher a line stands, the more it says of the layout.
-	dir.line = m.add(mapName(dir.path+"/")+" +10 test\n", 0, 8*dir.weight/(1+3*level*level*level))
-	for files := range slices.Chunk(slices.SortedStableFunc(slices.Values(filter(dir.files, isNamed)), byScore), atOnce) {
-		names, weight := "", 0.0
-		for _, f := range files {
-			names += " " + mapName(path.Base(f.Path))
-			weight += weightOf(f)
-			m.names[f] = m.parts.indexes + 1
-		}
-		m.add(names, dir.line, weight)
-	}
-	if f := find(dir.files, isPackageManifest); f != nil && f.text != nil && !f.holdsSecret {
-		if said := description().FindStringSubmatch(joined(f.text.lines)); said != nil {
-			dir.about = m.add(" — "+visible(clip(said[1], 120)), dir.line, dir.weight)
-		}
-	}
-	for _, below := range dir.below {
-		if dir.namesAny { // of tests or docs, one line says enough
-			m.addFolder(below, level+1)
-		}
-	}
-}
-
-// counts says how many files of each kind in a folder have no name or line of their own.
-func (m *treeMap) counts(dir *folder) (text string) {
-	counts := map[string]int{}
-	var add func(*folder)
-	add = func(dir *folder) {
-		for _, f := range dir.files {
-			if !m.has(m.names[f]) {
-				counts[cmp.Or(find(waste, func(t tier) bool { return t.kind&f.kinds != 0 }).noun, tiers[f.tier].noun)]++
-			}
-		}
-		for _, below := range dir.below {
-			if !m.has(below.line) {
-				add(below)
-			}
-		}
-	}
-	add(dir)
-	nouns := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-		return cmp.Or(counts[b]-counts[a], strings.Compare(a, b))
-	})
-	rest := 0
-	for i, noun := range nouns {
-		if noun != "other" && (i < 2 || noun == "source") {
-			text += fmt.Sprintf(" +%d %s", counts[noun], noun)
-		} else {
-			rest += counts[noun]
-		}
-	}
-	if rest > 0 {
-		text += fmt.Sprintf(" +%d other", rest)
-	}
-	return text
 }
 
 // detailsOf returns a file's name, its length and its largest definitions.
@@ -319,29 +261,6 @@ func mapName(name string) string {
 		return strconv.Quote(name)
 	}
 	return name
-}
-
-func (m *treeMap) render(dir *folder) (text string) {
-	part := func(index int) string {
-		if m.has(index) {
-			return m.parts.lines[index-1].text
-		}
-		return ""
-	}
-	details, names := "", ""
-	for _, f := range dir.files {
-		details += part(m.details[f])
-		if m.has(m.names[f]) && !m.has(m.details[f]) {
-			names += " " + mapName(path.Base(f.Path))
-		}
-	}
-	if own := m.counts(dir) + part(dir.about) + "\n" + details + endLine(names); own != "\n" && m.has(dir.line) {
-		text = mapName(dir.path+"/") + own
-	}
-	for _, below := range dir.below {
-		text += m.render(below)
-	}
-	return text
 }
 
 // filePicks are for files whole and as outlines, the earlier worth more. An outline
