@@ -125,7 +125,7 @@ func (p *plan) offerForNeed(ctx context.Context, room, closing int64) (o offer) 
 			taskRoom = room + closing
 		}
 	case logFormat:
-		o.picks, o.least, taskRoom = p.matches(p.candidates), matchWorth/2, room/2
+		o.picks, o.least, taskRoom = append(p.matches(p.candidates), p.callees()...), matchWorth/2, room/2
 	default:
 		o.picks, o.least = p.matches(p.candidates), matchWorth*min(0.075, 300/float64(p.budget))
 		if p.need.isLong() { // an issue's fix is less often at its best match

@@ -74,56 +74,47 @@ type tier struct {
 
 // waste is what nobody should read, in the order in which it goes.
 var waste = []tier{
-	{kind: kindIgnored, what: "git-ignored files"},
-	{kind: kindCopy, what: "other worktrees"},
-	{kind: kindOwnText, what: "texts of earlier plans"},
-	{kind: kindGenerated, what: "generated files", noun: "generated"},
-	{kind: kindBuilt, what: "build output", noun: "built"},
-	{kind: kindVendor, what: "vendored code", noun: "vendored"},
-	{kind: kindAsset, what: "text assets", noun: "asset"},
+	{kindIgnored, "git-ignored files", ""},
+	{kindCopy, "other worktrees", ""},
+	{kindOwnText, "texts of earlier plans", ""},
+	{kindGenerated, "generated files", "generated"},
+	{kindBuilt, "build output", "built"},
+	{kindVendor, "vendored code", "vendored"},
+	{kindAsset, "text assets", "other"},
 }
 
 // tiers is all the rest, in the order in which it goes when there is no need.
 var tiers = []tier{
-	{kind: kindData, what: "fixtures and data", noun: "data"},
-	{kind: kindUpkeep, what: "project files and history", noun: "other"},
-	{kind: kindTest, what: "tests", noun: "test"},
-	{kind: kindDocs, what: "docs", noun: "doc"},
-	{kind: kindExample, what: "examples", noun: "example"},
-	{kind: kindTooling, what: "tooling", noun: "tooling"},
-	{kind: 0, what: "configuration and other files", noun: "other"},
-	{kind: kindCode | kindManifest, what: "source", noun: "source"},
-	{kind: kindGuide, what: "README and agent instructions", noun: "doc"},
+	{kindData, "fixtures and data", "data"},
+	{kindUpkeep, "project files and history", "other"},
+	{kindTest, "tests", "test"},
+	{kindDocs, "docs", "doc"},
+	{kindExample, "examples", "example"},
+	{kindTooling, "tooling", "other"},
+	{0, "configuration and other files", "other"},
+	{kindCode | kindManifest, "source", "source"},
+	{kindGuide, "README and agent instructions", "doc"},
 }
 
-var (
-	dataTier   = tierWith(kindData)
-	testTier   = tierWith(kindTest)
-	sourceTier = tierWith(kindCode)
-	guideTier  = tierWith(kindGuide)
-)
+// Some places in that table.
+const dataTier, testTier, otherTier, sourceTier, guideTier = 0, 2, 6, 7, 8
 
-// tierWith returns the first tier that has one of the kinds.
-func tierWith(kinds kind) int {
-	if i := slices.IndexFunc(tiers, func(t tier) bool { return t.kind&kinds != 0 }); i >= 0 {
-		return i
-	}
-	return slices.IndexFunc(tiers, func(t tier) bool { return t.kind == 0 })
-}
+// mayBeData holds for a format in which no one maintains much by hand.
+var mayBeData = setOf(".json .xml .yaml .yml .css .html")
 
 func tierOf(e *Entry) int {
-	kinds := e.kinds
-	mayBeData := slices.Contains([]string{".json", ".xml", ".yaml", ".yml", ".css", ".html"},
-		path.Ext(e.Path))
 	switch {
-	case kinds&kindGuide != 0:
-		kinds = kindGuide
-	case kinds&kindManifest != 0:
-		kinds = kindManifest
-	case mayBeData && e.Bytes > 32<<10: // no one maintains so much configuration by hand
-		kinds |= kindData
+	case e.kinds&kindGuide != 0:
+		return guideTier
+	case e.kinds&kindManifest != 0:
+		return sourceTier
+	case e.Bytes > 32<<10 && mayBeData[path.Ext(e.Path)]:
+		return dataTier
 	}
-	return tierWith(kinds)
+	if i := slices.IndexFunc(tiers, func(t tier) bool { return t.kind&e.kinds != 0 }); i >= 0 {
+		return i
+	}
+	return otherTier
 }
 
 // mainTier returns the tier that stands for source: in a tree with no code, the
@@ -134,7 +125,7 @@ func mainTier(entries []*Entry) int {
 		t := tierOf(e)
 		switch {
 		case !e.isCounted() || t == guideTier || e.kinds&wasteKinds != 0:
-		case e.kinds&kindCode != 0 && (t == sourceTier || tiers[t].kind == kindTest):
+		case e.kinds&kindCode != 0 && (t == sourceTier || t == testTier):
 			return sourceTier
 		default:
 			tokens[t] += e.Tokens
@@ -198,6 +189,8 @@ type planner struct {
 	need    *need // nil if there is none
 	forText bool  // the files are to be shown, and not listed
 	wantSHA bool  // of every file
+
+	definitions map[string][]definition // of the need's names, among the candidates
 
 	mu      sync.Mutex
 	records map[*Entry]*file // of the texts that the scan has opened
@@ -497,4 +490,10 @@ func (c *census) addLine(shape uint64, cost int64) {
 	default:
 		c.overlong++
 	}
+}
+
+// A definition is one of a name, in its file.
+type definition struct {
+	*file
+	def
 }

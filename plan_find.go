@@ -68,12 +68,6 @@ func (a *exactAnswer) holders(needles ...int) []*file {
 	})
 }
 
-// A definition is one of a name, in its file.
-type definition struct {
-	*file
-	def
-}
-
 // definitionsOf returns the best kind that there is of a needle's: source before tests,
 // and functions and types before values.
 func (p *planner) definitionsOf(ctx context.Context, files []*file, needle int, n name) (defs []definition) {

@@ -24,26 +24,21 @@ const (
 // A passage is one of a text's, with what it has of the need.
 type passage struct {
 	span
-	owner          def     // that it is, or is a part of
-	match, defines float64 // how well its words, and the names that it defines, fit
-	near           float64 // the better of its neighbours' matches
-	size, ifs      int     // its bytes, and its branches
-	isPlace        bool
+	owner     def     // that it is, or is a part of
+	match     float64 // how well its words fit
+	near      float64 // the better of its neighbours' matches
+	size, ifs int     // its bytes, and its branches
+	isPlace   bool
 }
 
 func passagesOf(t *text, n *need, places []span) []passage {
-	spans, defs := t.passages(), t.defs
+	spans := t.passages()
 	all := make([]passage, len(spans))
 	for i, s := range spans {
 		lines := t.in(s)
 		body := joined(lines)
 		p := passage{span: s, owner: t.ownerOf(s), size: len(body), ifs: strings.Count(body, "if ") + strings.Count(body, "if(")}
 		p.match = n.matchOf(body+" "+p.owner.name+" "+p.owner.name, 1.2)
-		for ; len(defs) > 0 && defs[0].head <= s.last; defs = defs[1:] {
-			if p.match > 0 && defs[0].head >= s.first {
-				p.defines = max(p.defines, n.weightIn(defs[0].name))
-			}
-		}
 		for len(places) > 0 && len(lines) > 0 && places[0].last < lines[0].number {
 			places = places[1:]
 		}

@@ -33,12 +33,13 @@ type need struct {
 	called  map[string]bool // the functions that a diff starts to call, or that the code at a fault calls
 
 	*finder
-	terms      []*term               // as the finder numbers them
-	words      map[string]*exactWord // its identifiers, case and all
-	meanLength float64
-	placed     int // how many files it gives a place in
-	unused     int // how many stems are not searched for
-	searches   *sync.Pool
+	terms    []*term          // as the finder numbers them
+	words    map[string]*term // its identifiers, case and all
+	names    map[string]bool  // those of them that look like code, and are not in pasted code
+	byStem   map[[2]string]*term
+	placed   int // how many files it gives a place in
+	unused   int // how many stems are not searched for
+	searches *sync.Pool
 }
 
 // A term is a stem, or two in a row.
@@ -49,22 +50,10 @@ type term struct {
 	isName       bool
 	inTitle      string // as it is spelled there
 
-	weight float64 // by the need alone, and once the files are searched times its IDF
-
-	// Among the files:
-	idf                    float64
-	holders, sourceHolders int
-	isFound                bool // in some file's text or path
-}
-
-func (t *term) ownWeight() float64 { return t.share * math.Pow(t.said, 0.85) }
-
-// An exactWord is an identifier as the need spells it.
-type exactWord struct {
-	whole    *term
-	said     float64
-	definers int  // among the candidates
-	isName   bool // it looks like code, and is not in pasted code
+	// Among the files, once they are searched:
+	weight  float64 // with its IDF
+	holders float64
+	isFound bool // in some file's text or path
 }
 
 // A remark is a line of a need, and how much its words count.
@@ -282,59 +271,51 @@ func (n *need) addProse() {
 const stopWords = " a an and are as at be by can do does for from has have how i if in into is it its " +
 	"not of on or should so that the this to was we what when where which why with "
 
-// A termTally keeps terms in the order in which they were first said.
-type termTally struct {
-	terms  []*term
-	byStem map[[2]string]*term
-	words  map[string]*exactWord
-	filler string
-}
-
-func (t *termTally) add(stem, second string, weight, share float64) *term {
-	said := t.byStem[[2]string{stem, second}]
-	if said == nil {
-		said = &term{stem: stem, second: second}
-		t.byStem[[2]string{stem, second}] = said
-		t.terms = append(t.terms, said)
-	}
-	said.said += weight
-	said.share = max(said.share, share)
-	return said
-}
-
 // identifier is a run of letters, with the marks beside it that would make it code.
 var identifier = lazyRegexp("(`|\\b\\.|::|->)?([\\pL\\pN\\pM_]+)(\\()?")
 
+// addTerm keeps terms in the order in which they were first said.
+func (n *need) addTerm(stem, second string, weight, share float64) *term {
+	t := n.byStem[[2]string{stem, second}]
+	if t == nil {
+		t = &term{stem: stem, second: second}
+		n.byStem[[2]string{stem, second}] = t
+		n.terms = append(n.terms, t)
+	}
+	t.said += weight
+	t.share = max(t.share, share)
+	return t
+}
+
 // addRemark adds each identifier, its parts if it has several, and each two words
 // in a row.
-func (t *termTally) addRemark(p remark) {
+func (n *need) addRemark(text string, weight float64, filler string) {
 	searchable := func(word string) bool {
-		return len(word) >= 2 && len(word) <= maxWordSize && !strings.Contains(t.filler, " "+word+" ")
+		return len(word) >= 2 && len(word) <= maxWordSize && !strings.Contains(filler, " "+word+" ")
 	}
 	previous := ""
-	for _, m := range identifier().FindAllStringSubmatch(p.text, -1) {
+	for _, m := range identifier().FindAllStringSubmatch(text, -1) {
 		name, share := m[2], 1.0
 		parts := partsOf(name)
 		if whole := strings.Join(parts, ""); searchable(whole) && !strings.ContainsFunc(name, isSpaceless) {
-			w := cmp.Or(t.words[name], &exactWord{whole: t.add(stemOf(whole), "", 0, 1)})
-			t.words[name] = w
-			w.said += p.weight
-			if p.weight >= saidInProse && (len(parts) > 1 || m[0] != name || p.text == name) {
-				w.isName, w.whole.isName = true, true
+			t := n.addTerm(stemOf(whole), "", 0, 1)
+			n.words[name] = t
+			if weight >= saidInProse && (len(parts) > 1 || m[0] != name || text == name) {
+				n.names[name], t.isName = true, true
 			}
-			if p.weight == saidInTitle {
-				w.whole.inTitle = name
+			if weight == saidInTitle {
+				t.inTitle = name
 			}
 			if len(parts) > 1 {
-				w.whole.said += p.weight
+				t.said += weight
 				share = partShare
 			}
 		}
 		for _, part := range filter(parts, searchable) {
 			stem := stemOf(part)
-			t.add(stem, "", p.weight, share)
+			n.addTerm(stem, "", weight, share)
 			if previous != "" && previous != stem {
-				t.add(previous, stem, p.weight, pairShare)
+				n.addTerm(previous, stem, weight, pairShare)
 			}
 			previous = stem
 		}
@@ -343,27 +324,24 @@ func (t *termTally) addRemark(p remark) {
 
 // addTerms takes the stems and the pairs that are said most.
 func (n *need) addTerms() error {
-	t := &termTally{byStem: map[[2]string]*term{}, words: map[string]*exactWord{}, filler: stopWords}
+	n.terms, n.byStem, n.words, n.names = nil, map[[2]string]*term{}, map[string]*term{}, map[string]bool{}
 	for _, p := range n.remarks {
-		t.addRemark(remark{linkSyntax().ReplaceAllString(p.text, " "), p.weight})
+		n.addRemark(linkSyntax().ReplaceAllString(p.text, " "), p.weight, stopWords)
 	}
-	if t.terms == nil { // a need may be nothing but filler, or a link
-		t.filler = ""
-		for _, p := range n.remarks {
-			t.addRemark(p)
-		}
+	if n.terms == nil { // a need may be nothing but filler, or a link
+		n.addRemark(n.title, saidInTitle, "")
 	}
-	slices.SortStableFunc(t.terms, func(a, b *term) int { return cmp.Compare(b.said, a.said) })
-	stems := filter(t.terms, func(said *term) bool { return said.second == "" })
-	n.finder, n.terms, n.words = newFinder(), first(stems, maxWords), t.words
+	all := sorted(n.terms, func(a, b *term) int { return cmp.Compare(b.said, a.said) })
+	stems := filter(all, func(t *term) bool { return t.second == "" })
+	n.finder, n.terms = newFinder(), first(stems, maxWords)
 	n.unused = len(stems) - len(n.terms)
 	n.searches = &sync.Pool{New: func() any { return n.newSearch() }}
 	numbers := map[string]int32{}
-	for i, said := range n.terms {
-		numbers[said.stem] = int32(i)
-		n.addStem(said.stem, said.isName)
+	for i, t := range n.terms {
+		numbers[t.stem] = int32(i)
+		n.addStem(t.stem, t.isName)
 	}
-	for _, pair := range t.terms {
+	for _, pair := range all {
 		a, hasA := numbers[pair.stem]
 		b, hasB := numbers[pair.second]
 		if hasA && hasB && len(n.terms) < 2*maxWords {
@@ -371,44 +349,35 @@ func (n *need) addTerms() error {
 			n.terms = append(n.terms, pair)
 		}
 	}
-	for _, said := range n.terms {
-		said.weight = said.ownWeight()
-	}
-	if t.terms == nil {
+	n.setWeights(1)
+	if all == nil {
 		return errors.New(`has no words to search for; to find signs as they are, put them in "double quotes"`)
 	}
 	return nil
 }
 
-// setRarity takes the number of files and their mean length, once each term has its holders.
-func (n *need) setRarity(files, meanLength float64) {
-	n.meanLength = meanLength
+// setWeights gives each term its IDF among so many files.
+func (n *need) setWeights(files float64) {
 	for _, t := range n.terms {
-		t.idf = math.Log(1 + (files-float64(t.holders)+0.5)/(float64(t.holders)+0.5))
-		t.weight = t.ownWeight() * t.idf
+		t.weight = t.share * math.Pow(t.said, 0.85) * math.Log((files+1)/(t.holders+0.5))
 	}
 }
 
-// saturation is BM25's: k says how slowly more uses stop counting, and b how much a
-// long text is discounted.
-func (n *need) saturation(uses float64, length int64, k, b float64) float64 {
-	return uses / (uses + k*(1-b+b*float64(length)/max(n.meanLength, 1)))
-}
-
-func (n *need) bm25(hits []hit, length int64, k, b float64) (score float64) {
+// bm25 sums the terms that have hits. The higher k is, the more slowly more uses stop counting.
+func (n *need) bm25(hits []hit, k float64) (score float64) {
 	for _, h := range hits {
-		score += n.terms[h.term].weight * n.saturation(float64(h.count), length, k, b)
+		score += n.terms[h.term].weight * float64(h.count) / (float64(h.count) + k)
 	}
 	return score
 }
 
-// matchOf is BM25 with no regard to length: k says how slowly more uses stop counting.
+// matchOf is BM25 with no regard to length.
 func (n *need) matchOf(text string, k float64) float64 {
 	s := n.searches.Get().(*search)
 	defer n.searches.Put(s)
 	s.findsDefinitions = false
 	s.write([]byte(text))
-	return n.bm25(s.take(), 0, k, 0)
+	return n.bm25(s.take(), k)
 }
 
 // weightIn sums the terms that a text holds.

@@ -7,65 +7,76 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 )
 
-// passageFeatures are all that a passage's worth depends on, given the best match of any.
-// They were fitted to the lines that fixes changed.
-var passageFeatures = []struct {
-	weight float64
-	of     func(c *candidate, s passage, best float64) float64
-}{
-	{0.9, func(c *candidate, _ passage, _ float64) float64 { return math.Log(c.probability) }},
-	{4.5, func(_ *candidate, s passage, best float64) float64 { return s.match / best }},
-	{1.3, func(c *candidate, s passage, best float64) float64 { return c.n.weightIn(s.owner.within) / best }},
-	{1, func(c *candidate, _ passage, _ float64) float64 { return c.bm25 }},
-	{1.2, func(_ *candidate, s passage, _ float64) float64 { return oneIf(s.isPlace) }},
-	{0.9, func(c *candidate, s passage, _ float64) float64 {
-		return oneIf(s.owner.isFunction() && c.n.words[s.owner.name] != nil)
-	}},
-	{0.8, func(_ *candidate, s passage, best float64) float64 { return s.near / best }},
-	{0.7, func(c *candidate, s passage, _ float64) float64 { return oneIf(s.first == c.passages[0].first) }},
-	{0.4, func(_ *candidate, s passage, _ float64) float64 { return math.Log1p(float64(s.ifs)) }},
-	{-0.3, func(c *candidate, _ passage, _ float64) float64 { return math.Log(float64(len(c.passages))) }},
-	{-1.1, func(_ *candidate, s passage, _ float64) float64 { return math.Log(float64(100 + s.size)) }},
-	{-2, func(c *candidate, s passage, _ float64) float64 { return oneIf(c.tests.holds(s.span)) }},
+// A rival is a passage among those of all candidates.
+type rival struct {
+	*candidate
+	passage
+	best float64 // the match of any
 }
 
-// passagePicks gives each passage that has a bearing on the need its probability.
-func passagePicks(all []*candidate) (picks []pick) {
-	best, total := math.SmallestNonzeroFloat32, 0.0
+// passageFeatures are all that a passage's worth depends on. They were fitted to the lines
+// that fixes changed.
+var passageFeatures = []struct {
+	weight float64
+	of     func(rival) float64
+}{
+	{0.9, func(s rival) float64 { return math.Log(s.probability) }},
+	{4.5, func(s rival) float64 { return s.match / s.best }},
+	{1.3, func(s rival) float64 { return s.n.weightIn(s.owner.within) / s.best }},
+	{1, func(s rival) float64 { return s.score / s.bestScore }},
+	{1.2, func(s rival) float64 { return oneIf(s.isPlace) }},
+	{0.9, func(s rival) float64 { return oneIf(s.owner.isFunction() && s.n.words[s.owner.name] != nil) }},
+	{0.8, func(s rival) float64 { return s.near / s.best }},
+	{0.7, func(s rival) float64 { return oneIf(s.first == s.passages[0].first) }},
+	{0.4, func(s rival) float64 { return math.Log1p(float64(s.ifs)) }},
+	{-0.3, func(s rival) float64 { return math.Log(float64(len(s.passages))) }},
+	{-1.1, func(s rival) float64 { return math.Log(float64(100 + s.size)) }},
+	{-2, func(s rival) float64 { return oneIf(s.tests.holds(s.span)) }},
+}
+
+// bearingPassages returns those that have anything of the need, and all of a likely file.
+func bearingPassages(all []*candidate) (rivals []rival) {
+	best := math.SmallestNonzeroFloat32
 	for _, c := range all {
-		for _, s := range c.passages {
+		for i, s := range c.passages {
 			best = max(best, s.match)
+			if s.match+s.near > 0 || s.isPlace || i == 0 || c.probability >= 0.3 {
+				rivals = append(rivals, rival{candidate: c, passage: s})
+			}
 		}
 	}
-	var firsts []int // of each file, its best
-	for _, c := range all {
-		firsts = append(firsts, len(picks))
-		for i, s := range c.passages {
-			if s.match+s.near == 0 && !s.isPlace && i > 0 && c.probability < 0.3 {
-				continue
-			}
-			score := 0.0
-			for _, feature := range passageFeatures {
-				score += feature.weight * feature.of(c, s, best)
-			}
-			picks = append(picks, c.text.pickOf(s.span, math.Exp(score)))
-			total += math.Exp(score)
+	for i := range rivals {
+		rivals[i].best = best
+	}
+	return rivals
+}
+
+// passagePicks gives each of those its probability.
+func passagePicks(all []*candidate) (picks []pick) {
+	total := 0.0
+	for _, s := range bearingPassages(all) {
+		score := 0.0
+		for _, feature := range passageFeatures {
+			score += feature.weight * feature.of(s)
 		}
-		slices.SortStableFunc(picks[firsts[len(firsts)-1]:], worthierFirst)
+		picks = append(picks, s.text.pickOf(s.span, math.Exp(score)))
+		total += math.Exp(score)
 	}
 	picks = scaled(picks, 1/total)
+	slices.SortStableFunc(picks, worthierFirst)
 	// A likely file is worth a look, though no one of its passages stands out.
-	for i, c := range all {
+	for _, c := range all {
 		look := 0.2 * math.Sqrt(c.probability)
 		if c.n.isLong() { // an issue says enough to tell where to look
 			look = 0.1 * c.probability
 		}
-		if firsts[i] < len(picks) && picks[firsts[i]].text == c.text {
-			picks[firsts[i]].worth += look
+		if best := slices.IndexFunc(picks, func(p pick) bool { return p.text == c.text }); best >= 0 {
+			picks[best].worth += look
 		}
 	}
 	return picks
@@ -76,7 +87,7 @@ func (p *planner) matches(all []*candidate) (picks []pick) {
 	var exact []pick
 	var ranged []*candidate
 	for _, c := range all {
-		exact = slices.Concat(exact, c.text.atPlaces(c.places, placeWorth), c.callees())
+		exact = append(exact, c.text.atPlaces(c.places, placeWorth)...)
 		switch {
 		case c.text.format == logFormat || c.text.format == diffFormat:
 			picks = append(picks, scaled(ownPicks(c.text, c.n, nil), c.probability)...)
@@ -117,21 +128,17 @@ func (p *planner) bestLineOf(best pick) []pick {
 }
 
 // callees are for the functions that the need starts to call, or whose call failed.
-func (c *candidate) callees() (picks []pick) {
+func (p *planner) callees() (picks []pick) {
 	const shortLines = 25 // of a longer one, a review needs only the signature
-	counts := map[string]int{}
-	for _, d := range c.defined {
-		counts[d.name]++
-	}
-	for _, d := range c.defined {
-		isCallable := d.isFunction() || d.role == container && d.body().size() <= shortLines
-		if !c.n.called[d.name] || max(c.n.words[d.name].definers, counts[d.name]) > mostDefiners || !isCallable {
-			continue
-		}
-		if d.body().size() > shortLines && c.n.task.format == diffFormat {
-			picks = append(picks, c.text.lone(c.text.in(d.body())[0], calleeWorth))
-		} else {
-			picks = append(picks, c.text.pickOf(span{d.first, min(d.last, d.head+namedLines)}, calleeWorth))
+	for _, name := range slices.Sorted(maps.Keys(p.need.called)) {
+		for _, d := range p.definitions[name] {
+			switch isShort := d.body().size() <= shortLines; {
+			case len(p.definitions[name]) > mostDefiners, !d.isFunction() && !(d.role == container && isShort):
+			case !isShort && p.need.task.format == diffFormat:
+				picks = append(picks, d.text.lone(d.text.in(d.body())[0], calleeWorth))
+			default:
+				picks = append(picks, d.text.pickOf(span{d.first, min(d.last, d.head+namedLines)}, calleeWorth))
+			}
 		}
 	}
 	return picks

@@ -25,19 +25,18 @@ var features = []struct {
 	isRelative bool
 	of         func(*candidate) float64
 }{
-	{12, false, (*candidate).isAskedFor}, // not fitted: this one outweighs the rest
-	{6, false, (*candidate).isOnlyPlace}, // nor this
-	{4, false, (*candidate).isOfAskedKind},
-	{4, false, (*candidate).isSource},
-	{2.4, false, (*candidate).directoryMatch},
-	{1.8, true, (*candidate).pathMatch},
-	{2.6, true, (*candidate).bestPassages},
-	{1.9, true, (*candidate).exactWords},
+	{12, false, (*candidate).isAskedFor}, // the first five are set by hand
+	{6, false, (*candidate).isOnlyPlace},
+	{5, false, (*candidate).isOfAskedKind},
+	{5, false, (*candidate).isSource},
 	{1.2, false, (*candidate).isMentioned},
-	{1.3, true, (*candidate).definedNames},
-	{1.1, true, (*candidate).titleTerms},
-	{1.0, true, (*candidate).bestDefinition},
-	{0.9, false, (*candidate).rareTerms},
+	{2.6, true, (*candidate).bestPassages},
+	{2.3, true, (*candidate).roughScore},
+	{1.9, true, (*candidate).exactWords},
+	{1.8, true, (*candidate).pathMatch},
+	{1.8, false, (*candidate).directoryMatch},
+	{1.3, true, (*candidate).bestDefinition},
+	{1.2, true, (*candidate).definedNames},
 	{0.5, false, (*candidate).branching},
 }
 
@@ -143,16 +142,8 @@ func (p *planner) rankByNeed(ctx context.Context, files []*file) ([]*file, []*ca
 		return nil, nil
 	}
 	best := files[0].score
-	all := newCandidates(ctx, p.need, p.read(ctx, chosen))
-	// No other file can vie for a diff's words with those that it changes, or for a
-	// log's with the tests that failed. Their places are shown anyway.
-	const ownShare = 0.1
-	isOwn := func(c *candidate) bool {
-		return p.need.isOutput() && (c.change != nil || c.tier == testTier && c.places != nil)
-	}
-	own := filter(all, isOwn)
-	setProbabilities(own, ownShare)
-	setProbabilities(slices.DeleteFunc(slices.Clone(all), isOwn), 1-ownShare*oneIf(own != nil))
+	all := p.newCandidates(ctx, p.read(ctx, chosen))
+	setProbabilities(all)
 	slices.SortStableFunc(files, func(a, b *file) int {
 		changedFirst := cmp.Compare(oneIf(b.change != nil), oneIf(a.change != nil))
 		return cmp.Or(changedFirst, cmp.Compare(b.probability, a.probability))
@@ -180,7 +171,7 @@ func (p *planner) forgetSecrets(files []*file) (hasChanged bool) {
 func scoreByHits(n *need, files []*file) {
 	var count, length float64
 	for _, t := range n.terms {
-		t.holders, t.sourceHolders, t.isFound = 0, 0, false
+		t.holders, t.isFound = 0, false
 	}
 	for _, f := range files {
 		if f.tier == dataTier { // its words are those of anything
@@ -190,25 +181,22 @@ func scoreByHits(n *need, files []*file) {
 		length += float64(f.length)
 		for _, h := range f.hits {
 			n.terms[h.term].holders++
-			if f.tier == sourceTier {
-				n.terms[h.term].sourceHolders++
-			}
 		}
 	}
-	n.setRarity(count, max(length/max(count, 1), 1))
+	n.setWeights(count)
+	meanLength := max(length/max(count, 1), 1)
 	s := n.newSearch()
 	for _, f := range files {
 		s.write([]byte(f.below()))
-		f.score = n.bm25(f.hits, f.length, 1.2, 0.3) + f.share + oneIf(f.change != nil)
-		for _, h := range f.hits {
+		inPath := s.take()
+		// A long text is discounted, though less than is usual.
+		f.score = n.bm25(f.hits, 1.2*(0.7+0.3*float64(f.length)/meanLength)) + n.bm25(inPath, 0)/2 +
+			f.share + oneIf(f.change != nil)
+		for _, h := range append(inPath, f.hits...) {
 			n.terms[h.term].isFound = true
 			if h.isDefined {
 				f.score += n.terms[h.term].weight / 2
 			}
-		}
-		for _, h := range s.take() {
-			n.terms[h.term].isFound = true
-			f.score += n.terms[h.term].weight / 2
 		}
 	}
 }
@@ -248,111 +236,66 @@ func chooseCandidates(ranked []*file, budget int64) []*file {
 // A candidate is a file with what the scan did not find out about it.
 type candidate struct {
 	*file
-	n        *need
-	bm25     float64        // beside the best candidate's,
-	bestBM25 float64        // which is this
-	words    map[string]int // uses of the need's exact words
-	names    []string       // of the need, that it defines
-	defined  []def          // and their definitions
-	passages []passage
-	tests    span // that it keeps beside its code
-	ifs      int
-	isBundle bool
+	n         *need
+	passages  []passage
+	tests     span    // that it keeps beside its code
+	defines   float64 // how many of the need's names, each shared among its definitions
+	isBundle  bool
+	bestScore float64 // of all candidates
 }
 
-func newCandidates(ctx context.Context, n *need, files []*file) []*candidate {
-	all := make([]*candidate, len(files))
-	best := math.SmallestNonzeroFloat32
-	for i, f := range files {
-		all[i] = &candidate{file: f, n: n, bm25: n.bm25(f.hits, f.length, 2, 0.75), words: map[string]int{}}
-		best = max(best, all[i].bm25)
+func (p *planner) newCandidates(ctx context.Context, files []*file) (all []*candidate) {
+	n, definitions := p.need, map[string][]definition{}
+	p.definitions = definitions
+	for _, f := range files {
+		all = append(all, &candidate{file: f, n: n, bestScore: files[0].score})
 	}
-	inParallel(ctx, 0, all, func(c *candidate) {
-		c.bm25, c.bestBM25 = c.bm25/best, best
-		c.countWords()
-		c.passages, c.tests = passagesOf(c.text, n, c.places), c.text.ownTests()
-	})
+	inParallel(ctx, 0, all, func(c *candidate) { c.passages, c.tests = passagesOf(c.text, n, c.places), c.text.ownTests() })
 	markBundles(all)
-	markDefiners(n, all)
+	for _, c := range all {
+		for _, d := range c.text.defs {
+			if n.names[d.name] && !d.isPrototype() && !c.isBundle && c.text.format != proseFormat {
+				definitions[d.name] = append(definitions[d.name], definition{c.file, d})
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(definitions)) {
+		// Where source defines one, a test's double does not count.
+		if inSource := filter(definitions[name], func(d definition) bool { return d.tier == sourceTier }); inSource != nil {
+			definitions[name] = inSource
+		}
+		for _, d := range definitions[name] {
+			c := all[slices.Index(files, d.file)]
+			c.defines += 1 / float64(len(definitions[name]))
+		}
+	}
+	if defs := definitions[n.title]; defs != nil && defs[0].file == defs[len(defs)-1].file {
+		defs[0].inTitle = true // the title is a name that only it defines
+	}
 	return all
 }
 
-func (c *candidate) countWords() {
-	for _, l := range c.text.lines {
-		for start, end := range wordsIn(l.text, isNameByte) {
-			if word := l.text[start:end]; word == "if" && !isComment(l.trimmed()) {
-				c.ifs++
-			} else if c.n.words[word] != nil {
-				c.words[word]++
-			}
-		}
-	}
-}
-
-// markBundles finds the files that are others joined together: they hold nearly all
-// the definitions of two or more that are much smaller.
+// markBundles finds the files that are others joined together: each holds the longest
+// definitions of two that are much smaller.
 func markBundles(all []*candidate) {
-	type definition struct {
-		signature string
-		lines     int
-	}
-	holders := map[definition][]*candidate{}
-	for _, c := range all {
-		for _, h := range c.text.defs {
-			d := definition{h.signature, h.body().size()}
-			if d.lines > 3 && len(holders[d]) < 8 && !slices.Contains(holders[d], c) {
-				holders[d] = append(holders[d], c)
-			}
-		}
-	}
 	parts := map[*candidate]int{}
-	for _, c := range all {
-		shared := map[*candidate]int{}
-		for _, h := range c.text.defs {
-			for _, other := range holders[definition{h.signature, h.body().size()}] {
-				shared[other]++
-			}
-		}
-		for other, count := range shared {
-			if shared[c] >= 2 && 5*count >= 4*shared[c] && other.length > 2*c.length {
-				parts[other]++
-				other.isBundle = parts[other] >= 2
-			}
-		}
-	}
-}
-
-// markDefiners notes which of the need's names each file defines. Where source
-// defines one, a test's double does not count.
-func markDefiners(n *need, all []*candidate) {
-	inSource := map[string]bool{}
-	for _, isSource := range []float64{1, 0} {
+	for _, part := range filter(all, func(c *candidate) bool { return len(c.text.defs) > 1 }) {
+		longest := first(sorted(part.text.defs, longerDefFirst), 4)
 		for _, c := range all {
-			isListed := map[string]bool{}
-			if c.isSource() != isSource || c.isBundle || c.text.format == proseFormat {
-				continue
+			lacks := func(d def) bool {
+				return !slices.ContainsFunc(c.text.defs, func(other def) bool {
+					return other.signature == d.signature && other.body().size() == d.body().size() && d.body().size() > 3
+				})
 			}
-			for _, h := range c.text.defs {
-				w := n.words[h.name]
-				if w == nil || !w.isName || h.isPrototype() || isSource == 0 && inSource[h.name] {
-					continue
-				}
-				c.defined = append(c.defined, h)
-				if !isListed[h.name] {
-					isListed[h.name] = true
-					c.names = append(c.names, h.name)
-					inSource[h.name] = isSource == 1
-					w.definers++
-				}
+			if c.length > 2*part.length && !slices.ContainsFunc(longest, lacks) {
+				parts[c]++
+				c.isBundle = parts[c] >= 2
 			}
 		}
 	}
 }
 
-// isAskedFor holds if the title names the file, or is a name that only it defines.
-func (c *candidate) isAskedFor() float64 {
-	return oneIf(c.inTitle || slices.Contains(c.names, c.n.title) && c.n.words[c.n.title].definers == 1)
-}
+func (c *candidate) isAskedFor() float64 { return oneIf(c.inTitle) }
 
 // kindWords are those by which a title says that it is not about source.
 var kindWords = map[kind]func() *regexp.Regexp{
@@ -371,6 +314,10 @@ func (c *candidate) isSource() float64 {
 	return oneIf(c.tier == sourceTier && c.kinds&kindManifest == 0 && !c.isBundle)
 }
 
+func (c *candidate) roughScore() float64 { return c.score }
+
+func (c *candidate) definedNames() float64 { return c.defines }
+
 func (c *candidate) isMentioned() float64 { return math.Sqrt(c.share) }
 
 func (c *candidate) isOnlyPlace() float64 {
@@ -378,27 +325,11 @@ func (c *candidate) isOnlyPlace() float64 {
 }
 
 func (c *candidate) directoryMatch() float64 {
-	return min(c.n.weightIn(path.Dir(c.below()))/c.bestBM25, 1)
+	return min(c.n.weightIn(path.Dir(c.below()))/c.bestScore, 1)
 }
 
 func (c *candidate) pathMatch() float64 {
 	return c.n.weightIn(strings.TrimSuffix(c.below(), path.Ext(c.Path)))
-}
-
-// exactWords is BM25 over identifiers as the need spells them.
-func (c *candidate) exactWords() (total float64) {
-	for _, name := range slices.Sorted(maps.Keys(c.words)) { // in order, so that the sum is always the same
-		w := c.n.words[name]
-		total += math.Pow(w.said, 0.85) * w.whole.idf * c.n.saturation(float64(c.words[name]), c.length, 2, 0.75)
-	}
-	return total
-}
-
-func (c *candidate) definedNames() (total float64) {
-	for _, name := range c.names {
-		total += 1 / float64(c.n.words[name].definers)
-	}
-	return total
 }
 
 func (c *candidate) bestPassages() (total float64) {
@@ -410,32 +341,32 @@ func (c *candidate) bestPassages() (total float64) {
 }
 
 func (c *candidate) bestDefinition() (best float64) {
-	for _, b := range c.passages {
-		best = max(best, b.defines)
+	for _, d := range c.text.defs {
+		best = max(best, c.n.weightIn(d.name))
 	}
 	return best
 }
 
-func (c *candidate) sumOverTerms(of func(*term) float64) (total float64) {
-	for _, h := range c.hits {
-		total += of(c.n.terms[h.term])
+// exactWords is BM25 over identifiers as the need spells them: each use adds less.
+func (c *candidate) exactWords() (total float64) {
+	k, uses, body := 0.5+float64(c.length)/10_000, map[string]float64{}, joined(c.text.lines)
+	for start, end := range wordsIn(body, isNameByte) {
+		if t := c.n.words[body[start:end]]; t != nil {
+			before := uses[body[start:end]]
+			total += t.weight * k / (before + k) / (before + 1 + k)
+			uses[body[start:end]]++
+		}
 	}
 	return total
 }
 
-func (c *candidate) rareTerms() float64 {
-	return math.Log1p(c.sumOverTerms(func(t *term) float64 {
-		return math.Log1p(t.said/2) / float64(max(t.sourceHolders, 1))
-	}))
-}
-
-func (c *candidate) titleTerms() float64 {
-	return c.sumOverTerms(func(t *term) float64 { return t.weight * oneIf(t.said >= saidInTitle) })
-}
-
 // branching is low for declarations and tables, where few fixes are.
 func (c *candidate) branching() float64 {
-	return math.Log(float64(1+c.ifs) / (float64(c.length)/4 + 200))
+	ifs := 1
+	for _, s := range c.passages {
+		ifs += s.ifs
+	}
+	return math.Log(float64(ifs) / (float64(c.length)/4 + 200))
 }
 
 // featureValues returns a row for each feature, and in it a value for each candidate.
@@ -457,7 +388,7 @@ func featureValues(all []*candidate) (rows [][]float64) {
 }
 
 // setProbabilities takes the softmax of the weighted features.
-func setProbabilities(all []*candidate, sum float64) {
+func setProbabilities(all []*candidate) {
 	rows, total := featureValues(all), 0.0
 	for i, c := range all {
 		score := 0.0
@@ -468,7 +399,7 @@ func setProbabilities(all []*candidate, sum float64) {
 		total += c.probability
 	}
 	for _, c := range all {
-		c.probability *= sum / total
+		c.probability /= total
 	}
 }
 

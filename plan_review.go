@@ -13,12 +13,12 @@ import (
 
 func (p *planner) review(all []*candidate) (picks []pick) {
 	for _, c := range all {
-		picks = slices.Concat(picks, c.changedDefs(), c.callees())
+		picks = append(picks, c.changedDefs()...)
 	}
 	isNews := func(one pick) bool {
 		return !find(all, func(c *candidate) bool { return c.text == one.text }).isInDiff(one.span)
 	}
-	return append(filter(picks, isNews), p.related(all)...)
+	return slices.Concat(picks, filter(p.callees(), isNews), p.related(all))
 }
 
 // isInDiff reports whether one of the diff's hunks shows all of some lines.

@@ -305,3 +305,8 @@ func inOrder[K cmp.Ordered, V any](byKey map[K]V) (values []V) {
 	}
 	return values
 }
+
+// sorted returns a copy, in which equal rows keep their order.
+func sorted[T any](rows []T, compare func(a, b T) int) []T {
+	return slices.SortedStableFunc(slices.Values(rows), compare)
+}
