@@ -56,7 +56,7 @@ func newServer(defaults toolRequest, out io.Writer) *server {
 		scans: make(chan struct{}, maxScans), running: map[string]*context.CancelFunc{},
 	}
 	for _, t := range offered {
-		s.names, s.definitions = append(s.names, t.name), append(s.definitions, t.definition())
+		s.names, s.definitions = append(s.names, t.schema().Name), append(s.definitions, []byte(t.definition))
 		s.instructions = strings.TrimSpace(s.instructions + " " + t.instruction)
 	}
 	return s
@@ -216,7 +216,7 @@ func (s *server) register(t tool, id, arguments json.RawMessage,
 	respond func(result) *message) (*message, func() *message) {
 	reply := func(text string, err error) *message {
 		if err != nil {
-			text = t.name + " failed: " + shorten(err.Error(), 2000) // some hosts do not show isError
+			text = t.schema().Name + " failed: " + shorten(err.Error(), 2000) // some hosts do not show isError
 		}
 		return respond(result{Content: []content{{"text", text}}, IsError: err != nil})
 	}

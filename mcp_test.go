@@ -50,8 +50,8 @@ func utf16Length(s string) int { return len(utf16.Encode([]rune(s))) }
 func TestToolDefinitionsAreCheap(t *testing.T) {
 	all := ""
 	for i, most := range []int{1500, 2399} {
-		all += string(tools[i].definition())
-		if !json.Valid(tools[i].definition()) || len(all) > most {
+		all += compact(json.RawMessage(tools[i].definition))
+		if !json.Valid([]byte(tools[i].definition)) || len(all) > most {
 			t.Errorf("%d characters, want valid JSON of at most %d: %s", len(all), most, all)
 		}
 	}
@@ -148,7 +148,7 @@ func TestDeadline(t *testing.T) {
 		var out bytes.Buffer
 		s := newServer(toolRequest{served: dirs}, &out)
 		s.timeout = -time.Second
-		call := strings.Replace(toolCall(1, `{"path":"."}`), "budget_path", tool.name, 1)
+		call := strings.Replace(toolCall(1, `{"path":"."}`), "budget_path", tool.schema().Name, 1)
 		must(t, s.serve(t.Context(), strings.NewReader(strings.Repeat(call, 20))))
 		if n := strings.Count(out.String(), `a narrower path"}],"isError":true`); n != 20 {
 			t.Errorf("%d of 20 calls asked for a narrower path: %s", n, &out)

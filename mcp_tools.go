@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -19,90 +18,85 @@ import (
 
 // A tool is a row of that table. Hosts load a definition whole, so its words are few.
 type tool struct {
-	name, description string
-	instruction       string // when to call it, for hosts that load the definition only on demand
-	arguments         []property
-	required          []string
-	isAlwaysLoaded    bool // a tool that its host defers is seldom called
-	call              func(context.Context, toolRequest, arguments) (string, error)
+	definition  string // as JSON. An argument has one word for its type, since some hosts refuse a list
+	instruction string // when to call it, for hosts that load the definition only on demand
+	call        func(context.Context, toolRequest, arguments) (string, error)
 }
 
-// A property is an argument of a tool. Each but path and plan is the flag of the same name.
-type property struct {
-	name        string
-	set         func(*request, string) error // in place of the flag's
-	Type        string                       `json:"type"` // one word: some hosts refuse a list of types
-	Items       *property                    `json:"items,omitempty"`
-	Enum        []string                     `json:"enum,omitempty"`
-	Description string                       `json:"description,omitempty"`
-}
+const readOnly = `"annotations": {"readOnlyHint": true, "idempotentHint": true, "openWorldHint": false}`
 
-var aString = &property{Type: "string"}
-
-// tools holds find_context last, as it is offered only if a directory is served.
+// tools holds find_context last, as it is offered only if a directory is served. Each
+// argument but path and plan is the flag of the same name.
 var tools = []tool{
 	{
-		name: "budget_path",
-		description: "Estimate what a file or directory costs in context tokens before reading it: " +
-			"whether it fits, and what to read or leave out. Never returns file contents. " +
-			"Pass your model's name, and format text.",
+		definition: `{
+			"name": "budget_path",
+			"description": "Estimate what a file or directory costs in context tokens before reading it: ` +
+			`whether it fits, and what to read or leave out. Never returns file contents. ` +
+			`Pass your model's name, and format text.",
+			"inputSchema": {
+				"type": "object",
+				"properties": {
+					"path": {"type": "string", "description": "File or directory, best absolute"},
+					"budget": {"type": "string", "description": "Tokens, e.g. 50k; default 200k"},
+					"model": {"type": "string", "description": "Your own model name, for a true count"},
+					"format": {"type": "string", "enum": ["json", "text"], "description": "text is recommended: far shorter"},
+					"exclude": {"type": "array", "items": {"type": "string"}, "description": "gitignore patterns to leave out"},
+					"gitignore": {"type": "boolean", "description": "Leave out what git ignores"},
+					"estimator": {"type": "string", "enum": ` + compact(estimatorNames()) + `, "description": "Overrides model"},
+					"scale": {"type": "number", "description": "Multiplier, 0.1 to 10"},
+					"depth": {"type": "integer", "description": "Directory levels to group by"},
+					"plan": {"type": "boolean", "description": "Say what to leave out so that it fits"},
+					"need": {"type": "string", "description": "Task or issue text: plan by relevance, with lines to read first"},
+					"keep": {"type": "array", "items": {"type": "string"}, "description": "Patterns that a plan must keep"}
+				},
+				"required": ["path"],
+				"additionalProperties": false
+			},` + readOnly + `
+		}`,
 		instruction: "Call budget_path before reading a large file or directory, " +
 			"to learn what it costs in tokens and what to leave out.",
-		arguments: []property{
-			{name: "path", Type: "string", Description: "File or directory, best absolute"},
-			{name: "budget", Type: "string", Description: "Tokens, e.g. 50k; default 200k"},
-			{name: "model", set: setOwnModel, Type: "string", Description: "Your own model name, for a true count"},
-			{name: "format", Type: "string", Enum: []string{"json", "text"},
-				Description: "text is recommended: far shorter"},
-			{name: "exclude", Type: "array", Items: aString, Description: "gitignore patterns to leave out"},
-			{name: "gitignore", Type: "boolean", Description: "Leave out what git ignores"},
-			{name: "estimator", Type: "string", Enum: estimatorNames(), Description: "Overrides model"},
-			{name: "scale", Type: "number", Description: "Multiplier, 0.1 to 10"},
-			{name: "depth", Type: "integer", Description: "Directory levels to group by"},
-			{name: "plan", Type: "boolean", Description: "Say what to leave out so that it fits"},
-			{name: "need", Type: "string",
-				Description: "Task or issue text: plan by relevance, with lines to read first"},
-			{name: "keep", Type: "array", Items: aString, Description: "Patterns that a plan must keep"},
-		},
-		required: []string{"path"},
-		call:     budgetPath,
+		call: budgetPath,
 	},
 	{
-		name: "find_context",
-		description: "Search the project and get the code itself, in fewer tokens than grep and reads. " +
-			"A name or Class.method gives its definition and uses; \"text in quotes\" its lines; " +
-			"path:line or path:first-last that code; a question in the code's words the best functions, and pointers to pass back; " +
-			"a log or diff the code that it is about; no need an overview.",
-		isAlwaysLoaded: true,
+		// It asks to be loaded, since a tool that its host defers is seldom called.
+		definition: `{
+			"name": "find_context",
+			"description": "Search the project and get the code itself, in fewer tokens than grep and reads. ` +
+			`A name or Class.method gives its definition and uses; \"text in quotes\" its lines; ` +
+			`path:line or path:first-last that code; a question in the code's words the best functions, ` +
+			`and pointers to pass back; a log or diff the code that it is about; no need an overview.",
+			"inputSchema": {
+				"type": "object",
+				"properties": {
+					"need": {"type": "string", "description": "Names, \"text\", path:line, a question, issue, log or diff"},
+					"path": {"type": "string", "description": "Directory or file to search; default the whole project"},
+					"budget": {"type": "string", "description": "Most tokens to return; default 4k"}
+				},
+				"additionalProperties": false
+			},` + readOnly + `,
+			"_meta": {"anthropic/alwaysLoad": true}
+		}`,
 		instruction: "To find where something is in the project, or why it fails, call find_context " +
 			"before grep or reading files: it returns the code.",
-		arguments: []property{
-			{name: "need", Type: "string",
-				Description: "Names, \"text\", path:line, a question, issue, log or diff"},
-			{name: "path", Type: "string", Description: "Directory or file to search; default the whole project"},
-			{name: "budget", Type: "string", Description: "Most tokens to return; default 4k"},
-		},
 		call: findContext,
 	},
 }
 
-func (t tool) definition() json.RawMessage {
-	var properties []string // in their order, which a map would lose
-	for _, a := range t.arguments {
-		properties = append(properties, fmt.Sprintf(`%q:%s`, a.name, compact(a)))
-	}
-	required := ""
-	if t.required != nil {
-		required = `"required":` + compact(t.required) + ","
-	}
-	meta := ""
-	if t.isAlwaysLoaded {
-		meta = `,"_meta":{"anthropic/alwaysLoad":true}`
-	}
-	return fmt.Appendf(nil, `{"name":%q,"description":%q,`+
-		`"inputSchema":{"type":"object","properties":{%s},%s"additionalProperties":false},`+
-		`"annotations":{"readOnlyHint":true,"idempotentHint":true,"openWorldHint":false}%s}`,
-		t.name, t.description, strings.Join(properties, ","), required, meta)
+// A schema is what the server itself needs of a tool's definition.
+type schema struct {
+	Name        string
+	InputSchema struct{ Properties map[string]property }
+}
+
+type property struct {
+	Type string
+	Enum []string
+}
+
+func (t tool) schema() (s schema) {
+	json.Unmarshal([]byte(t.definition), &s)
+	return s
 }
 
 // A toolRequest is the server's own request, as one call changes it.
@@ -128,40 +122,38 @@ func (t tool) answer(ctx context.Context, req toolRequest, raw json.RawMessage) 
 	}
 	delete(given, "wait_for_previous") // Gemini CLI adds it to every call
 	req.Paths = []string{expandHome(given.text("path"))}
-	var names []string
-	for _, a := range t.arguments {
-		names = append(names, a.name)
-		if err := a.apply(&req.request, given[a.name]); err != nil {
-			return "", err
+	known := t.schema().InputSchema.Properties
+	for _, name := range sortedKeys(given) {
+		if known[name].Type == "" {
+			return "", fmt.Errorf("unknown argument %q: use %s", name, strings.Join(sortedKeys(known), ", "))
 		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if !slices.Contains(names, name) {
-			return "", fmt.Errorf("unknown argument %q: use %s", name, strings.Join(names, ", "))
+		if err := known[name].apply(&req.request, name, given[name]); err != nil {
+			return "", fmt.Errorf("%s %w", name, err)
 		}
 	}
 	return t.call(ctx, req, given)
 }
 
 // apply sets the flag that an argument stands for.
-func (a property) apply(r *request, raw json.RawMessage) error {
-	values, ok := a.values(raw)
-	if !ok {
-		return fmt.Errorf("%s has the wrong type: its schema is %s", a.name, compact(a))
+func (a property) apply(r *request, name string, raw json.RawMessage) error {
+	values, kind := valuesOf(raw)
+	isNumeric := a.Type == "integer" || name == "budget"
+	if kind != "" && kind != a.Type && !(kind == "number" && isNumeric) {
+		return errors.New("has the wrong type: use " + strings.Replace(a.Type, "array", "an array of strings", 1))
 	}
-	set := a.set
-	if set == nil {
-		set = optionNamed(a.name).set
+	set := optionNamed(name).set
+	if name == "model" {
+		set = setOwnModel
 	}
 	for _, value := range values {
 		if a.Enum != nil && !slices.Contains(a.Enum, value) {
-			return fmt.Errorf("%s %q is unknown: use one of %s", a.name, value, strings.Join(a.Enum, ", "))
+			return fmt.Errorf("%q is unknown: use one of %s", value, strings.Join(a.Enum, ", "))
 		}
 		if set == nil {
 			continue
 		}
 		if err := set(r, value); err != nil {
-			return fmt.Errorf("%s %q %w", a.name, shorten(value, 200), err)
+			return fmt.Errorf("%q %w", shorten(value, 200), err)
 		}
 	}
 	return nil
@@ -180,7 +172,7 @@ func setOwnModel(r *request, name string) error {
 // findContext answers with the text of a plan. A budget from the environment is for a
 // whole window, so it does not apply.
 func findContext(ctx context.Context, req toolRequest, given arguments) (string, error) {
-	if values, _ := aString.values(given["budget"]); values == nil {
+	if values, _ := valuesOf(given["budget"]); values == nil {
 		req.Budget = findBudget
 	}
 	req.Estimator = req.modelEstimator
@@ -225,32 +217,26 @@ func budgetPath(ctx context.Context, req toolRequest, given arguments) (string, 
 	return fitJSON(doc, ceiling(doc, req.maxChars)), nil
 }
 
-// values spells an argument as the values of its flag: none for false, and for the
-// null or the empty string that some hosts send in place of nothing.
-func (a property) values(raw json.RawMessage) (values []string, ok bool) {
-	var value any
-	if raw != nil && json.Unmarshal(raw, &value) != nil {
-		return nil, false
+// valuesOf spells an argument as the values of its flag, and gives its type. The null or
+// the empty string that some hosts send in place of nothing has neither.
+func valuesOf(raw json.RawMessage) (values []string, kind string) {
+	var text string
+	var number float64
+	switch {
+	case string(raw) == "true":
+		return []string{""}, "boolean"
+	case string(raw) == "false":
+		return nil, "boolean"
+	case raw == nil || json.Unmarshal(raw, &text) == nil && strings.TrimSpace(text) == "":
+		return nil, ""
+	case text != "":
+		return []string{text}, "string"
+	case json.Unmarshal(raw, &number) == nil:
+		return []string{strconv.FormatFloat(number, 'f', -1, 64)}, "number"
+	case json.Unmarshal(raw, &values) == nil:
+		return values, "array"
 	}
-	switch value := value.(type) {
-	case nil:
-		return nil, true
-	case bool:
-		if value {
-			values = []string{""}
-		}
-		return values, a.Type == "boolean"
-	case float64:
-		ok = a.Type == "number" || a.Type == "integer" || a.name == "budget"
-		return []string{strconv.FormatFloat(value, 'f', -1, 64)}, ok
-	case string:
-		if strings.TrimSpace(value) == "" {
-			return nil, true
-		}
-		return []string{value}, a.Type == "string"
-	}
-	ok = a.Type == "array" && json.Unmarshal(raw, &values) == nil
-	return values, ok
+	return nil, "object"
 }
 
 const (
@@ -303,7 +289,7 @@ func openServed(names []string, warn func(string, ...any)) (dirs served, err err
 			warn("%s is not served, as it is the root or the home directory here: give an absolute path", name)
 			continue
 		}
-		if _, err := os.ReadDir(name); err != nil {
+		if _, err := os.ReadDir(name); err != nil { // opening a pipe would block
 			return dirs, fmt.Errorf("cannot serve %s: %w", escape(name), cause(err))
 		}
 		root, err := os.OpenRoot(real)

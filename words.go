@@ -310,3 +310,5 @@ func inOrder[K cmp.Ordered, V any](byKey map[K]V) (values []V) {
 func sorted[T any](rows []T, compare func(a, b T) int) []T {
 	return slices.SortedStableFunc(slices.Values(rows), compare)
 }
+
+func sortedKeys[K cmp.Ordered, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }
