@@ -51,8 +51,6 @@ type planStep struct {
 	What   string `json:"what"`
 	Files  int    `json:"files"`
 	Tokens int64  `json:"tokens"`
-
-	reason string
 }
 
 type leftOutRow struct {
@@ -94,16 +92,9 @@ func planDocument(p *plan, depth int) *document {
 		confidence := math.Round(100*p.confidence()) / 100
 		s.Confidence = &confidence
 	}
-	gone := filter(p.after.entries, p.isLeftOut)
-	if p.after.List != nil {
-		for _, e := range gone {
-			f := p.records[e]
-			step := find(s.Steps, func(s planStep) bool { return s.reason == f.step })
-			e.origin = &origin{Step: step.What, Lines: f.lines, SHA256: f.sha256}
-		}
-	}
+	gone := filter(p.after.entries, func(e *Entry) bool { return e.origin != nil })
 	for _, g := range groupBy(gone, func(e *Entry) string { return e.group(depth) }) {
-		s.LeftOut = append(s.LeftOut, leftOutRow{Path: g.Path, Files: g.Files, Tokens: g.Tokens})
+		s.LeftOut = append(s.LeftOut, leftOutRow{g.Path, g.Files, g.Tokens})
 	}
 	for _, f := range p.oversized {
 		s.Oversized = append(s.Oversized, oversizedRowOf(f))
@@ -120,25 +111,24 @@ func planDocument(p *plan, depth int) *document {
 
 // stepsOf gathers the files that went by their reasons, in the order of the stages.
 func stepsOf(p *plan) []planStep {
-	steps := []planStep{}
-	add := func(rung, reason, note string) {
-		if files := filter(p.files, func(f *file) bool { return f.step == reason }); files != nil {
-			steps = append(steps, planStep{rung, reason + note, len(files), sumTokens(files), reason})
+	steps, byReason := []planStep{}, map[string][]*file{}
+	for _, f := range p.files {
+		byReason[f.step] = append(byReason[f.step], f)
+	}
+	add := func(rung string, reasons ...string) {
+		for _, reason := range reasons {
+			if files := byReason[reason]; files != nil {
+				steps = append(steps, planStep{rung, reason, len(files), sumTokens(files)})
+			}
 		}
 	}
-	add("prevent", likelySecret, "")
+	add("prevent", likelySecret)
 	for _, w := range waste {
-		add("prevent", w.what, "")
+		add("prevent", w.what)
 	}
-	for _, reason := range []string{duplicate, noMatch, weakMatch, weakerMatch} {
-		add("filter", reason, "")
-	}
-	for i, t := range tiers {
-		if slices.ContainsFunc(inTier(p.ranked, i), (*file).isKept) {
-			add("filter", t.what, ", in part")
-		} else {
-			add("filter", t.what, "")
-		}
+	add("filter", duplicate, noMatch, weakMatch, weakerMatch)
+	for _, t := range tiers {
+		add("filter", t.what, t.what+partly)
 	}
 	return steps
 }

@@ -50,7 +50,7 @@ var options = []option{
 	{"need", "WORDS", "plan", "the task: words, a name, or a place such as cart.py:88",
 		setNeed},
 	{"need-from", "FILE", "plan", "read the need from a file or -: an issue, a failed build's log, or a diff",
-		setNeedFrom},
+		stringFlag(func(r *request) *string { return &r.needFrom })},
 	{"keep", "PATTERN", "plan", "keep these whole, whatever else goes (repeatable)", addKeep},
 	{"emit", "FORM", "plan",
 		"print the context itself (text), the kept paths (files), or patterns for the rest (ignore)",
@@ -176,6 +176,8 @@ func (r *request) parseFlags(args []string) error {
 	switch {
 	case len(r.Paths) > 1 && r.command.name == "session":
 		return errors.New("session takes one path")
+	case (r.baseline == "-" || r.needFrom == "-") && slices.Contains(r.Paths, "-"):
+		return errors.New("a need or a baseline from - cannot go with the path -: there is only one standard input")
 	case r.plan.need != nil && r.needFrom != "":
 		return errors.New("--need cannot go with --need-from: give the whole need in one of them")
 	case r.emit != "" && (r.format == "json" || r.List):
@@ -204,8 +206,8 @@ func (r *request) takeNeed() error {
 	case "":
 		return nil
 	case "-":
-		r.plan.needName = "the need on standard input"
-		return setNeedFrom(r, "-")
+		r.plan.needName, r.needFrom = "the need on standard input", "-"
+		return nil
 	}
 	r.plan.hasNeed = true
 	return setNeed(r, need)
@@ -308,15 +310,12 @@ func countFlag[N int | int64](field func(*request) *N) func(*request, string) er
 
 func setEstimator(r *request, v string) error {
 	r.Estimator = v
-	if !slices.Contains(estimatorNames(), v) {
-		return errors.New("is unknown: use " + estimatorChoices())
-	}
-	return nil
+	return checkChoice(v, estimatorNames()...)
 }
 
 func setScale(r *request, v string) error {
 	r.Scale, _ = strconv.ParseFloat(strings.TrimSpace(v), 64)
-	if _, err := (Options{Scale: r.Scale}).complete(); err != nil || r.Scale == 0 {
+	if !isScale(r.Scale) {
 		return errors.New("is not a number from 0.1 to 10")
 	}
 	return nil
@@ -328,32 +327,21 @@ func setNeed(r *request, v string) error {
 }
 
 func setEmit(r *request, v string) error {
-	r.emit = v
-	r.plan.text = v == "text"
-	if !slices.Contains(emitForms, v) {
-		return errors.New("is unknown: use text, files or ignore")
-	}
-	return nil
+	r.emit, r.plan.text = v, v == "text"
+	return checkChoice(v, "text", "files", "ignore")
 }
 
 func setFormat(r *request, v string) error {
-	switch {
-	case !slices.Contains([]string{"text", "json", "markdown"}, v):
-		return errors.New("is unknown: use text, json or markdown")
-	case r.format != "" && r.format != v:
+	if r.format != "" && r.format != v {
 		return errors.New("cannot go with the format " + r.format)
 	}
 	r.format = v
-	return nil
+	return checkChoice(v, "text", "json", "markdown")
 }
 
-func setNeedFrom(r *request, name string) error {
-	if name == "-" && slices.Contains(r.Paths, "-") {
-		return errors.New("cannot go with the path -: there is only one standard input")
-	}
-	r.needFrom = name
-	if name == "" {
-		return errors.New("is empty")
+func checkChoice(v string, choices ...string) error {
+	if !slices.Contains(choices, v) {
+		return errors.New("is unknown: use " + strings.Join(choices, ", "))
 	}
 	return nil
 }
@@ -524,8 +512,6 @@ func (r *request) checkBaseline() error {
 	switch {
 	case r.baseline == "" && r.maxGrowth != nil:
 		return errors.New("--max-growth needs a --baseline to compare with")
-	case r.baseline == "-" && slices.Contains(r.Paths, "-"):
-		return errors.New("--baseline - cannot go with the path -: there is only one standard input")
 	case r.baseline == "" || !isDir(r.baseline):
 		return nil
 	case len(r.Paths) > 1 || target == "-" || exists(target) && !isDir(target):

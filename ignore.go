@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"syscall"
 )
 
@@ -22,8 +21,7 @@ import (
 // Patterns without wildcards, and those that end in an extension, are looked
 // up, so thousands of them cost little.
 type patternSet struct {
-	used                     []atomic.Bool // whether each line has matched anything
-	first                    *pattern      // nil if no line can match
+	first                    *pattern // nil if no line can match
 	names, paths, extensions map[string][]*pattern
 	globs                    []*pattern // the rest
 	negates                  bool
@@ -52,7 +50,6 @@ func userPatterns(lines ...string) *patternSet {
 
 func compilePatterns(lines []string) *patternSet {
 	s := &patternSet{
-		used:       make([]atomic.Bool, len(lines)),
 		names:      map[string][]*pattern{},
 		paths:      map[string][]*pattern{},
 		extensions: map[string][]*pattern{},
@@ -207,10 +204,7 @@ func matchName(part, name string) bool {
 // last returns the last pattern that matches the entry itself, or nil. The entry's first
 // bytes may only lead to the tree.
 func (s *patternSet) last(entry string, above int, isDir bool) (last *pattern) {
-	s.eachMatch(entry, above, isDir, func(p *pattern) {
-		s.used[p.line].Store(true)
-		last = later(last, p)
-	})
+	s.eachMatch(entry, above, isDir, func(p *pattern) { last = later(last, p) })
 	return last
 }
 

@@ -39,6 +39,9 @@ const (
 
 const allKinds = ^kind(0)
 
+// anywhere is for a row of kindTable that no directory around a file overrules.
+const anywhere = 0
+
 // wasteKinds are those that nobody should read.
 const wasteKinds = neverKept | kindGenerated | kindBuilt | kindVendor | kindAsset
 
@@ -68,7 +71,7 @@ var kindTable = [...]struct {
 	kind, unless kind
 	patterns     string
 }{
-	{kind: kindGenerated, patterns: `
+	{kindGenerated, anywhere, `
 		package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json packages-lock.json
 		yarn.lock bun.lock bun.lockb deno.lock cargo.lock uv.lock poetry.lock pdm.lock pipfile.lock
 		pixi.lock pylock.toml conda-lock.yml gemfile.lock composer.lock podfile.lock pubspec.lock
@@ -79,12 +82,12 @@ var kindTable = [...]struct {
 		*.css.map *.pb.go *.pb.gw.go *.pb.cc *.pb.h *.pb.swift *_pb2.py *_pb2.pyi *_pb2_grpc.py
 		*_pb.js *_pb.ts *.gen.* *.generated.* zz_generated* *.g.dart *.freezed.dart *.g.cs
 		*.designer.cs *.tsbuildinfo !buf.gen.* !*.tt generated/ __generated__/`},
-	{kind: kindVendor, patterns: `
+	{kindVendor, anywhere, `
 		vendor/ vendored/ _vendor/ node_modules/ bower_components/ jspm_packages/ third_party/
 		third-party/ thirdparty/ 3rdparty/ site-packages/ __pypackages__/ .venv/ .tox/ .nox/ .yarn/
 		.terraform/ bundled/ vendors/ /deps/ /extern/ /external/ **/carthage/checkouts/`},
-	{kind: kindVendor, patterns: `jquery.js jquery-[0-9]*.js underscore-[0-9]*.js bootstrap.bundle.*`},
-	{kind: kindBuilt, unless: kindInPackage, patterns: `
+	{kindVendor, anywhere, `jquery.js jquery-[0-9]*.js underscore-[0-9]*.js bootstrap.bundle.*`},
+	{kindBuilt, kindInPackage, `
 		project.assets.json *.nuget.* *.aux *.fls *.fdb_latexmk *.bbl *.blg lcov.info coverage.xml
 		compile_commands.json htmlcov/ lcov-report/ __pycache__/ *.egg-info/ .gradle/ deriveddata/
 		_build/ _site/ .build/ .nuxt/ .output/ .svelte-kit/ .dart_tool/ .docusaurus/ .turbo/
@@ -92,7 +95,7 @@ var kindTable = [...]struct {
 		**/bin/debug/ **/bin/release/ **/obj/debug/ **/obj/release/ **/target/classes/
 		**/target/site/ **/target/*-sources/ **/target/*-reports/ **/build/intermediates/
 		**/build/classes/ **/build/reports/ **/build/tmp/ /build/lib/ /build/static/`},
-	{kind: kindSecret, patterns: `
+	{kindSecret, anywhere, `
 		**/secrets/* **/.secrets/* !**/secrets/*.* **/secrets/*.txt **/secrets/*.json **/secrets/*.yaml
 		**/secrets/*.yml **/.ssh/* !*.pub !**/.ssh/config !**/.ssh/known_hosts* **/.gnupg/*
 		id_rsa* id_dsa* id_ecdsa* id_ed25519* !id_*.* ssh_host_*_key
@@ -116,17 +119,17 @@ var kindTable = [...]struct {
 		!*sample.env !.env.example.* !.env.sample.* !*.example.json !*.sample.json
 		!**/locales/**/*.json !**/i18n/**/*.json
 		!**/lang/**/*.json !**/translations/**/*.json`},
-	{kind: kindAsset, patterns: `
+	{kindAsset, anywhere, `
 		*.svg *.eps *.xpm *.xbm *.drawio *.excalidraw *.gltf *.cast *.prefab *.unity *.asset *.mat
 		*.anim *.controller *.shadergraph *.xcassets/`},
-	{kind: kindData, patterns: `
+	{kindData, anywhere, `
 		*.csv *.tsv *.jsonl *.ndjson *.geojson *.log *.log.[0-9]* nohup.out *.snap *.golden *.dat *.po *.pot
 		*.xlf *.har *.resx *.strings *.xcstrings *.arb *.bib messages_*.properties`},
-	{kind: kindData, unless: kindInPackage, patterns: `
+	{kindData, kindInPackage, `
 		testdata/ test-data/ test_data/ fixtures/ __fixtures__/ __snapshots__/ cassettes/ locales/
 		*.lproj/ **/res/values-*/ zh[_-]*/ pt[_-]br/ ` + translations("/")},
-	{kind: kindData, patterns: translations(".*")},
-	{kind: kindUpkeep, patterns: `
+	{kindData, anywhere, translations(".*")},
+	{kindUpkeep, anywhere, `
 		*.meta *.sln *.slnx *.iml *.vcxproj *.vcxproj.* *.dotsettings *.globalconfig *.ruleset
 		*.storyboard *.xib *.rproj *.sublime-* gradlew gradlew.bat mvnw mvnw.cmd configure
 		config.guess config.sub install-sh ltmain.sh depcomp aclocal.m4 publicapi.*.txt
@@ -138,28 +141,27 @@ var kindTable = [...]struct {
 		*.xcodeproj/ *.xcworkspace/ .idea/ .vs/ .vscode/ .mvn/ **/gradle/wrapper/ /projectsettings/
 		/migrations/ /db/*migrations/ **/db/migrate/ **/migrations/[0-9]*/ **/migrations/versions/
 		**/alembic/versions/`},
-	{kind: kindTest, patterns: `
+	{kindTest, anywhere, `
 		*_test.* *_tests.* *_unittest.* *.test.* *.spec.* *.cy.* *_spec.rb *.test-d.ts test_*.py
 		test-*.r tests.py tests.rs conftest.py *Test.java *Tests.java *Test.kt *Test.scala *Test.php
 		*Test.cs *Tests.cs *Tests.swift`},
-	{kind: kindTest, unless: kindInPackage, patterns: `
+	{kindTest, kindInPackage, `
 		tests/ __tests__/ __mocks__/ spec/ e2e/ cypress/ benches/ benchmarks/ *.tests/ *.test/
 		*.specs/ *-tests/ *_tests/ *Tests/ *.UnitTest/ **/src/test/ **/src/it/ **/src/*Test/
 		**/src/testfixtures/ /testing/ /bench*/ /fuzz/ /t/`},
-	{kind: kindTest, unless: kindInRoot, patterns: `test/`},
-	{kind: kindDocs, patterns: `
+	{kindTest, kindInRoot, `test/`},
+	{kindDocs, anywhere, `
 		*.md *.mdx *.markdown *.rst *.adoc *.asc *.txt *.rd *.rmd *.qmd *.org *.pod *.texi readme
 		!cmakelists.txt !requirements*.txt /doc/ /documentation/ /website/ /www/ /man/ *.docc/
 		/site/ /homepage/ /doc*-site/ /docsite/ /*/website/ /*/www/ /apps/site/ /packages/site/`},
-	{kind: kindDocs, unless: kindInRoot, patterns: `docs/`},
-	{kind: kindExample, patterns: `*.stories.* _examples/ /*example/ /demo/ /sample/ /contrib/`},
-	{kind: kindExample, unless: kindInRoot,
-		patterns: `examples/ samples/ samples~/ demos/ *playground/`},
-	{kind: kindTooling, patterns: `
+	{kindDocs, kindInRoot, `docs/`},
+	{kindExample, anywhere, `*.stories.* _examples/ /*example/ /demo/ /sample/ /contrib/`},
+	{kindExample, kindInRoot, `examples/ samples/ samples~/ demos/ *playground/`},
+	{kindTooling, anywhere, `
 		.* /build.* /bin/bundle /bin/rails /bin/rake /bin/setup /manage.py
 		.*/ /_*/ /tools/ /script/ /scripts/ /hack/ /ci/ /eng/ /cmake/ /buildsrc/ /build-logic/
 		/build/ /out/ /target/ /obj/`},
-	{kind: kindCode, patterns: `
+	{kindCode, anywhere, `
 		*.c *.h *.cc *.cpp *.cxx *.hh *.hpp *.hxx *.inl *.cu *.cuh *.ino *.m *.mm *.s *.asm *.go *.rs
 		*.zig *.nim *.cr *.d *.v *.sv *.vhd *.vhdl *.odin *.java *.kt *.scala *.groovy *.clj *.cljs
 		*.cljc *.cs *.fs *.vb *.razor *.swift *.dart *.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts
@@ -171,15 +173,15 @@ var kindTable = [...]struct {
 		!*.d.ts !*.config.js !*.config.cjs !*.config.mjs !*.config.ts !*.config.mts !*.conf.js
 		!gulpfile.* !gruntfile.* !/setup.py !noxfile.py !assemblyinfo.cs !/package*.swift
 		!/config/**/*.rb !/config/*.php !/config/*.exs !/db/*.rb`},
-	{kind: kindManifest, patterns: `
+	{kindManifest, anywhere, `
 		/go.mod /package.json /deno.json /cargo.toml /pyproject.toml /setup.py /pom.xml /build.gradle
 		/build.gradle.kts /build.sbt /gemfile /composer.json /package.swift /pubspec.yaml /mix.exs
 		/cmakelists.txt /meson.build /DESCRIPTION /*.csproj /*.cabal /requirements.txt`},
-	{kind: kindGuide, patterns: `
+	{kindGuide, anywhere, `
 		/readme /readme.md /readme.markdown /readme.rst /readme.adoc /readme.txt /.github/readme.md
 		CLAUDE.md AGENTS.md GEMINI.md .cursorrules copilot-instructions.md`},
-	{kind: kindInRoot, patterns: `src/ source/ sources/ lib/ app/ pkg/ internal/ pages/ routes/`},
-	{kind: kindInPackage, patterns: `**/src/main/ **/src/*Main/`},
+	{kindInRoot, anywhere, `src/ source/ sources/ lib/ app/ pkg/ internal/ pages/ routes/`},
+	{kindInPackage, anywhere, `**/src/main/ **/src/*Main/`},
 }
 
 // translations returns patterns for what is named after a language, as in lang/de/
@@ -197,15 +199,12 @@ var kindMarkers = []struct {
 	adds, clears kind
 	names        []string
 }{
-	{adds: kindVendor, names: []string{"pyvenv.cfg", "conda-meta", "Manifest.lock"}},
-	{adds: kindBuilt, names: []string{
-		"CACHEDIR.TAG", "CMakeCache.txt", "project.assets.json", "maven-status", "ArtifactDB"}},
-	{adds: kindDocs, names: []string{"docusaurus.config.js", "docusaurus.config.ts", ".vitepress",
-		".vuepress", "hugo.toml", "mkdocs.yml", "book.toml"}},
-	{adds: kindInRoot, names: []string{"__init__.py"}},
+	{kindVendor, 0, strings.Fields("pyvenv.cfg conda-meta Manifest.lock")},
+	{kindBuilt, 0, strings.Fields("CACHEDIR.TAG CMakeCache.txt project.assets.json maven-status ArtifactDB")},
+	{kindDocs, 0, strings.Fields("docusaurus.config.js docusaurus.config.ts .vitepress .vuepress hugo.toml mkdocs.yml book.toml")},
+	{kindInRoot, 0, strings.Fields("__init__.py")},
 	// A project of its own has its own docs and tests, wherever it lies.
-	{clears: kindInRoot, names: []string{
-		"package.json", "Cargo.toml", "go.mod", "pyproject.toml", "pubspec.yaml", "Gemfile", "mix.exs"}},
+	{0, kindInRoot, strings.Fields("package.json Cargo.toml go.mod pyproject.toml pubspec.yaml Gemfile mix.exs")},
 }
 
 // kindPatterns holds those of all rows, so that a name is looked up once, and the row
@@ -241,6 +240,11 @@ func kindsByName(path string, isDir bool, around, wanted kind) kind {
 	}
 	return kinds
 }
+
+// kindsOfName is for a file's name alone.
+func kindsOfName(name string) kind { return kindsByName(name, false, 0, allKinds) }
+
+func isCode(name string) bool { return kindsOfName(name)&kindCode != 0 }
 
 // kindsByListing returns a directory's kinds, once has can tell what it holds.
 func kindsByListing(kinds kind, has func(name string) bool) kind {

@@ -138,7 +138,7 @@ func (c console) warn(format string, args ...any) {
 // deliver prints the document in the form that was asked for, and judges it.
 func (c console) deliver(req *request, doc *document) int {
 	for _, pattern := range req.typedExcludes {
-		if slices.Contains(doc.unmatched, pattern) {
+		if coveredBy(strings.TrimPrefix(pattern, "!"), doc.entries) == nil {
 			c.warn("--exclude %s matches nothing", pattern)
 		}
 	}

@@ -68,7 +68,7 @@ func TestSwappedLinks(t *testing.T) {
 		root, err := os.OpenRoot(filepath.Join(top, "in"))
 		must(t, err)
 		defer root.Close()
-		p := &planner{est: plainEstimator, budget: 1000, records: map[*Entry]*file{}}
+		p := &planner{ctx: t.Context(), est: plainEstimator, budget: 1000, records: map[*Entry]*file{}}
 		c := scanConfig{roots: map[string]*os.Root{root.Name(): root}, kinds: allKinds, workers: 1, watch: func(e *Entry) func(*input) {
 			for name, to := range map[string]string{"a.py": "../out/c.py", "b.py": ".env", "sub": "../out"} {
 				if e.Path == when && cmp.Or(root.RemoveAll(name), root.Symlink(to, name)) != nil {
@@ -81,7 +81,7 @@ func TestSwappedLinks(t *testing.T) {
 		found, err := scan(t.Context(), c)
 		must(t, err)
 		var read []string
-		for _, f := range p.read(t.Context(), p.recordsOf(found.entries)) {
+		for _, f := range p.read(p.recordsOf(found.entries)) {
 			read = append(read, f.Path)
 		}
 		if !slices.Equal(read, []string{"0.py", "z.py"}) {

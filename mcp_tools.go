@@ -146,13 +146,14 @@ func (a property) apply(r *request, name string, raw json.RawMessage) error {
 		set = setOwnModel
 	}
 	for _, value := range values {
-		if a.Enum != nil && !slices.Contains(a.Enum, value) {
-			return fmt.Errorf("%q is unknown: use one of %s", value, strings.Join(a.Enum, ", "))
+		var err error
+		if a.Enum != nil {
+			err = checkChoice(value, a.Enum...)
 		}
-		if set == nil {
-			continue
+		if err == nil && set != nil {
+			err = set(r, value)
 		}
-		if err := set(r, value); err != nil {
+		if err != nil {
 			return fmt.Errorf("%q %w", shorten(value, 200), err)
 		}
 	}

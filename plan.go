@@ -27,7 +27,7 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	if err != nil {
 		return nil, err
 	}
-	p.planner = &planner{est: o.estimator(), budget: o.Budget, forText: asked.text, wantSHA: o.List, records: map[*Entry]*file{}}
+	p.planner = &planner{ctx: ctx, est: o.estimator(), budget: o.Budget, forText: asked.text, wantSHA: o.List, records: map[*Entry]*file{}}
 	if asked.need != nil {
 		p.need, err = readNeed(ctx, asked.need, p.est, o.Budget)
 		if err != nil {
@@ -51,21 +51,21 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 		return nil, err
 	}
 	p.before, p.files = tally(o, found).judged(nil), p.recordsOf(found.entries)
-	if err := p.pin(ctx); err != nil {
+	if err := p.pin(); err != nil {
 		return nil, err
 	}
 	if p.need != nil && strings.ContainsAny(joined(p.need.task.lines), `./\0123456789`) { // or else it has no path or line
 		p.markNamed(found.entries, p.files)
-		p.followPlaces(ctx, p.files)
+		p.followPlaces(p.files)
 	}
 	// A stream has been searched already, and cannot be again.
 	if p.need != nil && p.need.isOutput() && !slices.ContainsFunc(p.files, func(f *file) bool { return f.searched }) {
 		p.need.addTerms()
 	}
 	if asked.text {
-		err = p.makeText(ctx)
+		err = p.makeText()
 	} else {
-		err = p.makeList(ctx)
+		err = p.makeList()
 	}
 	if err != nil {
 		return p, cmp.Or(context.Cause(ctx), err)
@@ -77,45 +77,45 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 }
 
 // rank reports whether all that is left can be kept.
-func (p *plan) rank(ctx context.Context) (fits bool) {
-	rest, fits := p.sift(ctx)
+func (p *plan) rank() (fits bool) {
+	rest, fits := p.sift()
 	if p.need == nil {
-		p.ranked = p.rankByTier(ctx, rest, fits)
+		p.ranked = p.rankByTier(rest, fits)
 	} else {
-		p.ranked, p.candidates = p.rankByNeed(ctx, rest)
+		p.ranked, p.candidates = p.rankByNeed(rest)
 	}
 	return fits
 }
 
-func (p *plan) makeList(ctx context.Context) error {
-	fits := p.rank(ctx)
+func (p *plan) makeList() error {
+	fits := p.rank()
 	if p.need != nil && p.ranked == nil {
 		return p.noMatch()
 	}
-	p.list(ctx, fits)
+	p.list(fits)
 	return nil
 }
 
 // makeText answers exactly if it can. What stands nowhere as it is may still be there in
 // another case or form.
-func (p *plan) makeText(ctx context.Context) error {
+func (p *plan) makeText() error {
 	if p.lookup() != nil {
-		if o, ok := p.answer(ctx, p.dropPrivate(ctx)); ok {
+		if o, ok := p.answer(p.dropPrivate()); ok {
 			o.notes = append(o.notes, p.notSearched(false))
-			p.noText = p.compose(ctx, func(int64, int64) offer { return o })
+			p.noText = p.compose(func(int64, int64) offer { return o })
 			return nil
 		}
 	}
-	fits := p.rank(ctx)
+	fits := p.rank()
 	switch {
 	case p.need == nil && sumTokens(p.ranked) == 0:
 		return p.nothingToShow()
-	case fits && p.composeWhole(ctx):
+	case fits && p.composeWhole():
 		return nil
 	case p.need != nil && p.ranked == nil && !p.need.isOutput() && !p.asked.isReply:
 		return p.noMatch()
 	}
-	p.noText = p.compose(ctx, func(room, closing int64) offer { return p.offer(ctx, room, closing) })
+	p.noText = p.compose(func(room, closing int64) offer { return p.offer(room, closing) })
 	return nil
 }
 
@@ -186,13 +186,12 @@ func (p *plan) noMatch() error {
 
 // reportKept returns the report in which the files that went are excluded.
 func (p *plan) reportKept(o Options) *Report {
-	found := inventory{entries: slices.Clone(p.before.entries), unmatched: p.before.unmatched}
+	found := inventory{entries: slices.Clone(p.before.entries)}
 	for i, e := range found.entries {
-		if p.isLeftOut(e) {
+		if f := p.records[e]; f != nil && !f.isKept() {
 			excluded := *e
-			excluded.Skipped = skipExcluded
+			excluded.Skipped, excluded.origin = skipExcluded, &origin{f.step, f.lines, f.sha256}
 			found.entries[i] = &excluded
-			p.records[&excluded] = p.records[e]
 		}
 	}
 	r := tally(o, found)
@@ -204,9 +203,6 @@ func (p *plan) reportKept(o Options) *Report {
 	}
 	return r.judged(append(inspect(o, found.entries), changedFiles(p.files)...))
 }
-
-// isLeftOut reports whether a step of the plan, and not the scan, left it out.
-func (p *planner) isLeftOut(e *Entry) bool { return p.records[e] != nil && !p.records[e].isKept() }
 
 // mayBeSource reports whether a directory on the skip list looks like a package
 // that only happens to be called dist, coverage or vendor.
@@ -221,11 +217,11 @@ func mayBeSource(e *Entry) bool {
 	if name == "vendor" && !inRoot {
 		levels = 1 // a package manager keeps its code further down
 	}
-	isCode := func(file string) bool {
+	isWritten := func(file string) bool {
 		// Bundlers and coverage tools write these.
 		mayBeMade := slices.Contains([]string{".js", ".mjs", ".cjs"}, path.Ext(file)) && !inRoot ||
 			file == "autoload.php"
-		return kindsByName(file, false, 0, kindCode) != 0 && !mayBeMade
+		return isCode(file) && !mayBeMade
 	}
-	return holdsFile(e.disk(), levels, isCode)
+	return holdsFile(e.disk(), levels, isWritten)
 }

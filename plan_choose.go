@@ -5,7 +5,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"io"
 	"math"
@@ -46,7 +45,7 @@ type plan struct {
 
 // pin marks the files that the patterns keep. A secret or an ignored file is kept
 // only by its own name, though naming a directory that is all ignored keeps that.
-func (p *plan) pin(ctx context.Context) error {
+func (p *plan) pin() error {
 	r, keep := p.before, p.asked.keep
 	all := userPatterns(keep...)
 	for _, pattern := range keep {
@@ -67,7 +66,7 @@ func (p *plan) pin(ctx context.Context) error {
 		allIgnored := !slices.ContainsFunc(counted, func(e *Entry) bool { return e.kinds&neverKept == 0 })
 		for _, e := range filter(matches, func(e *Entry) bool { return e.isCoveredBy(all) }) {
 			isPrivate := e.kinds&neverKept != 0 && !(literal && allIgnored) ||
-				e.isCounted() && !p.mayHandOn(ctx, p.records[e])
+				e.isCounted() && !p.mayHandOn(p.records[e])
 			switch {
 			case isPrivate && !(literal && one.matches(e.Path, e.from.above, false)):
 			case isUnmeasured(e):
@@ -83,8 +82,8 @@ func (p *plan) pin(ctx context.Context) error {
 
 // sift leaves out what is private, and then as much waste as it has to. It reports
 // whether the rest can all be kept.
-func (p *plan) sift(ctx context.Context) (files []*file, fits bool) {
-	files = p.dropPrivate(ctx)
+func (p *plan) sift() (files []*file, fits bool) {
+	files = p.dropPrivate()
 	room := p.budget
 	canAllStay := func() bool { return p.need == nil && p.cost(files) <= room }
 	for _, w := range filter(waste, func(w tier) bool { return w.kind&neverKept == 0 }) {
@@ -107,13 +106,13 @@ func (p *plan) sift(ctx context.Context) (files []*file, fits bool) {
 }
 
 // dropPrivate checks the texts of the files too, if they may all be handed on.
-func (p *plan) dropPrivate(ctx context.Context) []*file {
+func (p *plan) dropPrivate() []*file {
 	files := leaveOut(p.files, likelySecret, p.isPrivate)
 	for _, w := range waste {
 		files = leaveOut(files, w.what, func(f *file) bool { return f.kinds&w.kind&neverKept != 0 })
 	}
 	if sumTokens(files)/2 <= p.budget && !(p.forText && p.need != nil) {
-		p.check(ctx, files...)
+		p.check(files...)
 	}
 	return leaveOut(files, likelySecret, p.isPrivate)
 }
@@ -155,7 +154,7 @@ func (p *plan) confidence() float64 {
 
 // list keeps whole files: each in turn, if it still fits. It says what to read first,
 // and what does not fit.
-func (p *plan) list(ctx context.Context, fits bool) {
+func (p *plan) list(fits bool) {
 	order := filter(p.ranked, func(f *file) bool { return !f.isPinned() && !fits })
 	room := p.aim() - sumTokens(filter(p.ranked, (*file).isPinned))
 	for _, f := range order {
@@ -164,7 +163,7 @@ func (p *plan) list(ctx context.Context, fits bool) {
 			f.step = weakerMatch
 		case f.Tokens > room:
 			f.step = tiers[f.tier].what
-		case !p.mayHandOn(ctx, f):
+		case !p.mayHandOn(f):
 			f.step = likelySecret
 		default:
 			room -= f.Tokens
@@ -174,19 +173,28 @@ func (p *plan) list(ctx context.Context, fits bool) {
 		// Any file is better than none: the best that fits the budget, or else the best
 		// of all, to be read in ranges.
 		upTo := func(room int64) func(*file) bool {
-			return func(f *file) bool { return f.Tokens > 0 && f.Tokens <= room && p.mayHandOn(ctx, f) }
+			return func(f *file) bool { return f.Tokens > 0 && f.Tokens <= room && p.mayHandOn(f) }
 		}
 		if best := cmp.Or(find(order, upTo(p.budget)), find(order, upTo(math.MaxInt64))); best != nil {
 			best.step = ""
 		}
 	}
 	kept := filter(p.ranked, (*file).isKept)
-	p.check(ctx, kept...) // so that a secret which was named is warned of
+	keptTiers := map[string]bool{}
+	for _, f := range kept {
+		keptTiers[tiers[f.tier].what] = true
+	}
+	for _, f := range order {
+		if keptTiers[f.step] {
+			f.step += partly
+		}
+	}
+	p.check(kept...) // so that a secret which was named is warned of
 	if p.need != nil {
 		p.readFirst = p.firstRanges()
 	}
 	if sumTokens(kept) > p.budget {
-		p.oversized = p.censusOf(ctx, kept)
+		p.oversized = p.censusOf(kept)
 	}
 }
 
@@ -216,15 +224,15 @@ func (p *plan) firstRanges() (ranges []lineRange) {
 
 // censusOf takes one of each kept file that alone is over the aim, or of the largest
 // few if it is only their sum that does not fit.
-func (p *planner) censusOf(ctx context.Context, kept []*file) []*file {
+func (p *planner) censusOf(kept []*file) []*file {
 	kept = slices.SortedFunc(slices.Values(kept), func(a, b *file) int { return largerEntryFirst(a.Entry, b.Entry) })
 	files := filter(kept, func(f *file) bool { return f.Tokens > p.aim() })
 	if files == nil {
 		files = first(kept, 3)
 	}
-	inParallel(ctx, 0, filter(files, func(f *file) bool { return f.census == nil }), func(f *file) {
+	inParallel(p.ctx, 0, filter(files, func(f *file) bool { return f.census == nil }), func(f *file) {
 		c := &census{est: p.est, most: p.aim()}
-		if f.reread(ctx, inPieces("", func(piece []byte, last bool) { c.add(f.Path, piece, last) })) {
+		if p.reread(f, inPieces("", func(piece []byte, last bool) { c.add(f.Path, piece, last) })) {
 			f.census = c
 		}
 	})

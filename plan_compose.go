@@ -5,7 +5,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,15 +21,15 @@ const pointerRoom = 180
 var errNoRoom = errors.New("the budget is too small for any text")
 
 // composeWhole reports whether all of the files do fit, with their headings.
-func (p *plan) composeWhole(ctx context.Context) bool {
-	all := p.wholePicks(ctx, p.ranked)
+func (p *plan) composeWhole() bool {
+	all := p.wholePicks(p.ranked)
 	p.write(trial(p.est, all, math.MaxInt32), offer{}, 0)
 	return p.excess(p.budget) <= 0 && !slices.ContainsFunc(all, isCut)
 }
 
 // compose makes the text. Lines are priced one by one, so the whole is measured again,
 // and if it is over they are taken again for less room.
-func (p *plan) compose(ctx context.Context, offerFor func(room, closing int64) offer) error {
+func (p *plan) compose(offerFor func(room, closing int64) offer) error {
 	kept := filter(p.files, func(f *file) bool { return f.keep == keepWhole })
 	room, closing := p.aim()-p.est.tokens(p.opening(newDraft(p.est))), int64(0)
 	if p.need != nil {
@@ -41,8 +40,8 @@ func (p *plan) compose(ctx context.Context, offerFor func(room, closing int64) o
 		room -= closing
 	}
 	o := offerFor(room, closing)
-	o.whole = p.wholePicks(ctx, kept)
-	for cut := int64(0); ctx.Err() == nil; {
+	o.whole = p.wholePicks(kept)
+	for cut := int64(0); p.ctx.Err() == nil; {
 		d := trial(p.est, o.whole, math.MaxInt32)
 		d.listTitle = o.listTitle
 		limit := p.aim()
@@ -56,7 +55,7 @@ func (p *plan) compose(ctx context.Context, offerFor func(room, closing int64) o
 		over := p.excess(limit)
 		switch {
 		case slices.ContainsFunc(o.whole, isCut), over > 0 && cut > room && kept != nil:
-			return fmt.Errorf("the files to keep take %s tokens with their framing", commas(p.keptTokens(kept)))
+			return fmt.Errorf("the files to keep take %s tokens with their framing", commas(max(p.cost(kept), p.est.tokens(p.text))))
 		case over > 0 && cut > room:
 			return errNoRoom
 		case over <= 0 && kept == nil && len(d.picks) == tasks && (tasks == 0 || !p.need.isOutput()) && (o.picks != nil || p.need == nil):
@@ -71,16 +70,8 @@ func (p *plan) compose(ctx context.Context, offerFor func(room, closing int64) o
 
 func isCut(p pick) bool { return !p.isComplete() }
 
-// keptTokens is by the plan's own estimator, which the scan for a need does not use.
-func (p *plan) keptTokens(files []*file) (tokens int64) {
-	for _, f := range files {
-		tokens += max(p.est.tokens(fenced(f.Path, f.Path, joined(f.text.lines))), f.Tokens)
-	}
-	return tokens
-}
-
-func (p *plan) wholePicks(ctx context.Context, files []*file) (picks []pick) {
-	for _, f := range p.read(ctx, files) {
+func (p *plan) wholePicks(files []*file) (picks []pick) {
+	for _, f := range p.read(files) {
 		picks = append(picks, pick{text: f.text, span: f.text.all(), worth: 1})
 	}
 	return picks
@@ -88,16 +79,16 @@ func (p *plan) wholePicks(ctx context.Context, files []*file) (picks []pick) {
 
 // offer gathers the picks. Files that were named as paths go first, but leave half of
 // the room to any others unless they all fit.
-func (p *plan) offer(ctx context.Context, room, closing int64) (o offer) {
+func (p *plan) offer(room, closing int64) (o offer) {
 	named := filter(p.ranked, func(f *file) bool {
 		return f.keep == keepNamed && f.probability*float64(len(f.hits)+len(f.places)) == 0
 	})
 	others := filter(p.ranked, func(f *file) bool { return f.keep == mayGo })
 	if p.need != nil {
-		o = p.offerForNeed(ctx, room, closing)
+		o = p.offerForNeed(room, closing)
 	}
-	own := p.filePicks(ctx, named, room)
-	for _, f := range p.read(ctx, named) {
+	own := p.filePicks(named, room)
+	for _, f := range p.read(named) {
 		own = append(own, scaled(ownPicks(f.text, nil, nil), restWorth)...)
 	}
 	half := room
@@ -107,14 +98,14 @@ func (p *plan) offer(ctx context.Context, room, closing int64) (o offer) {
 	d := trial(p.est, own, half)
 	o.picks = append(o.picks, d.taken(namedWorth)...)
 	if p.need == nil && others != nil {
-		o.picks = append(o.picks, p.overview(ctx, others, p.files, room-int64(d.spent)-p.cost(filter(p.ranked, func(f *file) bool { return f.keep == keepWhole })))...)
+		o.picks = append(o.picks, p.overview(others, p.files, room-int64(d.spent)-p.cost(filter(p.ranked, func(f *file) bool { return f.keep == keepWhole })))...)
 	}
 	o.picks = append(o.picks, scaled(own, max(restWorth, o.least))...)
 	return o
 }
 
 // offerForNeed gives the task its share, and says where the rest stops being worth reading.
-func (p *plan) offerForNeed(ctx context.Context, room, closing int64) (o offer) {
+func (p *plan) offerForNeed(room, closing int64) (o offer) {
 	task, taskRoom := p.need.taskPicks(), room/4
 	switch p.need.task.format {
 	case diffFormat:
@@ -131,9 +122,9 @@ func (p *plan) offerForNeed(ctx context.Context, room, closing int64) (o offer) 
 		if p.need.isLong() { // an issue's fix is less often at its best match
 			o.least /= 400
 		}
-		o.picks = append(o.picks, p.calleesOfBest(ctx, p.files, o.picks, o.least*0.9)...)
+		o.picks = append(o.picks, p.calleesOfBest(p.files, o.picks, o.least*0.9)...)
 	}
-	o.notes = p.doubts(ctx)
+	o.notes = p.doubts()
 	if p.isMiss && p.asked.isReply {
 		o.picks = nil
 	}
@@ -200,12 +191,12 @@ func (p *plan) opening(d *draft) string {
 }
 
 // doubts returns what a reader should know of how well the need was met.
-func (p *plan) doubts(ctx context.Context) (sentences []string) {
+func (p *plan) doubts() (sentences []string) {
 	const lowConfidence = 0.3 // below it, the first file is wrong more often than right
 	isMissing := func(t *term) bool { return t.inTitle != "" && !t.isFound && asciiClasses[t.inTitle[0]] != digit }
 	if slices.ContainsFunc(p.need.terms, isMissing) { // generated and vendored code may have it
 		waste := filter(p.files, func(f *file) bool { return !f.searched && f.kinds&neverKept == 0 })
-		p.search(ctx, waste)
+		p.search(waste)
 		for _, f := range waste {
 			for _, h := range f.hits {
 				p.need.terms[h.term].isFound = true
@@ -236,7 +227,6 @@ func (p *plan) doubts(ctx context.Context) (sentences []string) {
 // notSearched names the places that a search leaves out. What grep would leave out too
 // is named only if it might explain why something was not found.
 func (p *plan) notSearched(isMissing bool) string {
-	isCode := func(name string) bool { return kindsByName(name, false, 0, kindCode) != 0 }
 	places := namesOf(p.before.entries, func(e *Entry) bool {
 		isDependency := e.Skipped == skipDefaultDir && !strings.HasPrefix(path.Base(e.Path), ".")
 		mayBeTracked := isMissing && e.Skipped == skipIgnored && e.isDir && e.kinds&(kindBuilt|kindVendor) == 0 && holdsFile(e.disk(), 1, isCode)

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 // A draft is the lines that have been taken so far.
@@ -343,26 +342,18 @@ func headingName(name string) string {
 
 var rangeEnd = lazyRegexp(`:\d+-\d+$`)
 
-// languages holds the extensions that plainly give one, each with the name that
-// fences have for it, if that is another.
-const languages = ` py=python js=javascript mjs=javascript cjs=javascript ts=typescript mts=typescript
-	rs=rust rb=ruby kt=kotlin kts=kotlin cs=csharp cc=cpp cxx=cpp hpp=cpp md=markdown yml=yaml ex=elixir
-	exs=elixir hs=haskell ps1=powershell go java c cpp php swift scala dart lua r sh sql jsx tsx vue svelte
-	zig json yaml toml xml html css scss rst diff `
-
-var languageOf = sync.OnceValue(func() map[string]string {
-	byExtension := map[string]string{}
-	for _, pair := range strings.Fields(languages) {
-		ext, language, _ := strings.Cut(pair, "=")
-		byExtension["."+ext] = cmp.Or(language, ext)
-	}
-	return byExtension
-})
+// languages holds the extensions that plainly give one, each with the name that fences have for it.
+const languages = ` .py python .js javascript .mjs javascript .cjs javascript .ts typescript .mts typescript
+	.rs rust .rb ruby .kt kotlin .kts kotlin .cs csharp .cc cpp .cxx cpp .hpp cpp .md markdown .yml yaml
+	.ex elixir .exs elixir .hs haskell .ps1 powershell .go go .java java .c c .cpp cpp .php php .swift swift
+	.scala scala .dart dart .lua lua .r r .sh sh .sql sql .jsx jsx .tsx tsx .vue vue .svelte svelte .zig zig
+	.json json .yaml yaml .toml toml .xml xml .html html .css css .scss scss .rst rst .diff diff `
 
 // fenced puts text under a heading, in more backticks than any run of them in it,
 // and in the language of the named file.
 func fenced(heading, name, text string) string {
 	fence := strings.Repeat("`", max(longestBackticks(text)+1, 3))
-	language := languageOf()[strings.ToLower(path.Ext(name))]
+	_, after, _ := strings.Cut(languages, cmp.Or(strings.ToLower(path.Ext(name)), "none")+" ")
+	language := after[:skipWhile(after, 0, isAlphanumeric)]
 	return "## " + heading + "\n" + fence + language + "\n" + endLine(text) + fence + "\n\n"
 }

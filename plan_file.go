@@ -141,6 +141,7 @@ const (
 	noMatch      = "files with no match"
 	weakMatch    = "files that barely match"
 	weakerMatch  = "weaker matches"
+	partly       = ", in part" // of a tier
 )
 
 // leaveOut returns the files that stay, and gives the others a reason.
@@ -184,6 +185,7 @@ var treeSizes = []treeSize{
 
 // A planner holds the files of one plan, and reads them.
 type planner struct {
+	ctx     context.Context
 	est     Estimator
 	budget  int64
 	need    *need // nil if there is none
@@ -222,8 +224,6 @@ type digest struct {
 	fingerprint uint64 // the same for equal texts, and much quicker than SHA-256
 	sha256      string // only if it was asked for
 }
-
-var fingerprintSeed = maphash.MakeSeed()
 
 // watch returns a function that takes the chunks of a text, and hands on its pieces.
 func (d *digest) watch(name string, wantSHA bool, use func(piece []byte, last bool)) func(*input) {
@@ -310,10 +310,10 @@ func (p *planner) searchIn(f *file, piece []byte) {
 }
 
 // search gives hits to files that the scan did not search.
-func (p *planner) search(ctx context.Context, files []*file) {
-	inParallel(ctx, 0, filter(files, func(f *file) bool { return !f.searched }), func(f *file) {
+func (p *planner) search(files []*file) {
+	inParallel(p.ctx, 0, filter(files, func(f *file) bool { return !f.searched }), func(f *file) {
 		f.searched = true
-		f.reread(ctx, inPieces(f.Path, func(piece []byte, _ bool) { p.searchIn(f, searchable(f, piece)) }))
+		p.reread(f, inPieces(f.Path, func(piece []byte, _ bool) { p.searchIn(f, searchable(f, piece)) }))
 	})
 }
 
@@ -348,11 +348,11 @@ func (f *file) accept(r *reading, now digest) {
 }
 
 // read gives the files their texts, and returns those that may be handed on.
-func (p *planner) read(ctx context.Context, files []*file) []*file {
-	inParallel(ctx, 0, filter(files, func(f *file) bool { return f.text == nil }), func(f *file) {
+func (p *planner) read(files []*file) []*file {
+	inParallel(p.ctx, 0, filter(files, func(f *file) bool { return f.text == nil }), func(f *file) {
 		var now digest
 		r := p.newReading(f)
-		if !f.reread(ctx, now.watch(f.Path, true, r.add)) {
+		if !p.reread(f, now.watch(f.Path, true, r.add)) {
 			return
 		}
 		f.accept(r, now)
@@ -370,27 +370,27 @@ func (p *planner) exposesSecret(f *file) bool {
 	return f.isSecret || f.holdsSecret && !(p.forText && f.isMaskable)
 }
 
-func (p *planner) mayHandOn(ctx context.Context, f *file) bool {
-	p.check(ctx, f)
+func (p *planner) mayHandOn(f *file) bool {
+	p.check(f)
 	return !p.isPrivate(f)
 }
 
 // check searches files for secrets. Only those that are about to be handed on need it.
-func (p *planner) check(ctx context.Context, files ...*file) {
+func (p *planner) check(files ...*file) {
 	if p.forText {
-		p.read(ctx, files)
+		p.read(files)
 	}
-	inParallel(ctx, 0, filter(files, func(f *file) bool { return !f.checked }), func(f *file) {
+	inParallel(p.ctx, 0, filter(files, func(f *file) bool { return !f.checked }), func(f *file) {
 		var now digest
 		r := p.newReading(f)
-		if f.reread(ctx, now.watch(f.Path, false, func(piece []byte, _ bool) { r.masked(string(piece)) })) {
+		if p.reread(f, now.watch(f.Path, false, func(piece []byte, _ bool) { r.masked(string(piece)) })) {
 			f.checked, f.holdsSecret, f.changed = true, r.holdsSecret, now.fingerprint != f.fingerprint
 		}
 	})
 }
 
 // reread shows a file's chunks again, and reports whether it could be read to its end.
-func (f *file) reread(ctx context.Context, use func(*input)) bool {
+func (p *planner) reread(f *file, use func(*input)) bool {
 	opened, err := f.open()
 	if err == nil {
 		defer opened.Close()
@@ -399,7 +399,7 @@ func (f *file) reread(ctx context.Context, use func(*input)) bool {
 				return errChanged
 			}
 			use(in)
-			return ctx.Err()
+			return p.ctx.Err()
 		})
 	}
 	f.changed = f.changed || err != nil

@@ -5,7 +5,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -22,7 +21,7 @@ type exactAnswer struct {
 }
 
 // answer returns false if the need turns out to be a question, or if nothing is found.
-func (p *planner) answer(ctx context.Context, files []*file) (o offer, ok bool) {
+func (p *planner) answer(files []*file) (o offer, ok bool) {
 	l := p.need.lookup
 	a := &exactAnswer{planner: p, scale: int(min(max(p.budget/4000, 1), 1000)), offer: offer{least: restWorth * 2}}
 	a.files = slices.SortedStableFunc(slices.Values(files), func(a, b *file) int { return standing(a) - standing(b) })
@@ -32,18 +31,18 @@ func (p *planner) answer(ctx context.Context, files []*file) (o offer, ok bool) 
 	})
 	switch {
 	case named != nil:
-		for _, f := range p.read(ctx, named) {
+		for _, f := range p.read(named) {
 			a.picks = append(a.picks, f.text.atPlaces(f.places, placeWorth)...)
 			if last := f.places[len(f.places)-1]; last.first > f.text.length {
 				a.notes = append(a.notes, fmt.Sprintf("%s has only %s.", f.text.name, plural(f.text.length, "line")))
 			}
 		}
 	case whole != nil:
-		for _, f := range p.read(ctx, first(whole, 12)) {
+		for _, f := range p.read(first(whole, 12)) {
 			a.picks = slices.Concat(a.picks, []pick{f.text.pickOf(f.text.all(), namedWorth)}, ownPicks(f.text, nil, nil))
 		}
 	default:
-		return a.offer, a.addNames(ctx) || a.addLiteral(ctx)
+		return a.offer, a.addNames() || a.addLiteral()
 	}
 	return a.offer, true
 }
@@ -70,14 +69,14 @@ func (a *exactAnswer) holders(needles ...int) []*file {
 
 // definitionsOf returns the best kind that there is of a needle's: source before tests,
 // and functions and types before values.
-func (p *planner) definitionsOf(ctx context.Context, files []*file, needle int, n name) (defs []definition) {
+func (p *planner) definitionsOf(files []*file, needle int, n name) (defs []definition) {
 	const mostRead = 60
 	files = filter(files, func(f *file) bool { return f.found != nil && f.found[needle].lines > 0 })
 	slices.SortStableFunc(files, func(a, b *file) int {
 		return cmp.Or(qualifies(b.Path, n)-qualifies(a.Path, n), b.found[needle].sign-a.found[needle].sign)
 	})
 	best := math.MaxInt
-	for _, f := range p.read(ctx, first(files, mostRead)) {
+	for _, f := range p.read(first(files, mostRead)) {
 		for _, d := range filter(f.text.defs, func(d def) bool { return d.name == n.word && f.text.format != proseFormat }) {
 			grade := gradeOf(definition{f, d}, n)
 			if grade < best {
@@ -125,14 +124,14 @@ func gradeOf(d definition, n name) (grade int) {
 const unqualified = 300
 
 // addNames has each definition whole, and then the uses.
-func (a *exactAnswer) addNames(ctx context.Context) bool {
+func (a *exactAnswer) addNames() bool {
 	const mostDefiners, largeClass = 3, 60
 	l := a.need.lookup
 	var defs []definition
 	var needles []int
 	var words, missing []string
 	for i, n := range l.names {
-		own := a.definitionsOf(ctx, a.files, 3*i, n)
+		own := a.definitionsOf(a.files, 3*i, n)
 		isDefined := own != nil && standing(own[0].file) == 0 && own[0].role != declarer
 		switch {
 		case n.isPlain && (!isDefined || len(slices.CompactFunc(slices.Clone(own), func(a, b definition) bool { return a.file == b.file })) > mostDefiners),
@@ -141,7 +140,7 @@ func (a *exactAnswer) addNames(ctx context.Context) bool {
 		case n.qualifier != "" && len(l.names) == 1 && (own == nil || gradeOf(own[0], n) >= unqualified) && a.holders(len(l.needles)-1) != nil:
 			return false // such as a setting with dots in its name
 		case own == nil:
-			own = a.fileNamed(ctx, 3*i, n)
+			own = a.fileNamed(3*i, n)
 		}
 		if own == nil && a.holders(3*i, 3*i+2) == nil {
 			missing = append(missing, n.word)
@@ -156,10 +155,10 @@ func (a *exactAnswer) addNames(ctx context.Context) bool {
 	files := a.holders(needles...)
 	listed := files
 	// If other classes have the method too, a file that never names this one likely means theirs.
-	if len(l.names) == 1 && l.names[0].qualifier != "" && len(a.definitionsOf(ctx, files, 0, name{word: l.names[0].word})) > len(defs) {
+	if len(l.names) == 1 && l.names[0].qualifier != "" && len(a.definitionsOf(files, 0, name{word: l.names[0].word})) > len(defs) {
 		listed = filter(files, func(f *file) bool { return f.found[1].lines > 0 || defs != nil && f == defs[0].file })
 	}
-	uses := a.addLines(ctx, files, listed, needles, "Uses of "+strings.Join(words, ", "))
+	uses := a.addLines(files, listed, needles, "Uses of "+strings.Join(words, ", "))
 	if defs == nil && uses == nil {
 		a.offer = offer{least: a.least}
 		return false
@@ -175,8 +174,8 @@ func foundNowhere(words []string) string {
 }
 
 // fileNamed takes a file that never says its own name, such as a component, for its definition.
-func (a *exactAnswer) fileNamed(ctx context.Context, needle int, n name) (defs []definition) {
-	for _, f := range a.read(ctx, first(filter(a.files, func(f *file) bool {
+func (a *exactAnswer) fileNamed(needle int, n name) (defs []definition) {
+	for _, f := range a.read(first(filter(a.files, func(f *file) bool {
 		stem := stemOfPath(f.Path)
 		return standing(f) == 0 && (stem == n.word || stem == kebab(n.word)) && (f.found == nil || f.found[needle].lines == 0)
 	}), 12)) {
@@ -209,7 +208,7 @@ func (a *exactAnswer) addDefinitions(defs []definition) {
 
 // addLiteral has the lines of some text, and the function if there are one or two. A phrase
 // that is not in quotes has to stand in just a few lines of code.
-func (a *exactAnswer) addLiteral(ctx context.Context) bool {
+func (a *exactAnswer) addLiteral() bool {
 	const few = 8
 	l := a.need.lookup
 	needle := len(l.needles) - 1
@@ -219,7 +218,7 @@ func (a *exactAnswer) addLiteral(ctx context.Context) bool {
 		return false
 	}
 	a.offer = offer{least: a.least}
-	lines := a.addLines(ctx, files, files, []int{needle}, "Lines with "+strconv.Quote(shorten(l.literal, 60)))
+	lines := a.addLines(files, files, []int{needle}, "Lines with "+strconv.Quote(shorten(l.literal, 60)))
 	inCode := filter(lines, func(u use) bool { return u.standing == 0 && !isComment(u.trimmed()) })
 	if isPhrase && (inCode == nil || len(lines) > few) {
 		return false
@@ -281,13 +280,13 @@ func usesIn(f *file, needles []needle) (uses []use) {
 
 // addLines lists the lines that have some needles: many from source and a few others, each
 // file's first before any second. All the rest are counted.
-func (a *exactAnswer) addLines(ctx context.Context, files, toList []*file, indexes []int, title string) (uses []use) {
+func (a *exactAnswer) addLines(files, toList []*file, indexes []int, title string) (uses []use) {
 	const fromSource, fromOthers = 40, 4
 	var needles []needle
 	for _, i := range indexes {
 		needles = append(needles, a.need.lookup.needles[i])
 	}
-	a.read(ctx, first(toList, (fromSource+fromOthers)*a.scale))
+	a.read(first(toList, (fromSource+fromOthers)*a.scale))
 	byFile := map[*file][]use{}
 	for _, f := range filter(files, func(f *file) bool { return f.text != nil }) {
 		byFile[f] = usesIn(f, needles)

@@ -8,10 +8,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"hash/maphash"
 	"math"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // cleanLog leaves of each line what a terminal would show in the end, less its time
@@ -43,20 +43,23 @@ func cleanLog(body string) (clean string, red map[int]bool) {
 
 // messageOf returns what a line of JSON has to say, on one line, or "" if it has no message.
 func messageOf(line string) (message string, isEvent bool) {
-	var event struct{ Level, Severity, Caller, Msg, Message, Output, Log, Error, Err, Exception, Stack, Exc_info json.RawMessage }
+	var event map[string]json.RawMessage
 	if !strings.HasPrefix(line, `{"`) || json.Unmarshal([]byte(line), &event) != nil {
 		return "", false
 	}
-	if slices.Concat(event.Msg, event.Message, event.Output, event.Log) == nil {
-		return "", true
-	}
-	for _, raw := range []json.RawMessage{event.Level, event.Severity, event.Caller, event.Msg, event.Message, event.Output,
-		event.Log, event.Error, event.Err, event.Exception, event.Stack, event.Exc_info} {
+	values := map[string]string{}
+	for key, raw := range event {
 		value := strings.TrimPrefix(string(raw), "null")
 		json.Unmarshal(raw, &value) // what is no string stays as it is written
-		message += prefixed(" ", strings.TrimRight(value, "\n"))
+		values[strings.ToLower(key)] = prefixed(" ", strings.TrimRight(value, "\n"))
 	}
-	return strings.ReplaceAll(strings.TrimPrefix(message, " "), "\n", " ⏎ "), true
+	if values["msg"]+values["message"]+values["output"]+values["log"] == "" {
+		return "", true
+	}
+	for key := range strings.FieldsSeq("level severity caller msg message output log error err exception stack exc_info") {
+		message += values[key]
+	}
+	return strings.ReplaceAll(message[1:], "\n", " ⏎ "), true
 }
 
 var timeStamp = lazyRegexp(`^\x{FEFF}?\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?` +
@@ -72,10 +75,13 @@ func withoutStamp(line string) string {
 }
 
 // A usualNumber is the value that most lines of a shape have at one place.
-type usualNumber struct{ value, same, other int32 }
+type usualNumber struct {
+	value       string
+	same, other int32
+}
 
 // add counts a value, and reports whether it breaks a run of nearly equal ones.
-func (u *usualNumber) add(value int32) (isRare bool) {
+func (u *usualNumber) add(value string) (isRare bool) {
 	switch {
 	case value == u.value:
 		u.same++
@@ -96,9 +102,9 @@ func markLog(lines []line) {
 	const longestPass = 4 // lines, with those that announce it
 	usual := map[uint64]*[4]usualNumber{}
 	var shape uint64
-	var numbers []int32
+	var numbers []string
 	var fault float32
-	isPass, lastPass, room := false, -longestPass-1, make([]int32, 0, 4)
+	isPass, lastPass, room := false, -longestPass-1, make([]string, 0, 4)
 	for i := range lines {
 		l := &lines[i]
 		if i == 0 || l.text != lines[i-1].text { // a program that loops prints millions
@@ -111,7 +117,7 @@ func markLog(lines []line) {
 		}
 		for k, value := range numbers {
 			if usual[shape][k].add(value) {
-				l.shape, l.fault = shape+1+uint64(value)<<8+uint64(k), max(l.fault, rareValue)
+				l.shape, l.fault = shape+maphash.String(fingerprintSeed, value), max(l.fault, rareValue)
 				break
 			}
 		}
@@ -161,11 +167,7 @@ func heated(lines []line, matchOf func(string) float64) []logLine {
 		counts[l.shape] += 1 + l.copies
 		l.heat = (float64(l.fault)*(0.02+float64(l.index)/float64(spanOf(lines).last)) + 3*l.match/cmp.Or(best, 1)) / l.fromEnd
 	}
-	// What lies beyond a test that passed is about another test.
 	spread := func(from, to *logLine, share float64) {
-		if to.isPass {
-			share *= 0.3
-		}
 		if from.end+1 == to.index || to.end+1 == from.index {
 			to.heat = max(to.heat, from.heat*share)
 		}
@@ -192,7 +194,7 @@ func (t *text) logPicks(s span, matchOf func(string) float64) (picks []pick) {
 	const endLines, fading = 200, 0.97 // the end gives heat too, which fades upwards
 	const longLine = 200               // bytes; a longer line has to be hotter
 	const mostErrors, errorHeat = 100, 1.2
-	log, end := heated(t.in(s), matchOf), 1.0
+	log := heated(t.in(s), matchOf)
 	hasFailed := slices.ContainsFunc(log, func(l logLine) bool { return l.fault == 1 })
 	errors := map[string]bool{}
 	for i, l := range slices.Backward(log) {
@@ -201,10 +203,7 @@ func (t *text) logPicks(s span, matchOf func(string) float64) (picks []pick) {
 			continue
 		}
 		if after := len(log) - 1 - i; after < endLines && s.last-l.index < 2*endLines {
-			if l.isPass {
-				end *= 0.55
-			}
-			heat += end * math.Pow(fading, float64(after)) / math.Pow(l.fromEnd, 0.7)
+			heat += math.Pow(fading, float64(after)) / math.Pow(l.fromEnd, 0.7)
 		}
 		if heat >= coldest && l.match == 0 {
 			heat /= math.Pow(l.fromEnd, 0.3) * math.Sqrt(max(float64(len(l.text))/longLine, 1))
@@ -263,11 +262,9 @@ func (t *text) folded(runs [][]line) string {
 }
 
 // faultWords are in lower case. Those of two words are written as one.
-var faultWords = sync.OnceValue(func() map[string]bool {
-	return setOf(`error errors err fail fails failed failing failure failures fatal panic panicked exception
+var faultWords = setOf(`error errors err fail fails failed failing failure failures fatal panic panicked exception
 		traceback assert assertion expected unexpected cannot unable denied refused undefined invalid missing
 		killed aborted fault crashed deadlock notfound notok nosuch timedout couldnot causedby`)
-})
 
 // verdictOf reports whether a line tells of a fault, or of a pass.
 func verdictOf(line string) (fault float32, isPass bool) {
@@ -281,14 +278,14 @@ func verdictOf(line string) (fault float32, isPass bool) {
 		return 1, false
 	}
 	var room [64]byte
-	words, previous := faultWords(), ""
+	previous := ""
 	for start, end := range wordsIn(line, isPathByte) {
 		word := line[start:end]
 		isFault := strings.HasSuffix(word, "Error") || strings.HasSuffix(word, "Exception")
 		isFault = isFault && (end == len(line) || line[end] == ':')
 		if len(word) < 12 && len(previous) < 32 && !isFault {
 			both := appendLower(appendLower(room[:0], previous), word)
-			isFault = (words[string(both[len(previous):])] || words[string(both)]) && !isInPath(line, start, end)
+			isFault = (faultWords[string(both[len(previous):])] || faultWords[string(both)]) && !isInPath(line, start, end)
 		}
 		if isFault && !isDenied(previous, line[end:]) {
 			return 1, false
@@ -320,12 +317,12 @@ func isDenied(previous, rest string) bool {
 		emptyValue().MatchString(rest[:min(len(rest), 16)])
 }
 
-const timeWords = " Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun AM PM "
+var timeWords = setOf("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun AM PM")
 
 // addShape hashes text without its blanks, and with one mark for each number, time
 // or hexadecimal id, such as 12.5, Mar  3 09:15:00 and 9f-3e. It fills numbers, as
 // far as it has room, with the short ones that stand alone, as a status does.
-func addShape(hash uint64, text string, numbers []int32) (uint64, []int32) {
+func addShape(hash uint64, text string, numbers []string) (uint64, []string) {
 	const prime = 1099511628211 // FNV's
 	const joiners = ".,:/-"
 	inNumber := false
@@ -333,49 +330,33 @@ func addShape(hash uint64, text string, numbers []int32) (uint64, []int32) {
 		end := max(skipWhile(text, i, isAlphanumeric), i+1)
 		word := text[i:end]
 		standsAlone := i > 0 && strings.IndexByte(` ="`, text[i-1]) >= 0 || i > 1 && text[i-2:i] == `":`
-		if standsAlone && len(numbers) < cap(numbers) && (end == len(text) || strings.IndexByte(".:/-", text[end]) < 0) {
-			numbers = appendNumber(numbers, word)
+		if standsAlone && len(word) <= 3 && len(numbers) < cap(numbers) && skipWhile(word, 0, isDigit) == len(word) &&
+			(end == len(text) || !isOneOf(text[end], ".:/-")) {
+			numbers = append(numbers, word)
 		}
 		if isVarying(word) {
 			word = "0"
 		}
 		for _, b := range []byte(word) {
-			isDigit := asciiClasses[b] == digit
-			if b <= ' ' || inNumber && (isDigit || strings.IndexByte(joiners, b) >= 0) {
+			if b <= ' ' || inNumber && (isDigit(b) || strings.IndexByte(joiners, b) >= 0) {
 				continue
 			}
-			if isDigit {
+			if isDigit(b) {
 				b = '0'
 			}
 			hash = (hash ^ uint64(b)) * prime
-			inNumber = isDigit
+			inNumber = b == '0'
 		}
 		i = end
 	}
 	return hash, numbers
 }
 
-// appendNumber adds a word if it is a number of up to three digits.
-func appendNumber(numbers []int32, word string) []int32 {
-	value := int32(0)
-	for i := range len(word) {
-		if asciiClasses[word[i]] != digit || i == 3 {
-			return numbers
-		}
-		value = 10*value + int32(word[i]-'0')
-	}
-	return append(numbers, value)
-}
-
 func isVarying(word string) bool {
-	if len(word) < 2 {
-		return false
-	}
-	if len(word) <= 3 && asciiClasses[word[0]] == upper {
-		at := strings.Index(timeWords, word)
-		return at > 0 && timeWords[at-1] == ' ' && timeWords[at+len(word)] == ' '
+	if len(word) < 2 || len(word) <= 3 && asciiClasses[word[0]] == upper {
+		return len(word) >= 2 && timeWords[word]
 	}
 	word = strings.TrimPrefix(word, "0x")
-	isHex := func(b byte) bool { return asciiClasses[b] == digit || 'a' <= b|0x20 && b|0x20 <= 'f' }
+	isHex := func(b byte) bool { return isDigit(b) || 'a' <= b|0x20 && b|0x20 <= 'f' }
 	return skipWhile(word, 0, isHex) == len(word) && (len(word) >= 8 || strings.ContainsAny(word, "0123456789"))
 }

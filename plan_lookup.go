@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // A lookup is a need that may be answered exactly.
@@ -44,9 +43,8 @@ var (
 	grepSyntax = lazyRegexp(`\\[bs<>][+*]?|\\?\(.*\) ?[:{]?$|^\^|\$$|\\?\||,`)
 	nameSyntax = lazyRegexp("^(`)?(?:[\\w$\\\\.:]*?([\\w$]+)(?:\\\\?\\.|::|#|->))?([$@]?[\\pL_][\\pL\\pN\\pM_]*[?!]?)(\\\\?\\(|`)?$")
 	// lookupFiller is how people ask for a name.
-	lookupFiller = sync.OnceValue(func() map[string]bool {
-		return setOf("who what where is are the of to and calls callers uses used usages references definition defined method const export async public static")
-	})
+	lookupFiller = setOf(`who what where is are the of to and calls callers uses used usages references
+		definition defined method const export async public static`)
 )
 
 // lookupOf returns nil for a need that can only be a question.
@@ -60,10 +58,10 @@ func lookupOf(typed string) *lookup {
 	if m := inQuotes().FindStringSubmatch(typed); m != nil {
 		l.literal, l.isQuoted, words = m[1]+m[2]+m[3], true, nil
 	}
-	isFiller := func(word string) bool { return lookupFiller()[strings.ToLower(word)] || keywords()[word] != 0 }
+	isFiller := func(word string) bool { return lookupFiller[strings.ToLower(word)] || keywords[word] != 0 }
 	said := filter(words, func(word string) bool { return !isFiller(word) || len(words) == 1 })
 	for _, word := range said {
-		if len(said) < len(words) && lookupFiller()[strings.ToLower(words[0])] {
+		if len(said) < len(words) && lookupFiller[strings.ToLower(words[0])] {
 			word = strings.TrimSuffix(word, "?")
 		}
 		m := nameSyntax().FindStringSubmatch(word)

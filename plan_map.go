@@ -5,7 +5,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"math"
@@ -18,27 +17,27 @@ import (
 
 // overview takes the files that sifting left, and all that were counted. The README, the
 // map and each tier of files have a band of worths of their own, in that order.
-func (p *planner) overview(ctx context.Context, ranked, all []*file, room int64) (picks []pick) {
+func (p *planner) overview(ranked, all []*file, room int64) (picks []pick) {
 	guides, source := inTier(ranked, guideTier), inTier(ranked, sourceTier)
 	var openings []pick
-	for _, f := range p.read(ctx, guides) {
+	for _, f := range p.read(guides) {
 		if isReadme(f.Entry) {
 			most := max(600, p.budget/16, room-sumTokens(ranked)+f.Tokens)
 			openings = append(openings, trial(p.est, readmePicks(f.text), most).picks...)
 		} else {
-			openings = append(openings, scaled(p.filePicks(ctx, []*file{f}, room/5), 0.01)...)
+			openings = append(openings, scaled(p.filePicks([]*file{f}, room/5), 0.01)...)
 		}
 	}
 	d := trial(p.est, openings, min(room, max(p.budget/5, room-sumTokens(source))))
 	picks, room = d.taken(guideWorth), room-int64(d.spent)
-	if m := p.mapOf(ctx, source, all, room); m != nil {
+	if m := p.mapOf(source, all, room); m != nil {
 		for _, run := range runsOf(m.lines) { // its counts may have made it longer than was planned
 			picks = append(picks, m.pickOf(run, guideWorth))
 		}
 		room -= p.est.tokens(joined(m.lines))
 	}
 	for tier := sourceTier; tier >= 0 && room > p.budget/10*int64(min(sourceTier-tier, 1)); tier-- {
-		own := p.filePicks(ctx, inTier(ranked, tier), room)
+		own := p.filePicks(inTier(ranked, tier), room)
 		for _, one := range own {
 			one.worth = guideWorth * (float64(tier) + one.worth) / float64(len(tiers))
 			picks = append(picks, one)
@@ -46,7 +45,7 @@ func (p *planner) overview(ctx context.Context, ranked, all []*file, room int64)
 		room -= int64(trial(p.est, own, room).spent)
 	}
 	if room > p.budget/2 { // the tree is a few files that are too large
-		for _, f := range p.read(ctx, first(ranked, 20)) {
+		for _, f := range p.read(first(ranked, 20)) {
 			picks = append(picks, scaled(ownPicks(f.text, nil, nil), restWorth)...)
 		}
 	}
@@ -143,7 +142,7 @@ func (m *treeMap) open(dir, more string) bool {
 
 // mapOf gives names up to three-quarters of the budget, the most important first. What
 // finds no room is counted in the nearest directory that does.
-func (p *planner) mapOf(ctx context.Context, source, all []*file, room int64) *text {
+func (p *planner) mapOf(source, all []*file, room int64) *text {
 	const (
 		detailCost = 20 // tokens, about
 		shortFile  = 60 // lines, of which a name says enough
@@ -162,7 +161,7 @@ func (p *planner) mapOf(ctx context.Context, source, all []*file, room int64) *t
 			}
 		}
 	}
-	for _, f := range p.read(ctx, first(filter(all, isPackageManifest), int(most/detailCost/2))) {
+	for _, f := range p.read(first(filter(all, isPackageManifest), int(most/detailCost/2))) {
 		if said := description().FindStringSubmatch(joined(f.text.lines)); said != nil && m.open(path.Dir(f.Path), clip(said[1], 120)) {
 			m.dirs[path.Dir(f.Path)] = " — " + visible(clip(said[1], 120))
 		}
@@ -175,7 +174,7 @@ func (p *planner) mapOf(ctx context.Context, source, all []*file, room int64) *t
 	if left := room - p.est.tokens(m.render(all)); sumTokens(source) > left { // or else they can be shown instead
 		m.room = float64(left / 3)
 		source = filter(source, func(f *file) bool { return m.entries[f] != "" && f.kinds&kindManifest == 0 && f.lines > shortFile })
-		for _, f := range p.read(ctx, first(source, int(min(max(left, 0)/3/detailCost, 300)))) {
+		for _, f := range p.read(first(source, int(min(max(left, 0)/3/detailCost, 300)))) {
 			if details := detailsOf(f); m.open(".", details) {
 				m.entries[f] = details
 			}
@@ -265,7 +264,7 @@ func mapName(name string) string {
 
 // filePicks are for files whole and as outlines, the earlier worth more. An outline
 // says much for little, so outlines reach further down the order than whole files.
-func (p *planner) filePicks(ctx context.Context, ranked []*file, room int64) (picks []pick) {
+func (p *planner) filePicks(ranked []*file, room int64) (picks []pick) {
 	const (
 		wholeWorth  = 1.0 / 40 // beside 1 for an outline's first lines, or for a file as small
 		smallShare  = 8        // of the room; a larger file is worth less whole
@@ -276,7 +275,7 @@ func (p *planner) filePicks(ctx context.Context, ranked []*file, room int64) (pi
 	for spent := int64(0); reach < len(ranked) && spent < room; reach++ {
 		spent += min(ranked[reach].Tokens+framing, outlineCost)
 	}
-	for i, f := range p.read(ctx, ranked[:reach]) {
+	for i, f := range p.read(ranked[:reach]) {
 		t, worth, tokens := f.text, 1/float64(2+i), p.shownTokens(f)
 		if tokens > 2*outlineCost && t.defs != nil {
 			picks = append(picks, t.outline(worth)...)

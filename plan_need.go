@@ -199,7 +199,7 @@ func (n *need) addDiff() {
 // callsIn returns the names that stand before a bracket.
 func callsIn(code string) (names []string) {
 	for start, end := range wordsIn(code, isNameByte) {
-		if strings.HasPrefix(code[end:], "(") && keywords()[code[start:end]] == 0 {
+		if strings.HasPrefix(code[end:], "(") && keywords[code[start:end]] == 0 {
 			names = append(names, code[start:end])
 		}
 	}

@@ -23,7 +23,7 @@ func hasSecretName(name string, kinds kind) bool {
 	}
 	dir, name := path.Split(name)
 	original := copyMark().ReplaceAllString(name, "$1")
-	return original != name && kindsByName(dir+original, false, 0, kindSecret) != 0
+	return original != name && kindsOfName(dir+original)&kindSecret != 0
 }
 
 // isSecretFile also judges the real path, since .kube/config is no less secret from
@@ -39,7 +39,7 @@ func isSecretFile(e *Entry) bool {
 	if !e.from.isFile {
 		real = path.Join(real, e.below())
 	}
-	return hasSecretName(real, kindsByName(real, false, 0, kindSecret|kindCode))
+	return hasSecretName(real, kindsOfName(real))
 }
 
 // kindsOfPath returns the kinds that its names give a file which is not on disk.

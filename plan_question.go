@@ -5,7 +5,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"math"
@@ -146,7 +145,7 @@ func (p *planner) callees() (picks []pick) {
 
 // calleesOfBest are for the functions that the best pick calls. They are looked for in the
 // files nearest to it, as far as that is quick.
-func (p *planner) calleesOfBest(ctx context.Context, files []*file, picks []pick, worth float64) (callees []pick) {
+func (p *planner) calleesOfBest(files []*file, picks []pick, worth float64) (callees []pick) {
 	const mostNames, mostPointers, mostBytes = 12, 3, 1 << 20
 	if len(picks) == 0 {
 		return nil
@@ -173,13 +172,13 @@ func (p *planner) calleesOfBest(ctx context.Context, files []*file, picks []pick
 		size += f.length
 		return size-f.length < mostBytes
 	})
-	inParallel(ctx, 0, files, func(f *file) {
+	inParallel(p.ctx, 0, files, func(f *file) {
 		f.found = nil
-		f.reread(ctx, func(in *input) { f.found = occurrences(f.found, needles, in.text) })
+		p.reread(f, func(in *input) { f.found = occurrences(f.found, needles, in.text) })
 	})
 	for i, n := range needles {
 		definers := filter(files, func(f *file) bool { return f.found != nil && f.found[i].sign == 2 })
-		if defs := p.definitionsOf(ctx, first(definers, mostDefiners), i, name{word: n.text}); len(defs) == 1 && defs[0].isFunction() {
+		if defs := p.definitionsOf(first(definers, mostDefiners), i, name{word: n.text}); len(defs) == 1 && defs[0].isFunction() {
 			callees = append(callees, defs[0].text.pickOf(defs[0].span, worth))
 		}
 	}

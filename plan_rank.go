@@ -6,7 +6,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"math"
 	"path"
@@ -77,10 +76,10 @@ func (p *planner) markNamed(entries []*Entry, files []*file) {
 
 // followPlaces adds to a log or a diff the names that it only points at: those of
 // the definitions that a diff changes, and those that the code at a fault calls.
-func (p *planner) followPlaces(ctx context.Context, files []*file) {
+func (p *planner) followPlaces(files []*file) {
 	const mostFiles = 200
 	files = filter(files, func(f *file) bool { return f.change != nil || f.places != nil && p.need.isOutput() })
-	for _, f := range p.read(ctx, first(files, mostFiles)) {
+	for _, f := range p.read(first(files, mostFiles)) {
 		if f.change != nil {
 			p.need.followChange(f)
 		} else {
@@ -126,15 +125,15 @@ func (f *file) defsAtPlaces() (defs []def) {
 }
 
 // rankByNeed returns the files that bear on the need, the best first, and the candidates among them.
-func (p *planner) rankByNeed(ctx context.Context, files []*file) ([]*file, []*candidate) {
+func (p *planner) rankByNeed(files []*file) ([]*file, []*candidate) {
 	const leastScore, leastProbability = 0.15, 0.01 // a file below both barely matches
-	p.search(ctx, files)
+	p.search(files)
 	var chosen []*file
 	for isSettled := false; !isSettled; {
 		scoreByHits(p.need, files)
 		slices.SortStableFunc(files, byScore)
 		chosen = chooseCandidates(filter(files, func(f *file) bool { return f.score > 0 }), p.budget)
-		p.read(ctx, chosen)
+		p.read(chosen)
 		isSettled = !p.forgetSecrets(chosen)
 	}
 	files = leaveOut(files, noMatch, func(f *file) bool { return f.score == 0 })
@@ -142,7 +141,7 @@ func (p *planner) rankByNeed(ctx context.Context, files []*file) ([]*file, []*ca
 		return nil, nil
 	}
 	best := files[0].score
-	all := p.newCandidates(ctx, p.read(ctx, chosen))
+	all := p.newCandidates(p.read(chosen))
 	setProbabilities(all)
 	slices.SortStableFunc(files, func(a, b *file) int {
 		changedFirst := cmp.Compare(oneIf(b.change != nil), oneIf(a.change != nil))
@@ -244,13 +243,13 @@ type candidate struct {
 	bestScore float64 // of all candidates
 }
 
-func (p *planner) newCandidates(ctx context.Context, files []*file) (all []*candidate) {
+func (p *planner) newCandidates(files []*file) (all []*candidate) {
 	n, definitions := p.need, map[string][]definition{}
 	p.definitions = definitions
 	for _, f := range files {
 		all = append(all, &candidate{file: f, n: n, bestScore: files[0].score})
 	}
-	inParallel(ctx, 0, all, func(c *candidate) { c.passages, c.tests = passagesOf(c.text, n, c.places), c.text.ownTests() })
+	inParallel(p.ctx, 0, all, func(c *candidate) { c.passages, c.tests = passagesOf(c.text, n, c.places), c.text.ownTests() })
 	markBundles(all)
 	for _, c := range all {
 		for _, d := range c.text.defs {
@@ -405,11 +404,11 @@ func setProbabilities(all []*candidate) {
 
 // rankByTier orders files when there is no need. Within the source, a short manifest
 // leads, since it says what the project is built with, and then come the important.
-func (p *planner) rankByTier(ctx context.Context, files []*file, fits bool) []*file {
+func (p *planner) rankByTier(files []*file, fits bool) []*file {
 	source := inTier(files, sourceTier)
 	if !fits && (p.forText || sumTokens(source)+sumTokens(inTier(files, guideTier)) > p.aim() ||
 		slices.ContainsFunc(files, (*file).isPinned)) {
-		p.scoreByImportance(ctx, source, filter(files, func(f *file) bool {
+		p.scoreByImportance(source, filter(files, func(f *file) bool {
 			return f.tier == sourceTier || f.kinds&kindCode != 0
 		}))
 		for _, f := range filter(source, func(f *file) bool { return f.kinds&kindManifest != 0 }) {
@@ -433,7 +432,7 @@ var standsForDirectory = []string{"__init__", "index", "mod"}
 
 // scoreByImportance scores source by its size, its depth, and how many files of
 // code mention its name. A name is shared among the files that have it.
-func (p *planner) scoreByImportance(ctx context.Context, source, code []*file) {
+func (p *planner) scoreByImportance(source, code []*file) {
 	type name struct {
 		files    int
 		mentions atomic.Int64
@@ -446,12 +445,12 @@ func (p *planner) scoreByImportance(ctx context.Context, source, code []*file) {
 		names[key].files++
 		mayBeName[key>>48] = true
 	}
-	inParallel(ctx, 0, code, func(f *file) {
+	inParallel(p.ctx, 0, code, func(f *file) {
 		if f.from.isStdin {
 			return
 		}
 		mentioned := map[*name]bool{}
-		f.reread(ctx, func(in *input) {
+		p.reread(f, func(in *input) {
 			eachIdentifier(in.text, func(word uint64) {
 				if !mayBeName[word>>48] {
 					return

@@ -138,7 +138,7 @@ func formatOf(name, body string, from provenance) *format {
 		}
 	}
 	switch ext := path.Ext(name); {
-	case kindsByName(name, false, 0, kindData) != 0 && (from == fromProject || ext != ".jsonl"):
+	case kindsOfName(name)&kindData != 0 && (from == fromProject || ext != ".jsonl"):
 		return dataFormat
 	case ext != "" && ext != ".txt" && ext != ".jsonl":
 		return codeFormat

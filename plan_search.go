@@ -41,9 +41,6 @@ var unaccented = sync.OnceValue(func() map[rune]rune {
 // stores names, decomposed. The vowel marks of Arabic and Hebrew are optional, as
 // accents are; those of the scripts from Devanagari on are not.
 func nextLetter(text []byte) (letter rune, size int) {
-	if text[0] < utf8.RuneSelf && (len(text) == 1 || text[1] < utf8.RuneSelf) {
-		return unicode.ToLower(rune(text[0])), 1
-	}
 	letter, size = utf8.DecodeRune(text)
 	letter = unicode.ToLower(unicode.ToUpper(letter))
 	letter = cmp.Or(unaccented()[letter], letter)
@@ -73,39 +70,40 @@ func fold(word string) string {
 	return string(letters)
 }
 
-func isWordRune(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
-}
-
 // isSpaceless includes Hangul, where particles cling to the words.
 func isSpaceless(r rune) bool {
 	return r >= 0xE00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
 		unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar) || r == 'ー'
 }
 
+// classOf puts letters that have no case with the small ones.
+func classOf(r rune) uint8 {
+	switch {
+	case r < utf8.RuneSelf:
+		return asciiClasses[r]
+	case isSpaceless(r):
+		return spaceless
+	case unicode.IsUpper(r):
+		return upper
+	case unicode.IsDigit(r):
+		return digit
+	case unicode.IsLetter(r) || unicode.IsMark(r):
+		return lower
+	}
+	return notInWord
+}
+
 // isBoundary reports whether a word can start or end at text[i], as within
 // parse_http2, parseHTTP and HTTPServer.
 func isBoundary(text []byte, i int) bool {
-	if i == 0 || i == len(text) {
-		return true
-	}
-	if a, b := text[i-1], text[i]; a|b < utf8.RuneSelf { // the same rules, for speed
-		before, here := asciiClasses[a], asciiClasses[b]
-		if before == upper && here == upper && (i+1 == len(text) || text[i+1] < utf8.RuneSelf) {
-			return i+1 < len(text) && asciiClasses[text[i+1]] == lower
-		}
-		if before != upper || here != upper {
-			return here == notInWord || here != before && (before != upper || here != lower)
-		}
-	}
-	before, _ := utf8.DecodeLastRune(text[:i])
-	here, size := utf8.DecodeRune(text[i:])
-	if unicode.IsUpper(before) && unicode.IsUpper(here) {
+	previous, _ := utf8.DecodeLastRune(text[:i])
+	next, size := utf8.DecodeRune(text[i:])
+	before, here := classOf(previous), classOf(next)
+	if before == upper && here == upper {
 		after, _ := utf8.DecodeRune(text[i+size:])
 		return unicode.IsLower(after)
 	}
-	return !isWordRune(before) || !isWordRune(here) || unicode.IsUpper(here) ||
-		unicode.IsDigit(before) != unicode.IsDigit(here) || isSpaceless(before) || isSpaceless(here)
+	return here == notInWord || here == spaceless || here != before && (before != upper || here != lower)
 }
 
 // partsOf returns the words of an identifier, folded. Scripts that are written
@@ -120,13 +118,13 @@ func partsOf(name string) (words []string) {
 			start = end
 		}
 	}
-	spaceless := func(i int) bool {
+	isLetter := func(i int) bool { // of such a script
 		return i >= 0 && i < len(parts) && strings.ContainsFunc(parts[i], isSpaceless)
 	}
 	for i, part := range parts {
-		if spaceless(i) && spaceless(i+1) {
+		if isLetter(i) && isLetter(i+1) {
 			words = append(words, part+parts[i+1])
-		} else if part != "_" && (!spaceless(i) || !spaceless(i-1)) {
+		} else if part != "_" && (!isLetter(i) || !isLetter(i-1)) {
 			words = append(words, part)
 		}
 	}

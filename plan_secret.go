@@ -35,7 +35,7 @@ func settingOf(name string, kinds kind) setting {
 	switch ext := path.Ext(name); {
 	case kinds&(kindTest|kindExample) != 0, kinds&(kindDocs|kindGuide) != 0 && ext != ".txt", samplePath().MatchString(name):
 		return inSample
-	case kindsByName("a"+ext, false, 0, kindCode) != 0 && !slices.Contains([]string{".sh", ".bash", ".zsh", ".fish"}, ext):
+	case isCode("a"+ext) && !slices.Contains([]string{".sh", ".bash", ".zsh", ".fish"}, ext):
 		return inCode
 	}
 	return inConfig
@@ -303,17 +303,11 @@ func isPlaceholder(value string) bool {
 		strings.Trim(value, value[:min(len(value), 4)]) == ""
 }
 
-// webTokensIn finds JSON web tokens: two objects in base64, and their signature.
-func webTokensIn(text string) (found []secret) {
-	for at := indexFrom(text, "eyJ", 0); at < len(text); at = indexFrom(text, "eyJ", at) {
-		start := at
-		at = skipWhile(text, at, func(b byte) bool { return isTokenByte(b) || b == '.' })
-		parts := strings.SplitN(text[start:at], ".", 3)
-		if len(parts) == 3 && strings.HasPrefix(parts[1], "ey") && looksRandom(parts[2]) {
-			found = append(found, secret{start, at})
-		}
-	}
-	return found
+// webToken is a JSON web token: two objects in base64, and their signature.
+var webToken = lazyRegexp(`(eyJ[\w-]*\.ey[\w-]*\.[\w.-]+)`)
+
+func webTokensIn(text string) []secret {
+	return filter(valuesIn(text, webToken()), func(s secret) bool { return looksRandom(strings.SplitN(text[s.start:s.end], ".", 3)[2]) })
 }
 
 // passwordsInURLs finds those of user:password@host, and a token in place of both.
@@ -595,7 +589,7 @@ var (
 // isChosen reports whether a value could be someone's password.
 func isChosen(value string) bool {
 	isSentence := strings.Contains(value, " ") || strings.Contains(value, "%20") ||
-		!strings.ContainsFunc(value, func(r rune) bool { return r < utf8.RuneSelf && isWordRune(r) })
+		!strings.ContainsFunc(value, func(r rune) bool { return r < utf8.RuneSelf && isAlphanumeric(byte(r)) })
 	return len(value) >= 5 && !isSentence && !reference().MatchString(value) &&
 		!madeUp().MatchString(value) && !hasPlaceholder(value)
 }

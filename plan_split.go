@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // sectionsIn nests them by the levels of their headings.
@@ -108,7 +107,7 @@ func (s *splitter) licenceEnd() (end int) {
 func (s *splitter) classify(i int) {
 	text := s.lines[i].trimmed()
 	part := partOf(text)
-	if word := text[:nameEnd(text, 0)]; s.hasBraces && text == word+":" && keywords()[word] != control {
+	if word := text[:nameEnd(text, 0)]; s.hasBraces && text == word+":" && keywords[word] != control {
 		part = continuation // a label, or "public:"
 	}
 	s.add(part)
@@ -213,7 +212,7 @@ func partOf(line string) int {
 	case line[0] == '#' || withoutAttributes(line) == "" || word == "template" && strings.HasSuffix(line, ">"):
 		return noteLine
 	case strings.IndexByte(")]}{.:,?|&+>=", line[0]) >= 0 && !strings.HasPrefix(line, "+ ("), strings.HasPrefix(line, "</"),
-		keywords()[word] == joiner && !strings.HasPrefix(line[len(word):], " = "):
+		keywords[word] == joiner && !strings.HasPrefix(line[len(word):], " = "):
 		return continuation
 	}
 	return statement
@@ -340,7 +339,7 @@ func (s *splitter) signature(head, end int) (signature string, body int) {
 // maxSignature is the most bytes in one. A longer line is data, or minified.
 const maxSignature = 600
 
-var keywords = sync.OnceValue(func() map[string]role {
+var keywords = func() map[string]role {
 	roles := map[string]role{}
 	for role, words := range map[role]string{
 		container: `class struct enum union interface protocol extension trait impl module mod namespace
@@ -357,7 +356,7 @@ var keywords = sync.OnceValue(func() map[string]role {
 		}
 	}
 	return roles
-})
+}()
 
 var (
 	macro = lazyRegexp(`^#(?:define\s+(\w+)|\s+define\s+([A-Z_][A-Z\d_]+)\b)`)
@@ -382,14 +381,14 @@ func definedName(signature string, hasBody bool) (name string, _ role) {
 	names, rest := leadingNames(make([]string, 0, 8), withoutAttributes(signature))
 	if len(names) > 0 {
 		name = names[len(names)-1]
-		if first := keywords()[names[0]]; first == control || first == joiner {
+		if first := keywords[names[0]]; first == control || first == joiner {
 			return "", 0
 		}
 	}
 	for k := len(names) - 2; k >= 0 && rest != ";"; k-- {
-		role := keywords()[names[k]]
+		role := keywords[names[k]]
 		// In "struct list *sort(" and "struct list x = y", the keyword only gives a type.
-		isType := k+2 < len(names) && keywords()[names[k+2]] != joiner && hasAnyPrefix(rest, "(", "=")
+		isType := k+2 < len(names) && keywords[names[k+2]] != joiner && hasAnyPrefix(rest, "(", "=")
 		switch {
 		case role == container && names[k] == "impl":
 			return name, role // the type, which comes after any trait

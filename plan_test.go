@@ -121,7 +121,8 @@ func TestCancelledPlanStops(t *testing.T) {
 	dir := tree(t, map[string]string{"a.go": "package a", "b.go": "package b"})
 	p := answer(t, "plan", dir).Plan.facts
 	cancel()
-	if got := p.read(ctx, p.files); got != nil {
+	p.ctx = ctx
+	if got := p.read(p.files); got != nil {
 		t.Errorf("%d files were read again after the call was cancelled", len(got))
 	}
 	if _, err := makePlan(ctx, scanConfig{Options: Options{Paths: []string{dir}}},

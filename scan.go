@@ -99,10 +99,9 @@ type scanConfig struct {
 
 // An inventory is what a scan found. Nothing changes it afterwards.
 type inventory struct {
-	entries   []*Entry  // in the order of a depth-first walk over sorted names
-	unmatched []string  // the exclude patterns that matched none of them
-	aliases   []*Entry  // files that were named again, perhaps through a link
-	opinions  []opinion // whole only if the total is within the budget
+	entries  []*Entry  // in the order of a depth-first walk over sorted names
+	aliases  []*Entry  // files that were named again, perhaps through a link
+	opinions []opinion // whole only if the total is within the budget
 }
 
 var defaultSkips = []string{"node_modules", "dist", "coverage", ".next", "vendor"}
@@ -130,11 +129,13 @@ func (o Options) complete() (Options, error) {
 		return o, errors.New("the budget, size limit, depth and number of rows cannot be negative")
 	case o.estimator().method() == nil:
 		return o, fmt.Errorf("unknown estimator %q: use %s", o.Estimator, estimatorChoices())
-	case !(o.Scale >= 0.1 && o.Scale <= 10):
+	case !isScale(o.Scale):
 		return o, fmt.Errorf("scale %v is out of range: use 0.1 to 10", o.Scale)
 	}
 	return o, nil
 }
+
+func isScale(scale float64) bool { return scale >= 0.1 && scale <= 10 }
 
 // dropped returns the kinds of file that the options leave out.
 func (o Options) dropped() (kinds kind) {
@@ -269,11 +270,6 @@ func scan(ctx context.Context, c scanConfig) (found inventory, err error) {
 	for _, root := range top.entries {
 		if root.err != nil {
 			s.fail(fmt.Errorf("cannot read %s: %w", escape(root.disk()), root.err))
-		}
-	}
-	for i, pattern := range c.Exclude {
-		if !s.excludes.used[i].Load() {
-			s.unmatched = append(s.unmatched, pattern)
 		}
 	}
 	return s.inventory, context.Cause(s.ctx)

@@ -92,8 +92,6 @@ type output struct {
 	fits  bool
 }
 
-var emitForms = []string{"text", "files", "ignore"}
-
 func emit(form string, section *planSection) (out output, err error) {
 	p := section.facts
 	if form == "text" {

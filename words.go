@@ -8,6 +8,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"hash/maphash"
 	"io"
 	"iter"
 	"maps"
@@ -184,6 +185,7 @@ const (
 	lower
 	upper
 	digit
+	spaceless // of a script that is written without spaces, so not in ASCII
 )
 
 var asciiClasses = func() (classes [256]uint8) {
@@ -312,3 +314,13 @@ func sorted[T any](rows []T, compare func(a, b T) int) []T {
 }
 
 func sortedKeys[K cmp.Ordered, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }
+
+func isDigit(b byte) bool { return asciiClasses[b] == digit }
+
+func isOneOf(b byte, some string) bool { return strings.IndexByte(some, b) >= 0 }
+
+// isAnyOf takes a list that has blanks between its words.
+func isAnyOf(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
+
+// fingerprintSeed is for hashes that are only compared within a run.
+var fingerprintSeed = maphash.MakeSeed()
