@@ -115,8 +115,10 @@ type skippedEntries map[string]*Entry
 
 func skippedIn(r *Report) skippedEntries {
 	skipped := skippedEntries{}
-	for _, e := range filter(r.entries, func(e *Entry) bool { return !e.isCounted() && path.Base(e.Path) != ".git" }) {
-		skipped[strings.TrimSuffix(e.Path, "/")] = e
+	for _, e := range r.entries {
+		if !e.isCounted() && path.Base(e.Path) != ".git" {
+			skipped[strings.TrimSuffix(e.Path, "/")] = e
+		}
 	}
 	return skipped
 }
@@ -152,25 +154,29 @@ func newlyUnmeasured(before, after *Report) error {
 		was[[2]string{f.Rule, f.File}] = f
 	}
 	then, now := skippedIn(before), skippedIn(after)
-	for _, f := range filter(after.Findings, func(f Finding) bool { return f.gap || f.Rule == "skipped-encoding" }) {
-		old, isOld := was[[2]string{f.Rule, f.File}]
-		name := unescape(f.File)
-		if size := bytesOf(old, then[name]); !isOld || size > 0 && bytesOf(f, now[name]) > size {
-			return fmt.Errorf("%s is new or has grown, and is not measured: %s. %s", f.File, f.Message, cmp.Or(f.advice, wayOn))
+	for _, f := range after.Findings {
+		if f.gap || f.Rule == "skipped-encoding" {
+			old, isOld := was[[2]string{f.Rule, f.File}]
+			name := unescape(f.File)
+			if size := bytesOf(old, then[name]); !isOld || size > 0 && bytesOf(f, now[name]) > size {
+				return fmt.Errorf("%s is new or has grown, and is not measured: %s. %s", f.File, f.Message, cmp.Or(f.advice, wayOn))
+			}
 		}
 	}
 	// With no list, only the counts can show that text has become something else.
 	if before.entries != nil || before.Counts.Files <= len(before.Counts.Top) {
 		return nil
 	}
-	for _, e := range filter(after.entries, func(e *Entry) bool { return !e.isCounted() }) {
-		count, extension := after.Counts.Skipped[e.Skipped], find(before.Counts.Extensions, func(g Group) bool { return g.Path == e.extension() })
-		if e.Skipped == skipBinary {
-			count += after.Counts.Skipped[skipEncoding] // as JSON sums them
-		}
-		mayHide := slices.Contains([]string{skipBinary, skipIgnored, skipGenerated, skipVendor, skipExcluded}, e.Skipped) && (e.isDir || extension.Files > 0)
-		if mayHide && count > before.Counts.Skipped[e.Skipped] {
-			return fmt.Errorf("%s is skipped as %s, and the baseline may have counted it. Save the baseline with --list", escape(e.Path), e.Skipped)
+	for _, e := range after.entries {
+		if !e.isCounted() {
+			count, extension := after.Counts.Skipped[e.Skipped], find(before.Counts.Extensions, func(g Group) bool { return g.Path == e.extension() })
+			if e.Skipped == skipBinary {
+				count += after.Counts.Skipped[skipEncoding] // as JSON sums them
+			}
+			mayHide := slices.Contains([]string{skipBinary, skipIgnored, skipGenerated, skipVendor, skipExcluded}, e.Skipped) && (e.isDir || extension.Files > 0)
+			if mayHide && count > before.Counts.Skipped[e.Skipped] {
+				return fmt.Errorf("%s is skipped as %s, and the baseline may have counted it. Save the baseline with --list", escape(e.Path), e.Skipped)
+			}
 		}
 	}
 	return nil

@@ -207,19 +207,21 @@ func ignorePatterns(entries []*Entry) (patterns []string) {
 		}
 	}
 	previous := ""
-	for _, e := range filter(entries, func(e *Entry) bool { return !e.isCounted() }) {
-		name := e.Path
-		if e.isDir {
-			name = e.inside()
-		}
-		// Nothing is known of what lies above a target, so nothing folds there.
-		end := len(e.from.shown)
-		for end < len(name) && (end == len(e.from.shown) || name[end-1] != '/' || mixed[name[:end]]) {
-			end++
-		}
-		if patterns == nil || name[:end] != previous {
-			previous = name[:end]
-			patterns = append(patterns, quotePattern("/"+strings.TrimPrefix(previous, "/")))
+	for _, e := range entries {
+		if !e.isCounted() {
+			name := e.Path
+			if e.isDir {
+				name = e.inside()
+			}
+			// Nothing is known of what lies above a target, so nothing folds there.
+			end := len(e.from.shown)
+			for end < len(name) && (end == len(e.from.shown) || name[end-1] != '/' || mixed[name[:end]]) {
+				end++
+			}
+			if patterns == nil || name[:end] != previous {
+				previous = name[:end]
+				patterns = append(patterns, quotePattern("/"+strings.TrimPrefix(previous, "/")))
+			}
 		}
 	}
 	return patterns
@@ -229,7 +231,7 @@ func worstFirst(findings []Finding) []Finding {
 	severity := func(f Finding) int {
 		return slices.Index([]string{"high", "medium", "low", "info"}, f.Severity)
 	}
-	return slices.SortedStableFunc(slices.Values(findings), func(a, b Finding) int {
+	return sorted(findings, func(a, b Finding) int {
 		return cmp.Or(severity(a)-severity(b), cmp.Compare(b.tokens, a.tokens))
 	})
 }

@@ -20,7 +20,7 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	c.Estimator = cmp.Or(c.Estimator, EstimatorApprox)
 	if c.MaxBytes == 0 { // source is searched whatever its size, and a notebook's is mostly outputs
 		c.isUnlimited = func(e *Entry) bool {
-			return isTarget(e) || isNotebook(e.Path) && e.Bytes < notebookSize || asked.text && asked.need != nil && e.kinds&kindCode != 0
+			return isTarget(e) || isNotebook(e.Path) && e.Bytes < notebookSize || asked.text && asked.need != nil && e.is(kindCode)
 		}
 	}
 	o, err := c.complete()
@@ -208,18 +208,18 @@ func (p *plan) reportKept(o Options) *Report {
 // that only happens to be called dist, coverage or vendor.
 func mayBeSource(e *Entry) bool {
 	name := path.Base(e.Path)
-	if !e.isDir || !slices.Contains(defaultSkips, name) || e.Skipped == skipExcluded || e.kinds&(kindIgnored|kindCopy|kindBuilt) != 0 ||
+	if !e.isDir || !slices.Contains(defaultSkips, name) || e.Skipped == skipExcluded || e.is(kindIgnored|kindCopy|kindBuilt) ||
 		name == "node_modules" || name[0] == '.' {
 		return false
 	}
-	inRoot := e.kinds&kindInRoot != 0
+	inRoot := e.is(kindInRoot)
 	levels := 3
 	if name == "vendor" && !inRoot {
 		levels = 1 // a package manager keeps its code further down
 	}
 	isWritten := func(file string) bool {
 		// Bundlers and coverage tools write these.
-		mayBeMade := slices.Contains([]string{".js", ".mjs", ".cjs"}, path.Ext(file)) && !inRoot ||
+		mayBeMade := isAnyOf(path.Ext(file), ".js .mjs .cjs") && !inRoot ||
 			file == "autoload.php"
 		return isCode(file) && !mayBeMade
 	}

@@ -63,17 +63,19 @@ func (p *plan) pin() error {
 				pattern, escape(matches[0].Path), matches[0].Skipped)
 		}
 		literal := one.first.isLiteral()
-		allIgnored := !slices.ContainsFunc(counted, func(e *Entry) bool { return e.kinds&neverKept == 0 })
-		for _, e := range filter(matches, func(e *Entry) bool { return e.isCoveredBy(all) }) {
-			isPrivate := e.kinds&neverKept != 0 && !(literal && allIgnored) ||
-				e.isCounted() && !p.mayHandOn(p.records[e])
-			switch {
-			case isPrivate && !(literal && one.matches(e.Path, e.from.above, false)):
-			case isUnmeasured(e):
-				return fmt.Errorf("the keep pattern %q cannot be met: %s is skipped as %s",
-					pattern, escape(e.Path), e.Skipped)
-			case e.isCounted():
-				p.records[e].keep = keepWhole
+		allIgnored := !slices.ContainsFunc(counted, func(e *Entry) bool { return !e.is(neverKept) })
+		for _, e := range matches {
+			if e.isCoveredBy(all) {
+				isPrivate := e.is(neverKept) && !(literal && allIgnored) ||
+					e.isCounted() && !p.mayHandOn(p.records[e])
+				switch {
+				case isPrivate && !(literal && one.matches(e.Path, e.from.above, false)):
+				case isUnmeasured(e):
+					return fmt.Errorf("the keep pattern %q cannot be met: %s is skipped as %s",
+						pattern, escape(e.Path), e.Skipped)
+				case e.isCounted():
+					p.records[e].keep = keepWhole
+				}
 			}
 		}
 	}
@@ -86,17 +88,19 @@ func (p *plan) sift() (files []*file, fits bool) {
 	files = p.dropPrivate()
 	room := p.budget
 	canAllStay := func() bool { return p.need == nil && p.cost(files) <= room }
-	for _, w := range filter(waste, func(w tier) bool { return w.kind&neverKept == 0 }) {
-		if canAllStay() {
-			return files, true
-		}
-		room = p.aim()
-		// If that is all there is, it is what the user came to read.
-		if slices.ContainsFunc(files, func(f *file) bool { return f.Tokens > 0 && (f.isPinned() || f.kinds&w.kind == 0) }) {
-			files = leaveOut(files, w.what, func(f *file) bool {
-				isWanted := f.tier == guideTier && f.depth == 0 || f.share == 1
-				return f.kinds&w.kind != 0 && !isWanted
-			})
+	for _, w := range waste {
+		if w.kind&neverKept == 0 {
+			if canAllStay() {
+				return files, true
+			}
+			room = p.aim()
+			// If that is all there is, it is what the user came to read.
+			if slices.ContainsFunc(files, func(f *file) bool { return f.Tokens > 0 && (f.isPinned() || !f.is(w.kind)) }) {
+				files = leaveOut(files, w.what, func(f *file) bool {
+					isWanted := f.tier == guideTier && f.depth == 0 || f.share == 1
+					return f.is(w.kind) && !isWanted
+				})
+			}
 		}
 	}
 	if !canAllStay() {
@@ -172,10 +176,10 @@ func (p *plan) list(fits bool) {
 	if sumTokens(filter(p.ranked, (*file).isKept)) == 0 {
 		// Any file is better than none: the best that fits the budget, or else the best
 		// of all, to be read in ranges.
-		upTo := func(room int64) func(*file) bool {
+		within := func(room int64) func(*file) bool {
 			return func(f *file) bool { return f.Tokens > 0 && f.Tokens <= room && p.mayHandOn(f) }
 		}
-		if best := cmp.Or(find(order, upTo(p.budget)), find(order, upTo(math.MaxInt64))); best != nil {
+		if best := cmp.Or(find(order, within(p.budget)), find(order, within(math.MaxInt64))); best != nil {
 			best.step = ""
 		}
 	}

@@ -150,8 +150,10 @@ func (p *plan) write(d *draft, o offer, closing int64) {
 	if p.need != nil && p.need.task.isMasked {
 		p.masked = []string{"the need"}
 	}
-	for _, t := range filter(d.texts, func(t *text) bool { return t.isMasked && t.sha256 != "" }) {
-		p.masked = append(p.masked, t.name)
+	for _, t := range d.texts {
+		if t.isMasked && t.sha256 != "" {
+			p.masked = append(p.masked, t.name)
+		}
 	}
 	p.text = p.opening(d) + d.markdown()
 	if p.need != nil {
@@ -195,7 +197,7 @@ func (p *plan) doubts() (sentences []string) {
 	const lowConfidence = 0.3 // below it, the first file is wrong more often than right
 	isMissing := func(t *term) bool { return t.inTitle != "" && !t.isFound && asciiClasses[t.inTitle[0]] != digit }
 	if slices.ContainsFunc(p.need.terms, isMissing) { // generated and vendored code may have it
-		waste := filter(p.files, func(f *file) bool { return !f.searched && f.kinds&neverKept == 0 })
+		waste := filter(p.files, func(f *file) bool { return !f.searched && !f.is(neverKept) })
 		p.search(waste)
 		for _, f := range waste {
 			for _, h := range f.hits {
@@ -229,7 +231,7 @@ func (p *plan) doubts() (sentences []string) {
 func (p *plan) notSearched(isMissing bool) string {
 	places := namesOf(p.before.entries, func(e *Entry) bool {
 		isDependency := e.Skipped == skipDefaultDir && !strings.HasPrefix(path.Base(e.Path), ".")
-		mayBeTracked := isMissing && e.Skipped == skipIgnored && e.isDir && e.kinds&(kindBuilt|kindVendor) == 0 && holdsFile(e.disk(), 1, isCode)
+		mayBeTracked := isMissing && e.Skipped == skipIgnored && e.isDir && !e.is(kindBuilt|kindVendor) && holdsFile(e.disk(), 1, isCode)
 		return isUnmeasured(e) || e.Skipped == skipEncoding || isDependency || mayBeTracked
 	})
 	list := joinFirst(places, 5)

@@ -34,7 +34,7 @@ func changesIn(lines []line) (changes []*fileDiff) {
 		case inHeader && !strings.HasPrefix(text, "diff -") && (fileHeader().MatchString(text) || headerDetail().MatchString(text)):
 			c.addHeader(text, l.index)
 		case isOld || hasAnyPrefix(text, "diff -", "Index: ", "Binary files ") && fileHeader().MatchString(text):
-			c = &fileDiff{header: span{l.index, l.index}}
+			c = &fileDiff{header: l.at()}
 			c.addHeader(text, l.index)
 			changes = append(changes, c)
 		}
@@ -55,7 +55,7 @@ func (c *fileDiff) addHunk(lines []line) (size int) {
 		if lines[size].isRest || sign == '\\' {
 			continue
 		}
-		if oldLeft <= 0 && newLeft <= 0 || strings.IndexByte(" +-\r\n", sign) < 0 {
+		if oldLeft <= 0 && newLeft <= 0 || !isOneOf(sign, " +-\r\n") {
 			break
 		}
 		switch sign {
@@ -150,14 +150,14 @@ func (t *text) diffPicks(matchOf func(string) float64) (picks []pick) {
 		}
 		for _, run := range runsOf(lines) {
 			messages++ // it says why, but a long series has many
-			picks = append(picks, pick{text: t, span: run, worth: 0.5 / math.Sqrt(messages)})
+			picks = append(picks, t.pickOf(run, 0.5/math.Sqrt(messages)))
 		}
 	}
 	for _, c := range t.changes {
 		addMessage(c.header.first)
 		next = c.header.last + 1
 		if c.hunks == nil {
-			picks = append(picks, pick{text: t, span: c.header, worth: c.worth() / 2})
+			picks = append(picks, t.pickOf(c.header, c.worth()/2))
 		}
 		for _, h := range c.hunks {
 			next = h.last + 1
@@ -186,7 +186,7 @@ func (t *text) hunks(runs [][]line, room int) string {
 	shown := &text{lines: slices.Concat(runs...), indexes: -1}
 	var rest strings.Builder
 	unnamed := 0
-	for _, c := range slices.SortedStableFunc(slices.Values(t.changes), func(a, b *fileDiff) int { return cmp.Compare(b.worth(), a.worth()) }) {
+	for _, c := range sorted(t.changes, func(a, b *fileDiff) int { return cmp.Compare(b.worth(), a.worth()) }) {
 		added, removed := c.added, c.removed
 		for _, h := range c.hunks {
 			body := joined(shown.in(h.span))

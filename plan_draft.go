@@ -71,7 +71,7 @@ func keepBest(est Estimator, t *text, picks []pick, room int64) {
 
 // take spends up to so many tokens in all.
 func (d *draft) take(picks []pick, room int64) {
-	for _, p := range slices.SortedStableFunc(slices.Values(picks), worthierFirst) {
+	for _, p := range sorted(picks, worthierFirst) {
 		left := float64(room) - d.spent
 		if left < 1 {
 			return
@@ -193,7 +193,7 @@ func (d *draft) rankOf(t *text, run []line) int {
 }
 
 func (d *draft) bestRunsFirst(t *text) [][]line {
-	return slices.SortedStableFunc(slices.Values(d.runsIn(t)), func(a, b []line) int { return d.rankOf(t, a) - d.rankOf(t, b) })
+	return sorted(d.runsIn(t), func(a, b []line) int { return d.rankOf(t, a) - d.rankOf(t, b) })
 }
 
 // loneLines numbers those of a text. A list leaves out what a run shows.

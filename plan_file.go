@@ -104,9 +104,9 @@ var mayBeData = setOf(".json .xml .yaml .yml .css .html")
 
 func tierOf(e *Entry) int {
 	switch {
-	case e.kinds&kindGuide != 0:
+	case e.is(kindGuide):
 		return guideTier
-	case e.kinds&kindManifest != 0:
+	case e.is(kindManifest):
 		return sourceTier
 	case e.Bytes > 32<<10 && mayBeData[path.Ext(e.Path)]:
 		return dataTier
@@ -124,8 +124,8 @@ func mainTier(entries []*Entry) int {
 	for _, e := range entries {
 		t := tierOf(e)
 		switch {
-		case !e.isCounted() || t == guideTier || e.kinds&wasteKinds != 0:
-		case e.kinds&kindCode != 0 && (t == sourceTier || t == testTier):
+		case !e.isCounted() || t == guideTier || e.is(wasteKinds):
+		case e.is(kindCode) && (t == sourceTier || t == testTier):
 			return sourceTier
 		default:
 			tokens[t] += e.Tokens
@@ -256,7 +256,7 @@ func (p *planner) watch(e *Entry) func(*input) {
 	p.mu.Lock()
 	p.records[e] = f
 	p.mu.Unlock()
-	f.searched = p.need != nil && (e.kinds&wasteKinds == 0 && !p.need.isOutput() && !p.need.lookup.isSure() || e.from.isStdin)
+	f.searched = p.need != nil && (!e.is(wasteKinds) && !p.need.isOutput() && !p.need.lookup.isSure() || e.from.isStdin)
 	var stream *reading
 	if e.from.isStdin { // it cannot be read again, so the scan keeps what may be needed
 		stream = p.newReading(f)
@@ -288,7 +288,7 @@ func searchable(f *file, piece []byte) []byte {
 	if isNotebook(f.Path) {
 		piece, _ = cellsOf(piece)
 	}
-	if f.kinds&kindCode == 0 && bytes.IndexByte(piece, '\x1b') >= 0 {
+	if !f.is(kindCode) && bytes.IndexByte(piece, '\x1b') >= 0 {
 		return []byte(withoutColours(string(piece)))
 	}
 	return piece
@@ -341,7 +341,7 @@ func (p *planner) newReading(f *file) *reading {
 // accept takes what was read, which is true of the file as it is now.
 func (f *file) accept(r *reading, now digest) {
 	f.checked, f.holdsSecret = true, r.holdsSecret
-	f.isMaskable = f.kinds&(kindCode|kindDocs|kindGuide) != 0 || r.format == diffFormat || r.format == logFormat || f.from.isStdin
+	f.isMaskable = f.is(kindCode|kindDocs|kindGuide) || r.format == diffFormat || r.format == logFormat || f.from.isStdin
 	f.changed = f.changed || now.fingerprint != f.fingerprint
 	f.text = r.text
 	f.text.sha256 = now.sha256
@@ -408,14 +408,16 @@ func (p *planner) reread(f *file, use func(*input)) bool {
 
 // changedFiles returns a finding for each file that was not the same when read again.
 func changedFiles(files []*file) (findings []Finding) {
-	for _, f := range filter(files, func(f *file) bool { return f.changed }) {
-		findings = append(findings, Finding{
-			Rule:     ruleChanged,
-			Severity: "medium",
-			File:     escape(f.Path),
-			Message:  "changed or vanished between two reads, so its figures may be out of date",
-			gap:      true,
-		})
+	for _, f := range files {
+		if f.changed {
+			findings = append(findings, Finding{
+				Rule:     ruleChanged,
+				Severity: "medium",
+				File:     escape(f.Path),
+				Message:  "changed or vanished between two reads, so its figures may be out of date",
+				gap:      true,
+			})
+		}
 	}
 	return findings
 }

@@ -24,7 +24,7 @@ type exactAnswer struct {
 func (p *planner) answer(files []*file) (o offer, ok bool) {
 	l := p.need.lookup
 	a := &exactAnswer{planner: p, scale: int(min(max(p.budget/4000, 1), 1000)), offer: offer{least: restWorth * 2}}
-	a.files = slices.SortedStableFunc(slices.Values(files), func(a, b *file) int { return standing(a) - standing(b) })
+	a.files = sorted(files, func(a, b *file) int { return standing(a) - standing(b) })
 	named := filter(a.files, func(f *file) bool { return f.places != nil && l.isPlaces })
 	whole := filter(a.files, func(f *file) bool {
 		return strings.HasSuffix("/"+f.Path, "/"+strings.TrimPrefix(l.literal, "./")) && !l.isQuoted
@@ -50,11 +50,11 @@ func (p *planner) answer(files []*file) (o offer, ok bool) {
 // standing puts source before other files, and generated and vendored code last.
 func standing(f *file) int {
 	switch {
-	case f.kinds&wasteKinds != 0:
+	case f.is(wasteKinds):
 		return 3
 	case f.tier == sourceTier:
 		return 0
-	case f.kinds&kindCode != 0:
+	case f.is(kindCode):
 		return 1
 	}
 	return 2
@@ -77,13 +77,15 @@ func (p *planner) definitionsOf(files []*file, needle int, n name) (defs []defin
 	})
 	best := math.MaxInt
 	for _, f := range p.read(first(files, mostRead)) {
-		for _, d := range filter(f.text.defs, func(d def) bool { return d.name == n.word && f.text.format != proseFormat }) {
-			grade := gradeOf(definition{f, d}, n)
-			if grade < best {
-				best, defs = grade, nil
-			}
-			if grade == best {
-				defs = append(defs, definition{f, d})
+		for _, d := range f.text.defs {
+			if d.name == n.word && f.text.format != proseFormat {
+				grade := gradeOf(definition{f, d}, n)
+				if grade < best {
+					best, defs = grade, nil
+				}
+				if grade == best {
+					defs = append(defs, definition{f, d})
+				}
 			}
 		}
 	}
@@ -288,10 +290,12 @@ func (a *exactAnswer) addLines(files, toList []*file, indexes []int, title strin
 	}
 	a.read(first(toList, (fromSource+fromOthers)*a.scale))
 	byFile := map[*file][]use{}
-	for _, f := range filter(files, func(f *file) bool { return f.text != nil }) {
-		byFile[f] = usesIn(f, needles)
-		if !a.isPrivate(f) && slices.Contains(toList, f) {
-			uses = append(uses, byFile[f]...)
+	for _, f := range files {
+		if f.text != nil {
+			byFile[f] = usesIn(f, needles)
+			if !a.isPrivate(f) && slices.Contains(toList, f) {
+				uses = append(uses, byFile[f]...)
+			}
 		}
 	}
 	defined := trial(a.est, filter(a.picks, func(p pick) bool { return p.worth >= nameWorth }), a.budget)

@@ -67,7 +67,7 @@ var timeStamp = lazyRegexp(`^\x{FEFF}?\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]
 
 func withoutStamp(line string) string {
 	const longest = 40
-	start := line[:min(len(line), longest)]
+	start := upTo(line, longest)
 	if at := strings.IndexByte(start, ':'); at < 2 || at+3 >= len(start) || start[at+3] != ':' {
 		return line // as most are, and the expression is slow
 	}
@@ -218,7 +218,7 @@ func (t *text) logPicks(s span, matchOf func(string) float64) (picks []pick) {
 			}
 			heat = coldest * float64(l.index+s.last) / float64(2*s.last+1) / math.Sqrt(float64(l.count))
 		}
-		picks = append(picks, pick{text: t, span: span{l.index, l.end}, worth: min(heat/hottest, 1)})
+		picks = append(picks, t.pickOf(span{l.index, l.end}, min(heat/hottest, 1)))
 	}
 	return picks
 }
@@ -304,7 +304,7 @@ func appendLower(to []byte, word string) []byte {
 
 func isInPath(line string, start, end int) bool {
 	joins := func(sign, other int) bool {
-		return other >= 0 && other < len(line) && strings.IndexByte(`/\.`, line[sign]) >= 0 && isNameByte(line[other])
+		return other >= 0 && other < len(line) && isOneOf(line[sign], `/\.`) && isNameByte(line[other])
 	}
 	return joins(start-1, start-2) || joins(end, end+1)
 }
@@ -314,7 +314,7 @@ var emptyValue = lazyRegexp(`^"?\s*[:=]\s*(?:0|null|<?nil>?|None|false|""|\[\])(
 // isDenied holds for "0 errors" and for "error": null.
 func isDenied(previous, rest string) bool {
 	return previous == "0" || strings.EqualFold(previous, "no") && !strings.HasPrefix(rest, " ") ||
-		emptyValue().MatchString(rest[:min(len(rest), 16)])
+		emptyValue().MatchString(upTo(rest, 16))
 }
 
 var timeWords = setOf("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun AM PM")
@@ -329,7 +329,7 @@ func addShape(hash uint64, text string, numbers []string) (uint64, []string) {
 	for i := 0; i < len(text); {
 		end := max(skipWhile(text, i, isAlphanumeric), i+1)
 		word := text[i:end]
-		standsAlone := i > 0 && strings.IndexByte(` ="`, text[i-1]) >= 0 || i > 1 && text[i-2:i] == `":`
+		standsAlone := i > 0 && isOneOf(text[i-1], ` ="`) || i > 1 && text[i-2:i] == `":`
 		if standsAlone && len(word) <= 3 && len(numbers) < cap(numbers) && skipWhile(word, 0, isDigit) == len(word) &&
 			(end == len(text) || !isOneOf(text[end], ".:/-")) {
 			numbers = append(numbers, word)
@@ -338,7 +338,7 @@ func addShape(hash uint64, text string, numbers []string) (uint64, []string) {
 			word = "0"
 		}
 		for _, b := range []byte(word) {
-			if b <= ' ' || inNumber && (isDigit(b) || strings.IndexByte(joiners, b) >= 0) {
+			if b <= ' ' || inNumber && (isDigit(b) || isOneOf(b, joiners)) {
 				continue
 			}
 			if isDigit(b) {

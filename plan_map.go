@@ -6,7 +6,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"path"
 	"slices"
@@ -53,7 +52,7 @@ func (p *planner) overview(ranked, all []*file, room int64) (picks []pick) {
 }
 
 func isReadme(e *Entry) bool {
-	return e.kinds&kindGuide != 0 && strings.HasPrefix(strings.ToLower(path.Base(e.Path)), "readme")
+	return e.is(kindGuide) && strings.HasPrefix(strings.ToLower(path.Base(e.Path)), "readme")
 }
 
 var (
@@ -97,7 +96,7 @@ func readmePicks(readme *text) (picks []pick) {
 	t := madeText(readme.name, openingFormat, strings.TrimSuffix(body, "\n"))
 	t.length, t.sha256, t.isMasked, t.alterations = readme.length, readme.sha256, readme.isMasked, readme.alterations
 	for i, end := range ends {
-		picks = append(picks, pick{text: t, span: spanOf(t.numbered(span{1, end})), worth: 0.5 / float64(1+i)})
+		picks = append(picks, t.pickOf(spanOf(t.numbered(span{1, end})), 0.5/float64(1+i)))
 	}
 	return picks
 }
@@ -147,7 +146,7 @@ func (p *planner) mapOf(source, all []*file, room int64) *text {
 		detailCost = 20 // tokens, about
 		shortFile  = 60 // lines, of which a name says enough
 	)
-	all = filter(all, func(f *file) bool { return f.kinds&neverKept == 0 && !f.isSecret && !f.from.isStdin })
+	all = filter(all, func(f *file) bool { return !f.is(neverKept) && !f.isSecret && !f.from.isStdin })
 	most := min(3*p.budget/4, 9*room/10)
 	m := &treeMap{est: p.est, room: float64(most), dirs: map[string]string{}, entries: map[*file]string{}}
 	if len(all) < 2 || !m.open(".", "") {
@@ -166,14 +165,14 @@ func (p *planner) mapOf(source, all []*file, room int64) *text {
 			m.dirs[path.Dir(f.Path)] = " — " + visible(clip(said[1], 120))
 		}
 	}
-	for _, f := range slices.SortedStableFunc(slices.Values(filter(all, isNamed)), byWeight) {
+	for _, f := range sorted(filter(all, isNamed), byWeight) {
 		if name := " " + mapName(path.Base(f.Path)); m.room > 1 && m.open(path.Dir(f.Path), name) {
 			m.entries[f] = name
 		}
 	}
 	if left := room - p.est.tokens(m.render(all)); sumTokens(source) > left { // or else they can be shown instead
 		m.room = float64(left / 3)
-		source = filter(source, func(f *file) bool { return m.entries[f] != "" && f.kinds&kindManifest == 0 && f.lines > shortFile })
+		source = filter(source, func(f *file) bool { return m.entries[f] != "" && !f.is(kindManifest) && f.lines > shortFile })
 		for _, f := range p.read(first(source, int(min(max(left, 0)/3/detailCost, 300)))) {
 			if details := detailsOf(f); m.open(".", details) {
 				m.entries[f] = details
@@ -211,9 +210,9 @@ func (m *treeMap) render(all []*file) string {
 		}
 	}
 	var out strings.Builder
-	for _, dir := range slices.Sorted(maps.Keys(folders)) {
+	for _, dir := range sortedKeys(folders) {
 		in, counts := folders[dir], ""
-		for _, noun := range slices.Sorted(maps.Keys(in.counts)) {
+		for _, noun := range sortedKeys(in.counts) {
 			counts += fmt.Sprintf(" +%d %s", in.counts[noun], noun)
 		}
 		if own := counts + m.dirs[dir] + "\n" + in.details + endLine(in.names); own != "\n" {
@@ -224,15 +223,15 @@ func (m *treeMap) render(all []*file) string {
 }
 
 func isPackageManifest(f *file) bool {
-	return f.depth > 0 && f.kinds&(wasteKinds|kindData|kindTest|kindExample) == 0 &&
-		slices.Contains([]string{"Cargo.toml", "package.json", "pyproject.toml", "composer.json", "pubspec.yaml"}, path.Base(f.Path))
+	return f.depth > 0 && !f.is(wasteKinds|kindData|kindTest|kindExample) &&
+		isAnyOf(path.Base(f.Path), "Cargo.toml package.json pyproject.toml composer.json pubspec.yaml")
 }
 
 var description = lazyRegexp(`(?m)^\s{0,4}"?description"?\s*[:=]\s*["']?([^"\r\n]{4,}?)["']?,?\r?$`)
 
 // isNamed reports whether the map names a file. Those at the top say how a project is built.
 func isNamed(f *file) bool {
-	return f.kinds&wasteKinds == 0 && (f.tier == sourceTier || f.depth == 0 && f.tier > testTier && f.below()[0] != '.')
+	return !f.is(wasteKinds) && (f.tier == sourceTier || f.depth == 0 && f.tier > testTier && f.below()[0] != '.')
 }
 
 // detailsOf returns a file's name, its length and its largest definitions.
@@ -241,7 +240,7 @@ func detailsOf(f *file) string {
 	stem, _, _ := strings.Cut(path.Base(f.Path), ".")
 	var names []string
 	tests := f.text.ownTests()
-	for _, h := range slices.SortedStableFunc(slices.Values(f.text.defs), longerDefFirst) {
+	for _, h := range sorted(f.text.defs, longerDefFirst) {
 		// One that holds the whole file, such as a namespace, says no more than the path.
 		isAll := h.name == stem || h.name == "__init__" || 5*h.size() > 4*f.lines
 		if isAll && len(f.text.defs) > 1 || tests.holds(h.span) {
@@ -285,7 +284,7 @@ func (p *planner) filePicks(ranked []*file, room int64) (picks []pick) {
 		}
 		if t.isComplete() {
 			worth *= min(1, float64(room)/smallShare/float64(tokens+1))
-			picks = append(picks, pick{text: t, span: span{t.licenceEnd + 1, t.indexes}, worth: worth})
+			picks = append(picks, t.pickOf(span{t.licenceEnd + 1, t.indexes}, worth))
 		}
 	}
 	return picks

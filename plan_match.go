@@ -51,18 +51,9 @@ func passagesOf(t *text, n *need, places []span) []passage {
 	return all
 }
 
-// pickOf gives a table's rows its first.
-func (t *text) pickOf(s span, worth float64) pick {
-	p := pick{text: t, span: s, worth: worth}
-	if t.format == dataFormat {
-		p.lead = span{1, 1}
-	}
-	return p
-}
-
 // lone is for a line by itself, after the name of what it is in.
 func (t *text) lone(l line, worth float64) pick {
-	at := span{l.index, l.index}
+	at := l.at()
 	owner := t.around(at, func(d def) bool { return d.head != l.index && hasBody(d) })
 	entry := prefixed(" ", visible(shorten(owner.name, 40))) + ": " + clip(l.trimmed(), 240)
 	return pick{text: t, span: at, worth: worth, entry: entry}

@@ -134,7 +134,7 @@ func (n *need) taskPicks() (picks []pick) {
 		next = log.last + 1
 	}
 	for i, run := range runs {
-		picks = append(picks, pick{text: t, span: run, worth: 1 / float64(1+min(i, 2*(len(runs)-i)-1))})
+		picks = append(picks, t.pickOf(run, 1/float64(1+min(i, 2*(len(runs)-i)-1))))
 	}
 	return picks
 }

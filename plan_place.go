@@ -135,7 +135,7 @@ func longestEnding(line string, end int, endings map[string][]int) int {
 
 // linesAt reads the lines that follow a path.
 func linesAt(rest string) (lines span, ok bool) {
-	m := lineAfter().FindStringSubmatch(rest[:min(len(rest), 40)])
+	m := lineAfter().FindStringSubmatch(upTo(rest, 40))
 	if m == nil {
 		return lines, false
 	}

@@ -45,7 +45,7 @@ func isSecretFile(e *Entry) bool {
 // kindsOfPath returns the kinds that its names give a file which is not on disk.
 func kindsOfPath(name string) (kinds kind) {
 	const longest = 1000
-	name = strings.TrimLeft(name[max(len(name)-longest, 0):], "/")
+	name = strings.TrimLeft(lastOf(name, longest), "/")
 	for i := range len(name) {
 		if name[i] == '/' {
 			kinds = kindsByName(name[:i], true, kinds, allKinds)

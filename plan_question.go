@@ -6,7 +6,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 )
@@ -123,13 +122,13 @@ func (p *planner) bestLineOf(best pick) []pick {
 		return cmp.Compare(p.need.weightIn(a.text), p.need.weightIn(b.text))
 	})
 	near := span{max(l.index-2, best.first), min(l.index+2, best.last)}
-	return []pick{best.pickOf(near, matchWorth*0.99), best.pickOf(span{l.index, l.index}, matchWorth*0.98)}
+	return []pick{best.pickOf(near, matchWorth*0.99), best.pickOf(l.at(), matchWorth*0.98)}
 }
 
 // callees are for the functions that the need starts to call, or whose call failed.
 func (p *planner) callees() (picks []pick) {
 	const shortLines = 25 // of a longer one, a review needs only the signature
-	for _, name := range slices.Sorted(maps.Keys(p.need.called)) {
+	for _, name := range sortedKeys(p.need.called) {
 		for _, d := range p.definitions[name] {
 			switch isShort := d.body().size() <= shortLines; {
 			case len(p.definitions[name]) > mostDefiners, !d.isFunction() && !(d.role == container && isShort):
@@ -165,7 +164,7 @@ func (p *planner) calleesOfBest(files []*file, picks []pick, worth float64) (cal
 	}
 	size := int64(0)
 	files = filter(files, func(f *file) bool {
-		return standing(f) == 0 && !p.isPrivate(f) && f.kinds&neverKept == 0 && needles != nil
+		return standing(f) == 0 && !p.isPrivate(f) && !f.is(neverKept) && needles != nil
 	})
 	slices.SortStableFunc(files, func(a, b *file) int { return nearness(b) - nearness(a) })
 	files = filter(files, func(f *file) bool {
@@ -189,7 +188,7 @@ func (p *planner) calleesOfBest(files []*file, picks []pick, worth float64) (cal
 func (d *draft) pointers(picks []pick, least float64) (pointers []string) {
 	const most = 12
 	var named []pick
-	for _, p := range slices.SortedStableFunc(slices.Values(picks), worthierFirst) {
+	for _, p := range sorted(picks, worthierFirst) {
 		if len(named) == most || p.worth < least {
 			break
 		}

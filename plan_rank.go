@@ -6,7 +6,6 @@ package main
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"path"
 	"path/filepath"
@@ -47,7 +46,7 @@ const (
 // markNamed finds the files that a need names. A frame in a dependency or in build
 // output is not one of the project's.
 func (p *planner) markNamed(entries []*Entry, files []*file) {
-	files = filter(files, func(f *file) bool { return f.kinds&(neverKept|kindBuilt|kindVendor) == 0 && !f.isSecret })
+	files = filter(files, func(f *file) bool { return !f.is(neverKept|kindBuilt|kindVendor) && !f.isSecret })
 	var paths, elsewhere []string
 	byPath := map[string]*file{}
 	for _, f := range files {
@@ -58,8 +57,10 @@ func (p *planner) markNamed(entries []*Entry, files []*file) {
 		}
 		paths = append(paths, name)
 	}
-	for _, e := range filter(entries, func(e *Entry) bool { return e.isDir && len(elsewhere) < 100 }) {
-		elsewhere = append(elsewhere, e.below())
+	for _, e := range entries {
+		if e.isDir && len(elsewhere) < 100 {
+			elsewhere = append(elsewhere, e.below())
+		}
 	}
 	if p.need.task.format != diffFormat {
 		for i, named := range p.need.namings(paths, first(elsewhere, 100)) {
@@ -113,10 +114,10 @@ func (n *need) followFaults(f *file) {
 func (f *file) defsAtPlaces() (defs []def) {
 	for _, place := range f.places {
 		for _, l := range f.text.numbered(place) {
-			if n := len(defs); n > 0 && defs[n-1].isFunction() && defs[n-1].holds(span{l.index, l.index}) {
+			if n := len(defs); n > 0 && defs[n-1].isFunction() && defs[n-1].holds(l.at()) {
 				continue
 			}
-			if d := f.text.around(span{l.index, l.index}, anyDef); d.name != "" && (defs == nil || defs[len(defs)-1] != d) {
+			if d := f.text.around(l.at(), anyDef); d.name != "" && (defs == nil || defs[len(defs)-1] != d) {
 				defs = append(defs, d)
 			}
 		}
@@ -156,11 +157,13 @@ func (p *planner) rankByNeed(files []*file) ([]*file, []*candidate) {
 // forgetSecrets searches the texts that turn out to have masks again, since a hit in
 // a secret would confirm a guess. It reports whether any of them loses a term.
 func (p *planner) forgetSecrets(files []*file) (hasChanged bool) {
-	for _, f := range filter(files, func(f *file) bool { return f.text != nil && f.text.isMasked }) {
-		before := len(f.hits)
-		f.hits = nil
-		p.searchIn(f, []byte(strings.ReplaceAll(joined(f.text.lines), maskMark, " ")))
-		hasChanged = hasChanged || len(f.hits) < before
+	for _, f := range files {
+		if f.text != nil && f.text.isMasked {
+			before := len(f.hits)
+			f.hits = nil
+			p.searchIn(f, []byte(strings.ReplaceAll(joined(f.text.lines), maskMark, " ")))
+			hasChanged = hasChanged || len(f.hits) < before
+		}
 	}
 	return hasChanged
 }
@@ -258,7 +261,7 @@ func (p *planner) newCandidates(files []*file) (all []*candidate) {
 			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(definitions)) {
+	for _, name := range sortedKeys(definitions) {
 		// Where source defines one, a test's double does not count.
 		if inSource := filter(definitions[name], func(d definition) bool { return d.tier == sourceTier }); inSource != nil {
 			definitions[name] = inSource
@@ -310,7 +313,7 @@ func (c *candidate) isOfAskedKind() float64 {
 }
 
 func (c *candidate) isSource() float64 {
-	return oneIf(c.tier == sourceTier && c.kinds&kindManifest == 0 && !c.isBundle)
+	return oneIf(c.tier == sourceTier && !c.is(kindManifest) && !c.isBundle)
 }
 
 func (c *candidate) roughScore() float64 { return c.score }
@@ -409,10 +412,12 @@ func (p *planner) rankByTier(files []*file, fits bool) []*file {
 	if !fits && (p.forText || sumTokens(source)+sumTokens(inTier(files, guideTier)) > p.aim() ||
 		slices.ContainsFunc(files, (*file).isPinned)) {
 		p.scoreByImportance(source, filter(files, func(f *file) bool {
-			return f.tier == sourceTier || f.kinds&kindCode != 0
+			return f.tier == sourceTier || f.is(kindCode)
 		}))
-		for _, f := range filter(source, func(f *file) bool { return f.kinds&kindManifest != 0 }) {
-			f.score = math.MaxFloat32 * oneIf(f.Tokens <= p.budget/20)
+		for _, f := range source {
+			if f.is(kindManifest) {
+				f.score = math.MaxFloat32 * oneIf(f.Tokens <= p.budget/20)
+			}
 		}
 	}
 	// A file that would leave no view of the rest comes after the source.
@@ -422,7 +427,7 @@ func (p *planner) rankByTier(files []*file, fits bool) []*file {
 		}
 		return 2 * f.tier
 	}
-	return slices.SortedStableFunc(slices.Values(files), func(a, b *file) int {
+	return sorted(files, func(a, b *file) int {
 		return cmp.Or(place(b)-place(a), byScore(a, b))
 	})
 }

@@ -56,7 +56,7 @@ func inPieces(name string, use func(piece []byte, last bool)) func(*input) {
 
 func isNotebook(name string) bool {
 	const ending = ".ipynb"
-	return strings.EqualFold(name[max(len(name)-len(ending), 0):], ending)
+	return strings.EqualFold(lastOf(name, len(ending)), ending)
 }
 
 // cellsOf returns the sources of a notebook's cells, or false if it is none.
@@ -111,7 +111,7 @@ var (
 
 // formatOfLine is one vote, or nil for a line that could stand anywhere.
 func formatOfLine(text string) *format {
-	text = text[:min(len(text), 300)]
+	text = upTo(text, 300)
 	trimmed := strings.TrimSpace(text)
 	_, role := definedName(trimmed, false)
 	switch {
@@ -121,7 +121,7 @@ func formatOfLine(text string) *format {
 		return logFormat
 	case markup().MatchString(text) || isNameByte(text[0]) && proseSyntax().MatchString(trimmed):
 		return proseFormat
-	case role == definer || role == container || strings.IndexByte("{;", trimmed[len(trimmed)-1]) >= 0,
+	case role == definer || role == container || isOneOf(trimmed[len(trimmed)-1], "{;"),
 		hasAnyPrefix(trimmed, "return ", "import ", "//", "}", "<", `"`) || strings.Contains(trimmed, " = "):
 		return codeFormat
 	}
@@ -143,7 +143,7 @@ func formatOf(name, body string, from provenance) *format {
 	case ext != "" && ext != ".txt" && ext != ".jsonl":
 		return codeFormat
 	}
-	opening := strings.TrimSpace(withoutColours(body[:min(len(body), chunkSize)]))
+	opening := strings.TrimSpace(withoutColours(upTo(body, chunkSize)))
 	lines := linesOf(opening, 0, 0)
 	inDiff := 0
 	for _, c := range changesIn(lines) {

@@ -35,7 +35,7 @@ func (c *candidate) isInDiff(s span) bool {
 func (c *candidate) changedDefs() (picks []pick) {
 	worth := placeWorth
 	if c.tier != sourceTier {
-		worth = matchWorth * oneIf(c.kinds&kindCode != 0)
+		worth = matchWorth * oneIf(c.is(kindCode))
 	}
 	for _, d := range c.defsAtPlaces() {
 		if c.change != nil && d.isFunction() && d.body().size() <= namedLines && !c.isInDiff(d.body()) {
@@ -64,22 +64,24 @@ func (p *planner) relatedLines(all []*candidate) (lines []relatedLine) {
 		}
 	}
 	holders := map[string]float64{}
-	for _, c := range filter(all, func(c *candidate) bool { return c.kinds&kindCode != 0 }) {
-		for _, l := range c.text.in(span{c.text.licenceEnd + 1, c.text.indexes}) {
-			r := relatedLine{candidate: c, line: l}
-			for start, end := range wordsIn(l.text, isNameByte) {
-				if word := l.text[start:end]; p.need.words[word] != nil && !slices.Contains(r.words, word) {
-					r.words = append(r.words, word)
+	for _, c := range all {
+		if c.is(kindCode) {
+			for _, l := range c.text.in(span{c.text.licenceEnd + 1, c.text.indexes}) {
+				r := relatedLine{candidate: c, line: l}
+				for start, end := range wordsIn(l.text, isNameByte) {
+					if word := l.text[start:end]; p.need.words[word] != nil && !slices.Contains(r.words, word) {
+						r.words = append(r.words, word)
+					}
 				}
-			}
-			if removed[l.trimmed()] {
-				r.words = append(r.words, l.trimmed(), l.trimmed())
-			}
-			for _, word := range slices.Compact(slices.Clone(r.words)) {
-				holders[word]++
-			}
-			if r.words != nil && !c.isInDiff(span{l.index, l.index}) {
-				lines = append(lines, r)
+				if removed[l.trimmed()] {
+					r.words = append(r.words, l.trimmed(), l.trimmed())
+				}
+				for _, word := range slices.Compact(slices.Clone(r.words)) {
+					holders[word]++
+				}
+				if r.words != nil && !c.isInDiff(l.at()) {
+					lines = append(lines, r)
+				}
 			}
 		}
 	}

@@ -147,7 +147,7 @@ func stemOf(word string) string {
 			isLong := len(stem) >= 4 || len(stem) == 3 && ending == "s" && round == 0
 			if ok && isLong && !strings.HasSuffix(word, "ss") {
 				word = stem
-				if last := len(stem) - 1; (ending == "ed" || ending == "ing") && stem[last] == stem[last-1] && strings.IndexByte("bgmnprt", stem[last]) >= 0 {
+				if last := len(stem) - 1; (ending == "ed" || ending == "ing") && stem[last] == stem[last-1] && isOneOf(stem[last], "bgmnprt") {
 					word = stem[:last] // as in stripped
 				}
 				break

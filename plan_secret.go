@@ -35,7 +35,7 @@ func settingOf(name string, kinds kind) setting {
 	switch ext := path.Ext(name); {
 	case kinds&(kindTest|kindExample) != 0, kinds&(kindDocs|kindGuide) != 0 && ext != ".txt", samplePath().MatchString(name):
 		return inSample
-	case isCode("a"+ext) && !slices.Contains([]string{".sh", ".bash", ".zsh", ".fish"}, ext):
+	case isCode("a"+ext) && !isAnyOf(ext, ".sh .bash .zsh .fish"):
 		return inCode
 	}
 	return inConfig
@@ -169,7 +169,7 @@ func nextSetting(text string, start int, in setting) (end int, next setting) {
 }
 
 func diffHeader(line string) (mark, names string) {
-	line = withoutColours(line[:min(len(line), 1000)])
+	line = withoutColours(upTo(line, 1000))
 	for _, mark := range [...]string{"diff ", "Index: ", "+++ ", "--- ", "*** "} {
 		if !strings.Contains(line, mark) { // as in most lines, and the expression is slow
 			continue
@@ -270,7 +270,7 @@ func tokensIn(text string) (found []secret) {
 			}
 			start := at + len(rule.prefixes)
 			end := skipWhile(text[:min(start+rule.most+1, len(text))], start, func(b byte) bool {
-				return isTokenByte(b) || strings.IndexByte(rule.signs, b) >= 0
+				return isTokenByte(b) || isOneOf(b, rule.signs)
 			})
 			if body := text[start:end]; len(body) >= rule.least && len(body) <= rule.most && !isPlaceholder(body) {
 				found = append(found, secret{at, end})
@@ -292,15 +292,15 @@ func hasPlaceholder(value string) bool {
 
 // matchesWith spares a text that has none of some signs a slow expression that needs one.
 func matchesWith(signs string, syntax *regexp.Regexp, text string) bool {
-	return strings.ContainsAny(text, signs) && syntax.MatchString(text[:min(len(text), 200)])
+	return strings.ContainsAny(text, signs) && syntax.MatchString(upTo(text, 200))
 }
 
 var joinedWords = lazyRegexp(`^[a-z]*(?:[_.-]+[a-z]+\d{0,3}){2,}[_.-]*$|^[A-Z]*(?:[_.-]+[A-Z]+\d{0,3}){2,}$`)
 
 func isPlaceholder(value string) bool {
-	value = value[:min(len(value), 64)] // by chance, a long one holds any word
+	value = upTo(value, 64) // by chance, a long one holds any word
 	return hasPlaceholder(value) || matchesWith("_.-", joinedWords(), value) ||
-		strings.Trim(value, value[:min(len(value), 4)]) == ""
+		strings.Trim(value, upTo(value, 4)) == ""
 }
 
 // webToken is a JSON web token: two objects in base64, and their signature.
@@ -312,7 +312,7 @@ func webTokensIn(text string) []secret {
 
 // passwordsInURLs finds those of user:password@host, and a token in place of both.
 func passwordsInURLs(text string, in setting) (found []secret) {
-	isInAuthority := func(b byte) bool { return b > ' ' && strings.IndexByte("/\"'`\\", b) < 0 }
+	isInAuthority := func(b byte) bool { return b > ' ' && !isOneOf(b, "/\"'`\\") }
 	for at := indexFrom(text, "://", 0); at < len(text); at = indexFrom(text, "://", at) {
 		at += len("://")
 		authority := text[at:skipWhile(text, at, isInAuthority)]
@@ -389,7 +389,7 @@ func isBase64(b byte) bool { return isAlphanumeric(b) || b == '+' || b == '/' ||
 // an identifier, and grows with the length of a random value.
 func surprise(value string) float64 {
 	const usual = 0.42 // tokens and changes, for each byte of an awkward identifier
-	value = value[:min(len(value), 64)]
+	value = upTo(value, 64)
 	var counts [digit + 1]int
 	changes, before := 0, uint8(notInWord)
 	for i, b := range []byte(value) {
@@ -474,7 +474,7 @@ func randomValues(text string, in setting) (values []randomValue) {
 		isQuoted := start > 0 && end < len(text) && text[start-1] > ' ' && (text[end] == text[start-1] || text[end] == '\\')
 		isAddress := strings.Contains(word, "://")
 		if !isQuoted && strings.ContainsAny(word, "=:") {
-			start += len(leadingName().FindString(word[:min(len(word), 80)]))
+			start += len(leadingName().FindString(upTo(word, 80)))
 		}
 		if whole := text[start:end]; (isQuoted || in == inConfig) && !isAddress && len(whole) >= shortest &&
 			!strings.ContainsAny(whole, "<>;") && looksRandom(whole) && whole[0] != '/' && !matchesWith(`[\{(`, expression(), whole) {
@@ -542,7 +542,7 @@ func passwordsIn(text string, in setting) (found []secret) {
 			before = before[strings.LastIndexByte(before, '\n')+1:]
 			m := passwordArgument().FindStringSubmatchIndex(rest)
 			isArgument := m != nil
-			if !isArgument && !innerPass().MatchString(before[max(len(before)-3, 0):]+rest[:min(len(rest), 5)]) {
+			if !isArgument && !innerPass().MatchString(lastOf(before, 3)+upTo(rest, 5)) {
 				m = passwordName().FindStringSubmatchIndex(rest)
 			}
 			if m == nil {

@@ -25,7 +25,7 @@ func sectionsIn(lines []line) (sections []def) {
 	for i, l := range lines {
 		if title, level := headingAt(lines, i); level > 0 && fence == "" {
 			closeTo(level, i)
-			s := def{span: span{l.index, l.index}, head: l.index, name: cmp.Or(clip(title, 60), "…"), signature: clip(l.trimmed(), 240), role: container}
+			s := def{span: l.at(), head: l.index, name: cmp.Or(clip(title, 60), "…"), signature: clip(l.trimmed(), 240), role: container}
 			if len(around) > 0 {
 				s.within = sections[around[len(around)-1].at].name
 			}
@@ -118,7 +118,7 @@ func (s *splitter) classify(i int) {
 	switch closer := closerOf(text); {
 	case strings.HasPrefix(text, "/*"):
 		end = s.after("*/", i)
-	case part == noteLine && strings.IndexByte("@#[", text[0]) >= 0 && bracketDepth(text) > 0:
+	case part == noteLine && isOneOf(text[0], "@#[") && bracketDepth(text) > 0:
 		for end < len(s.lines) && (indentOf(s.lines[end].text) > s.indents[i] || partOf(s.lines[end].trimmed()) == continuation) {
 			end++
 		}
@@ -207,11 +207,11 @@ func partOf(line string) int {
 		return continuation
 	case isComment(line) || line == "<?php":
 		return noteLine
-	case strings.HasSuffix(line, "{") && strings.IndexByte("#*.:", line[0]) >= 0: // a selector, say
+	case strings.HasSuffix(line, "{") && isOneOf(line[0], "#*.:"): // a selector, say
 		return statement
 	case line[0] == '#' || withoutAttributes(line) == "" || word == "template" && strings.HasSuffix(line, ">"):
 		return noteLine
-	case strings.IndexByte(")]}{.:,?|&+>=", line[0]) >= 0 && !strings.HasPrefix(line, "+ ("), strings.HasPrefix(line, "</"),
+	case isOneOf(line[0], ")]}{.:,?|&+>=") && !strings.HasPrefix(line, "+ ("), strings.HasPrefix(line, "</"),
 		keywords[word] == joiner && !strings.HasPrefix(line[len(word):], " = "):
 		return continuation
 	}
@@ -232,7 +232,7 @@ func withoutAttributes(line string) string {
 
 // bracketsEnd returns the place after the brackets that open at i, if any do.
 func bracketsEnd(line string, i int) int {
-	if i == len(line) || strings.IndexByte("([<", line[i]) < 0 {
+	if i == len(line) || !isOneOf(line[i], "([<") {
 		return i
 	}
 	opener, closer := line[i], ")]>"[strings.IndexByte("([<", line[i])]
@@ -422,7 +422,7 @@ func leadingNames(names []string, line string) ([]string, string) {
 		if len(names) > 0 {
 			previous = names[len(names)-1]
 		}
-		if end > i && end < len(line) && strings.IndexByte("?!", line[end]) >= 0 && hasAnyPrefix(line, "def") {
+		if end > i && end < len(line) && isOneOf(line[end], "?!") && hasAnyPrefix(line, "def") {
 			end++ // publish! is another name than publish
 		}
 		switch {
@@ -435,7 +435,7 @@ func leadingNames(names []string, line string) ([]string, string) {
 		case line[i] == '<' && !hasAnyPrefix(line[i:], "<-", "< ", "<<", "<="), line[i] == '[' && i > 0,
 			line[i] == '(' && (previous == "pub" || previous == "func" && len(names) == 1):
 			end = bracketsEnd(line, i)
-		case strings.IndexByte(" \t*&.?!~#", line[i]) >= 0,
+		case isOneOf(line[i], " \t*&.?!~#"),
 			line[i] == ':' && i > 0 && line[i-1] != ' ' && nameEnd(line, i+1) > i+1:
 			end++
 		case strings.HasPrefix(line[i:], "::") && !strings.HasPrefix(line[i:], ":: "):

@@ -58,6 +58,8 @@ type line struct {
 	isPass bool
 }
 
+func (l *line) at() span { return span{l.index, l.index} }
+
 func (l *line) trimmed() string { return strings.TrimSpace(l.text) }
 
 // A span is a range of indexes or of numbers, both ends included.
@@ -139,12 +141,21 @@ func scaled(picks []pick, share float64) []pick {
 	return picks
 }
 
+// pickOf gives a table's rows its first.
+func (t *text) pickOf(s span, worth float64) pick {
+	p := pick{text: t, span: s, worth: worth}
+	if t.format == dataFormat {
+		p.lead = span{1, 1}
+	}
+	return p
+}
+
 // openings are for as much of a span's start as fits, each longer one worth less.
 func (t *text) openings(s span, worth float64) (picks []pick) {
 	for size := 4; size < s.size(); size += size / 2 {
-		picks = append(picks, pick{text: t, span: span{s.first, s.first + size - 1}, worth: worth / float64(1+len(picks))})
+		picks = append(picks, t.pickOf(span{s.first, s.first + size - 1}, worth/float64(1+len(picks))))
 	}
-	return append(picks, pick{text: t, span: s, worth: worth / float64(1+len(picks))})
+	return append(picks, t.pickOf(s, worth/float64(1+len(picks))))
 }
 
 // linesOf cuts a text that follows so many indexes and lines. A very long line becomes

@@ -79,6 +79,9 @@ type origin struct {
 	SHA256 string `json:"sha256"`
 }
 
+// is reports whether it has any of some kinds.
+func (e *Entry) is(kinds kind) bool { return e.kinds&kinds != 0 }
+
 func (e *Entry) isCounted() bool { return e.Skipped == "" }
 
 // A scanConfig is all that a scan does differently from one caller to the next.

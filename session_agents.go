@@ -52,7 +52,7 @@ func codexInstructions(r *sessionReader, home string) (items []item) {
 		for _, f := range r.distinct(first(filter(under(codexNames, dir), exists), 1)) {
 			if isWritten(f) && room > 0 {
 				text := f.byteOrderMark() + f.text
-				items = append(items, f.upTo(room, text))
+				items = append(items, f.cutTo(room, text))
 				room -= len(text)
 			}
 		}

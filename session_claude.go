@@ -94,7 +94,7 @@ func (s *settings) heldAtStart(l *toolList) string {
 	}
 	server := prefix + notInToolName().ReplaceAllString(l.server.Name, "_")
 	denied := compilePatterns(s.Permissions.Deny)
-	isSearchOff := slices.Contains([]string{"false", "0"}, s.variable("ENABLE_TOOL_SEARCH"))
+	isSearchOff := isAnyOf(s.variable("ENABLE_TOOL_SEARCH"), "false 0")
 	var held strings.Builder
 	for _, tool := range l.tools {
 		name := server + "__" + tool.Name
@@ -129,7 +129,7 @@ func autoMemory(r *sessionReader, set *settings) []item {
 	}
 	text, _ := readMarkdown(f.body)
 	start := strings.Join(first(strings.SplitAfter(text, "\n"), mostLines), "")
-	return []item{f.upTo(min(len(start), mostBytes), text)}
+	return []item{f.cutTo(min(len(start), mostBytes), text)}
 }
 
 // A memory is Claude Code's instruction files, as it gathers them.
@@ -237,7 +237,7 @@ func activePlugins(r *sessionReader, set *settings, configDirs []string) (active
 			active = append(active, withManifest(r, p))
 		}
 	}
-	for _, id := range slices.Sorted(maps.Keys(set.EnabledPlugins)) {
+	for _, id := range sortedKeys(set.EnabledPlugins) {
 		p := find(market.Plugins, func(p *plugin) bool {
 			return p.dir != "" && p.Name+"@"+market.Name == id
 		})
@@ -372,7 +372,7 @@ func claudeListing(set *settings, components []*component, windowChars float64) 
 		return set.SkillOverrides[c.name]
 	}
 	skills := filter(components, func(c *component) bool {
-		hidden := slices.Contains([]string{"off", "user-invocable-only"}, override(c))
+		hidden := isAnyOf(override(c), "off user-invocable-only")
 		scoped := c.kind == "skill" && c.meta.list("paths") != nil
 		undescribed := c.kind == "command" && c.owner.Name != "" &&
 			c.description()+c.meta.text("when_to_use") == ""

@@ -348,7 +348,7 @@ func (f frontmatter) list(key string) (items []string) {
 }
 
 func (f frontmatter) isTrue(key string) bool {
-	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(f.text(key)))
+	return isAnyOf(strings.ToLower(f.text(key)), "true yes on 1")
 }
 
 // readMarkdown returns a text as the agent loads it, without block comments, and
@@ -452,9 +452,9 @@ func (f *markdownFile) listed(kind string) item {
 	return f.as(kind, "- "+f.name()+": "+f.description())
 }
 
-// upTo returns instructions of which the agent loads only so many bytes.
-func (f *markdownFile) upTo(size int, text string) item {
-	i := f.as("instructions", strings.ToValidUTF8(text[:min(len(text), size)], "\uFFFD"))
+// cutTo returns instructions of which the agent loads only so many bytes.
+func (f *markdownFile) cutTo(size int, text string) item {
+	i := f.as("instructions", strings.ToValidUTF8(upTo(text, size), "\uFFFD"))
 	i.isCut = len(text) > size
 	return i
 }

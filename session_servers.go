@@ -107,7 +107,7 @@ type toolSchema struct {
 
 // chosenServers returns the names of those that the user asked for.
 func chosenServers(servers serverSet, asked sessionOptions) (picked []string, err error) {
-	names := slices.Sorted(maps.Keys(servers))
+	names := sortedKeys(servers)
 	for _, name := range asked.connect {
 		// A short name may stand for a plugin's server only if it names no other.
 		named := filter(names, func(full string) bool {

@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -233,7 +232,7 @@ func (p *page) budget(doc *document) {
 // notCounted gives the entries that were skipped, by their reasons.
 func notCounted(skipped map[string]int) string {
 	var parts []string
-	for _, reason := range slices.Sorted(maps.Keys(skipped)) {
+	for _, reason := range sortedKeys(skipped) {
 		parts = append(parts, commas(skipped[reason])+" "+strings.Replace(reason, skipDefaultDir, "on the skip list", 1))
 	}
 	return strings.Join(parts, ", ")

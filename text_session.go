@@ -5,7 +5,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -45,7 +44,7 @@ func (p *page) session(doc *document) {
 			deferred += max(c.SchemaTokens-c.Tokens, 0)
 		}
 	}
-	for _, title := range slices.Sorted(maps.Keys(parts)) {
+	for _, title := range sortedKeys(parts) {
 		p.subtotal(title, parts[title])
 	}
 	if deferred > 0 {
@@ -93,7 +92,7 @@ func (p *page) trimFirst(doc *document) string {
 		savings["switch off the server "+p.name(c.Name)+" where it is not needed"] = c.DeferredTokens
 	}
 	best := ""
-	for _, how := range slices.Sorted(maps.Keys(savings)) {
+	for _, how := range sortedKeys(savings) {
 		if savings[how] > savings[best] {
 			best = how
 		}

@@ -166,6 +166,11 @@ func longestBackticks(text string) (longest int) {
 	return longest
 }
 
+// upTo and lastOf return at most so many bytes of a text's start, and of its end.
+func upTo(text string, size int) string { return text[:min(len(text), size)] }
+
+func lastOf(text string, size int) string { return text[max(len(text)-size, 0):] }
+
 func firstChars(text string, n int) string { return string(first([]rune(text), n)) }
 
 func prefixed(prefix, text string) string {
@@ -302,7 +307,7 @@ func fenceAfter(open, line string) string {
 
 // inOrder returns a map's values by their keys.
 func inOrder[K cmp.Ordered, V any](byKey map[K]V) (values []V) {
-	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+	for _, key := range sortedKeys(byKey) {
 		values = append(values, byKey[key])
 	}
 	return values
