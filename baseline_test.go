@@ -228,7 +228,7 @@ func FuzzLimits(f *testing.F) {
 	f.Add("a=b=1,000\rc\\ =2")
 	f.Fuzz(func(t *testing.T, text string) {
 		r := &request{}
-		err := addLimitLines(r, text)
+		err := r.addLimitLines(text)
 		if err == nil && (len(r.Limits) == 0 || len(r.Limits) > strings.Count(text, "=")) {
 			t.Errorf("%q gives %v", text, r.Limits)
 		}

@@ -33,7 +33,6 @@ type Estimator struct {
 type method struct {
 	name  string
 	label string // as text reports call it
-	cost  func(*meter) int64
 
 	// Only for a method that was fitted to a tokenizer:
 	table  *costTable
@@ -44,8 +43,8 @@ type method struct {
 // methods is the one table of estimators. Validation, help, the tool's schema
 // and the check of a pass all read it.
 var methods = []*method{
-	{name: EstimatorChars, label: "chars/4", cost: func(m *meter) int64 { return m.chars * unit / 4 }},
-	{name: EstimatorBytes, label: "bytes/4", cost: func(m *meter) int64 { return m.bytes * unit / 4 }},
+	{name: EstimatorChars, label: "chars/4"},
+	{name: EstimatorBytes, label: "bytes/4"},
 	fitted(EstimatorApprox, "gpt", "GPT-4o and later"),
 	fitted(EstimatorClaude3, "claude-3", "Claude 3 to 4.6"),
 	fitted(EstimatorClaude47, "claude-4.7", "Claude 4.7 and later"),
@@ -53,14 +52,7 @@ var methods = []*method{
 }
 
 func fitted(name, model, models string) *method {
-	return &method{
-		name:   name,
-		label:  name,
-		cost:   func(m *meter) int64 { return m.model.cost() },
-		table:  costTables[name],
-		model:  model,
-		models: models,
-	}
+	return &method{name, name, costTables[name], model, models}
 }
 
 func (m *method) isFitted() bool { return m.models != "" }
@@ -128,7 +120,15 @@ type meter struct {
 func (e Estimator) newMeter() meter { return meter{method: e.method()} }
 
 // cost returns the unscaled cost of the text so far, in parts.
-func (m *meter) cost() int64 { return m.method.cost(m) }
+func (m *meter) cost() int64 {
+	switch m.method.name {
+	case EstimatorChars:
+		return m.chars * unit / 4
+	case EstimatorBytes:
+		return m.bytes * unit / 4
+	}
+	return m.model.cost()
+}
 
 // write adds UTF-8 text that took up the given number of bytes as stored. Counting a
 // character at its first byte makes each maximal invalid subpart one, as the WHATWG

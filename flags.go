@@ -19,7 +19,7 @@ import (
 // returns an error that reads on from the flag and its value.
 type option struct {
 	name, value, commands, help string
-	set                         func(r *request, value string) error
+	set                         func(value string) error
 }
 
 const (
@@ -29,75 +29,77 @@ const (
 	reports = "budget plan session"
 )
 
-var options = []option{
-	{"budget", "N", counts,
-		"tokens to fit in, as 128000, 128k or 1.5m (default: $CONTEXTBUDGET_BUDGET, else 200k; for find, 4k)",
-		countFlag(func(r *request) *int64 { return &r.Budget })},
-	{"format", "FORM", reports, "text (the default), json, or for budget and session markdown",
-		setFormat},
-	{"json", "", reports, "the same as --format json",
-		func(r *request, _ string) error { return setFormat(r, "json") }},
-	{"model", "NAME", counts,
-		"count as this model does: opus, sonnet-4.6, gpt-5.5, gemini (default: $CONTEXTBUDGET_MODEL)",
-		setModel},
-	{"estimator", "NAME", reports,
-		estimatorChoices() + " (default: the model's, else chars; for plan, approx-o200k; for session, the agent's)",
-		setEstimator},
-	{"scale", "F", reports, "multiply each estimate by 0.1 to 10", setScale},
-	{"strict", "", reports, "exit 2 if the total is incomplete or nothing was counted",
-		boolFlag(func(r *request) *bool { return &r.strict })},
+func (r *request) options() []option {
+	return []option{
+		{"budget", "N", counts,
+			"tokens to fit in, as 128000, 128k or 1.5m (default: $CONTEXTBUDGET_BUDGET, else 200k; for find, 4k)",
+			countFlag(&r.Budget)},
+		{"format", "FORM", reports, "text (the default), json, or for budget and session markdown",
+			r.setFormat},
+		{"json", "", reports, "the same as --format json",
+			func(string) error { return r.setFormat("json") }},
+		{"model", "NAME", counts,
+			"count as this model does: opus, sonnet-4.6, gpt-5.5, gemini (default: $CONTEXTBUDGET_MODEL)",
+			r.setModel},
+		{"estimator", "NAME", reports,
+			estimatorChoices() + " (default: the model's, else chars; for plan, approx-o200k; for session, the agent's)",
+			r.setEstimator},
+		{"scale", "F", reports, "multiply each estimate by 0.1 to 10", r.setScale},
+		{"strict", "", reports, "exit 2 if the total is incomplete or nothing was counted",
+			boolFlag(&r.strict)},
 
-	{"need", "WORDS", "plan", "the task: words, a name, or a place such as cart.py:88",
-		setNeed},
-	{"need-from", "FILE", "plan", "read the need from a file or -: an issue, a failed build's log, or a diff",
-		stringFlag(func(r *request) *string { return &r.needFrom })},
-	{"keep", "PATTERN", "plan", "keep these whole, whatever else goes (repeatable)", addKeep},
-	{"emit", "FORM", "plan",
-		"print the context itself (text), the kept paths (files), or patterns for the rest (ignore)",
-		setEmit},
-	{"limit", "PATTERN=N", "budget", "a budget of its own for what matches (repeatable)", addLimit},
-	{"limits-from", "FILE", "budget", "read such limits from a file, one on each line (repeatable)",
-		fromFile(addLimitLines)},
-	{"baseline", "PATH", gates, "compare with a directory, or with a report saved by --json --list",
-		stringFlag(func(r *request) *string { return &r.baseline })},
-	{"max-growth", "N", gates, "fail if the total grew by more, as 0, 2k or 10%", setMaxGrowth},
+		{"need", "WORDS", "plan", "the task: words, a name, or a place such as cart.py:88",
+			r.setNeed},
+		{"need-from", "FILE", "plan", "read the need from a file or -: an issue, a failed build's log, or a diff",
+			stringFlag(&r.needFrom)},
+		{"keep", "PATTERN", "plan", "keep these whole, whatever else goes (repeatable)", r.addKeep},
+		{"emit", "FORM", "plan",
+			"print the context itself (text), the kept paths (files), or patterns for the rest (ignore)",
+			r.setEmit},
+		{"limit", "PATTERN=N", "budget", "a budget of its own for what matches (repeatable)", r.addLimit},
+		{"limits-from", "FILE", "budget", "read such limits from a file, one on each line (repeatable)",
+			fromFile(r.addLimitLines)},
+		{"baseline", "PATH", gates, "compare with a directory, or with a report saved by --json --list",
+			stringFlag(&r.baseline)},
+		{"max-growth", "N", gates, "fail if the total grew by more, as 0, 2k or 10%", r.setMaxGrowth},
 
-	{"gitignore", "", scans, "leave out what git ignores",
-		boolFlag(func(r *request) *bool { return &r.Gitignore })},
-	{"exclude", "PATTERN", scans, "leave out what matches, in gitignore syntax (repeatable)",
-		addExclude},
-	{"exclude-from", "FILE", scans, "read such patterns from a file (repeatable)", fromFile(addExcludeLines)},
-	{"exclude-generated", "", scans, "leave out lock files, bundles and generated code",
-		boolFlag(func(r *request) *bool { return &r.ExcludeGenerated })},
-	{"exclude-vendor", "", scans, "leave out third-party code and virtual environments",
-		boolFlag(func(r *request) *bool { return &r.ExcludeVendor })},
-	{"no-default-skips", "", scans, "enter node_modules, dist, coverage, .next and vendor",
-		boolFlag(func(r *request) *bool { return &r.NoDefaultSkips })},
-	{"max-bytes", "N", scans, "skip larger files (default: 1048576, but for a file named as a path)",
-		countFlag(func(r *request) *int64 { return &r.MaxBytes })},
-	{"depth", "N", "budget plan", "group directories N levels down (default: 1)",
-		countFlag(func(r *request) *int { return &r.Depth })},
-	{"top", "N", reports, "rows in each ranking (default: 5, or 10 in JSON)",
-		countFlag(func(r *request) *int { return &r.Top })},
-	{"list", "", reports, "list every entry, with the reason if it was left out",
-		boolFlag(func(r *request) *bool { return &r.List })},
+		{"gitignore", "", scans, "leave out what git ignores",
+			boolFlag(&r.Gitignore)},
+		{"exclude", "PATTERN", scans, "leave out what matches, in gitignore syntax (repeatable)",
+			r.addExclude},
+		{"exclude-from", "FILE", scans, "read such patterns from a file (repeatable)", fromFile(r.addExcludeLines)},
+		{"exclude-generated", "", scans, "leave out lock files, bundles and generated code",
+			boolFlag(&r.ExcludeGenerated)},
+		{"exclude-vendor", "", scans, "leave out third-party code and virtual environments",
+			boolFlag(&r.ExcludeVendor)},
+		{"no-default-skips", "", scans, "enter node_modules, dist, coverage, .next and vendor",
+			boolFlag(&r.NoDefaultSkips)},
+		{"max-bytes", "N", scans, "skip larger files (default: 1048576, but for a file named as a path)",
+			countFlag(&r.MaxBytes)},
+		{"depth", "N", "budget plan", "group directories N levels down (default: 1)",
+			countFlag(&r.Depth)},
+		{"top", "N", reports, "rows in each ranking (default: 5, or 10 in JSON)",
+			countFlag(&r.Top)},
+		{"list", "", reports, "list every entry, with the reason if it was left out",
+			boolFlag(&r.List)},
 
-	{"agent", "NAME", "session", agentChoices() + " (default: the first)", setAgent},
-	{"user", "", "session", "also read the home directory, and above the repository",
-		boolFlag(func(r *request) *bool { return &r.session.user })},
-	{"command", "NAME", "session", "add what a slash command loads: its agent and skills",
-		stringFlag(func(r *request) *string { return &r.session.phase })},
-	{"connect", "NAMES", "session", "RUN these MCP servers (a,b or all) to list their tools",
-		addConnect},
-	{"timeout", "TIME", "session", "how long each server may take (default: 20s)", setTimeout},
-	{"mcp-config", "FILE", "session", "take the MCP servers from this file instead",
-		stringFlag(func(r *request) *string { return &r.session.mcpConfig })},
+		{"agent", "NAME", "session", agentChoices() + " (default: the first)", r.setAgent},
+		{"user", "", "session", "also read the home directory, and above the repository",
+			boolFlag(&r.session.user)},
+		{"command", "NAME", "session", "add what a slash command loads: its agent and skills",
+			stringFlag(&r.session.phase)},
+		{"connect", "NAMES", "session", "RUN these MCP servers (a,b or all) to list their tools",
+			r.addConnect},
+		{"timeout", "TIME", "session", "how long each server may take (default: 20s)", r.setTimeout},
+		{"mcp-config", "FILE", "session", "take the MCP servers from this file instead",
+			stringFlag(&r.session.mcpConfig)},
 
-	{"max-chars", "N", "mcp", "lower the ceiling on a reply (4000 or more)", setMaxChars},
+		{"max-chars", "N", "mcp", "lower the ceiling on a reply (4000 or more)", r.setMaxChars},
+	}
 }
 
-func optionNamed(name string) option {
-	return find(options, func(o option) bool { return o.name == name })
+func (r *request) option(name string) option {
+	return find(r.options(), func(o option) bool { return o.name == name })
 }
 
 // parseArgs returns a request even with an error, so that the hint can name
@@ -137,14 +139,14 @@ func (r *request) parseFlags(args []string) error {
 		arg := args[0]
 		args = args[1:]
 		name, value, hasValue := strings.Cut(arg, "=")
-		switch o := optionNamed(strings.TrimPrefix(name, "--")); {
+		switch o := r.option(strings.TrimPrefix(name, "--")); {
 		case arg == "--":
 			r.Paths = append(r.Paths, args...)
 			args = nil
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			r.Paths = append(r.Paths, arg)
 		case arg == "-h" || arg == "--help":
-			r.reply = r.command.help()
+			r.reply = r.help()
 			return nil
 		case o.name == "":
 			return fmt.Errorf("unknown flag %s; if it is a need or a path, put -- before it", name)
@@ -168,7 +170,7 @@ func (r *request) parseFlags(args []string) error {
 		}
 	}
 	for _, s := range settings {
-		if err := s.set(r, s.typed); err != nil {
+		if err := s.set(s.typed); err != nil {
 			return fmt.Errorf("--%s %q %w", s.name, s.typed, err)
 		}
 	}
@@ -210,7 +212,7 @@ func (r *request) takeNeed() error {
 		return nil
 	}
 	r.plan.hasNeed = true
-	return setNeed(r, need)
+	return r.setNeed(need)
 }
 
 const usage = `contextbudget tells what a tree costs in context-window tokens, and hands you
@@ -247,10 +249,11 @@ Usage:
 
 const exitHelp = "Exit status: 0 found or within budget, 1 not, 2 error, 141 closed pipe.\n"
 
-func (c command) help() string {
+func (r *request) help() string {
+	c := r.command
 	var p page
 	p.WriteString("Usage: contextbudget " + c.name + " [flags] " + c.about + "\n\nFlags:\n")
-	for _, o := range options {
+	for _, o := range r.options() {
 		if strings.Contains(o.commands, c.name) {
 			p.wrap(fmt.Sprintf("  --%-19s", o.name+" "+o.value), o.help)
 		}
@@ -283,16 +286,16 @@ func parseCount(s string) (int64, error) {
 	}
 }
 
-func boolFlag(field func(*request) *bool) func(*request, string) error {
-	return func(r *request, _ string) error {
-		*field(r) = true
+func boolFlag(field *bool) func(string) error {
+	return func(string) error {
+		*field = true
 		return nil
 	}
 }
 
-func stringFlag(field func(*request) *string) func(*request, string) error {
-	return func(r *request, v string) error {
-		*field(r) = v
+func stringFlag(field *string) func(string) error {
+	return func(v string) error {
+		*field = v
 		if v == "" {
 			return errors.New("is empty")
 		}
@@ -300,20 +303,20 @@ func stringFlag(field func(*request) *string) func(*request, string) error {
 	}
 }
 
-func countFlag[N int | int64](field func(*request) *N) func(*request, string) error {
-	return func(r *request, v string) error {
+func countFlag[N int | int64](field *N) func(string) error {
+	return func(v string) error {
 		n, err := parseCount(v)
-		*field(r) = N(n)
+		*field = N(n)
 		return err
 	}
 }
 
-func setEstimator(r *request, v string) error {
+func (r *request) setEstimator(v string) error {
 	r.Estimator = v
 	return checkChoice(v, estimatorNames()...)
 }
 
-func setScale(r *request, v string) error {
+func (r *request) setScale(v string) error {
 	r.Scale, _ = strconv.ParseFloat(strings.TrimSpace(v), 64)
 	if !isScale(r.Scale) {
 		return errors.New("is not a number from 0.1 to 10")
@@ -321,17 +324,17 @@ func setScale(r *request, v string) error {
 	return nil
 }
 
-func setNeed(r *request, v string) error {
+func (r *request) setNeed(v string) error {
 	r.plan.need, r.plan.needName = strings.NewReader(v), "the need"
 	return nil
 }
 
-func setEmit(r *request, v string) error {
+func (r *request) setEmit(v string) error {
 	r.emit, r.plan.text = v, v == "text"
 	return checkChoice(v, "text", "files", "ignore")
 }
 
-func setFormat(r *request, v string) error {
+func (r *request) setFormat(v string) error {
 	if r.format != "" && r.format != v {
 		return errors.New("cannot go with the format " + r.format)
 	}
@@ -346,7 +349,7 @@ func checkChoice(v string, choices ...string) error {
 	return nil
 }
 
-func setTimeout(r *request, v string) (err error) {
+func (r *request) setTimeout(v string) (err error) {
 	if _, err := strconv.ParseFloat(v, 64); err == nil {
 		v += "s"
 	}
@@ -357,7 +360,7 @@ func setTimeout(r *request, v string) (err error) {
 	return nil
 }
 
-func setMaxChars(r *request, v string) error {
+func (r *request) setMaxChars(v string) error {
 	n, err := parseCount(v)
 	r.maxChars = int(min(n, 1<<30))
 	if err == nil && n < 4000 {
@@ -366,35 +369,35 @@ func setMaxChars(r *request, v string) error {
 	return err
 }
 
-func addConnect(r *request, v string) error {
+func (r *request) addConnect(v string) error {
 	for name := range strings.SplitSeq(v, ",") {
 		r.session.connect = append(r.session.connect, strings.TrimSpace(name))
 	}
 	return nil
 }
 
-func addKeep(r *request, v string) error {
+func (r *request) addKeep(v string) error {
 	r.plan.keep = append(r.plan.keep, r.asPattern(v))
 	return nil
 }
 
-func addExclude(r *request, v string) error {
+func (r *request) addExclude(v string) error {
 	r.Exclude, r.typedExcludes = append(r.Exclude, r.asPattern(v)), append(r.typedExcludes, r.asPattern(v))
 	return nil
 }
 
 // fromFile is for a flag that names the file with its value.
-func fromFile(set func(*request, string) error) func(*request, string) error {
-	return func(r *request, name string) error {
+func fromFile(set func(string) error) func(string) error {
+	return func(name string) error {
 		text, err := readText(name)
 		if err != nil {
 			return fmt.Errorf("cannot be read: %w", err)
 		}
-		return set(r, text)
+		return set(text)
 	}
 }
 
-func addExcludeLines(r *request, text string) error {
+func (r *request) addExcludeLines(text string) error {
 	lines, err := patternLines(text)
 	r.Exclude = append(r.Exclude, lines...)
 	return err
@@ -439,7 +442,7 @@ func (r *request) isEntry(name string) bool {
 
 // setAgent takes a name as people type it, such as "claude" or "Gemini CLI". The first word
 // that names one decides, as in "Copilot (Claude Sonnet)".
-func setAgent(r *request, v string) error {
+func (r *request) setAgent(v string) error {
 	for start := range wordsIn(v, isAlphanumeric) {
 		for i, a := range agents {
 			if strings.HasPrefix(strings.ToLower(v[start:]), strings.TrimSuffix(a.name, "-code")) {
@@ -453,7 +456,7 @@ func setAgent(r *request, v string) error {
 
 const maxLimits = 10_000
 
-func addLimit(r *request, v string) error {
+func (r *request) addLimit(v string) error {
 	i := strings.LastIndexByte(v, '=')
 	if i <= 0 {
 		return errors.New("is not PATTERN=N, such as docs/=50k")
@@ -472,14 +475,14 @@ func addLimit(r *request, v string) error {
 // limitLine drops the spaces around the sign, and a comment after the number.
 var limitLine = lazyRegexp(`^(.*?\S)[\s\pZ]*=[\s\pZ]*([\d.,_]+[kKmM]?)(?:[\s\pZ]+#.*)?$`)
 
-func addLimitLines(r *request, text string) error {
+func (r *request) addLimitLines(text string) error {
 	before := len(r.Limits)
 	for i, line := range strings.Split(withLineFeeds(text), "\n") {
 		line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF"))
 		if line == "" || line[0] == '#' {
 			continue
 		}
-		if err := addLimit(r, limitLine().ReplaceAllString(line, "$1=$2")); err != nil {
+		if err := r.addLimit(limitLine().ReplaceAllString(line, "$1=$2")); err != nil {
 			return fmt.Errorf("has a bad line %d: %q %w", i+1, shorten(line, 60), err)
 		}
 	}
@@ -491,7 +494,7 @@ func addLimitLines(r *request, text string) error {
 
 var percentSyntax = lazyRegexp(`^(\d{1,9}(?:\.\d{1,2})?) ?%$`)
 
-func setMaxGrowth(r *request, v string) error {
+func (r *request) setMaxGrowth(v string) error {
 	r.maxGrowth = &growth{}
 	v = strings.TrimSpace(v)
 	var err error
@@ -557,7 +560,7 @@ const (
 		`(?:.*/)?-?` + versionSyntax + `-(?:%[1]s)(?:[^a-z]|$)|(?:.*[^a-z\d])?(?:%[1]s)(?:[^a-z]|$))`
 )
 
-func setModel(r *request, v string) (err error) {
+func (r *request) setModel(v string) (err error) {
 	r.modelEstimator, err = estimatorFor(v)
 	return err
 }

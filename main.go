@@ -95,7 +95,7 @@ func (c console) readEnvironment(req *request) {
 		}
 	}
 	if value := os.Getenv("CONTEXTBUDGET_MODEL"); req.modelEstimator == "" && value != "" {
-		if err := setModel(req, value); err != nil {
+		if err := req.setModel(value); err != nil {
 			c.warn("ignoring CONTEXTBUDGET_MODEL=%q, which %v", value, err)
 		}
 	}

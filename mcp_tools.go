@@ -141,9 +141,9 @@ func (a property) apply(r *request, name string, raw json.RawMessage) error {
 	if kind != "" && kind != a.Type && !(kind == "number" && isNumeric) {
 		return errors.New("has the wrong type: use " + strings.Replace(a.Type, "array", "an array of strings", 1))
 	}
-	set := optionNamed(name).set
+	set := r.option(name).set
 	if name == "model" {
-		set = setOwnModel
+		set = r.setOwnModel
 	}
 	for _, value := range values {
 		var err error
@@ -151,7 +151,7 @@ func (a property) apply(r *request, name string, raw json.RawMessage) error {
 			err = checkChoice(value, a.Enum...)
 		}
 		if err == nil && set != nil {
-			err = set(r, value)
+			err = set(value)
 		}
 		if err != nil {
 			return fmt.Errorf("%q %w", shorten(value, 200), err)
@@ -161,8 +161,8 @@ func (a property) apply(r *request, name string, raw json.RawMessage) error {
 }
 
 // setOwnModel refuses no name, since the tool asks an agent for its own.
-func setOwnModel(r *request, name string) error {
-	if setModel(r, name) != nil {
+func (r *request) setOwnModel(name string) error {
+	if r.setModel(name) != nil {
 		r.modelEstimator = EstimatorApprox
 		r.view.note = fmt.Sprintf("No estimator is made for the model %q, so this is by %s.",
 			shorten(name, 60), EstimatorApprox)

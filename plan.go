@@ -36,8 +36,10 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	}
 	c.Options, c.kinds, c.entryLimit, c.watch = o, allKinds, maxPlanEntries, p.watch
 	c.stores, c.gitExcludes = otherStores, userExcludes
-	if asked.text && p.need != nil { // there are no totals, and each line is priced by itself
+	if asked.text { // there are no totals, and each line is priced by itself
 		c.Estimator, c.Budget = EstimatorChars, 0
+	}
+	if asked.text && p.need != nil {
 		c.Gitignore = c.Gitignore || asked.keep == nil
 		isOnTheWay := c.enters
 		c.enters = func(e *Entry) bool { return isOnTheWay != nil && isOnTheWay(e) || mayBeSource(e) }
@@ -142,7 +144,10 @@ func (p *planner) recordsOf(entries []*Entry) (files []*file) {
 		if e.Path == readme {
 			e.kinds |= kindGuide
 		}
-		f.tier = tierOf(e)
+		f.tier, f.tokens = tierOf(e), cmp.Or(f.tokens, e.Tokens)
+		if p.forText && f.text == nil { // a notebook has no outputs there
+			f.tokens = p.est.round(f.length * unit / 4)
+		}
 		if f.tier == main {
 			f.tier = sourceTier
 		}

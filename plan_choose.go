@@ -127,7 +127,7 @@ func (p *planner) cost(files []*file) (tokens int64) {
 		return sumTokens(files)
 	}
 	for _, f := range files {
-		tokens += p.shownTokens(f)
+		tokens += f.tokens
 		if tokens <= p.budget { // past that, the headings change nothing
 			tokens += p.est.tokens(fenced(f.Path, f.Path, " "))
 		}
@@ -229,7 +229,7 @@ func (p *plan) firstRanges() (ranges []lineRange) {
 // censusOf takes one of each kept file that alone is over the aim, or of the largest
 // few if it is only their sum that does not fit.
 func (p *planner) censusOf(kept []*file) []*file {
-	kept = slices.SortedFunc(slices.Values(kept), func(a, b *file) int { return largerEntryFirst(a.Entry, b.Entry) })
+	kept = bestFirst(kept, func(f *file) int64 { return f.Tokens })
 	files := filter(kept, func(f *file) bool { return f.Tokens > p.aim() })
 	if files == nil {
 		files = first(kept, 3)

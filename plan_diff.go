@@ -186,7 +186,7 @@ func (t *text) hunks(runs [][]line, room int) string {
 	shown := &text{lines: slices.Concat(runs...), indexes: -1}
 	var rest strings.Builder
 	unnamed := 0
-	for _, c := range sorted(t.changes, func(a, b *fileDiff) int { return cmp.Compare(b.worth(), a.worth()) }) {
+	for _, c := range bestFirst(t.changes, (*fileDiff).worth) {
 		added, removed := c.added, c.removed
 		for _, h := range c.hunks {
 			body := joined(shown.in(h.span))

@@ -193,7 +193,7 @@ func (d *draft) rankOf(t *text, run []line) int {
 }
 
 func (d *draft) bestRunsFirst(t *text) [][]line {
-	return sorted(d.runsIn(t), func(a, b []line) int { return d.rankOf(t, a) - d.rankOf(t, b) })
+	return bestFirst(d.runsIn(t), func(run []line) int { return -d.rankOf(t, run) })
 }
 
 // loneLines numbers those of a text. A list leaves out what a run shows.
@@ -352,7 +352,7 @@ const languages = ` .py python .js javascript .mjs javascript .cjs javascript .t
 // fenced puts text under a heading, in more backticks than any run of them in it,
 // and in the language of the named file.
 func fenced(heading, name, text string) string {
-	fence := strings.Repeat("`", max(longestBackticks(text)+1, 3))
+	fence := fenceFor(text, "```")
 	_, after, _ := strings.Cut(languages, cmp.Or(strings.ToLower(path.Ext(name)), "none")+" ")
 	language := after[:skipWhile(after, 0, isAlphanumeric)]
 	return "## " + heading + "\n" + fence + language + "\n" + endLine(text) + fence + "\n\n"

@@ -9,7 +9,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"hash"
 	"hash/maphash"
 	"path"
 	"slices"
@@ -24,6 +23,7 @@ type file struct {
 	hits     []hit        // of the need's terms
 	found    []occurrence // of its lookup's needles; nil for none
 	searched bool
+	tokens   int64 // of what would be handed on; for a text, a guess until it has been read
 	tier     int
 	depth    int // of directories below its target
 	keep     keeping
@@ -60,7 +60,7 @@ func (f *file) isPinned() bool { return f.keep != mayGo }
 
 func sumTokens(files []*file) (tokens int64) {
 	for _, f := range files {
-		tokens += f.Tokens
+		tokens += f.tokens
 	}
 	return tokens
 }
@@ -209,14 +209,6 @@ func (p *planner) lookup() *lookup {
 // for the error of the estimate.
 func (p *planner) aim() int64 { return p.budget - (p.budget-1)/20 - 1 }
 
-// shownTokens returns about how many a file takes in a text, where a notebook has no outputs.
-func (p *planner) shownTokens(f *file) int64 {
-	if isNotebook(f.Path) {
-		return p.est.round(f.length * unit / 3)
-	}
-	return f.Tokens
-}
-
 // A digest is what identifies a text.
 type digest struct {
 	lines       int
@@ -227,10 +219,7 @@ type digest struct {
 
 // watch returns a function that takes the chunks of a text, and hands on its pieces.
 func (d *digest) watch(name string, wantSHA bool, use func(piece []byte, last bool)) func(*input) {
-	var secure hash.Hash
-	if wantSHA {
-		secure = sha256.New()
-	}
+	secure := sha256.New()
 	add := inPieces(name, func(piece []byte, last bool) {
 		d.fingerprint = 31*d.fingerprint + maphash.Bytes(fingerprintSeed, piece)
 		d.lines += bytes.Count(piece, []byte("\n"))
@@ -270,7 +259,7 @@ func (p *planner) watch(e *Entry) func(*input) {
 			f.census.add(f.Path, piece, last)
 		}
 		if stream != nil && last {
-			f.accept(stream, f.digest)
+			p.accept(f, stream, f.digest)
 		}
 		piece = searchable(f, piece)
 		f.length += int64(len(piece))
@@ -339,12 +328,15 @@ func (p *planner) newReading(f *file) *reading {
 }
 
 // accept takes what was read, which is true of the file as it is now.
-func (f *file) accept(r *reading, now digest) {
+func (p *planner) accept(f *file, r *reading, now digest) {
 	f.checked, f.holdsSecret = true, r.holdsSecret
 	f.isMaskable = f.is(kindCode|kindDocs|kindGuide) || r.format == diffFormat || r.format == logFormat || f.from.isStdin
 	f.changed = f.changed || now.fingerprint != f.fingerprint
 	f.text = r.text
 	f.text.sha256 = now.sha256
+	if p.forText && p.need == nil && f.text.isComplete() {
+		f.tokens = p.est.tokens(joined(f.text.lines))
+	}
 }
 
 // read gives the files their texts, and returns those that may be handed on.
@@ -355,8 +347,8 @@ func (p *planner) read(files []*file) []*file {
 		if !p.reread(f, now.watch(f.Path, true, r.add)) {
 			return
 		}
-		f.accept(r, now)
-		if p.need == nil && p.shownTokens(f) > 4*p.budget { // an overview reads many such files
+		p.accept(f, r, now)
+		if p.need == nil && f.tokens > 4*p.budget { // an overview reads many such files
 			r.keep(f.text)
 		}
 	})

@@ -24,7 +24,7 @@ type exactAnswer struct {
 func (p *planner) answer(files []*file) (o offer, ok bool) {
 	l := p.need.lookup
 	a := &exactAnswer{planner: p, scale: int(min(max(p.budget/4000, 1), 1000)), offer: offer{least: restWorth * 2}}
-	a.files = sorted(files, func(a, b *file) int { return standing(a) - standing(b) })
+	a.files = bestFirst(files, func(f *file) int { return -standing(f) })
 	named := filter(a.files, func(f *file) bool { return f.places != nil && l.isPlaces })
 	whole := filter(a.files, func(f *file) bool {
 		return strings.HasSuffix("/"+f.Path, "/"+strings.TrimPrefix(l.literal, "./")) && !l.isQuoted
@@ -72,9 +72,7 @@ func (a *exactAnswer) holders(needles ...int) []*file {
 func (p *planner) definitionsOf(files []*file, needle int, n name) (defs []definition) {
 	const mostRead = 60
 	files = filter(files, func(f *file) bool { return f.found != nil && f.found[needle].lines > 0 })
-	slices.SortStableFunc(files, func(a, b *file) int {
-		return cmp.Or(qualifies(b.Path, n)-qualifies(a.Path, n), b.found[needle].sign-a.found[needle].sign)
-	})
+	files = bestFirst(files, func(f *file) float64 { return 2*oneIf(qualifies(f.Path, n)) + oneIf(f.found[needle].isDefined) })
 	best := math.MaxInt
 	for _, f := range p.read(first(files, mostRead)) {
 		for _, d := range f.text.defs {
@@ -92,9 +90,9 @@ func (p *planner) definitionsOf(files []*file, needle int, n name) (defs []defin
 	return defs
 }
 
-// qualifies is 1 if some text has a name's qualifier as a word, in any case.
-func qualifies(text string, n name) int {
-	return min(needle{strings.ToLower(n.qualifier), true}.index([]byte(strings.ToLower(text)), 0)+1, 1)
+// qualifies reports whether some text has a name's qualifier as a word, in any case.
+func qualifies(text string, n name) bool {
+	return needle{strings.ToLower(n.qualifier), true}.index([]byte(strings.ToLower(text)), 0) >= 0
 }
 
 // gradeOf is lowest for the definition that is likeliest meant.
@@ -103,10 +101,10 @@ func gradeOf(d definition, n name) (grade int) {
 	enclosing := d.text.around(d.span, func(other def) bool { return other != d.def })
 	before, _, _ := strings.Cut(d.signature, n.word+"(") // a receiver, or Cart::
 	switch {
-	case n.qualifier == "" || owner == n.qualifier || owner == "" && qualifies(before, n) > 0:
-	case qualifies(d.within+" "+enclosing.signature, n) > 0:
+	case n.qualifier == "" || owner == n.qualifier || owner == "" && qualifies(before, n):
+	case qualifies(d.within+" "+enclosing.signature, n):
 		grade = 100
-	case qualifies(d.Path, n) > 0:
+	case qualifies(d.Path, n):
 		grade = 200
 	default:
 		grade = unqualified

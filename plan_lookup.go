@@ -31,8 +31,8 @@ type needle struct {
 
 // An occurrence is what a file has of a needle.
 type occurrence struct {
-	lines int
-	sign  int // that it defines it: 2 if a line looks so, and 1 if one could
+	lines     int
+	isDefined bool // some line looks like its definition
 }
 
 var (
@@ -126,25 +126,12 @@ func occurrences(found []occurrence, needles []needle, piece []byte) []occurrenc
 			if found == nil {
 				found = make([]occurrence, len(needles))
 			}
-			start := bytes.LastIndexByte(piece[:at], '\n') + 1
-			line, _, _ := bytes.Cut(piece[start:], []byte("\n"))
-			o := &found[i]
+			o, end := &found[i], at+len(n.text)
 			o.lines++
-			if n.isWord && o.sign < 2 && o.lines < mostTried && len(line) < maxSignature {
-				o.sign = max(o.sign, signOfDefinition(string(bytes.TrimSpace(line)), n.text))
-			}
-			at = n.index(piece, start+len(line))
+			o.isDefined = o.isDefined || n.isWord && o.lines < mostTried && isDefinition(piece, at, end)
+			rest, _, _ := bytes.Cut(piece[end:], []byte("\n"))
+			at = n.index(piece, end+len(rest))
 		}
 	}
 	return found
-}
-
-func signOfDefinition(line, word string) int {
-	if could, _ := definedName(line, true); could != word || isComment(line) {
-		return 0
-	}
-	if does, _ := definedName(line, strings.HasSuffix(line, "{")); does != word {
-		return 1
-	}
-	return 2
 }

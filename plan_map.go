@@ -21,7 +21,7 @@ func (p *planner) overview(ranked, all []*file, room int64) (picks []pick) {
 	var openings []pick
 	for _, f := range p.read(guides) {
 		if isReadme(f.Entry) {
-			most := max(600, p.budget/16, room-sumTokens(ranked)+f.Tokens)
+			most := max(600, p.budget/16, room-sumTokens(ranked)+f.tokens)
 			openings = append(openings, trial(p.est, readmePicks(f.text), most).picks...)
 		} else {
 			openings = append(openings, scaled(p.filePicks([]*file{f}, room/5), 0.01)...)
@@ -272,10 +272,10 @@ func (p *planner) filePicks(ranked []*file, room int64) (picks []pick) {
 	ranked = filter(ranked, func(f *file) bool { return f.length > 0 || f.isPinned() })
 	reach := 0
 	for spent := int64(0); reach < len(ranked) && spent < room; reach++ {
-		spent += min(ranked[reach].Tokens+framing, outlineCost)
+		spent += min(ranked[reach].tokens+framing, outlineCost)
 	}
 	for i, f := range p.read(ranked[:reach]) {
-		t, worth, tokens := f.text, 1/float64(2+i), p.shownTokens(f)
+		t, worth, tokens := f.text, 1/float64(2+i), f.tokens
 		if tokens > 2*outlineCost && t.defs != nil {
 			picks = append(picks, t.outline(worth)...)
 			worth *= wholeWorth

@@ -28,21 +28,15 @@ type passage struct {
 	match     float64 // how well its words fit
 	near      float64 // the better of its neighbours' matches
 	size, ifs int     // its bytes, and its branches
-	isPlace   bool
 }
 
-func passagesOf(t *text, n *need, places []span) []passage {
+func passagesOf(t *text, n *need) []passage {
 	spans := t.passages()
 	all := make([]passage, len(spans))
 	for i, s := range spans {
-		lines := t.in(s)
-		body := joined(lines)
+		body := joined(t.in(s))
 		p := passage{span: s, owner: t.ownerOf(s), size: len(body), ifs: strings.Count(body, "if ") + strings.Count(body, "if(")}
 		p.match = n.matchOf(body+" "+p.owner.name+" "+p.owner.name, 1.2)
-		for len(places) > 0 && len(lines) > 0 && places[0].last < lines[0].number {
-			places = places[1:]
-		}
-		p.isPlace = len(places) > 0 && len(lines) > 0 && places[0].first <= lines[len(lines)-1].number
 		if i > 0 {
 			p.near, all[i-1].near = all[i-1].match, max(all[i-1].near, p.match)
 		}
@@ -69,7 +63,7 @@ func ownPicks(t *text, n *need, places []span) (picks []pick) {
 	case n == nil:
 		picks = append(t.outline(1), t.openings(span{t.licenceEnd + 1, t.indexes}, 0.01)...)
 	default:
-		for _, p := range passagesOf(t, n, places) {
+		for _, p := range passagesOf(t, n) {
 			picks = append(picks, t.pickOf(p.span, matchWorth*p.match/(1+p.match)))
 		}
 	}

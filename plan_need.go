@@ -165,7 +165,7 @@ func (n *need) addLog() {
 func failureIn(lines []line) (remarks []remark) {
 	const most = 80
 	log := heated(lines, matchesNothing)
-	hot := slices.SortedFunc(slices.Values(log), func(a, b logLine) int { return cmp.Compare(b.heat, a.heat) })
+	hot := bestFirst(log, func(l logLine) float64 { return l.heat })
 	for i, l := range log {
 		switch best := hot[0].heat; {
 		case best == 0 && i >= len(log)-most:
@@ -331,7 +331,7 @@ func (n *need) addTerms() error {
 	if n.terms == nil { // a need may be nothing but filler, or a link
 		n.addRemark(n.title, saidInTitle, "")
 	}
-	all := sorted(n.terms, func(a, b *term) int { return cmp.Compare(b.said, a.said) })
+	all := bestFirst(n.terms, func(t *term) float64 { return t.said })
 	stems := filter(all, func(t *term) bool { return t.second == "" })
 	n.finder, n.terms = newFinder(), first(stems, maxWords)
 	n.unused = len(stems) - len(n.terms)

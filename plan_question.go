@@ -27,7 +27,6 @@ var passageFeatures = []struct {
 	{4.5, func(s rival) float64 { return s.match / s.best }},
 	{1.3, func(s rival) float64 { return s.n.weightIn(s.owner.within) / s.best }},
 	{1, func(s rival) float64 { return s.score / s.bestScore }},
-	{1.2, func(s rival) float64 { return oneIf(s.isPlace) }},
 	{0.9, func(s rival) float64 { return oneIf(s.owner.isFunction() && s.n.words[s.owner.name] != nil) }},
 	{0.8, func(s rival) float64 { return s.near / s.best }},
 	{0.7, func(s rival) float64 { return oneIf(s.first == s.passages[0].first) }},
@@ -43,7 +42,7 @@ func bearingPassages(all []*candidate) (rivals []rival) {
 	for _, c := range all {
 		for i, s := range c.passages {
 			best = max(best, s.match)
-			if s.match+s.near > 0 || s.isPlace || i == 0 || c.probability >= 0.3 {
+			if s.match+s.near > 0 || i == 0 || c.probability >= 0.3 {
 				rivals = append(rivals, rival{candidate: c, passage: s})
 			}
 		}
@@ -166,8 +165,7 @@ func (p *planner) calleesOfBest(files []*file, picks []pick, worth float64) (cal
 	files = filter(files, func(f *file) bool {
 		return standing(f) == 0 && !p.isPrivate(f) && !f.is(neverKept) && needles != nil
 	})
-	slices.SortStableFunc(files, func(a, b *file) int { return nearness(b) - nearness(a) })
-	files = filter(files, func(f *file) bool {
+	files = filter(bestFirst(files, nearness), func(f *file) bool {
 		size += f.length
 		return size-f.length < mostBytes
 	})
@@ -176,7 +174,7 @@ func (p *planner) calleesOfBest(files []*file, picks []pick, worth float64) (cal
 		p.reread(f, func(in *input) { f.found = occurrences(f.found, needles, in.text) })
 	})
 	for i, n := range needles {
-		definers := filter(files, func(f *file) bool { return f.found != nil && f.found[i].sign == 2 })
+		definers := filter(files, func(f *file) bool { return f.found != nil && f.found[i].isDefined })
 		if defs := p.definitionsOf(first(definers, mostDefiners), i, name{word: n.text}); len(defs) == 1 && defs[0].isFunction() {
 			callees = append(callees, defs[0].text.pickOf(defs[0].span, worth))
 		}

@@ -144,10 +144,7 @@ func (p *planner) rankByNeed(files []*file) ([]*file, []*candidate) {
 	best := files[0].score
 	all := p.newCandidates(p.read(chosen))
 	setProbabilities(all)
-	slices.SortStableFunc(files, func(a, b *file) int {
-		changedFirst := cmp.Compare(oneIf(b.change != nil), oneIf(a.change != nil))
-		return cmp.Or(changedFirst, cmp.Compare(b.probability, a.probability))
-	})
+	files = bestFirst(files, func(f *file) float64 { return oneIf(f.change != nil) + f.probability })
 	files = leaveOut(files, likelySecret, p.isPrivate)
 	return leaveOut(files, weakMatch, func(f *file) bool {
 		return f.score < leastScore*best && f.probability < leastProbability && f.places == nil && f.change == nil
@@ -252,7 +249,7 @@ func (p *planner) newCandidates(files []*file) (all []*candidate) {
 	for _, f := range files {
 		all = append(all, &candidate{file: f, n: n, bestScore: files[0].score})
 	}
-	inParallel(p.ctx, 0, all, func(c *candidate) { c.passages, c.tests = passagesOf(c.text, n, c.places), c.text.ownTests() })
+	inParallel(p.ctx, 0, all, func(c *candidate) { c.passages, c.tests = passagesOf(c.text, n), c.text.ownTests() })
 	markBundles(all)
 	for _, c := range all {
 		for _, d := range c.text.defs {
@@ -335,7 +332,7 @@ func (c *candidate) pathMatch() float64 {
 }
 
 func (c *candidate) bestPassages() (total float64) {
-	best := slices.SortedFunc(slices.Values(c.passages), func(a, b passage) int { return cmp.Compare(b.match, a.match) })
+	best := bestFirst(c.passages, func(s passage) float64 { return s.match })
 	for _, b := range first(best, 4) {
 		total += b.match
 	}

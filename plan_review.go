@@ -4,7 +4,6 @@
 package main
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"sort"
@@ -48,7 +47,7 @@ func (c *candidate) changedDefs() (picks []pick) {
 // A relatedLine has words of the change.
 type relatedLine struct {
 	*candidate
-	line
+	at    line
 	words []string
 	score float64
 }
@@ -67,7 +66,7 @@ func (p *planner) relatedLines(all []*candidate) (lines []relatedLine) {
 	for _, c := range all {
 		if c.is(kindCode) {
 			for _, l := range c.text.in(span{c.text.licenceEnd + 1, c.text.indexes}) {
-				r := relatedLine{candidate: c, line: l}
+				r := relatedLine{candidate: c, at: l}
 				for start, end := range wordsIn(l.text, isNameByte) {
 					if word := l.text[start:end]; p.need.words[word] != nil && !slices.Contains(r.words, word) {
 						r.words = append(r.words, word)
@@ -90,7 +89,7 @@ func (p *planner) relatedLines(all []*candidate) (lines []relatedLine) {
 		for _, word := range r.words {
 			r.score += math.Pow(holders[word], -0.7)
 		}
-		if isComment(r.trimmed()) {
+		if isComment(r.at.trimmed()) {
 			r.score /= 10
 		}
 		if r.tier != sourceTier {
@@ -104,14 +103,13 @@ func (p *planner) relatedLines(all []*candidate) (lines []relatedLine) {
 func (p *planner) related(all []*candidate) (picks []pick) {
 	const mostLines, mostAsCode = 100, 60
 	const leastScore, leastAsCode = 0.02, 0.05
-	byScore := func(a, b relatedLine) int { return cmp.Compare(b.score, a.score) }
-	lines, inFile := p.relatedLines(all), map[*candidate]float64{}
-	slices.SortStableFunc(lines, byScore)
+	scoreOf := func(r relatedLine) float64 { return r.score }
+	lines, inFile := bestFirst(p.relatedLines(all), scoreOf), map[*candidate]float64{}
 	for i, r := range lines { // so that one file does not take all the room
 		inFile[r.candidate]++
 		lines[i].score /= math.Sqrt(inFile[r.candidate])
 	}
-	slices.SortStableFunc(lines, byScore)
+	lines = bestFirst(lines, scoreOf)
 	asCode, kinds := 0, map[string]int{} // lines with the same words are of a kind, of which a few say enough
 	for _, r := range lines {
 		kind := strings.Join(r.words, " ")
@@ -123,10 +121,10 @@ func (p *planner) related(all []*candidate) (picks []pick) {
 		if r.score < leastScore*float64(kinds[kind]) {
 			continue
 		}
-		picks = append(picks, r.candidate.text.lone(r.line, worth))
+		picks = append(picks, r.text.lone(r.at, worth))
 		if asCode < mostAsCode && kinds[kind] <= 2 && r.score >= leastAsCode {
 			asCode++
-			picks = append(picks, r.candidate.text.aroundLine(r.number, 60, 12, worth/4)[0])
+			picks = append(picks, r.text.aroundLine(r.at.number, 60, 12, worth/4)[0])
 		}
 	}
 	return picks

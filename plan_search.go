@@ -395,5 +395,5 @@ func isDefinition(text []byte, start, end int) bool {
 		return false
 	}
 	name, _ := definedName(string(line), bytes.HasSuffix(line, []byte("{")))
-	return strings.Trim(name, "_") == string(text[start:end])
+	return strings.Trim(name, "_") == strings.Trim(string(text[start:end]), "_")
 }

@@ -181,11 +181,10 @@ func linesOf(body string, indexes, numbers int) []line {
 // words if there is one, and else between characters.
 func cutPoint(text string) int {
 	near := max(len(text)-200, len(text)/2, 1)
-	if at := strings.LastIndexAny(text[near:], " \t,"); at >= 0 {
-		return near + at
-	}
-	if at := strings.LastIndexAny(text[near:], `"';:`); at >= 0 { // not in a token, which no mask would know
-		return near + at
+	for _, signs := range []string{" \t,", `"';:`} { // not in a token, which no mask would know
+		if at := strings.LastIndexAny(text[near:], signs); at >= 0 {
+			return near + at
+		}
 	}
 	end := len(text) - 1
 	for end > near && !utf8.RuneStart(text[end]) {

@@ -95,7 +95,7 @@ func TestEveryRuleHasItsScenarioAndGolden(t *testing.T) {
 			}
 		}
 	}
-	for _, o := range options {
+	for _, o := range new(request).options() {
 		if !strings.Contains(docs, "`--"+o.name) {
 			t.Errorf("--%s is not documented", o.name)
 		}

@@ -330,19 +330,15 @@ func (r *Report) checkPass(findings []Finding) []Finding {
 	if !r.passes(findings) || likely <= budget {
 		return findings
 	}
-	var causes []string
-	if worst.tokens > budget || total+skipped <= budget {
-		causes = append(causes, fmt.Sprintf("%s runs low for %s (%s; choose yours with --model)",
-			est.method().label, worst.method.models, worst.method.name))
-	}
-	if skipped > 0 {
-		causes = append(causes, "text over the size limit was skipped")
+	why := fmt.Sprintf("%s runs low for %s (%s; choose yours with --model)", est.method().label, worst.method.models, worst.method.name)
+	if worst.tokens <= budget {
+		why = "text over the size limit was skipped"
 	}
 	return append(findings, Finding{
 		Rule:     "likely-over",
 		Severity: "low",
 		File:     r.Target,
-		Message:  "may really be about " + commas(likely) + " tokens: " + strings.Join(causes, ", and "),
+		Message:  "may really be about " + commas(likely) + " tokens: " + why,
 		Evidence: fmt.Sprintf("%d tokens, budget %d", likely, budget),
 	})
 }

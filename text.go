@@ -85,7 +85,7 @@ func (p *page) name(text string) string {
 		return shorten(visible(text), 50)
 	}
 	text = shorten(visible(text), 200)
-	fence := strings.Repeat("`", longestBackticks(text)+1)
+	fence := fenceFor(text, "`")
 	if strings.Trim(text, "` ") != text {
 		text = " " + text + " "
 	}

@@ -86,28 +86,21 @@ func joinFirst(names []string, n int) string {
 func plural(n int, noun string) string { return commas(n) + " " + nounFor(n, noun) }
 
 func nounFor(n int, noun string) string {
-	if stem, ok := strings.CutSuffix(noun, "y"); ok && n != 1 {
-		noun = stem + "ies"
-	} else if n != 1 {
-		noun += "s"
+	if n == 1 {
+		return noun
 	}
-	return noun
+	return noun + "s"
 }
+
+var patternSign = lazyRegexp(`[\\*?\[\]]|^[#!]| $`)
 
 // quotePattern returns the gitignore pattern that spells a name.
 func quotePattern(name string) string {
-	var b strings.Builder
-	for i, c := range []byte(name) {
-		switch last := i == len(name)-1; {
-		case last && c == '\r': // a pattern file would lose it, even after a backslash
-			b.WriteString("[\r]")
-		case strings.IndexByte(`\*?[]`, c) >= 0, i == 0 && (c == '#' || c == '!'), last && c == ' ':
-			b.Write([]byte{'\\', c})
-		default:
-			b.WriteByte(c)
-		}
+	pattern := patternSign().ReplaceAllString(name, `\$0`)
+	if rest, ok := strings.CutSuffix(pattern, "\r"); ok { // a pattern file would lose it, even after a backslash
+		return rest + "[\r]"
 	}
-	return b.String()
+	return pattern
 }
 
 // A stringList is one that may also be written as one string.
@@ -154,16 +147,12 @@ func withLineFeeds(text string) string {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 }
 
-func longestBackticks(text string) (longest int) {
-	run := 0
-	for _, b := range []byte(text) {
-		run++
-		if b != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
+// fenceFor lengthens some backticks until a text has no such run.
+func fenceFor(text, fence string) string {
+	for strings.Contains(text, fence) {
+		fence += fence[:1+len(fence)/8] // so that a huge run takes few turns
 	}
-	return longest
+	return fence
 }
 
 // upTo and lastOf return at most so many bytes of a text's start, and of its end.
@@ -329,3 +318,8 @@ func isAnyOf(word, list string) bool { return slices.Contains(strings.Fields(lis
 
 // fingerprintSeed is for hashes that are only compared within a run.
 var fingerprintSeed = maphash.MakeSeed()
+
+// bestFirst returns a copy by falling worth, in which equal rows keep their order.
+func bestFirst[T any, W cmp.Ordered](rows []T, worth func(T) W) []T {
+	return sorted(rows, func(a, b T) int { return cmp.Compare(worth(b), worth(a)) })
+}
