@@ -179,6 +179,7 @@ func (r *request) render(doc *document) (output, error) {
 	case r.emit != "":
 		return emit(r.emit, doc.Plan)
 	case r.format == "json":
+		doc.OwnList = doc.List
 		return output{text: indentJSON(encode(doc)), fits: fits}, nil
 	}
 	p := &page{view: r.view}
@@ -188,10 +189,7 @@ func (r *request) render(doc *document) (output, error) {
 
 func answerBudget(ctx context.Context, req *request) (*document, error) {
 	r, err := measure(ctx, req.scanConfig)
-	if err != nil {
-		return nil, err
-	}
-	return newDocument(r), nil
+	return &document{Report: r}, err
 }
 
 func answerPlan(ctx context.Context, req *request) (*document, error) {
@@ -219,8 +217,7 @@ func answerSession(ctx context.Context, req *request) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc := newDocument(r)
-	doc.Session = s
+	doc := &document{Report: r, Session: s}
 	if f := find(r.Findings, func(f Finding) bool { return f.isFailure }); f.isFailure {
 		doc.unchecked = fmt.Errorf("%s is not measured: %s. %s", f.File, f.Message, f.advice)
 	}

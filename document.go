@@ -16,15 +16,13 @@ import (
 type document struct {
 	*Report
 	Baseline *baseline    `json:"baseline,omitempty"`
-	List     *List        `json:"list,omitempty"` // the report's own, but after the baseline
+	OwnList  *List        `json:"list,omitempty"` // the report's own, but after the baseline
 	Plan     *planSection `json:"plan,omitempty"`
 	Session  *session     `json:"session,omitempty"`
 	Omitted  *omitted     `json:"omitted,omitempty"`
 
 	unchecked error // why a gate can neither pass nor fail
 }
-
-func newDocument(r *Report) *document { return &document{Report: r, List: r.List} }
 
 // A planSection is a plan as JSON has it. The report around it is on what is kept.
 type planSection struct {
@@ -104,9 +102,7 @@ func planDocument(p *plan, depth int) *document {
 		s.Exclude = append(s.Exclude, escapeInvalid(pattern))
 	}
 
-	doc := newDocument(p.after)
-	doc.Plan = s
-	return doc
+	return &document{Report: p.after, Plan: s}
 }
 
 // stepsOf gathers the files that went by their reasons, in the order of the stages.
@@ -185,14 +181,10 @@ func warningsOf(p *plan) (warnings []string) {
 }
 
 func estimateRisk(p *plan) string {
-	switch m := p.est.method(); {
-	case !p.hasModel:
+	if !p.hasModel {
 		return "Figures are estimates for GPT. Claude or Gemini needs --model."
-	case m.isFitted():
-		return "Figures are estimates for " + m.models + "."
-	default:
-		return "Figures are by " + m.label + ", which follows no tokenizer: --model gives a close count."
 	}
+	return "Figures are estimates for " + cmp.Or(p.est.method().models, "no tokenizer: --model gives a close count") + "."
 }
 
 // ignorePatterns names what is not counted, in walk order and as few patterns as
@@ -200,40 +192,31 @@ func estimateRisk(p *plan) string {
 func ignorePatterns(entries []*Entry) (patterns []string) {
 	mixed := map[string]bool{}
 	for _, e := range filter(entries, (*Entry).isCounted) {
-		for i := range len(e.Path) {
-			if e.Path[i] == '/' {
-				mixed[e.Path[:i+1]] = true
-			}
+		for _, end := range wordsIn(e.Path, func(b byte) bool { return b != '/' }) {
+			mixed[e.Path[:end]] = true
 		}
 	}
-	previous := ""
 	for _, e := range entries {
-		if !e.isCounted() {
-			name := e.Path
-			if e.isDir {
-				name = e.inside()
-			}
-			// Nothing is known of what lies above a target, so nothing folds there.
-			end := len(e.from.shown)
-			for end < len(name) && (end == len(e.from.shown) || name[end-1] != '/' || mixed[name[:end]]) {
-				end++
-			}
-			if patterns == nil || name[:end] != previous {
-				previous = name[:end]
-				patterns = append(patterns, quotePattern("/"+strings.TrimPrefix(previous, "/")))
-			}
+		if e.isCounted() {
+			continue
 		}
+		// Nothing is known of what lies above a target, so nothing folds there.
+		end := indexFrom(e.Path, "/", len(e.from.shown))
+		for end < len(e.Path) && mixed[e.Path[:end]] {
+			end = indexFrom(e.Path, "/", end+1)
+		}
+		name := "/" + strings.Trim(e.Path[:end], "/")
+		if e.isDir || end < len(e.Path) {
+			name += "/"
+		}
+		patterns = append(patterns, quotePattern(name))
 	}
-	return patterns
+	return slices.Compact(patterns)
 }
 
 func worstFirst(findings []Finding) []Finding {
-	severity := func(f Finding) int {
-		return slices.Index([]string{"high", "medium", "low", "info"}, f.Severity)
-	}
-	return sorted(findings, func(a, b Finding) int {
-		return cmp.Or(severity(a)-severity(b), cmp.Compare(b.tokens, a.tokens))
-	})
+	findings = bestFirst(findings, func(f Finding) int64 { return f.tokens })
+	return bestFirst(findings, func(f Finding) int { return strings.Index("info low medium high", f.Severity) })
 }
 
 // omitted counts the rows that were cut from a reply.

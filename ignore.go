@@ -21,11 +21,12 @@ import (
 // Patterns without wildcards, and those that end in an extension, are looked
 // up, so thousands of them cost little.
 type patternSet struct {
-	first                    *pattern // nil if no line can match
-	names, paths, extensions map[string][]*pattern
-	globs                    []*pattern // the rest
-	negates                  bool
+	byKey   map[string][]*pattern // a literal one's text, or an extension, or else anyName
+	first   *pattern              // nil if no line can match
+	negates bool
 }
+
+const anyName = "/"
 
 type pattern struct {
 	line                       int
@@ -49,32 +50,20 @@ func userPatterns(lines ...string) *patternSet {
 }
 
 func compilePatterns(lines []string) *patternSet {
-	s := &patternSet{
-		names:      map[string][]*pattern{},
-		paths:      map[string][]*pattern{},
-		extensions: map[string][]*pattern{},
-	}
+	s := &patternSet{byKey: map[string][]*pattern{}}
 	for i, line := range lines {
-		if p := parsePattern(line, i); p != nil {
-			s.add(p)
+		p := parsePattern(line, i)
+		if p == nil {
+			continue
 		}
+		key := p.text
+		if !p.isLiteral() {
+			key = cmp.Or(path.Ext(p.tail), anyName)
+		}
+		s.byKey[key] = append(s.byKey[key], p)
+		s.first, s.negates = cmp.Or(s.first, p), s.negates || p.negated
 	}
 	return s
-}
-
-func (s *patternSet) add(p *pattern) {
-	s.first = cmp.Or(s.first, p)
-	s.negates = s.negates || p.negated
-	switch ext := path.Ext(p.tail); {
-	case p.isLiteral() && p.anchored:
-		s.paths[p.text] = append(s.paths[p.text], p)
-	case p.isLiteral():
-		s.names[p.text] = append(s.names[p.text], p)
-	case ext != "":
-		s.extensions[ext] = append(s.extensions[ext], p)
-	default:
-		s.globs = append(s.globs, p)
-	}
 }
 
 const (
@@ -214,23 +203,25 @@ func (s *patternSet) eachMatch(entry string, above int, isDir bool, use func(*pa
 	below := entry[above:]
 	entry = strings.TrimPrefix(entry, "/")
 	name := entry[strings.LastIndexByte(entry, '/')+1:]
-	candidates := [...][]*pattern{s.names[name], s.paths[entry], s.extensions[path.Ext(name)], s.globs}
-	for _, patterns := range candidates {
-		for _, p := range patterns {
+	for _, key := range [...]string{name, entry, path.Ext(name), anyName} {
+		for _, p := range s.byKey[key] {
 			subject := entry
 			if !p.anchored {
 				subject = name
 			} else if !p.isLiteral() && p.parts[0] == "**" {
 				subject = below
 			}
-			if (isDir || !p.dirOnly) && (p.isLiteral() || p.matchesGlob(subject)) {
+			if (isDir || !p.dirOnly) && p.matches(subject) {
 				use(p)
 			}
 		}
 	}
 }
 
-func (p *pattern) matchesGlob(subject string) bool {
+func (p *pattern) matches(subject string) bool {
+	if p.isLiteral() {
+		return subject == p.text
+	}
 	return strings.HasSuffix(subject, p.tail) && strings.Contains(subject, p.longest) && matchPath(p.parts, subject)
 }
 

@@ -262,13 +262,10 @@ func ceiling(doc *document, lowered int) int {
 
 // fitText returns text within the ceiling. The answer comes first, so it cuts the end.
 func fitText(text string, ceiling int) string {
-	const note = "\n[cut to fit: call budget_path with a subdirectory as path]"
-	text = strings.TrimSuffix(text, "\n")
-	if charCount(text) <= int64(ceiling) {
-		return text
-	}
+	text, note := strings.TrimSuffix(text, "\n"), ""
 	for charCount(text+note) > int64(ceiling) {
-		text = text[:max(strings.LastIndexByte(text, '\n'), 0)]
+		text = text[:max(strings.LastIndexByte(upTo(text, 3*ceiling), '\n'), 0)]
+		note = "\n[cut to fit: call budget_path with a subdirectory as path]"
 	}
 	return text + note
 }
@@ -417,8 +414,6 @@ func (dirs served) text(ctx context.Context, c scanConfig, name, need string, mo
 		return "", errNotServed
 	case err != nil:
 		return "", err
-	case p.noText != nil:
-		return "", fmt.Errorf("%w: raise budget", p.noText)
 	}
-	return strings.TrimSuffix(p.text, "\n"), nil
+	return strings.TrimSuffix(p.text, "\n"), p.noText
 }

@@ -18,7 +18,7 @@ import (
 // pointerRoom is the most tokens for what is not shown.
 const pointerRoom = 180
 
-var errNoRoom = errors.New("the budget is too small for any text")
+var errNoRoom = errors.New("the budget is too small for any text: raise it")
 
 // composeWhole reports whether all of the files do fit, with their headings.
 func (p *plan) composeWhole() bool {
@@ -55,7 +55,7 @@ func (p *plan) compose(offerFor func(room, closing int64) offer) error {
 		over := p.excess(limit)
 		switch {
 		case slices.ContainsFunc(o.whole, isCut), over > 0 && cut > room && kept != nil:
-			return fmt.Errorf("the files to keep take %s tokens with their framing", commas(max(p.cost(kept), p.est.tokens(p.text))))
+			return fmt.Errorf("the files to keep take %s tokens with their framing: raise the budget", commas(max(p.cost(kept), p.est.tokens(p.text))))
 		case over > 0 && cut > room:
 			return errNoRoom
 		case over <= 0 && kept == nil && len(d.picks) == tasks && (tasks == 0 || !p.need.isOutput()) && (o.picks != nil || p.need == nil):

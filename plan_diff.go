@@ -1,5 +1,5 @@
 // Diffs: what one does to each file, and what its hunks are worth. A file that loses any
-// is named with the size of the loss.
+// is named, with the size of its change.
 
 package main
 
@@ -162,7 +162,7 @@ func (t *text) diffPicks(matchOf func(string) float64) (picks []pick) {
 		for _, h := range c.hunks {
 			next = h.last + 1
 			worth := c.worth() / 2
-			if match := matchOf(joined(t.in(h.span))); match > 0 {
+			if match := matchOf(t.cut(h.span)); match > 0 {
 				worth = 0.5 + 0.5*match/(1+match)
 			} else if c.worth() <= goneWorth && c.added+c.removed > manyLines && hasBetter {
 				continue
@@ -187,24 +187,22 @@ func (t *text) hunks(runs [][]line, room int) string {
 	var rest strings.Builder
 	unnamed := 0
 	for _, c := range bestFirst(t.changes, (*fileDiff).worth) {
-		added, removed := c.added, c.removed
+		all := c.header
 		for _, h := range c.hunks {
-			body := joined(shown.in(h.span))
-			added -= strings.Count(body, "\n+")
-			removed -= strings.Count(body, "\n-")
+			all.last = h.last
 		}
 		switch {
-		case added <= 0 && removed <= 0 && len(shown.in(c.header)) > 0:
+		case len(shown.in(all)) == all.size():
 		case rest.Len() > room:
 			unnamed++
 		default:
-			fmt.Fprintf(&rest, " %s +%d -%d\n", visible(c.path), added, removed)
+			fmt.Fprintf(&rest, " %s +%d -%d\n", visible(c.path), c.added, c.removed)
 		}
 	}
 	if unnamed > 0 {
 		fmt.Fprintf(&rest, " and %s more\n", plural(unnamed, "file"))
 	}
-	return endLine(joined(shown.lines)) + prefixed("Left out, in lines:\n", rest.String())
+	return endLine(joined(shown.lines)) + prefixed("Left out, whole or in part:\n", rest.String())
 }
 
 // placesIn returns the numbers of the lines that a change of the diff touches in a file.

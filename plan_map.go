@@ -186,40 +186,37 @@ func (p *planner) mapOf(source, all []*file, room int64) *text {
 // byWeight puts first the files at the top, and then the important.
 func byWeight(a, b *file) int { return cmp.Or(min(a.depth, 1)-min(b.depth, 1), byScore(a, b)) }
 
-func (m *treeMap) render(all []*file) string {
-	type folder struct {
-		details, names string
-		counts         map[string]int // by noun, of the files below it that have no name or line
-	}
-	folders := map[string]*folder{}
+func (m *treeMap) render(all []*file) (text string) {
+	details, names := map[string]string{}, map[string]string{}
+	counts := map[string]map[string]int{} // by directory and noun, of files that have no name or nearer line
 	for dir := range m.dirs {
-		folders[dir] = &folder{counts: map[string]int{}}
+		counts[dir] = map[string]int{}
 	}
 	for _, f := range all {
 		dir := path.Dir(f.Path)
-		for folders[dir] == nil && dir != "/" {
-			dir = path.Dir(dir)
+		for counts[dir] == nil {
+			dir = strings.TrimSuffix(path.Dir(dir), "/")
 		}
-		switch in, entry := cmp.Or(folders[dir], folders["."]), m.entries[f]; {
+		switch entry := m.entries[f]; {
 		case entry == "":
-			in.counts[cmp.Or(find(waste, func(t tier) bool { return t.kind&f.kinds != 0 }), tiers[f.tier]).noun]++
+			counts[dir][cmp.Or(find(waste, func(t tier) bool { return f.is(t.kind) }), tiers[f.tier]).noun]++
 		case strings.HasSuffix(entry, "\n"):
-			in.details += entry
+			details[dir] += entry
 		default:
-			in.names += entry
+			names[dir] += entry
 		}
 	}
-	var out strings.Builder
-	for _, dir := range sortedKeys(folders) {
-		in, counts := folders[dir], ""
-		for _, noun := range sortedKeys(in.counts) {
-			counts += fmt.Sprintf(" +%d %s", in.counts[noun], noun)
+	for _, dir := range sortedKeys(counts) {
+		own := ""
+		for _, noun := range sortedKeys(counts[dir]) {
+			own += fmt.Sprintf(" +%d %s", counts[dir][noun], noun)
 		}
-		if own := counts + m.dirs[dir] + "\n" + in.details + endLine(in.names); own != "\n" {
-			out.WriteString(mapName(dir+"/") + own)
+		own += m.dirs[dir] + "\n" + details[dir] + endLine(names[dir])
+		if own != "\n" {
+			text += mapName(dir+"/") + own
 		}
 	}
-	return out.String()
+	return text
 }
 
 func isPackageManifest(f *file) bool {

@@ -34,7 +34,7 @@ func passagesOf(t *text, n *need) []passage {
 	spans := t.passages()
 	all := make([]passage, len(spans))
 	for i, s := range spans {
-		body := joined(t.in(s))
+		body := t.cut(s)
 		p := passage{span: s, owner: t.ownerOf(s), size: len(body), ifs: strings.Count(body, "if ") + strings.Count(body, "if(")}
 		p.match = n.matchOf(body+" "+p.owner.name+" "+p.owner.name, 1.2)
 		if i > 0 {

@@ -242,11 +242,11 @@ func (n *need) addProse() {
 	text, next, fence := "", 1, ""
 	var failures []remark
 	for _, log := range n.task.logs {
-		text += joined(n.task.in(span{next, log.first - 1}))
+		text += n.task.cut(span{next, log.first - 1})
 		failures = append(failures, failureIn(n.task.in(log))...)
 		next = log.last + 1
 	}
-	text = strings.TrimSpace(text + joined(n.task.in(span{next, n.task.indexes})))
+	text = strings.TrimSpace(text + n.task.cut(span{next, n.task.indexes}))
 	n.lookup = lookupOf(text)
 	for line := range strings.Lines(aside().ReplaceAllString(text, " ")) {
 		line = strings.TrimSpace(line)

@@ -98,17 +98,16 @@ func (p *planner) matches(all []*candidate) (picks []pick) {
 	if len(picks) > 0 {
 		picks = append(scaled(picks, matchWorth/picks[0].worth), p.bestLineOf(picks[0])...)
 	}
-	for i := range exact { // one fault may fail many tests, which are not to push out what they call
-		exact[i].worth = max(exact[i].worth*math.Pow(0.98, float64(i)), min(exact[i].worth, calleeWorth-0.1))
-	}
-	return append(exact, picks...)
+	// One fault may fail many tests, which are not to push out what they call.
+	const foremost = 32
+	return slices.Concat(first(exact, foremost), scaled(exact, calleeWorth*0.9), picks)
 }
 
 // withoutCopies keeps the first of the passages that are the same.
 func withoutCopies(picks []pick) []pick {
 	seen := map[string]bool{}
 	return filter(picks, func(p pick) bool {
-		body := joined(p.in(p.span))
+		body := p.cut(p.span)
 		isNew := !seen[body] || !p.isRanged()
 		seen[body] = true
 		return isNew
@@ -150,7 +149,7 @@ func (p *planner) calleesOfBest(files []*file, picks []pick, worth float64) (cal
 	}
 	best := slices.MinFunc(picks, worthierFirst)
 	var needles []needle
-	for _, word := range callsIn(joined(best.in(best.span))) {
+	for _, word := range callsIn(best.cut(best.span)) {
 		if n := (needle{word, true}); len(partsOf(word)) > 1 && len(needles) < mostNames && !slices.Contains(needles, n) {
 			needles = append(needles, n)
 		}

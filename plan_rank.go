@@ -105,7 +105,7 @@ func (n *need) followFaults(f *file) {
 	for _, place := range first(f.places, mostPlaces) {
 		at := spanOf(f.text.numbered(place))
 		if d := f.text.around(at, hasBody); d.name != "" {
-			n.addCalls(callsIn(joined(f.text.in(span{max(d.head+1, at.first-leadUp), at.last}))))
+			n.addCalls(callsIn(f.text.cut(span{max(d.head+1, at.first-leadUp), at.last})))
 		}
 	}
 }
@@ -406,8 +406,7 @@ func setProbabilities(all []*candidate) {
 // leads, since it says what the project is built with, and then come the important.
 func (p *planner) rankByTier(files []*file, fits bool) []*file {
 	source := inTier(files, sourceTier)
-	if !fits && (p.forText || sumTokens(source)+sumTokens(inTier(files, guideTier)) > p.aim() ||
-		slices.ContainsFunc(files, (*file).isPinned)) {
+	if !fits {
 		p.scoreByImportance(source, filter(files, func(f *file) bool {
 			return f.tier == sourceTier || f.is(kindCode)
 		}))

@@ -13,28 +13,25 @@ import (
 
 // sectionsIn nests them by the levels of their headings.
 func sectionsIn(lines []line) (sections []def) {
-	type open struct{ at, level int }
-	var around []open
-	closeTo := func(level, end int) {
-		for ; len(around) > 0 && around[len(around)-1].level >= level; around = around[:len(around)-1] {
-			s := &sections[around[len(around)-1].at]
-			s.last = spanOf(withoutBlankEnds(lines[s.first-lines[0].index : end])).last
-		}
-	}
+	var open, levels []int // the sections around a line, and their levels
 	fence := ""
 	for i, l := range lines {
 		if title, level := headingAt(lines, i); level > 0 && fence == "" {
-			closeTo(level, i)
+			above, _ := slices.BinarySearch(levels, level)
 			s := def{span: l.at(), head: l.index, name: cmp.Or(clip(title, 60), "…"), signature: clip(l.trimmed(), 240), role: container}
-			if len(around) > 0 {
-				s.within = sections[around[len(around)-1].at].name
+			if above > 0 {
+				s.within = sections[open[above-1]].name
 			}
-			around = append(around, open{len(sections), level})
+			open, levels = append(open[:above], len(sections)), append(levels[:above], level)
 			sections = append(sections, s)
+		}
+		for _, at := range open {
+			if l.trimmed() != "" {
+				sections[at].last = l.index
+			}
 		}
 		fence = fenceAfter(fence, l.text)
 	}
-	closeTo(0, len(lines))
 	return sections
 }
 

@@ -238,12 +238,15 @@ func joined(lines []line) string {
 	return all.String()
 }
 
-func bytesIn(lines []line) (size int) {
-	for i := range lines {
-		size += len(lines[i].text)
+func (t *text) bytesIn(s span) (size int) {
+	for _, l := range t.in(s) {
+		size += len(l.text)
 	}
 	return size
 }
+
+// cut returns the lines of a span as one string.
+func (t *text) cut(s span) string { return joined(t.in(s)) }
 
 func withoutBlankEnds(lines []line) []line {
 	for len(lines) > 0 && lines[0].trimmed() == "" {
@@ -297,13 +300,13 @@ func (t *text) passages() (all []span) {
 		if d.head < next || d.last == d.head || !isLeaf {
 			continue
 		}
-		size := bytesIn(t.in(d.body()))
+		size := t.bytesIn(d.body())
 		if size > 2*shortBytes || size > shortBytes && d.body().size() > shortLines {
 			all = append(all, runsOf(t.in(span{next, d.first - 1}))...)
 			next = max(d.first, next)
 			continue
 		}
-		if bytesIn(t.in(span{d.first, d.head})) > shortBytes/2 { // a page of comments stands alone
+		if t.bytesIn(span{d.first, d.head}) > shortBytes/2 { // a page of comments stands alone
 			d.first = d.head
 		}
 		all = append(append(all, runsOf(t.in(span{next, d.first - 1}))...), span{max(d.first, next), d.last})
@@ -320,7 +323,7 @@ func (t *text) withoutCrumbs(spans []span) (joined []span) {
 		last := len(joined) - 1
 		if last < 0 || len(t.in(span{joined[last].last, s.first})) != s.first-joined[last].last+1 {
 			joined = append(joined, s)
-		} else if bytesIn(t.in(span{joined[last].first, s.last})) <= small || bytesIn(t.in(s)) <= crumb {
+		} else if t.bytesIn(span{joined[last].first, s.last}) <= small || t.bytesIn(s) <= crumb {
 			joined[last].last = s.last
 		} else {
 			joined[last].last = s.first - 1

@@ -286,7 +286,7 @@ var (
 	frontBlock  = lazyRegexp(`(?s)^---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|$)`)
 	keyStart    = lazyRegexp(`(?m)^["']?([A-Za-z_][\w-]*)["']?[ \t]*:`)
 	commentLine = lazyRegexp(`\n#.*`)
-	blockScalar = lazyRegexp(`^([|>])[-+\d]*[ \t]*(?:#.*)?(?:\n|$)`)
+	blockScalar = lazyRegexp(`^([|>])[-+\d]*[ \t]*(?:#.*)?(?:\n+|$)( *)((?s:.*))`)
 	yamlQuoted  = lazyRegexp(`(?s)^(?:"((?:[^"\\]|\\.)*)"|'((?:[^']|'')*)')\s*(?:#.*)?$`)
 	lineBreak   = lazyRegexp(`[ \t]*\n\s*`)
 	yamlComment = lazyRegexp(`(?m)(^|[ \t])#.*$`)
@@ -310,22 +310,17 @@ func splitFrontmatter(text string) (frontmatter, string) {
 // text returns a value as a string, in whichever of YAML's styles it is.
 func (f frontmatter) text(key string) string {
 	raw := f[key]
-	if m := blockScalar().FindStringSubmatch(raw); m != nil && m[1] == ">" {
-		return unfold(raw[len(m[0]):])
-	} else if m != nil {
-		block := strings.TrimLeft(raw[len(m[0]):], "\n")
-		indent := block[:len(block)-len(strings.TrimLeft(block, " "))]
-		return strings.TrimSpace(strings.ReplaceAll(block, "\n"+indent, "\n"))
-	}
-	m := yamlQuoted().FindStringSubmatch(raw)
-	if m == nil {
+	block, quoted := blockScalar().FindStringSubmatch(raw), yamlQuoted().FindStringSubmatch(raw)
+	switch {
+	case block != nil && block[1] == "|":
+		return strings.TrimSpace(strings.ReplaceAll(block[3], "\n"+block[2], "\n"))
+	case block != nil:
+		return unfold(block[3])
+	case quoted == nil:
 		return unfold(yamlComment().ReplaceAllString(raw, ""))
 	}
-	if unquoted, err := strconv.Unquote(`"` + strings.ReplaceAll(unfold(m[1]), "\n", `\n`) +
-		`"`); err == nil && m[1] != "" {
-		return unquoted
-	}
-	return unfold(m[1] + strings.ReplaceAll(m[2], "''", "'"))
+	unquoted, _ := strconv.Unquote(`"` + strings.ReplaceAll(unfold(quoted[1]), "\n", `\n`) + `"`)
+	return cmp.Or(unquoted, unfold(quoted[1]+strings.ReplaceAll(quoted[2], "''", "'")))
 }
 
 // unfold joins lines with a space, and paragraphs with a newline.

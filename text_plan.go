@@ -94,24 +94,27 @@ type output struct {
 
 func emit(form string, section *planSection) (out output, err error) {
 	p := section.facts
-	if form == "text" {
-		out = emitText(p)
-	} else {
-		out, err = emitLines(form, p.after)
+	switch {
+	case p.noText != nil:
+		return output{notes: []string{"nothing emitted: " + p.noText.Error()}}, nil
+	case form == "text":
+		note := fmt.Sprintf("%s of %s tokens by %s: %s", commas(p.est.tokens(p.text)), commas(p.budget), estimatorName(p.est), p.counts)
+		if !p.hasModel {
+			note += "; Claude or Gemini needs --model"
+		}
+		out = output{text: []byte(p.text), notes: []string{note}}
+	case p.after.Verdict == OverBudget:
+		return output{notes: []string{"nothing emitted: no plan fits, as " + commas(p.after.Counts.TotalTokens) +
+			" tokens would have to stay; --emit text takes parts of files"}}, nil
+	default:
+		out.text, err = emitLines(form, p.after.entries)
 	}
-	if !out.fits {
-		return out, err
-	}
-	out.notes = slices.Concat(out.notes, section.warnings, changeNotes(p))
-	return out, nil
+	return output{out.text, slices.Concat(out.notes, section.warnings, changeNotes(p)), true}, err
 }
 
 // reply is find's output. As for grep, no match is no failure, and has a status of its own.
-func reply(p *plan) (out output, err error) {
-	if p.noText != nil {
-		return out, fmt.Errorf("%w: raise --budget", p.noText)
-	}
-	return output{text: []byte(p.text), notes: changeNotes(p), fits: !p.isMiss}, nil
+func reply(p *plan) (output, error) {
+	return output{[]byte(p.text), changeNotes(p), !p.isMiss}, p.noText
 }
 
 func changeNotes(p *plan) (notes []string) {
@@ -121,38 +124,18 @@ func changeNotes(p *plan) (notes []string) {
 	return notes
 }
 
-func emitText(p *plan) output {
-	if p.noText != nil {
-		return output{notes: []string{fmt.Sprintf("nothing emitted: %v; raise --budget", p.noText)}}
-	}
-	note := fmt.Sprintf("%s of %s tokens by %s: %s",
-		commas(p.est.tokens(p.text)), commas(p.budget), estimatorName(p.est), p.counts)
-	if !p.hasModel {
-		note += "; Claude or Gemini needs --model"
-	}
-	return output{text: []byte(p.text), notes: []string{note}, fits: true}
-}
-
-func emitLines(form string, kept *Report) (out output, err error) {
-	if kept.Verdict == OverBudget {
-		note := fmt.Sprintf("nothing emitted: no plan fits, as %s tokens would have to stay; --emit text takes parts of files",
-			commas(kept.Counts.TotalTokens))
-		return output{notes: []string{note}}, nil
-	}
-	var lines []string
-	if form == "ignore" {
-		lines = ignorePatterns(kept.entries)
-	} else if lines, err = keptPaths(kept.entries); err != nil {
-		return output{}, err
+func emitLines(form string, entries []*Entry) (text []byte, err error) {
+	lines := ignorePatterns(entries)
+	if form == "files" {
+		lines, err = keptPaths(entries)
 	}
 	for _, line := range lines {
 		if strings.Contains(line, "\n") {
-			return output{}, fmt.Errorf("nothing emitted: a line cannot hold the newline in %s; use --json", line)
+			return nil, fmt.Errorf("nothing emitted: a line cannot hold the newline in %s; use --json", line)
 		}
-		out.text = append(out.text, line+"\n"...)
+		text = append(text, line+"\n"...)
 	}
-	out.fits = true
-	return out, nil
+	return text, err
 }
 
 func keptPaths(entries []*Entry) (paths []string, err error) {
