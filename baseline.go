@@ -53,7 +53,6 @@ func compare(before, after *Report, top int) *baseline {
 	b := &baseline{
 		Schema:     "contextbudget.baseline.v1",
 		Target:     before.Target,
-		Changes:    []change{},
 		TotalsOnly: before.entries == nil && before.Counts.Files > 0,
 	}
 	files := make(map[string]change, len(after.entries))
@@ -75,7 +74,8 @@ func compare(before, after *Report, top int) *baseline {
 		}
 	}
 	b.TotalTokens = max(before.Counts.TotalTokens-b.unmeasured, 0)
-	for name, c := range files {
+	for _, name := range sortedKeys(files) {
+		c := files[name]
 		c.Path = escape(name)
 		switch {
 		case b.TotalsOnly || c.size() == 0:
@@ -87,11 +87,8 @@ func compare(before, after *Report, top int) *baseline {
 			b.Changes = append(b.Changes, c)
 		}
 	}
-	slices.SortFunc(b.Changes, func(x, y change) int {
-		return compareBySize(x.size(), y.size(), x.Path, y.Path)
-	})
 	b.changed = len(b.Changes)
-	b.Changes = first(b.Changes, top)
+	b.Changes = append([]change{}, first(bestFirst(b.Changes, change.size), top)...)
 	b.ChangeTokens = after.Counts.TotalTokens - b.TotalTokens
 	for _, l := range after.Limits {
 		b.Limits = append(b.Limits, compareLimit(before, l, b.TotalsOnly))
@@ -224,16 +221,13 @@ func sharesScope(before, after *Report) bool {
 
 // leaveOutOf excludes a file or a directory from the scan of any path that holds it.
 func (o *Options) leaveOutOf(name string) {
-	paths := o.Paths
-	if paths == nil {
-		paths = []string{"."}
-	}
-	for _, dir := range paths {
+	all, _ := o.complete()
+	for _, dir := range all.Paths {
 		way, err := filepath.Rel(realPath(dir), realPath(name))
 		if err != nil || way == "." || !filepath.IsLocal(way) {
 			continue
 		}
-		if len(paths) > 1 {
+		if len(o.Paths) > 1 {
 			way = dirPrefix(dir) + way
 		}
 		o.Exclude = append(slices.Clip(o.Exclude), quotePattern(path.Join("/", filepath.ToSlash(way))))

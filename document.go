@@ -184,7 +184,7 @@ func estimateRisk(p *plan) string {
 	if !p.hasModel {
 		return "Figures are estimates for GPT. Claude or Gemini needs --model."
 	}
-	return "Figures are estimates for " + cmp.Or(p.est.method().models, "no tokenizer: --model gives a close count") + "."
+	return "Figures are estimates for " + cmp.Or(p.est.method().models, "no model in particular: --model gives a close count") + "."
 }
 
 // ignorePatterns names what is not counted, in walk order and as few patterns as

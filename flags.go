@@ -5,6 +5,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math/big"
 	"os"
 	"path"
 	"path/filepath"
@@ -261,29 +262,24 @@ func (r *request) help() string {
 	return p.String() + "\n" + exitHelp
 }
 
-var countSyntax = lazyRegexp(`^(\d+|[1-9]\d{0,2}(?:(?:,\d{3})+|(?:_\d{3})+))(?:\.(\d+))?([kKmM]?)$`)
+// countSyntax leaves out what could mean two things: 200.000 and 1,500k differ a
+// thousandfold by country.
+var countSyntax = lazyRegexp(`^(?:[1-9]\d{0,2}(?:,\d{3})+|(?:\d+|[1-9]\d{0,2}(?:_\d{3})+)(?:(?:\.\d{1,3})?k|(?:\.\d{1,6})?m)?)$`)
 
-// parseCount reads a positive whole number as people write it. It refuses what
-// could mean two things: 200.000 and 1,500k differ a thousandfold by country.
+// parseCount reads a positive whole number as people write it.
 func parseCount(s string) (int64, error) {
-	m := countSyntax().FindStringSubmatch(strings.TrimSpace(s))
-	if m == nil {
-		return 0, errors.New("is not a positive number such as 5, 200,000, 128k or 1.5m")
+	s = strings.ToLower(strings.TrimSpace(s))
+	var n big.Rat
+	if countSyntax().MatchString(s) {
+		n.SetString(strings.NewReplacer(",", "", "_", "", "k", "e3", "m", "e6").Replace(s))
 	}
-	whole, fraction, zeros := m[1], m[2], map[string]int{"k": 3, "m": 6}[strings.ToLower(m[3])]
-	if len(fraction) > zeros || zeros > 0 && strings.Contains(whole, ",") {
-		return 0, errors.New("is ambiguous or not whole: write it like 200000 or 1.5m")
-	}
-	digits := strings.NewReplacer(",", "", "_", "").Replace(whole) + fraction +
-		strings.Repeat("0", zeros-len(fraction))
-	switch n, err := strconv.ParseInt(digits, 10, 64); {
-	case err != nil:
+	switch {
+	case n.Sign() == 0:
+		return 0, errors.New("is not a positive number, whole and unambiguous, such as 5, 200,000, 128k or 1.5m")
+	case !n.Num().IsInt64():
 		return 0, errors.New("is too large")
-	case n == 0:
-		return 0, errors.New("is not a positive number")
-	default:
-		return n, nil
 	}
+	return n.Num().Int64(), nil
 }
 
 func boolFlag(field *bool) func(string) error {

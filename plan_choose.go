@@ -121,18 +121,12 @@ func (p *plan) dropPrivate() []*file {
 	return leaveOut(files, likelySecret, p.isPrivate)
 }
 
-// cost returns about how many tokens the files take whole.
-func (p *planner) cost(files []*file) (tokens int64) {
-	if !p.forText {
-		return sumTokens(files)
+// cost returns about how many tokens the files take whole: in a text, with their headings.
+func (p *planner) cost(files []*file) int64 {
+	if p.forText {
+		return sumTokens(files) + int64(len(files))*framing/2
 	}
-	for _, f := range files {
-		tokens += f.tokens
-		if tokens <= p.budget { // past that, the headings change nothing
-			tokens += p.est.tokens(fenced(f.Path, f.Path, " "))
-		}
-	}
-	return tokens
+	return sumTokens(files)
 }
 
 // leaveOutDuplicates keeps the most valuable of each set of equal files. Empty

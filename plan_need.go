@@ -139,6 +139,8 @@ func (n *need) taskPicks() (picks []pick) {
 	return picks
 }
 
+func (n *need) say(text string, weight float64) { n.remarks = append(n.remarks, remark{text, weight}) }
+
 // isLong reports whether it is more than a question.
 func (n *need) isLong() bool { return len(n.remarks) > 1 }
 
@@ -148,36 +150,36 @@ func (n *need) isOutput() bool { return n.task.format != proseFormat }
 // addLog takes only the lines that tell what failed. The title is the last fault that
 // names something, since the very last is mostly a count.
 func (n *need) addLog() {
-	n.remarks = failureIn(n.task.lines)
+	n.addFailure(n.task.lines)
 	for _, p := range n.remarks {
-		if p.weight == saidInProse && (n.title == "" || codeName().MatchString(p.text)) {
+		if p.weight != saidInProse {
+			continue
+		}
+		if n.title == "" || codeName().MatchString(p.text) {
 			n.title = p.text
 		}
-		if p.weight == saidInProse { // it may name the test, or what was tested
-			n.addCalls(compoundName().FindAllString(p.text, 3))
-		}
+		n.addCalls(compoundName().FindAllString(p.text, 3)) // it may name the test, or what was tested
 	}
 	n.title = cmp.Or(n.title, "the end of a log")
 }
 
-// failureIn returns the lines that tell what failed, in their order, each with its heat
+// addFailure takes the lines that tell what failed, in their order, each with its heat
 // beside the hottest. A log with no fault gives its end.
-func failureIn(lines []line) (remarks []remark) {
+func (n *need) addFailure(lines []line) {
 	const most = 80
 	log := heated(lines, matchesNothing)
 	hot := bestFirst(log, func(l logLine) float64 { return l.heat })
 	for i, l := range log {
 		switch best := hot[0].heat; {
 		case best == 0 && i >= len(log)-most:
-			remarks = append(remarks, remark{l.trimmed(), saidInCode})
+			n.say(l.trimmed(), saidInCode)
 		case best == 0 || l.heat < max(hot[min(most, len(hot)-1)].heat, best/10) || l.isPass:
 		case l.fault == 1:
-			remarks = append(remarks, remark{l.trimmed(), saidInProse})
+			n.say(l.trimmed(), saidInProse)
 		default:
-			remarks = append(remarks, remark{l.trimmed(), saidInCode * math.Pow(l.heat/best, 2)})
+			n.say(l.trimmed(), saidInCode*math.Pow(l.heat/best, 2))
 		}
 	}
-	return remarks
 }
 
 // addDiff takes the names of the files, and the lines that change in all but waste.
@@ -185,15 +187,15 @@ func (n *need) addDiff() {
 	n.title = "a diff of " + plural(len(n.task.changes), "file")
 	sides := map[byte][]string{} // the names that are called, by the sign of their lines
 	for _, c := range n.task.changes {
-		n.remarks = append(n.remarks, remark{stemOfPath(c.path) + " " + stemOfPath(c.oldPath), saidInProse})
+		n.say(stemOfPath(c.path)+" "+stemOfPath(c.oldPath), saidInProse)
 		for _, l := range n.task.changedLines(c) {
-			n.remarks = append(n.remarks, remark{l[1:], saidInCode})
+			n.say(l[1:], saidInCode)
 			sides[l[0]] = append(sides[l[0]], callsIn(l)...)
 		}
 	}
 	wasCalled := setOf(strings.Join(sides['-'], " "))
 	n.addCalls(filter(sides['+'], func(name string) bool { return !wasCalled[name] }))
-	n.remarks = append(n.remarks, remark{"diff", saidInForm}) // so that there is always a word
+	n.say("diff", saidInForm) // so that there is always a word
 }
 
 // callsIn returns the names that stand before a bracket.
@@ -211,7 +213,7 @@ func (n *need) addCalls(names []string) {
 	for _, name := range names {
 		if !n.called[name] {
 			n.called[name] = true
-			n.remarks = append(n.remarks, remark{name + "(", saidInProse})
+			n.say(name+"(", saidInProse)
 		}
 	}
 }
@@ -240,10 +242,9 @@ var (
 // addProse weighs each line by where it stands. The title is the first that says something.
 func (n *need) addProse() {
 	text, next, fence := "", 1, ""
-	var failures []remark
 	for _, log := range n.task.logs {
 		text += n.task.cut(span{next, log.first - 1})
-		failures = append(failures, failureIn(n.task.in(log))...)
+		n.addFailure(n.task.in(log))
 		next = log.last + 1
 	}
 	text = strings.TrimSpace(text + n.task.cut(span{next, n.task.indexes}))
@@ -254,17 +255,16 @@ func (n *need) addProse() {
 		fence = fenceAfter(fence, line)
 		switch {
 		case wasFenced || fence != "" || pasted().MatchString(line):
-			n.remarks = append(n.remarks, remark{line, saidInCode})
+			n.say(line, saidInCode)
 		case formLine().MatchString(line):
-			n.remarks = append(n.remarks, remark{line, saidInForm})
+			n.say(line, saidInForm)
 		case n.title == "":
 			n.title = strings.TrimLeft(line, "# ")
-			n.remarks = append(n.remarks, remark{commitType().ReplaceAllString(line, "$1"), saidInTitle})
+			n.say(commitType().ReplaceAllString(line, "$1"), saidInTitle)
 		default:
-			n.remarks = append(n.remarks, remark{line, saidInProse})
+			n.say(line, saidInProse)
 		}
 	}
-	n.remarks = append(n.remarks, failures...)
 	n.title = cmp.Or(n.title, firstLine(text))
 }
 

@@ -14,7 +14,6 @@ type naming struct {
 	places    []span    // in order
 	share     float64   // 1 if it can mean no other file, and less the more it can
 	inTitle   bool      // and it can mean no other
-	latest    span      // the place that it gives last
 	change    *fileDiff // what a diff does to it
 	isApplied bool      // it is the new side of that
 }
@@ -107,7 +106,6 @@ func (n *need) namings(paths, elsewhere []string) []naming {
 				named[m].inTitle = named[m].inTitle || share == 1 && n.remarks[i].weight == saidInTitle
 				if hasLines && share > 0.3 {
 					named[m].places = append(named[m].places, lines)
-					named[m].latest = lines
 				}
 			}
 		}

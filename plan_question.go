@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path"
 	"slices"
 )
 
@@ -154,11 +155,8 @@ func (p *planner) calleesOfBest(files []*file, picks []pick, worth float64) (cal
 			needles = append(needles, n)
 		}
 	}
-	nearness := func(f *file) (shared int) {
-		for shared < min(len(f.Path), len(best.text.name)) && f.Path[shared] == best.text.name[shared] {
-			shared++
-		}
-		return shared
+	nearness := func(f *file) float64 {
+		return oneIf(path.Dir(f.Path) == path.Dir(best.text.name)) + f.score/(1+f.score)
 	}
 	size := int64(0)
 	files = filter(files, func(f *file) bool {

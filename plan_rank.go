@@ -12,7 +12,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync/atomic"
 )
 
 // features are all that a candidate's probability depends on. docs/plan.md says how
@@ -78,34 +77,23 @@ func (p *planner) markNamed(entries []*Entry, files []*file) {
 // followPlaces adds to a log or a diff the names that it only points at: those of
 // the definitions that a diff changes, and those that the code at a fault calls.
 func (p *planner) followPlaces(files []*file) {
-	const mostFiles = 200
-	files = filter(files, func(f *file) bool { return f.change != nil || f.places != nil && p.need.isOutput() })
+	const mostFiles, mostPlaces, leadUp = 200, 40, 15
+	n := p.need
+	files = filter(files, func(f *file) bool { return f.change != nil || f.places != nil && n.isOutput() })
 	for _, f := range p.read(first(files, mostFiles)) {
-		if f.change != nil {
-			p.need.followChange(f)
-		} else {
-			p.need.followFaults(f)
+		for _, place := range first(f.places, mostPlaces) { // a diff's files have none yet
+			at := spanOf(f.text.numbered(place))
+			if d := f.text.around(at, hasBody); d.name != "" {
+				n.addCalls(callsIn(f.text.cut(span{max(d.head+1, at.first-leadUp), at.last})))
+			}
 		}
-	}
-}
-
-func (n *need) followChange(f *file) {
-	f.places, f.isApplied = n.task.placesIn(f.text, f.change)
-	if f.tier != sourceTier {
-		return
-	}
-	for _, d := range f.defsAtPlaces() {
-		n.remarks = append(n.remarks, remark{d.name, saidInTitle / 2})
-	}
-}
-
-// followFaults takes the calls in the lines that lead up to each.
-func (n *need) followFaults(f *file) {
-	const mostPlaces, leadUp = 40, 15
-	for _, place := range first(f.places, mostPlaces) {
-		at := spanOf(f.text.numbered(place))
-		if d := f.text.around(at, hasBody); d.name != "" {
-			n.addCalls(callsIn(f.text.cut(span{max(d.head+1, at.first-leadUp), at.last})))
+		if f.change != nil {
+			f.places, f.isApplied = n.task.placesIn(f.text, f.change)
+		}
+		for _, d := range f.defsAtPlaces() {
+			if f.change != nil && f.tier == sourceTier {
+				n.say(d.name, saidInTitle/2)
+			}
 		}
 	}
 }
@@ -203,22 +191,22 @@ func scoreByHits(n *need, files []*file) {
 // chooseCandidates takes the best few of each group, as many more as would fill the
 // budget, and the first that defines each name.
 func chooseCandidates(ranked []*file, budget int64) []*file {
-	room := map[string]int{"named": 40, "source": 30, "test": 4, "other": 4}
+	const named, changed = -1, -2 // groups beside the tiers
+	room := map[int]int{named: 40, changed: 200, sourceTier: 30, testTier: 4, otherTier: 4}
 	definers := map[uint16]int{}
 	var length int64
 	return filter(ranked, func(f *file) bool {
-		group := "other"
+		group := otherTier
 		switch {
-		case f.share > 0.3 || f.change != nil:
-			group = "named"
-		case f.tier == sourceTier:
-			group = "source"
-		case f.tier == testTier:
-			group = "test"
+		case f.change != nil:
+			group = changed
+		case f.share > 0.3:
+			group = named
+		case f.tier == sourceTier || f.tier == testTier:
+			group = f.tier
 		}
 		room[group]--
-		isChosen := room[group] >= 0 || length/4 < budget || f.isPinned() || f.inTitle ||
-			f.change != nil && room[group] > -200
+		isChosen := room[group] >= 0 || length/4 < budget || f.isPinned() || f.inTitle
 		for _, h := range f.hits {
 			if h.isDefined && (f.tier == sourceTier || definers[h.term] == 0) {
 				definers[h.term]++
@@ -240,16 +228,16 @@ type candidate struct {
 	tests     span    // that it keeps beside its code
 	defines   float64 // how many of the need's names, each shared among its definitions
 	isBundle  bool
-	bestScore float64 // of all candidates
+	values    []float64 // of the features
+	bestScore float64   // of all candidates
 }
 
 func (p *planner) newCandidates(files []*file) (all []*candidate) {
 	n, definitions := p.need, map[string][]definition{}
 	p.definitions = definitions
 	for _, f := range files {
-		all = append(all, &candidate{file: f, n: n, bestScore: files[0].score})
+		all = append(all, &candidate{file: f, n: n, bestScore: files[0].score, values: make([]float64, len(features))})
 	}
-	inParallel(p.ctx, 0, all, func(c *candidate) { c.passages, c.tests = passagesOf(c.text, n), c.text.ownTests() })
 	markBundles(all)
 	for _, c := range all {
 		for _, d := range c.text.defs {
@@ -271,6 +259,12 @@ func (p *planner) newCandidates(files []*file) (all []*candidate) {
 	if defs := definitions[n.title]; defs != nil && defs[0].file == defs[len(defs)-1].file {
 		defs[0].inTitle = true // the title is a name that only it defines
 	}
+	inParallel(p.ctx, 0, all, func(c *candidate) {
+		c.passages, c.tests = passagesOf(c.text, n), c.text.ownTests()
+		for k, feature := range features {
+			c.values[k] = feature.of(c)
+		}
+	})
 	return all
 }
 
@@ -368,33 +362,23 @@ func (c *candidate) branching() float64 {
 	return math.Log(float64(ifs) / (float64(c.length)/4 + 200))
 }
 
-// featureValues returns a row for each feature, and in it a value for each candidate.
-func featureValues(all []*candidate) (rows [][]float64) {
-	for _, feature := range features {
-		row, largest := make([]float64, len(all)), 0.0
-		for i, c := range all {
-			row[i] = feature.of(c)
-			largest = max(largest, row[i])
-		}
-		for i := range row {
-			if feature.isRelative && largest > 0 {
-				row[i] /= largest
-			}
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
-
 // setProbabilities takes the softmax of the weighted features.
 func setProbabilities(all []*candidate) {
-	rows, total := featureValues(all), 0.0
-	for i, c := range all {
-		score := 0.0
-		for k, feature := range features {
-			score += feature.weight * rows[k][i]
+	largest := make([]float64, len(features))
+	for _, c := range all {
+		for k, value := range c.values {
+			largest[k] = max(largest[k], value)
 		}
-		c.probability = math.Exp(score)
+	}
+	total := 0.0
+	for _, c := range all {
+		c.probability = 1
+		for k, feature := range features {
+			if feature.isRelative {
+				c.values[k] /= cmp.Or(largest[k], 1)
+			}
+			c.probability *= math.Exp(feature.weight * c.values[k])
+		}
 		total += c.probability
 	}
 	for _, c := range all {
@@ -408,7 +392,7 @@ func (p *planner) rankByTier(files []*file, fits bool) []*file {
 	source := inTier(files, sourceTier)
 	if !fits {
 		p.scoreByImportance(source, filter(files, func(f *file) bool {
-			return f.tier == sourceTier || f.is(kindCode)
+			return (f.tier == sourceTier || f.is(kindCode)) && !f.from.isStdin
 		}))
 		for _, f := range source {
 			if f.is(kindManifest) {
@@ -428,52 +412,40 @@ func (p *planner) rankByTier(files []*file, fits bool) []*file {
 	})
 }
 
-// standsForDirectory holds the names of files that are known by their directory's.
-var standsForDirectory = []string{"__init__", "index", "mod"}
-
 // scoreByImportance scores source by its size, its depth, and how many files of
 // code mention its name. A name is shared among the files that have it.
 func (p *planner) scoreByImportance(source, code []*file) {
-	type name struct {
-		files    int
-		mentions atomic.Int64
-	}
-	names := map[uint64]*name{}
+	bearers, mentions := map[uint64]float64{}, map[uint64]float64{}
 	var mayBeName [1 << 16]bool // which spares most words the map
 	for _, f := range source {
-		key := moduleName(f)
-		names[key] = cmp.Or(names[key], &name{})
-		names[key].files++
-		mayBeName[key>>48] = true
+		bearers[moduleName(f)]++
+		mayBeName[moduleName(f)>>48] = true
 	}
 	inParallel(p.ctx, 0, code, func(f *file) {
-		if f.from.isStdin {
-			return
-		}
-		mentioned := map[*name]bool{}
+		mentioned := map[uint64]bool{}
 		p.reread(f, func(in *input) {
 			eachIdentifier(in.text, func(word uint64) {
-				if !mayBeName[word>>48] {
-					return
-				}
-				if n := names[word]; n != nil && !mentioned[n] {
-					mentioned[n] = true
-					n.mentions.Add(1)
+				if mayBeName[word>>48] {
+					mentioned[word] = true
 				}
 			})
 		})
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		for word := range mentioned {
+			mentions[word]++
+		}
 	})
 	for _, f := range source {
-		n := names[moduleName(f)]
-		mentions := float64(n.mentions.Load()) / float64(n.files)
-		f.score = math.Log(2+mentions) * math.Sqrt(float64(f.Tokens)/float64(1+f.depth))
+		share := mentions[moduleName(f)] / bearers[moduleName(f)]
+		f.score = math.Log(2+share) * math.Sqrt(float64(f.Tokens)/float64(1+f.depth))
 	}
 }
 
 // moduleName returns the word by which other code would know a file.
 func moduleName(f *file) (name uint64) {
 	stem, _, _ := strings.Cut(path.Base(f.Path), ".")
-	if slices.Contains(standsForDirectory, stem) {
+	if isAnyOf(stem, "__init__ index mod") { // which are known by their directory's
 		stem = path.Base(path.Dir(f.Path))
 	}
 	eachIdentifier([]byte(stem), func(word uint64) { name = 31*name + word })

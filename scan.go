@@ -217,14 +217,6 @@ func (e *Entry) listing() ([]fs.DirEntry, error) {
 	return listing, err
 }
 
-// inside returns what the paths of a directory's entries start with.
-func (e *Entry) inside() string {
-	if e.below() == "" {
-		return e.Path
-	}
-	return e.Path + "/"
-}
-
 func (e *Entry) isCoveredBy(patterns *patternSet) bool {
 	return patterns.covers(strings.TrimSuffix(e.Path, "/"), e.from.above, e.isDir)
 }
@@ -452,21 +444,15 @@ func within(dir, name string) bool {
 	return err == nil && filepath.IsLocal(rel)
 }
 
-// skipForKind returns the reason to leave out an entry for its kinds, or "".
+var kindSkips = map[kind]string{kindIgnored: skipIgnored, kindGenerated: skipGenerated, kindVendor: skipVendor}
+
+// skipForKind returns the reason to leave out an entry for the first of its kinds, or "".
 func (s *scanner) skipForKind(e *Entry) string {
 	kinds := e.kinds & s.dropped()
 	if kinds != 0 && e.isDir {
 		kinds &^= e.from.attributes.contested()
 	}
-	switch {
-	case kinds&kindIgnored != 0:
-		return skipIgnored
-	case kinds&kindGenerated != 0:
-		return skipGenerated
-	case kinds&kindVendor != 0:
-		return skipVendor
-	}
-	return ""
+	return kindSkips[kinds&-kinds]
 }
 
 // list fills in a directory's entries, with all that their names tell.
@@ -498,7 +484,10 @@ func (s *scanner) list(dir *directory) {
 			commas(s.entryLimit)))
 		return
 	}
-	t, prefix, rules := self.from, self.inside(), dir.rules
+	t, prefix, rules := self.from, self.Path, dir.rules
+	if self.below() != "" {
+		prefix += "/"
+	}
 	if s.kinds&kindIgnored != 0 {
 		rules, err = rules.enter(self.disk(), len(t.inRepo)+len(prefix)-len(t.shown), has, s.gitExcludes)
 		if err != nil {

@@ -180,7 +180,7 @@ func loadGemini(r *sessionReader) (loadout, error) {
 	m := &geminiMemory{
 		sessionReader: r,
 		once:          set.Context.ImportFormat == "flat",
-		files:         map[string]*markdownFile{},
+		seen:          map[string]bool{},
 	}
 	files := geminiExtensions(r, home)
 	for _, dir := range append(under(".gemini", home), r.chain(r.root)...) {
@@ -246,7 +246,7 @@ func geminiExtensions(r *sessionReader, home string) (files []string) {
 type geminiMemory struct {
 	*sessionReader
 	once  bool // a file that is imported twice is listed once
-	files map[string]*markdownFile
+	seen  map[string]bool
 	parts []item
 	size  int
 }
@@ -267,13 +267,12 @@ func (m *geminiMemory) add(kind string, f *markdownFile, top string, way []strin
 	}
 	for _, match := range geminiImport().FindAllStringSubmatch(inBackticks().ReplaceAllString(f.text, "`"), -1) {
 		name := pathFrom(filepath.Dir(f.file), match[1])
-		imported, known := m.files[name]
-		if !known && within(top, name) && !isDir(name) {
-			imported = m.markdown(name)
-			m.files[name] = imported
-		}
 		hasRoom := len(m.parts) <= maxImports && m.size <= maxImportBytes
-		if imported != nil && hasRoom && !(known && m.once) && !slices.Contains(way, imported.real) {
+		if !hasRoom || !within(top, name) || isDir(name) || m.once && m.seen[name] {
+			continue
+		}
+		m.seen[name] = true
+		if imported := m.markdown(name); imported != nil && !slices.Contains(way, imported.real) {
 			m.add("import", imported, top, way)
 		}
 	}

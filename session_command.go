@@ -159,6 +159,9 @@ func distinct(all []*component) []*component {
 
 func (c *component) isAgent() bool { return c.kind == "agent" }
 
+// isUsable reports whether it can be used as a command.
+func (c *component) isUsable() bool { return !c.isAgent() }
+
 // activeComponents returns the skills and commands, and then the subagents.
 // When names clash, a skill beats a command, and the user's beats the
 // project's; among subagents the nearest wins.
@@ -167,12 +170,8 @@ func activeComponents(r *sessionReader, configDirs []string, plugins []*plugin) 
 	for _, p := range append(asPlugins(configDirs), plugins...) {
 		all = append(all, componentsOf(r, p)...)
 	}
-	agents := filter(all, (*component).isAgent)
-	slices.SortStableFunc(agents, func(a, b *component) int {
-		return slices.Index(configDirs, b.owner.dir) - slices.Index(configDirs, a.owner.dir)
-	})
-	skills := filter(all, func(c *component) bool { return !c.isAgent() })
-	slices.SortStableFunc(skills, func(a, b *component) int { return strings.Compare(b.kind, a.kind) })
+	agents := bestFirst(filter(all, (*component).isAgent), func(c *component) int { return slices.Index(configDirs, c.owner.dir) })
+	skills := bestFirst(filter(all, (*component).isUsable), func(c *component) string { return c.kind })
 	return slices.Concat(distinct(skills), distinct(agents))
 }
 
@@ -215,7 +214,7 @@ func phaseComponents(r *sessionReader, active []*component) ([]*component, error
 
 // findCommand takes a full name, a name without its plugin, or a path.
 func findCommand(r *sessionReader, typed string, known []*component) (*component, error) {
-	usable := distinct(filter(known, func(c *component) bool { return !c.isAgent() }))
+	usable := distinct(filter(known, (*component).isUsable))
 	name := strings.TrimPrefix(typed, "/")
 	file := find([]string{pathFrom(r.dir, typed), pathFrom(r.dir, typed+skillEnding), realPath(typed)}, isFile)
 	found := filter(usable, func(c *component) bool { return c.name == name || c.real == realPath(file) })

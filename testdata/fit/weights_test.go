@@ -110,14 +110,10 @@ func nameOf(function any) string {
 }
 
 func fileChoice(task task, all []*candidate) choice {
-	c, values := choice{repo: task.Repo}, featureValues(all)
-	for i, one := range all {
-		var option []float64
-		for _, row := range values {
-			option = append(option, row[i])
-		}
+	c := choice{repo: task.Repo}
+	for _, one := range all {
 		_, isRight := task.Lines[one.Path]
-		c.options, c.isRight = append(c.options, option), append(c.isRight, isRight)
+		c.options, c.isRight = append(c.options, one.values), append(c.isRight, isRight)
 	}
 	return c
 }
