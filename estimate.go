@@ -160,10 +160,12 @@ func (m *meter) write(text []byte, stored int) {
 func charCount(text string) int64 { return int64(len(utf16.Encode([]rune(text)))) }
 
 // tokens returns the estimate for a whole text.
-func (e Estimator) tokens(text string) int64 {
+func (e Estimator) tokens(text string) int64 { return e.round(e.costOf(text)) }
+
+func (e Estimator) costOf(text string) int64 {
 	m := e.newMeter()
 	m.write([]byte(text), len(text))
-	return e.round(m.cost())
+	return m.cost()
 }
 
 // asciiPrefix returns how many ASCII bytes text starts with. Most of a scan's

@@ -77,7 +77,8 @@ func (s *server) serve(ctx context.Context, in io.Reader) (err error) {
 	s.pending.Wait()
 	if s.err != nil {
 		return fmt.Errorf("cannot write a reply: %w", cause(s.err))
-	} else if errors.Is(err, io.EOF) {
+	}
+	if errors.Is(err, io.EOF) {
 		return nil
 	}
 	return fmt.Errorf("cannot read a request: %w", cause(err))

@@ -228,9 +228,9 @@ func (p *planner) censusOf(kept []*file) []*file {
 	if files == nil {
 		files = first(kept, 3)
 	}
-	inParallel(p.ctx, 0, filter(files, func(f *file) bool { return f.census == nil }), func(f *file) {
+	p.each(files, func(f *file) {
 		c := &census{est: p.est, most: p.aim()}
-		if p.reread(f, inPieces("", func(piece []byte, last bool) { c.add(f.Path, piece, last) })) {
+		if f.census == nil && p.reread(f, inPieces("", func(piece []byte, last bool) { c.add(f.Path, piece, last) })) {
 			f.census = c
 		}
 	})

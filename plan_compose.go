@@ -31,7 +31,7 @@ func (p *plan) composeWhole() bool {
 // and if it is over they are taken again for less room.
 func (p *plan) compose(offerFor func(room, closing int64) offer) error {
 	kept := filter(p.files, func(f *file) bool { return f.keep == keepWhole })
-	room, closing := p.aim()-p.est.tokens(p.opening(newDraft(p.est))), int64(0)
+	room, closing := p.aim()-p.est.tokens(p.opening(&draft{})), int64(0)
 	if p.need != nil {
 		closing = min(room/6, pointerRoom)
 		if p.need.isLong() {

@@ -43,13 +43,9 @@ type lineOf struct {
 	index int
 }
 
-func newDraft(est Estimator) *draft {
-	return &draft{est: est, ranks: map[*text]int{}, inRun: map[lineOf]int{}, lone: map[lineOf]int{}}
-}
-
 // trial returns a draft in which some picks alone have so many tokens.
 func trial(est Estimator, picks []pick, room int64) *draft {
-	d := newDraft(est)
+	d := &draft{est: est, ranks: map[*text]int{}, inRun: map[lineOf]int{}, lone: map[lineOf]int{}}
 	d.take(picks, room)
 	return d
 }
@@ -133,11 +129,7 @@ func (d *draft) costOf(p pick, most float64) (added []int, cost float64) {
 }
 
 // price is for a part of a text, so it is not rounded.
-func (e Estimator) price(text string) float64 {
-	m := e.newMeter()
-	m.write([]byte(text), len(text))
-	return float64(m.cost()) / unit * e.Scale
-}
+func (e Estimator) price(text string) float64 { return float64(e.costOf(text)) / unit * e.Scale }
 
 // widened closes a gap to the next run if that takes less than a heading would, and one
 // of blank lines to an end of the text.

@@ -300,11 +300,15 @@ func (p *planner) searchIn(f *file, piece []byte) {
 
 // search gives hits to files that the scan did not search.
 func (p *planner) search(files []*file) {
-	inParallel(p.ctx, 0, filter(files, func(f *file) bool { return !f.searched }), func(f *file) {
-		f.searched = true
-		p.reread(f, inPieces(f.Path, func(piece []byte, _ bool) { p.searchIn(f, searchable(f, piece)) }))
+	p.each(files, func(f *file) {
+		if !f.searched {
+			f.searched = true
+			p.reread(f, inPieces(f.Path, func(piece []byte, _ bool) { p.searchIn(f, searchable(f, piece)) }))
+		}
 	})
 }
+
+func (p *planner) each(files []*file, work func(*file)) { inParallel(p.ctx, 0, files, work) }
 
 func (p *planner) newReading(f *file) *reading {
 	r := &reading{text: &text{name: headingName(f.Path)}, path: f.Path, setting: settingOf(f.Path, f.kinds)}
@@ -341,10 +345,10 @@ func (p *planner) accept(f *file, r *reading, now digest) {
 
 // read gives the files their texts, and returns those that may be handed on.
 func (p *planner) read(files []*file) []*file {
-	inParallel(p.ctx, 0, filter(files, func(f *file) bool { return f.text == nil }), func(f *file) {
+	p.each(files, func(f *file) {
 		var now digest
 		r := p.newReading(f)
-		if !p.reread(f, now.watch(f.Path, true, r.add)) {
+		if f.text != nil || !p.reread(f, now.watch(f.Path, true, r.add)) {
 			return
 		}
 		p.accept(f, r, now)
@@ -372,10 +376,10 @@ func (p *planner) check(files ...*file) {
 	if p.forText {
 		p.read(files)
 	}
-	inParallel(p.ctx, 0, filter(files, func(f *file) bool { return !f.checked }), func(f *file) {
+	p.each(files, func(f *file) {
 		var now digest
 		r := p.newReading(f)
-		if p.reread(f, now.watch(f.Path, false, func(piece []byte, _ bool) { r.masked(string(piece)) })) {
+		if !f.checked && p.reread(f, now.watch(f.Path, false, func(piece []byte, _ bool) { r.masked(string(piece)) })) {
 			f.checked, f.holdsSecret, f.changed = true, r.holdsSecret, now.fingerprint != f.fingerprint
 		}
 	})

@@ -166,7 +166,7 @@ func (p *planner) calleesOfBest(files []*file, picks []pick, worth float64) (cal
 		size += f.length
 		return size-f.length < mostBytes
 	})
-	inParallel(p.ctx, 0, files, func(f *file) {
+	p.each(files, func(f *file) {
 		f.found = nil
 		p.reread(f, func(in *input) { f.found = occurrences(f.found, needles, in.text) })
 	})

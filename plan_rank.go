@@ -421,7 +421,7 @@ func (p *planner) scoreByImportance(source, code []*file) {
 		bearers[moduleName(f)]++
 		mayBeName[moduleName(f)>>48] = true
 	}
-	inParallel(p.ctx, 0, code, func(f *file) {
+	p.each(code, func(f *file) {
 		mentioned := map[uint64]bool{}
 		p.reread(f, func(in *input) {
 			eachIdentifier(in.text, func(word uint64) {

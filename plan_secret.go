@@ -282,13 +282,8 @@ func tokensIn(text string) (found []secret) {
 	return found
 }
 
-// placeholderWords say what would be there.
-var placeholderWords = strings.Fields("example your xxxx bcdefg 1234567 dummy placeholder redacted changeme *** ...")
-
-func hasPlaceholder(value string) bool {
-	value = strings.ToLower(value)
-	return slices.ContainsFunc(placeholderWords, func(word string) bool { return strings.Contains(value, word) })
-}
+// placeholder is a word that says what would be there.
+var placeholder = lazyRegexp(`(?i)example|your|xxxx|bcdefg|1234567|dummy|placeholder|redacted|changeme|\*\*\*|\.\.\.`)
 
 // matchesWith spares a text that has none of some signs a slow expression that needs one.
 func matchesWith(signs string, syntax *regexp.Regexp, text string) bool {
@@ -299,7 +294,7 @@ var joinedWords = lazyRegexp(`^[a-z]*(?:[_.-]+[a-z]+\d{0,3}){2,}[_.-]*$|^[A-Z]*(
 
 func isPlaceholder(value string) bool {
 	value = upTo(value, 64) // by chance, a long one holds any word
-	return hasPlaceholder(value) || matchesWith("_.-", joinedWords(), value) ||
+	return placeholder().MatchString(value) || matchesWith("_.-", joinedWords(), value) ||
 		strings.Trim(value, upTo(value, 4)) == ""
 }
 
@@ -310,16 +305,15 @@ func webTokensIn(text string) []secret {
 	return filter(valuesIn(text, webToken()), func(s secret) bool { return looksRandom(strings.SplitN(text[s.start:s.end], ".", 3)[2]) })
 }
 
+var userInfo = lazyRegexp("://([^\\x00- /\"'`\\\\]*)@")
+
 // passwordsInURLs finds those of user:password@host, and a token in place of both.
 func passwordsInURLs(text string, in setting) (found []secret) {
-	isInAuthority := func(b byte) bool { return b > ' ' && !isOneOf(b, "/\"'`\\") }
-	for at := indexFrom(text, "://", 0); at < len(text); at = indexFrom(text, "://", at) {
-		at += len("://")
-		authority := text[at:skipWhile(text, at, isInAuthority)]
-		start, end := strings.IndexByte(authority, ':')+1, strings.LastIndexByte(authority, '@')
-		value := authority[start:max(start, end)]
-		if start > 0 && isChosen(value) && !(in == inSample && testValue().MatchString(value)) || looksRandom(value) {
-			found = append(found, secret{at + start, at + end})
+	for _, s := range valuesIn(text, userInfo()) {
+		user := strings.IndexByte(text[s.start:s.end], ':') + 1
+		value := text[s.start+user : s.end]
+		if user > 0 && isChosen(value) && !(in == inSample && testValue().MatchString(value)) || looksRandom(value) {
+			found = append(found, secret{s.start + user, s.end})
 		}
 	}
 	return found
@@ -591,5 +585,5 @@ func isChosen(value string) bool {
 	isSentence := strings.Contains(value, " ") || strings.Contains(value, "%20") ||
 		!strings.ContainsFunc(value, func(r rune) bool { return r < utf8.RuneSelf && isAlphanumeric(byte(r)) })
 	return len(value) >= 5 && !isSentence && !reference().MatchString(value) &&
-		!madeUp().MatchString(value) && !hasPlaceholder(value)
+		!madeUp().MatchString(value) && !placeholder().MatchString(value)
 }

@@ -142,7 +142,7 @@ func tally(o Options, found inventory) Report {
 
 	c.Extensions = groupBy(counted, (*Entry).extension)
 	groups := groupBy(counted, func(e *Entry) string { return e.group(o.Depth) })
-	c.Top = groupBy(largest(counted, o.Top), func(e *Entry) string { return e.Path })
+	c.Top = largest(counted, o.Top)
 	c.Dirs = first(groups, o.Top)
 
 	r := Report{
@@ -370,38 +370,36 @@ func groupBy(entries []*Entry, key func(*Entry) string) []Group {
 	}
 	groups := slices.AppendSeq([]Group{}, maps.Values(sums))
 	slices.SortFunc(groups, largerGroupFirst)
+	return escaped(groups)
+}
+
+// largest returns the n largest entries, by tokens descending, then path.
+// It sorts only those that could still be among them.
+func largest(entries []*Entry, n int) []Group {
+	top, least := []Group{}, int64(0)
+	for i, e := range entries {
+		if e.Tokens >= least {
+			top = append(top, Group{e.Path, 1, e.Bytes, e.Tokens})
+		}
+		if len(top)/2 > n || i == len(entries)-1 {
+			slices.SortFunc(top, largerGroupFirst)
+			top = first(top, n)
+			least = top[len(top)-1].Tokens
+		}
+	}
+	return escaped(top)
+}
+
+// escaped spells the paths of groups as a report does, which has to wait until they are in order.
+func escaped(groups []Group) []Group {
 	for i := range groups {
 		groups[i].Path = escape(groups[i].Path)
 	}
 	return groups
 }
 
-// largest returns the n largest entries, by tokens descending, then path.
-// It sorts only those that could still be among them.
-func largest(entries []*Entry, n int) (top []*Entry) {
-	var least int64
-	for i, e := range entries {
-		if e.Tokens >= least {
-			top = append(top, e)
-		}
-		if len(top)/2 > n || i == len(entries)-1 {
-			slices.SortFunc(top, largerEntryFirst)
-			top = first(top, n)
-			least = top[len(top)-1].Tokens
-		}
-	}
-	return top
-}
-
-func largerGroupFirst(a, b Group) int { return compareBySize(a.Tokens, b.Tokens, a.Path, b.Path) }
-
-func largerEntryFirst(a, b *Entry) int { return compareBySize(a.Tokens, b.Tokens, a.Path, b.Path) }
-
-func compareBySize(tokensA, tokensB int64, nameA, nameB string) int {
-	if tokensA != tokensB {
-		return cmp.Compare(tokensB, tokensA)
-	}
-	return strings.Compare(nameA, nameB)
+func largerGroupFirst(a, b Group) int {
+	return cmp.Or(cmp.Compare(b.Tokens, a.Tokens), strings.Compare(a.Path, b.Path))
 }
 
 func first[T any](rows []T, n int) []T { return rows[:min(n, len(rows))] }
@@ -492,7 +490,8 @@ func (c *Counts) UnmarshalJSON(data []byte) error {
 	}
 	for _, groups := range [][]Group{c.Top, c.Dirs, c.Extensions} {
 		slices.SortFunc(groups, func(a, b Group) int {
-			return compareBySize(a.Tokens, b.Tokens, unescape(a.Path), unescape(b.Path))
+			a.Path, b.Path = unescape(a.Path), unescape(b.Path)
+			return largerGroupFirst(a, b)
 		})
 	}
 	return nil

@@ -73,7 +73,7 @@ func (p *page) subtotal(title string, parts []Group) {
 func (p *page) trimFirst(doc *document) string {
 	const worthMentioning = 500 // tokens
 	s := doc.Session
-	savings := map[string]int64{}
+	savings := map[string]int64{"": 0}
 	for _, i := range s.Items {
 		how := "shorten " + p.name(i.Path) + ", moving what is rarely needed to skills"
 		switch {
@@ -91,12 +91,7 @@ func (p *page) trimFirst(doc *document) string {
 	for _, c := range s.Servers {
 		savings["switch off the server "+p.name(c.Name)+" where it is not needed"] = c.DeferredTokens
 	}
-	best := ""
-	for _, how := range sortedKeys(savings) {
-		if savings[how] > savings[best] {
-			best = how
-		}
-	}
+	best := bestFirst(sortedKeys(savings), func(how string) int64 { return savings[how] })[0]
 	if best == "" || savings[best] < worthMentioning && doc.Verdict == WithinBudget {
 		return ""
 	}
