@@ -1,5 +1,5 @@
-// The table of commands, which hands a request to an engine and returns a
-// document.
+// The table of commands, which hands a request to an engine, and gives the document in
+// the form that was asked for.
 
 package main
 
@@ -8,7 +8,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // A request is what a command line or a tool call asks for.
@@ -222,4 +225,74 @@ func answerSession(ctx context.Context, req *request) (*document, error) {
 		doc.unchecked = fmt.Errorf("%s is not measured: %s. %s", f.File, f.Message, f.advice)
 	}
 	return doc, nil
+}
+
+// An output is what goes to standard output, with notes for whoever runs it.
+type output struct {
+	text  []byte
+	notes []string
+	fits  bool
+}
+
+func emit(form string, section *planSection) (out output, err error) {
+	p := section.facts
+	switch {
+	case p.noText != nil:
+		return output{notes: []string{"nothing emitted: " + p.noText.Error()}}, nil
+	case form == "text":
+		note := fmt.Sprintf("%s of %s tokens by %s: %s", commas(p.est.tokens(p.text)), commas(p.budget), estimatorName(p.est), p.counts)
+		if !p.hasModel {
+			note += "; Claude or Gemini needs --model"
+		}
+		out = output{text: []byte(p.text), notes: []string{note}}
+	case p.after.Verdict == OverBudget:
+		return output{notes: []string{"nothing emitted: no plan fits, as " + commas(p.after.Counts.TotalTokens) +
+			" tokens would have to stay; --emit text takes parts of files"}}, nil
+	default:
+		out.text, err = emitLines(form, p.after.entries)
+	}
+	return output{out.text, slices.Concat(out.notes, section.warnings, changeNotes(p)), true}, err
+}
+
+// reply is find's output. As for grep, no match is no failure, and has a status of its own.
+func reply(p *plan) (output, error) {
+	return output{[]byte(p.text), changeNotes(p), !p.isMiss}, p.noText
+}
+
+func changeNotes(p *plan) (notes []string) {
+	for _, f := range changedFiles(p.files) {
+		notes = append(notes, f.File+" "+f.Message)
+	}
+	return notes
+}
+
+func emitLines(form string, entries []*Entry) (text []byte, err error) {
+	lines := ignorePatterns(entries)
+	if form == "files" {
+		lines, err = keptPaths(entries)
+	}
+	for _, line := range lines {
+		if strings.Contains(line, "\n") {
+			return nil, fmt.Errorf("nothing emitted: a line cannot hold the newline in %s; use --json", line)
+		}
+		text = append(text, line+"\n"...)
+	}
+	return text, err
+}
+
+func keptPaths(entries []*Entry) (paths []string, err error) {
+	for _, e := range filter(entries, (*Entry).isCounted) {
+		if e.from.isStdin {
+			return nil, errors.New("nothing emitted: standard input has no path")
+		}
+		name := filepath.ToSlash(e.disk())
+		if !strings.Contains(name, "/../") { // cleaning would misread link/..
+			name = path.Clean(name)
+		}
+		if strings.HasPrefix(name, "-") {
+			name = "./" + name
+		}
+		paths = append(paths, name)
+	}
+	return paths, nil
 }

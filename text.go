@@ -1,5 +1,4 @@
-// Reports as people read them, in a terminal or as Markdown for a pull request: the
-// page, and budget's report.
+// Reports as people read them, in a terminal or as Markdown for a pull request.
 
 package main
 
@@ -318,4 +317,166 @@ func signed(n int64) string {
 		return "+" + commas(n)
 	}
 	return commas(n)
+}
+
+// plan gives the answer first, and then a line or so under each of seven headings.
+func (p *page) plan(doc *document) {
+	s, facts, c := doc.Plan, doc.Plan.facts, doc.Counts
+	p.verdict(doc, "kept in "+plural(c.Files, "file"))
+	p.readFirst(s.ReadFirst)
+	p.kept(doc)
+	for _, f := range first(s.Oversized, 3) {
+		p.say("Too big, and has to stay: ", fmt.Sprintf(
+			"%s (%s, %s tokens, or %s without the lines that repeat a shape). Ranges that fit: %s. %s",
+			p.name(f.Path), f.Kind, commas(f.Tokens), commas(f.TokensWithoutRepeats),
+			cmp.Or(joinFirst(rangeNames(f.Ranges), 6), "none"), f.Advice))
+	}
+
+	need := "none given, so files go by kind and importance."
+	if facts.need != nil {
+		need = fmt.Sprintf("%q, by its words alone.", shorten(facts.need.title, 120))
+	}
+	var cuts, places []string
+	for _, step := range slices.Backward(s.Steps) { // the last ones hurt most
+		cuts = append(cuts, fmt.Sprintf("%s (%s)", step.What, commas(step.Tokens)))
+	}
+	for _, g := range s.LeftOut {
+		places = append(places, cmp.Or(strings.TrimSuffix(g.Path, "."), "the top directory"))
+	}
+	reduction := prefixed("left out ", joinFirst(cuts, p.rows()))
+	if cuts == nil && doc.Verdict == WithinBudget {
+		reduction = "it fits as it is, no reduction needed"
+	}
+	retrieval := prefixed("plan again if the work reaches what is left out of ", joinFirst(places, 3))
+	p.gap()
+	p.line("CONTEXT PLAN")
+	p.say("Need: ", need)
+	p.say("Sources: ", fmt.Sprintf("%s tokens in %s%s.", commas(s.BeforeTokens), plural(s.BeforeFiles, "file"),
+		prefixed("; not counted: ", notCounted(facts.before.Counts.Skipped))))
+	p.say("Reduction: ", cmp.Or(reduction, "none")+".")
+	p.say("Exact evidence retained: ", plural(c.Files, "file")+", whole and unchanged.")
+	p.say("Retrieval trigger: ", cmp.Or(retrieval, "none")+".")
+	p.say("Expected benefit: ", commas(s.SavedTokens)+" tokens saved.")
+	p.say("Integrity risk: ", strings.Join(s.Risks, " "))
+	p.findings(changedFiles(facts.files))
+	p.list(doc.List)
+}
+
+// readFirst gives each file a line, with its name in full, to be opened.
+func (p *page) readFirst(ranges []lineRange) {
+	for label := "Read first: "; len(ranges) > 0; label = "  " {
+		own := filter(ranges, func(r lineRange) bool { return r.Path == ranges[0].Path })
+		p.line(label + own[0].Path + ":" + strings.Join(rangeNames(own), ","))
+		ranges = ranges[len(own):]
+	}
+}
+
+func rangeNames(ranges []lineRange) (all []string) {
+	for _, r := range ranges {
+		all = append(all, fmt.Sprintf("%d-%d", r.StartLine, r.EndLine))
+	}
+	return all
+}
+
+// kept names the files while they are few, and otherwise their directories.
+func (p *page) kept(doc *document) {
+	const few = 30
+	if doc.Counts.Files > few {
+		p.ranking("Kept, by directory", doc.groups, len(doc.groups), doc.Counts.TotalTokens)
+		return
+	}
+	var names []string
+	for _, f := range filter(doc.Plan.facts.ranked, (*file).isKept) {
+		names = append(names, escape(f.Path))
+	}
+	p.say("Kept: ", strings.Join(names, ", "))
+}
+
+// isListing reports whether the agent holds only a line about it at the start.
+func (i item) isListing() bool { return strings.Contains("listing command agent skill", i.Kind) }
+
+func (p *page) session(doc *document) {
+	s := doc.Session
+	p.verdict(doc, "for "+s.agent.title)
+	if gaps := len(filter(doc.Findings, isGap)); gaps > 0 {
+		p.say("The total is incomplete: ", commas(gaps)+" not measured.")
+	}
+	var others []string
+	for _, other := range s.OtherAgents {
+		others = append(others, other.Agent+" "+commas(other.StartTokens))
+	}
+	p.say("Other agents: ", strings.Join(others, "; "))
+
+	parts := map[string][]Group{}
+	for _, i := range s.Items {
+		title, name := "Instructions", i.Path
+		switch {
+		case i.When == "phase":
+			title = "This phase"
+		case i.isListing():
+			title, name = "Listings", i.Kind+" "+i.Name
+		case i.isCut:
+			name += " (cut at the agent's limit)"
+		}
+		parts[title] = append(parts[title], Group{Path: name, Tokens: i.Tokens})
+	}
+	var deferred int64
+	for _, c := range s.Servers {
+		if c.Status == statusMeasured {
+			parts["MCP servers"] = append(parts["MCP servers"], Group{Path: c.Name + ": " + plural(c.Tools, "tool"), Tokens: c.Tokens})
+			deferred += max(c.SchemaTokens-c.Tokens, 0)
+		}
+	}
+	for _, title := range sortedKeys(parts) {
+		p.subtotal(title, parts[title])
+	}
+	if deferred > 0 {
+		p.say("Schemas that load on demand: ", commas(deferred)+" more tokens.")
+	}
+	p.say("Trim first: ", p.trimFirst(doc))
+	p.say("Not included: ", s.agent.unseen+".")
+	p.findings(doc.Findings)
+	p.list(doc.List)
+}
+
+// subtotal writes one, and its largest parts.
+func (p *page) subtotal(title string, parts []Group) {
+	var rows []row
+	var total int64
+	slices.SortFunc(parts, largerGroupFirst)
+	for _, part := range parts {
+		total += part.Tokens
+		rows = append(rows, row{p.name(part.Path), commas(part.Tokens)})
+	}
+	p.table(row{title, commas(total)}, first(rows, cmp.Or(p.top, 3)), len(rows))
+}
+
+// trimFirst names the largest saving in what the agent really loads at start, or
+// nothing if a session that fits has little to gain.
+func (p *page) trimFirst(doc *document) string {
+	const worthMentioning = 500 // tokens
+	s := doc.Session
+	savings := map[string]int64{"": 0}
+	for _, i := range s.Items {
+		how := "shorten " + p.name(i.Path) + ", moving what is rarely needed to skills"
+		switch {
+		case i.When == "phase":
+			continue
+		case i.isListing():
+			how = "drop unused skills, agents and rules from the listings, or shorten their entries"
+		case i.Kind == "rule":
+			how = "give " + p.name(i.Path) + " " + s.agent.scoping + ", so that it loads only when needed"
+		case i.Kind == "import":
+			how = "mention " + p.name(i.Path) + " without the @, so that it is read only when needed"
+		}
+		savings[how] += i.Tokens
+	}
+	for _, c := range s.Servers {
+		savings["switch off the server "+p.name(c.Name)+" where it is not needed"] = c.DeferredTokens
+	}
+	best := bestFirst(sortedKeys(savings), func(how string) int64 { return savings[how] })[0]
+	if best == "" || savings[best] < worthMentioning && doc.Verdict == WithinBudget {
+		return ""
+	}
+	return fmt.Sprintf("%s (up to %s tokens).", best, commas(savings[best]))
 }
