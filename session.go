@@ -1,12 +1,17 @@
-// The session engine: the table of agents, and the pricing of what one loads.
+// The session engine: the table of agents, the pricing of what one loads, and the rules
+// of all but Claude Code.
 
 package main
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // An agent is a program whose start can be measured.
@@ -236,4 +241,393 @@ func (b *bill) report(gaps map[string]*Finding) *Report {
 	}
 	r.tail += "; " + b.agent.unseen
 	return r.judged(r.checkPass(findings))
+}
+
+// Codex's and Gemini CLI's rules are as seen in their own output. Cursor's and Copilot's
+// are by their documentation.
+
+const (
+	codexInstructionBytes = 32 << 10 // for all of a project's files
+	codexListingBytes     = 21_760   // 2% of its default window
+	codexSkillDepth       = 6
+	codexNameChars        = 64
+	codexServerChars      = 250
+)
+
+const codexNames = "AGENTS.override.md AGENTS.md"
+
+func loadCodex(r *sessionReader) (loadout, error) {
+	home := r.userDir("CODEX_HOME", ".codex")
+	l := loadout{items: codexInstructions(r, home), atStart: codexServerLine}
+	skillRoots := slices.Concat(r.onChain(".agents/skills .codex/skills"), under(".agents/skills", r.home), under("skills", home))
+	l.items = append(l.items, codexSkills(r, skillRoots)...)
+	for _, dir := range append(r.onChain(".codex"), under(".", home)...) {
+		for _, f := range r.markdownIn(".toml", filepath.Join(dir, "agents")) {
+			name := cmp.Or(tomlString(f.text, "name"), f.stem())
+			text := "- " + name + ": " + tomlString(f.text, "description")
+			l.items = append(l.items, item{Kind: "agent", Name: name, Path: f.file, text: text})
+		}
+		noteCodexKeys(r, filepath.Join(dir, "config.toml"))
+	}
+	return l, nil
+}
+
+// codexInstructions takes one file from each directory, verbatim, until they reach
+// the cap. The user's own is outside it.
+func codexInstructions(r *sessionReader, home string) (items []item) {
+	isWritten := func(f *markdownFile) bool { return strings.TrimSpace(f.text) != "" }
+	if f := find(r.distinct(under(codexNames, home)), isWritten); f != nil {
+		items = append(items, f.as("instructions", strings.TrimSpace(f.text)))
+	}
+	room := codexInstructionBytes
+	for _, dir := range r.chain(r.root) {
+		// The first that exists wins, so an empty override hides AGENTS.md.
+		for _, f := range r.distinct(first(filter(under(codexNames, dir), exists), 1)) {
+			if isWritten(f) && room > 0 {
+				text := f.byteOrderMark() + f.text
+				items = append(items, f.cutTo(room, text))
+				room -= len(text)
+			}
+		}
+	}
+	return items
+}
+
+// byteOrderMark returns the file's own, which Codex does not drop.
+func (f *markdownFile) byteOrderMark() string {
+	if data, _ := readSmallFile(f.real); strings.HasPrefix(string(data), "\uFEFF") {
+		return "\uFEFF"
+	}
+	return ""
+}
+
+var explicitOnly = lazyRegexp(`(?m)^[^#\n]*\ballow_implicit_invocation: *false\b`)
+
+// codexSkills returns a line for each, which by default has no description.
+func codexSkills(r *sessionReader, roots []string) (parts []item) {
+	seen := map[string]bool{}
+	room := codexListingBytes
+	for i, root := range roots {
+		skills := r.markdownIn(skillEnding, root)
+		slices.SortStableFunc(skills, func(a, b *markdownFile) int {
+			return strings.Compare(a.name(), b.name())
+		})
+		for _, f := range skills {
+			below := filepath.ToSlash(f.file[len(root):])
+			policy, _ := r.read(filepath.Join(f.file, "../agents/openai.yaml"))
+			// A link has no size, and Codex follows none to a file.
+			isFound := sizeOf(f.file) > 0 && !strings.Contains(below, "/.") &&
+				strings.Count(below, "/") <= codexSkillDepth+1
+			isValid := f.description() != "" && charCount(f.name()) <= codexNameChars && f.byteOrderMark() == ""
+			if !isFound || !isValid || seen[f.real] || explicitOnly().MatchString(policy) {
+				continue
+			}
+			seen[f.real] = true
+			line := fmt.Sprintf("- %s: (file: r%d%s)", f.name(), i, below)
+			room -= len(line) + 1
+			if room >= 0 {
+				parts = append(parts, f.as("skill", line))
+			}
+		}
+	}
+	return parts
+}
+
+var (
+	codexKey = lazyRegexp(`(?m)^[ \t]*\[*[ \t]*"?(?:profiles\.\S+?\.)?(mcp_servers|project_doc_max_bytes|` +
+		`project_doc_fallback_filenames|project_root_markers|developer_instructions|` +
+		`model_instructions_file|model_context_window|skills\.config|features)"?[ \t]*[=.\]]`)
+	tomlPair = lazyRegexp(`(?m)^(\w+) *= *(?:"""((?s:.*?))"""|"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)')`)
+)
+
+// noteCodexKeys names the keys in a config.toml that change what loads. It is not parsed.
+func noteCodexKeys(r *sessionReader, file string) {
+	text, _ := r.read(file)
+	keys := map[string]string{}
+	for _, m := range codexKey().FindAllStringSubmatch(text, -1) {
+		keys[m[1]] = m[1]
+	}
+	if len(keys) > 0 {
+		r.notMeasured(r.show(file), "sets "+joinFirst(inOrder(keys), len(keys))+", which changes what loads and is not read")
+	}
+}
+
+// tomlString returns the first string that a line gives a key.
+func tomlString(text, key string) string {
+	for _, m := range tomlPair().FindAllStringSubmatch(text, -1) {
+		if m[1] == key {
+			return strings.TrimSpace(m[2] + m[3] + m[4])
+		}
+	}
+	return ""
+}
+
+// codexServerLine is all that Codex holds of a server: no tool is named at start.
+func codexServerLine(l *toolList) string {
+	if l.tools == nil {
+		return ""
+	}
+	return "- mcp__" + strings.ReplaceAll(l.server.Name, "-", "_") + ": " +
+		firstChars(firstLine(strings.TrimSpace(l.instructions)), codexServerChars)
+}
+
+const (
+	geminiImportLevels = 5
+	// Imports count each time, so a few files can multiply past any window.
+	maxImports     = 10_000
+	maxImportBytes = 64 << 20
+
+	geminiSkill    = "<skill>\n<name>%s</name>\n<description>%s</description>\n<location>%s</location>\n</skill>"
+	geminiSubagent = "<subagent>\n<name>%s</name>\n<description>%s</description>\n</subagent>"
+)
+
+type geminiSettings struct {
+	serverList
+	Context struct {
+		FileName     stringList
+		ImportFormat string
+	}
+	Skills struct {
+		Enabled  any // nil unless it is set
+		Disabled []string
+	}
+	MCP struct{ Allowed, Excluded []string }
+}
+
+func loadGemini(r *sessionReader) (loadout, error) {
+	l := loadout{servers: serverSet{}, atStart: geminiTools, bareVariables: true}
+	names := []string{"GEMINI.md"}
+	home := r.userDir("GEMINI_CLI_HOME", "")
+	var set geminiSettings
+	var off []string
+	for _, dir := range under(".gemini", home, r.dir) {
+		set.serverList = serverList{file: filepath.Join(dir, "settings.json")}
+		r.readConfig(set.file, &set)
+		l.servers.add(set.serverList, nil)
+		names, off = append(names, set.Context.FileName...), append(off, set.MCP.Excluded...)
+	}
+	maps.DeleteFunc(l.servers, func(name string, _ *mcpServer) bool {
+		return slices.Contains(off, name) || len(set.MCP.Allowed) > 0 && !slices.Contains(set.MCP.Allowed, name)
+	})
+
+	m := &geminiMemory{
+		sessionReader: r,
+		once:          set.Context.ImportFormat == "flat",
+		seen:          map[string]bool{},
+	}
+	files := geminiExtensions(r, home)
+	for _, dir := range append(under(".gemini", home), r.chain(r.root)...) {
+		for _, name := range names {
+			files = append(files, filepath.Join(dir, name))
+		}
+	}
+	for _, f := range r.distinct(files) {
+		top := filepath.Dir(f.file)
+		if within(r.root, top) {
+			top = r.root
+		}
+		m.add("instructions", f, top, nil)
+	}
+	if len(m.parts) > maxImports || m.size > maxImportBytes {
+		return l, errors.New("the imports of GEMINI.md are over the limit of 10,000 files or 64 MiB")
+	}
+
+	// Among skills and among subagents, a later one replaces one of its name.
+	skills, subagents := map[string]item{}, map[string]item{}
+	for _, root := range under(".gemini/skills .agents/skills", home, r.dir) {
+		for _, f := range r.markdownIn(skillEnding, root) {
+			name := f.meta.text("name")
+			isNear := filepath.Dir(f.file) == root || filepath.Dir(filepath.Dir(f.file)) == root
+			isOff := set.Skills.Enabled == false || slices.Contains(set.Skills.Disabled, name)
+			if isNear && name != "" && f.description() != "" && !isOff {
+				skills[name] = f.as("skill", fmt.Sprintf(geminiSkill, name, f.description(), r.show(f.file)))
+			}
+		}
+	}
+	for _, root := range under(".gemini/agents", home, r.dir) {
+		for _, f := range r.markdownIn(".md", root) {
+			if filepath.Dir(f.file) == root && !strings.HasPrefix(f.stem(), "_") && f.description() != "" {
+				subagents[f.name()] = f.as("agent", fmt.Sprintf(geminiSubagent, f.name(), f.description()))
+			}
+		}
+	}
+	l.items = slices.Concat(m.parts, inOrder(skills), inOrder(subagents))
+	return l, nil
+}
+
+// geminiExtensions returns the instruction files of the user's extensions.
+func geminiExtensions(r *sessionReader, home string) (files []string) {
+	for _, top := range under(".gemini/extensions", home) {
+		for _, dir := range filter(r.list(top), isDir) {
+			manifest := struct {
+				serverList
+				ContextFileName stringList
+			}{ContextFileName: stringList{"GEMINI.md"}}
+			r.readConfig(filepath.Join(dir, "gemini-extension.json"), &manifest)
+			if len(manifest.MCPServers) > 0 || exists(filepath.Join(dir, "skills")) {
+				r.notMeasured(r.show(dir), "is an extension with servers or skills, which are not counted")
+			}
+			for _, name := range manifest.ContextFileName {
+				files = append(files, filepath.Join(dir, name))
+			}
+		}
+	}
+	return files
+}
+
+// A geminiMemory is Gemini's instruction files, as it inlines them.
+type geminiMemory struct {
+	*sessionReader
+	once  bool // a file that is imported twice is listed once
+	seen  map[string]bool
+	parts []item
+	size  int
+}
+
+var (
+	geminiImport = lazyRegexp(`(?:^|\s)@([A-Za-z./]\S*)`)
+	inBackticks  = lazyRegexp("(?s)````.*?````|```.*?```|``.*?``|`.*?`") // in any lines
+)
+
+// add takes a file with its imports, which must lie under top. Only a cycle stops
+// one from counting again.
+func (m *geminiMemory) add(kind string, f *markdownFile, top string, way []string) {
+	m.parts = append(m.parts, f.as(kind, strings.TrimSpace(f.text)))
+	m.size += len(f.text)
+	way = append(way, f.real)
+	if len(way) > geminiImportLevels {
+		return
+	}
+	for _, match := range geminiImport().FindAllStringSubmatch(inBackticks().ReplaceAllString(f.text, "`"), -1) {
+		name := pathFrom(filepath.Dir(f.file), match[1])
+		hasRoom := len(m.parts) <= maxImports && m.size <= maxImportBytes
+		if !hasRoom || !within(top, name) || isDir(name) || m.once && m.seen[name] {
+			continue
+		}
+		m.seen[name] = true
+		if imported := m.markdown(name); imported != nil && !slices.Contains(way, imported.real) {
+			m.add("import", imported, top, way)
+		}
+	}
+}
+
+// geminiTools returns every schema that the server's entry lets through.
+func geminiTools(l *toolList) string {
+	tools := filter(l.tools, func(t listedTool) bool {
+		included := l.launch.IncludeTools == nil || slices.Contains(l.launch.IncludeTools, t.Name)
+		return included && !slices.Contains(l.launch.ExcludeTools, t.Name)
+	})
+	return schemasOf(tools...) + l.instructions
+}
+
+const (
+	cursorSkillRoots = ".agents/skills .cursor/skills .claude/skills .codex/skills"
+	cursorAgentRoots = ".codex/agents .claude/agents .cursor/agents" // the weakest first
+)
+
+func loadCursor(r *sessionReader) (loadout, error) {
+	l := loadout{servers: serverSet{}, atStart: toolNames}
+	for _, file := range under(".cursor/mcp.json", r.home, r.dir) {
+		l.servers.add(readServerList(r, file), nil)
+	}
+	for _, f := range r.distinct(under("AGENTS.md CLAUDE.md", r.dir)) {
+		l.items = append(l.items, f.as("instructions", f.text))
+	}
+	if legacy := filepath.Join(r.dir, ".cursorrules"); exists(legacy) {
+		r.notMeasured(r.show(legacy), "is a legacy file, which Cursor may or may not still load")
+	}
+	for _, f := range r.markdownIn(".mdc", filepath.Join(r.dir, ".cursor/rules")) {
+		if f.meta.isTrue("alwaysApply") {
+			l.items = append(l.items, f.as("rule", f.text))
+		} else if f.meta.list("globs") == nil && f.description() != "" {
+			l.items = append(l.items, f.as("listing", f.description()))
+		}
+	}
+	for _, f := range r.markdownIn(skillEnding, under(cursorSkillRoots, r.home, r.dir)...) {
+		isScoped := f.meta.list("paths") != nil || f.meta.list("globs") != nil
+		if !isScoped && !f.meta.isTrue("disable-model-invocation") {
+			l.items = append(l.items, f.listed("skill"))
+		}
+	}
+	subagents := map[string]item{}
+	for _, f := range r.markdownIn(".md", under(cursorAgentRoots, r.home, r.dir)...) {
+		subagents[f.name()] = f.listed("agent")
+	}
+	l.items = append(l.items, inOrder(subagents)...)
+	return l, nil
+}
+
+func toolNames(l *toolList) string {
+	var names strings.Builder
+	for _, tool := range l.tools {
+		names.WriteString(tool.Name + "\n")
+	}
+	return names.String()
+}
+
+// copilotFiles are read in each directory from the repository's top down.
+const copilotFiles = ".github/copilot-instructions.md AGENTS.md CLAUDE.md .claude/CLAUDE.md GEMINI.md"
+
+// loadCopilot follows the rules of the Copilot CLI, which are the default in VS Code too.
+func loadCopilot(r *sessionReader) (loadout, error) {
+	home := r.userDir("COPILOT_HOME", ".copilot")
+	l := loadout{servers: serverSet{}, atStart: copilotTools}
+	for _, file := range slices.Concat(under("mcp-config.json", home), under(".vscode/mcp.json", r.dir), r.onChain(".github/mcp.json .mcp.json")) {
+		l.servers.add(serverList{file: file, Servers: r.readServersUnwrapped(file)}, nil)
+	}
+	texts := map[string]bool{} // equal ones count once, which also ends a cycle
+	var add func(kind string, f *markdownFile)
+	add = func(kind string, f *markdownFile) {
+		if f == nil || texts[strings.TrimSpace(f.text)] {
+			return
+		}
+		texts[strings.TrimSpace(f.text)] = true
+		l.items = append(l.items, f.as(kind, f.text))
+		if kind == "rule" || kind == "instructions" && filepath.Base(f.file) == "GEMINI.md" {
+			return
+		}
+		_, prose := readMarkdown(f.text)
+		for _, name := range imports(prose) {
+			file := filepath.Join(filepath.Dir(f.file), name)
+			if !filepath.IsAbs(name) && !isDir(file) && (within(r.root, file) || r.user && within(home, file)) {
+				add("import", r.markdown(file))
+			}
+		}
+	}
+	for _, f := range r.distinct(append(under("copilot-instructions.md", home), r.onChain(copilotFiles)...)) {
+		add("instructions", f)
+	}
+	rules := append(under("instructions", home), under(".github/instructions", r.dir, r.root)...)
+	for _, f := range r.markdownIn(".instructions.md", rules...) {
+		isForAll := func(pattern string) bool { return pattern == "**" || pattern == "**/*" || pattern == "*" }
+		if slices.ContainsFunc(f.meta.list("applyTo"), isForAll) {
+			add("rule", f)
+		}
+	}
+	for _, f := range r.markdownIn(".md", under(".claude/rules", r.root, r.dir)...) {
+		add("rule", f) // whether it heeds their paths is not known
+	}
+	for _, row := range []struct{ kind, ending, shared string }{
+		{"skill", skillEnding, ".agents/skills .claude/skills"},
+		{"agent", ".md", ".claude/agents"},
+	} {
+		folder := row.kind + "s"
+		roots := slices.Concat(under(folder, home), under(row.shared, r.home), r.onChain(".github/"+folder+" "+row.shared))
+		for _, f := range r.markdownIn(row.ending, roots...) {
+			if f.description() != "" && !f.meta.isTrue("disable-model-invocation") {
+				l.items = append(l.items, f.listed(row.kind))
+			}
+		}
+	}
+	return l, nil
+}
+
+// copilotTools returns the schemas, or of many tools the names. A server's instructions
+// load only if it is on a list of GitHub's.
+func copilotTools(l *toolList) string {
+	const many = 30
+	if l.allTools.Load() >= many && l.launch.DeferTools != "never" {
+		return toolNames(l)
+	}
+	return schemasOf(l.tools...)
 }
