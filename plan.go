@@ -1,4 +1,5 @@
-// A plan from end to end: scan, sift, rank, and then a list of files or a text.
+// A plan from end to end: scan, sift, rank, and then a list of files, or a text in which
+// the task and the picks share the room.
 
 package main
 
@@ -8,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
+	"io/fs"
+	"math"
 	"os"
 	"path"
 	"slices"
@@ -229,4 +232,254 @@ func mayBeSource(e *Entry) bool {
 		return isCode(file) && !mayBeMade
 	}
 	return holdsFile(e.disk(), levels, isWritten)
+}
+
+// pointerRoom is the most tokens for what is not shown.
+const pointerRoom = 180
+
+var errNoRoom = errors.New("the budget is too small for any text: raise it")
+
+// composeWhole reports whether all of the files do fit, with their headings.
+func (p *plan) composeWhole() bool {
+	all := p.wholePicks(p.ranked)
+	p.write(trial(p.est, all, math.MaxInt32), offer{}, 0)
+	return p.excess(p.budget) <= 0 && !slices.ContainsFunc(all, isCut)
+}
+
+// compose makes the text. Lines are priced one by one, so the whole is measured again,
+// and if it is over they are taken again for less room.
+func (p *plan) compose(offerFor func(room, closing int64) offer) error {
+	kept := filter(p.files, func(f *file) bool { return f.keep == keepWhole })
+	room, closing := p.aim()-p.est.tokens(p.opening(&draft{})), int64(0)
+	if p.need != nil {
+		closing = min(room/6, pointerRoom)
+		if p.need.isLong() {
+			closing = min(closing, 2*pointerRoom/3)
+		}
+		room -= closing
+	}
+	o := offerFor(room, closing)
+	o.whole = p.wholePicks(kept)
+	for cut := int64(0); p.ctx.Err() == nil; {
+		d := trial(p.est, o.whole, math.MaxInt32)
+		d.listTitle = o.listTitle
+		limit := p.aim()
+		if int64(d.spent) > room { // what has to be whole may use the last twentieth too
+			limit = p.budget
+		}
+		d.take(o.task, room+closing-cut)
+		tasks := len(d.picks)
+		d.take(filter(o.picks, func(one pick) bool { return one.worth >= o.least }), room-cut)
+		p.write(d, o, closing+room-cut-int64(d.spent))
+		over := p.excess(limit)
+		switch {
+		case slices.ContainsFunc(o.whole, isCut), over > 0 && cut > room && kept != nil:
+			return fmt.Errorf("the files to keep take %s tokens with their framing: raise the budget", commas(max(p.cost(kept), p.est.tokens(p.text))))
+		case over > 0 && cut > room:
+			return errNoRoom
+		case over <= 0 && kept == nil && len(d.picks) == tasks && (tasks == 0 || !p.need.isOutput()) && (o.picks != nil || p.need == nil):
+			return errNoRoom
+		case over <= 0:
+			return nil
+		}
+		cut += over + cut/2
+	}
+	return nil
+}
+
+func isCut(p pick) bool { return !p.isComplete() }
+
+func (p *plan) wholePicks(files []*file) (picks []pick) {
+	for _, f := range p.read(files) {
+		picks = append(picks, pick{text: f.text, span: f.text.all(), worth: 1})
+	}
+	return picks
+}
+
+// offer gathers the picks. Files that were named as paths go first, but leave half of
+// the room to any others unless they all fit.
+func (p *plan) offer(room, closing int64) (o offer) {
+	named := filter(p.ranked, func(f *file) bool {
+		return f.keep == keepNamed && f.probability*float64(len(f.hits)+len(f.places)) == 0
+	})
+	others := filter(p.ranked, func(f *file) bool { return f.keep == mayGo })
+	if p.need != nil {
+		o = p.offerForNeed(room, closing)
+	}
+	own := p.filePicks(named, room)
+	for _, f := range p.read(named) {
+		own = append(own, scaled(ownPicks(f.text, nil, nil), restWorth)...)
+	}
+	half := room
+	if others != nil && p.cost(named) > room {
+		half /= 2
+	}
+	d := trial(p.est, own, half)
+	o.picks = append(o.picks, d.taken(namedWorth)...)
+	if p.need == nil && others != nil {
+		o.picks = append(o.picks, p.overview(others, p.files, room-int64(d.spent)-p.cost(filter(p.ranked, func(f *file) bool { return f.keep == keepWhole })))...)
+	}
+	o.picks = append(o.picks, scaled(own, max(restWorth, o.least))...)
+	return o
+}
+
+// offerForNeed gives the task its share, and says where the rest stops being worth reading.
+func (p *plan) offerForNeed(room, closing int64) (o offer) {
+	task, taskRoom := p.need.taskPicks(), room/4
+	switch p.need.task.format {
+	case diffFormat:
+		o.picks, o.least = p.review(p.candidates), leastRelated
+		o.listTitle = func(int, int) string { return "Lines that may have to change too" }
+		taskRoom = 2 * room / 3
+		if trial(p.est, task, math.MaxInt32).spent < float64(room+closing) { // all of it, before any context
+			taskRoom = room + closing
+		}
+	case logFormat:
+		o.picks, o.least, taskRoom = append(p.matches(p.candidates), p.callees()...), matchWorth/2, room/2
+	default:
+		o.picks, o.least = p.matches(p.candidates), matchWorth*min(0.075, 300/float64(p.budget))
+		if p.need.isLong() { // an issue's fix is less often at its best match
+			o.least /= 400
+		}
+		o.picks = append(o.picks, p.calleesOfBest(p.files, o.picks, o.least*0.9)...)
+	}
+	o.notes = p.doubts()
+	if p.isMiss && p.asked.isReply {
+		o.picks = nil
+	}
+	if !p.asked.hasNeed && strings.TrimSpace(joined(p.need.task.lines)) != p.title() {
+		o.task = trial(p.est, task, taskRoom).picks
+		o.picks = append(o.picks, trial(p.est, task, room).taken(o.least)...)
+	}
+	return o
+}
+
+// excess returns about how many tokens the text is over a limit, or over its bytes.
+func (p *plan) excess(limit int64) int64 {
+	tokens := p.est.tokens(p.text)
+	if p.asked.maxBytes > 0 && len(p.text) > p.asked.maxBytes {
+		limit = min(limit, tokens*int64(p.asked.maxBytes)/int64(len(p.text)))
+	}
+	return tokens - limit
+}
+
+// write renders a draft as the plan's text, with so many tokens for what is not shown.
+func (p *plan) write(d *draft, o offer, closing int64) {
+	p.masked = nil
+	if p.need != nil && p.need.task.isMasked {
+		p.masked = []string{"the need"}
+	}
+	for _, t := range d.texts {
+		if t.isMasked && t.sha256 != "" {
+			p.masked = append(p.masked, t.name)
+		}
+	}
+	p.text = p.opening(d) + d.markdown()
+	if p.need != nil {
+		notes, rest := o.notes, ""
+		if o.count != nil {
+			notes = append([]string{o.count(d)}, notes...)
+		}
+		said := visible(strings.Join(filter(notes, func(note string) bool { return note != "" }), " "))
+		for _, pointer := range d.pointers(o.picks, o.least/20) {
+			if p.est.tokens(notShownHeading+rest+pointer+said)+4 <= closing && p.est.tokens(rest) < p.budget/16 {
+				rest += pointer + "\n"
+			}
+		}
+		// What a lookup leaves out is part of its answer.
+		if o.count != nil || p.isMiss || p.est.tokens(notShownHeading+said)+2 <= closing {
+			p.text += prefixed("## "+notShownHeading+"\n", rest+said)
+		}
+	}
+	p.text = strings.TrimRight(p.text, "\n") + "\n"
+}
+
+// title returns as much of the need's title as a small budget can spare.
+func (p *plan) title() string { return visible(shorten(p.need.title, int(min(200, 40+p.budget/20)))) }
+
+// opening returns the lines above the first heading.
+func (p *plan) opening(d *draft) string {
+	shown := filter(d.texts, func(t *text) bool { return t.sha256 != "" })
+	whole := len(filter(shown, func(t *text) bool { return d.isWhole(t) && t.format != openingFormat }))
+	all := len(p.files) + len(filter(p.before.entries, isUnmeasured))
+	p.counts = fmt.Sprintf("%s whole, %s in part, %s left out", plural(whole, "file"), commas(len(shown)-whole), commas(all-len(shown)))
+	about := p.counts + "."
+	if p.need != nil {
+		about = "Chosen for: " + p.title()
+	}
+	target := cmp.Or(map[string]string{".": "a project", "-": "standard input"}[p.before.Target], p.before.Target)
+	return textTitle + visible(shorten(target, 100)) + "\n" + about + "\n\n"
+}
+
+// doubts returns what a reader should know of how well the need was met.
+func (p *plan) doubts() (sentences []string) {
+	const lowConfidence = 0.3 // below it, the first file is wrong more often than right
+	isMissing := func(t *term) bool { return t.inTitle != "" && !t.isFound && asciiClasses[t.inTitle[0]] != digit }
+	if slices.ContainsFunc(p.need.terms, isMissing) { // generated and vendored code may have it
+		waste := filter(p.files, func(f *file) bool { return !f.searched && !f.is(neverKept) })
+		p.search(waste)
+		for _, f := range waste {
+			for _, h := range f.hits {
+				p.need.terms[h.term].isFound = true
+			}
+		}
+	}
+	var missing []string
+	for _, t := range filter(p.need.terms, isMissing) {
+		missing = append(missing, t.inTitle)
+	}
+	l := p.need.lookup
+	p.isMiss = !p.need.isOutput() && (p.ranked == nil || l.isSure() && (l.names == nil || missing != nil))
+	if p.isMiss && missing == nil {
+		missing = []string{p.title()}
+	}
+	if missing != nil {
+		sentences = append(sentences, foundNowhere(missing), p.notSearched(true))
+	}
+	if p.need.isOutput() && slices.ContainsFunc(p.files, func(f *file) bool { return f.change != nil && f.text != nil && !f.isApplied }) {
+		sentences = append(sentences, "The diff is not applied: the code above is not its new side.")
+	}
+	if len(p.ranked) > 1 && p.confidence() < lowConfidence && !p.need.isOutput() && !p.isMiss {
+		sentences = append(sentences, "This choice of files is a guess: no one of them stands out.")
+	}
+	return sentences
+}
+
+// notSearched names the places that a search leaves out. What grep would leave out too
+// is named only if it might explain why something was not found.
+func (p *plan) notSearched(isMissing bool) string {
+	places := namesOf(p.before.entries, func(e *Entry) bool {
+		isDependency := e.Skipped == skipDefaultDir && !strings.HasPrefix(path.Base(e.Path), ".")
+		mayBeTracked := isMissing && e.Skipped == skipIgnored && e.isDir && !e.is(kindBuilt|kindVendor) && holdsFile(e.disk(), 1, isCode)
+		return isUnmeasured(e) || e.Skipped == skipEncoding || isDependency || mayBeTracked
+	})
+	list := joinFirst(places, 5)
+	if isMissing && slices.ContainsFunc(p.before.entries, func(e *Entry) bool { return e.Skipped == skipIgnored && path.Base(e.Path) != ".git" }) {
+		list += "; what git ignores"
+	}
+	if isMissing && slices.ContainsFunc(p.files, func(f *file) bool { return f.isSecret }) {
+		list += "; secret files"
+	}
+	if list == "" {
+		return ""
+	}
+	return "Not searched: " + strings.TrimPrefix(list, "; ") + "."
+}
+
+func namesOf(entries []*Entry, applies func(*Entry) bool) (names []string) {
+	for _, e := range filter(entries, applies) {
+		names = append(names, escape(e.Path))
+	}
+	return names
+}
+
+// holdsFile reports whether a matching file lies within so many levels of dir.
+func holdsFile(dir string, levels int, matches func(name string) bool) bool {
+	listing, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(first(listing, 100), func(d fs.DirEntry) bool {
+		if d.IsDir() {
+			return levels > 1 && holdsFile(dir+"/"+d.Name(), levels-1, matches)
+		}
+		return matches(d.Name())
+	})
 }

@@ -1,5 +1,5 @@
-// A need, from a few words to a whole issue: its text, the terms to search for, and
-// the places and names that it gives.
+// A need, from a few words to a whole issue: its text, the terms to search for, whether it
+// may have an exact answer, and the files and lines that it points at.
 
 package main
 
@@ -13,6 +13,7 @@ import (
 	"math"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -386,4 +387,211 @@ func (n *need) weightIn(text string) float64 {
 		return 0
 	}
 	return n.matchOf(text, 0)
+}
+
+// A lookup is a need that may be answered exactly.
+type lookup struct {
+	names    []name
+	literal  string // all of it, unless it is one bare name
+	isQuoted bool
+	isPlaces bool
+	needles  []needle // what the scan counts
+}
+
+// A name is an identifier, as in Cart.total.
+type name struct {
+	word, qualifier string
+	isPlain         bool // a sentence could have it
+}
+
+var (
+	// placeList is places alone, or a pointer with its name.
+	placeList = lazyRegexp(`^(?:\S+:\d+(?:[-:]\d+)?,?\s*)+$|^\S+:\d+-\d+ .{1,60}$|^(?:\S+:\d+-\d+(?: \S+)?\s*)+$`)
+	inQuotes  = lazyRegexp("^(?:\"(.+)\"|'(.+)'|`(.* .*)`)$")
+	// grepSyntax is what people type for grep around a name, and a list of parameters.
+	grepSyntax = lazyRegexp(`\\[bs<>][+*]?|\\?\(.*\) ?[:{]?$|^\^|\$$|\\?\||,`)
+	nameSyntax = lazyRegexp("^(`)?(?:[\\w$\\\\.:]*?([\\w$]+)(?:\\\\?\\.|::|#|->))?([$@]?[\\pL_][\\pL\\pN\\pM_]*[?!]?)(\\\\?\\(|`)?$")
+	// lookupFiller is how people ask for a name.
+	lookupFiller = setOf(`who what where is are the of to and calls callers uses used usages references
+		definition defined method const export async public static`)
+)
+
+// lookupOf returns nil for a need that can only be a question.
+func lookupOf(typed string) *lookup {
+	const mostNames, longest = 5, 300
+	l := &lookup{literal: typed, isPlaces: placeList().MatchString(typed)}
+	if !l.isPlaces && (len(typed) > longest || strings.Contains(typed, "\n")) {
+		return nil
+	}
+	words := strings.Fields(grepSyntax().ReplaceAllString(typed, " "))
+	if m := inQuotes().FindStringSubmatch(typed); m != nil {
+		l.literal, l.isQuoted, words = m[1]+m[2]+m[3], true, nil
+	}
+	isFiller := func(word string) bool { return lookupFiller[strings.ToLower(word)] || keywords[word] != 0 }
+	said := filter(words, func(word string) bool { return !isFiller(word) || len(words) == 1 })
+	for _, word := range said {
+		if len(said) < len(words) && lookupFiller[strings.ToLower(words[0])] {
+			word = strings.TrimSuffix(word, "?")
+		}
+		m := nameSyntax().FindStringSubmatch(word)
+		if m == nil || len(said) > mostNames {
+			l.names = nil
+			break
+		}
+		isPlain := m[0] == m[3] && len(partsOf(m[3])) == 1 && isAlphanumeric(m[3][0]) && len(said) > 1 && !strings.Contains(typed, "|")
+		l.names = append(l.names, name{m[3], m[2], isPlain})
+		l.needles = append(l.needles, needle{m[3], true}, needle{m[2], true}, needle{kebab(m[3]), true})
+	}
+	if len(l.names) == 1 && l.names[0].word == typed {
+		l.literal = ""
+	}
+	l.needles = append(l.needles, needle{l.literal, false})
+	return l
+}
+
+// kebab is how markup spells a component's name, or "" for any other name.
+func kebab(word string) string {
+	if parts := partsOf(word); len(parts) > 1 && asciiClasses[word[0]] == upper && word != strings.ToUpper(word) && !strings.Contains(word, "_") {
+		return strings.Join(parts, "-")
+	}
+	return ""
+}
+
+// isSure reports whether it is no question, whatever the tree holds.
+func (l *lookup) isSure() bool {
+	return l != nil && (l.isPlaces || l.isQuoted || l.names != nil && !slices.ContainsFunc(l.names, func(n name) bool { return n.isPlain }))
+}
+
+// A naming is how a need names a file.
+type naming struct {
+	places    []span    // in order
+	share     float64   // 1 if it can mean no other file, and less the more it can
+	inTitle   bool      // and it can mean no other
+	change    *fileDiff // what a diff does to it
+	isApplied bool      // it is the new side of that
+}
+
+var (
+	// javaFrame has its file's directories only as a package.
+	javaFrame = lazyRegexp(`((?:[a-z_]\w*\.)+)[A-Z][^\s(]*\((\w+\.\w+:\d+)\)`)
+	lineFirst = lazyRegexp("(?i)\\blines? (\\d+(?:[-–]\\d+)?) (?:of|in) `?([\\w/.-]+\\.\\w+)")
+	// lineAfter is the number that follows a path, whatever signs stand between.
+	lineAfter = lazyRegexp(`^(?:(?:[^\w\s]{1,3} ?[\[(]?| [\[(]|\W{0,5}(?:(?:on|at) )?(?:lines?|l)\W{0,3})(\d{1,9})(?:(?:[-–]| to )l?(\d{1,9}))?|` +
+		` (\d{1,9}):\d)`)
+	// lineBelow is how linters list places under the name of their file.
+	lineBelow = lazyRegexp(`^(\d{1,9}):\d+ `)
+)
+
+// pathSpelling is a path or a line in the one form in which the two are compared.
+func pathSpelling(text string) string {
+	if asciiPrefix([]byte(text)) < len(text) {
+		text = fold(text)
+	}
+	return strings.ReplaceAll(strings.ToLower(text), `\`, "/")
+}
+
+// namings returns how the need names each of the paths. A file in one of the directories
+// elsewhere, such as a dependency or another worktree, is none of them.
+func (n *need) namings(paths, elsewhere []string) []naming {
+	var lines []string
+	words := map[string]bool{}
+	heading := ""
+	for _, p := range n.remarks {
+		if lineBelow().MatchString(p.text) {
+			p.text = heading + ":" + p.text
+		} else if p.text != "" {
+			heading = p.text[strings.LastIndexByte(p.text, ' ')+1:]
+		}
+		line := javaFrame().ReplaceAllStringFunc(p.text, func(frame string) string {
+			m := javaFrame().FindStringSubmatch(frame)
+			return strings.ReplaceAll(m[1], ".", "/") + m[2]
+		})
+		line = pathSpelling(lineFirst().ReplaceAllString(line, "$2:$1"))
+		lines = append(lines, line)
+		for start, end := range wordsIn(line, isPathByte) {
+			words[line[start:end]] = true
+		}
+	}
+	// Each path that might be meant is listed under each of its endings, and under
+	// those of its module, as in shop.cart.
+	endings := map[string][]int{}
+	for i, name := range paths {
+		name = pathSpelling(name)
+		base, isSaid := path.Base(name), true
+		for start, end := range wordsIn(base, isPathByte) {
+			isSaid = isSaid && words[base[start:end]]
+		}
+		for rest, more := name, isSaid; more; _, rest, more = strings.Cut(rest, "/") {
+			endings[rest] = append(endings[rest], i)
+		}
+		module := strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), "/__init__")
+		for ; words[path.Base(module)] && strings.Contains(module, "/"); _, module, _ = strings.Cut(module, "/") {
+			dotted := strings.ReplaceAll(module, "/", ".")
+			endings[dotted] = append(endings[dotted], i)
+		}
+	}
+	named := make([]naming, len(paths))
+	vague := map[string]bool{}
+	for i, line := range lines {
+		for _, end := range wordsIn(line, isPathByte) {
+			start := longestEnding(line, end, endings)
+			meant := endings[line[start:end]]
+			lines, hasLines := linesAt(line[end:])
+			if meant == nil || vague[line[start:end]] || !hasLines && !strings.ContainsAny(line[start:end], "./") {
+				continue
+			}
+			if whole := "/" + line[strings.LastIndexAny(line[:start], " (\"'")+1:start]; slices.ContainsFunc(elsewhere, func(dir string) bool {
+				return strings.Contains(whole, "/"+pathSpelling(dir)+"/")
+			}) {
+				continue
+			}
+			vague[line[start:end]] = len(meant) > 3 // so that many such mentions take linear time
+			for _, m := range meant {
+				// /usr/lib/a.py is not our src/a.py, but site-packages/shop/a.py may be src/shop/a.py.
+				isOurs := start == 0 || line[start-1] != '/' || strings.Contains(line[start:end], "/") ||
+					!strings.Contains(paths[m], "/") || strings.HasSuffix(line[:start], "./") ||
+					javaFrame().MatchString(n.remarks[i].text)
+				share := 1 / float64(len(meant))
+				if !isOurs {
+					share /= 4
+				}
+				named[m].share = max(named[m].share, share)
+				named[m].inTitle = named[m].inTitle || share == 1 && n.remarks[i].weight == saidInTitle
+				if hasLines && share > 0.3 {
+					named[m].places = append(named[m].places, lines)
+				}
+			}
+		}
+	}
+	for _, one := range named {
+		slices.SortFunc(one.places, func(a, b span) int { return a.first - b.first })
+	}
+	return named
+}
+
+// longestEnding returns where the longest known ending starts that stops at end.
+func longestEnding(line string, end int, endings map[string][]int) int {
+	const longestPath = 300
+	found := end
+	if len(endings) == 0 || end+1 < len(line) && (line[end] == '.' || line[end] == '/') && isNameByte(line[end+1]) {
+		return found
+	}
+	for start := end - 1; start >= max(end-longestPath, 0); start-- {
+		if (start == 0 || !isPathByte(line[start-1]) && line[start-1] != '.') && endings[line[start:end]] != nil {
+			found = start
+		}
+	}
+	return found
+}
+
+// linesAt reads the lines that follow a path.
+func linesAt(rest string) (lines span, ok bool) {
+	m := lineAfter().FindStringSubmatch(upTo(rest, 40))
+	if m == nil {
+		return lines, false
+	}
+	lines.first, _ = strconv.Atoi(m[1] + m[3])
+	lines.last, _ = strconv.Atoi(m[2])
+	lines.first = max(lines.first, 1)
+	return span{lines.first, max(lines.first, lines.last)}, true
 }

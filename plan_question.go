@@ -1,5 +1,5 @@
-// The picks for a question or an issue: its places, the names in its title, and the
-// passages that fit its words.
+// The picks for a need that has no exact answer: its places, the passages that fit its
+// words, and for a diff what a review has to see.
 
 package main
 
@@ -9,6 +9,8 @@ import (
 	"math"
 	"path"
 	"slices"
+	"sort"
+	"strings"
 )
 
 // A rival is a passage among those of all candidates.
@@ -197,4 +199,124 @@ func (d *draft) pointers(picks []pick, least float64) (pointers []string) {
 		pointers = append(pointers, fmt.Sprintf("%s:%d-%d%s", p.text.name, lines[0].number, lines[len(lines)-1].number, prefixed(" ", name)))
 	}
 	return pointers
+}
+
+func (p *planner) review(all []*candidate) (picks []pick) {
+	for _, c := range all {
+		picks = append(picks, c.changedDefs()...)
+	}
+	isNews := func(one pick) bool {
+		return !find(all, func(c *candidate) bool { return c.text == one.text }).isInDiff(one.span)
+	}
+	return slices.Concat(picks, filter(p.callees(), isNews), p.related(all))
+}
+
+// isInDiff reports whether one of the diff's hunks shows all of some lines.
+func (c *candidate) isInDiff(s span) bool {
+	lines := c.text.in(s)
+	if c.change == nil || !c.isApplied || len(lines) == 0 {
+		return false
+	}
+	hunks, numbers := c.change.hunks, span{lines[0].number, lines[len(lines)-1].number}
+	at := sort.Search(len(hunks), func(i int) bool { return hunks[i].after.last >= numbers.last })
+	return at < len(hunks) && hunks[at].after.holds(numbers)
+}
+
+func (c *candidate) changedDefs() (picks []pick) {
+	worth := placeWorth
+	if c.tier != sourceTier {
+		worth = matchWorth * oneIf(c.is(kindCode))
+	}
+	for _, d := range c.defsAtPlaces() {
+		if c.change != nil && d.isFunction() && d.body().size() <= namedLines && !c.isInDiff(d.body()) {
+			picks = append(picks, c.text.pickOf(d.span, worth))
+		}
+	}
+	return picks
+}
+
+// A relatedLine has words of the change.
+type relatedLine struct {
+	*candidate
+	at    line
+	words []string
+	score float64
+}
+
+// relatedLines scores each line of code by the words that it shares with the changed
+// lines and names. A word that few lines hold says more, and a line that equals a
+// removed one says most.
+func (p *planner) relatedLines(all []*candidate) (lines []relatedLine) {
+	removed := map[string]bool{}
+	for _, c := range p.need.task.changes {
+		for _, l := range p.need.task.changedLines(c) {
+			removed[strings.TrimSpace(l[1:])] = l[0] == '-' && len(strings.TrimSpace(l)) > 8
+		}
+	}
+	holders := map[string]float64{}
+	for _, c := range all {
+		if c.is(kindCode) {
+			for _, l := range c.text.in(span{c.text.licenceEnd + 1, c.text.indexes}) {
+				r := relatedLine{candidate: c, at: l}
+				for start, end := range wordsIn(l.text, isNameByte) {
+					if word := l.text[start:end]; p.need.words[word] != nil && !slices.Contains(r.words, word) {
+						r.words = append(r.words, word)
+					}
+				}
+				if removed[l.trimmed()] {
+					r.words = append(r.words, l.trimmed(), l.trimmed())
+				}
+				for _, word := range slices.Compact(slices.Clone(r.words)) {
+					holders[word]++
+				}
+				if r.words != nil && !c.isInDiff(l.at()) {
+					lines = append(lines, r)
+				}
+			}
+		}
+	}
+	for i := range lines {
+		r := &lines[i]
+		for _, word := range r.words {
+			r.score += math.Pow(holders[word], -0.7)
+		}
+		if isComment(r.at.trimmed()) {
+			r.score /= 10
+		}
+		if r.tier != sourceTier {
+			r.score /= 4
+		}
+	}
+	return lines
+}
+
+// related shows the best of those lines as code, and the rest as lone lines.
+func (p *planner) related(all []*candidate) (picks []pick) {
+	const mostLines, mostAsCode = 100, 60
+	const leastScore, leastAsCode = 0.02, 0.05
+	scoreOf := func(r relatedLine) float64 { return r.score }
+	lines, inFile := bestFirst(p.relatedLines(all), scoreOf), map[*candidate]float64{}
+	for i, r := range lines { // so that one file does not take all the room
+		inFile[r.candidate]++
+		lines[i].score /= math.Sqrt(inFile[r.candidate])
+	}
+	lines = bestFirst(lines, scoreOf)
+	asCode, kinds := 0, map[string]int{} // lines with the same words are of a kind, of which a few say enough
+	for _, r := range lines {
+		kind := strings.Join(r.words, " ")
+		kinds[kind]++
+		worth := matchWorth * r.score / lines[0].score
+		if len(picks)-asCode >= mostLines {
+			break
+		}
+		if r.score < leastScore*float64(kinds[kind]) {
+			continue
+		}
+		picks = append(picks, r.text.lone(r.at, worth))
+		if asCode < mostAsCode && kinds[kind] <= 2 && r.score >= leastAsCode {
+			asCode++
+			picks = append(picks, r.text.aroundLine(r.at.number, 60, 12, worth/4)[0])
+		}
+	}
+	return picks
 }
