@@ -577,7 +577,8 @@ var (
 	fieldName = lazyRegexp(`^[A-Za-z][a-z]*(?:[_.A-Z][a-z]{2,})*$|^[A-Z_]+$|^[a-z]+-[a-z]+$`)
 	// reference stands for a value that is elsewhere, or is a path, an address or a rule.
 	reference = lazyRegexp(`^(?:[$%@:&*!][A-Za-z_]+(?:[._]\w+)*\d?%?|\$\d|%\(\w+\)s|(?:\W*%[sdv])+|[\^~]?\d+(?:\.\d+)+)\W*$|^--|^//|[$#]\{|\$\(|\{\{|<%|^<[\w -]+>|^\[\w+\]|\{\w*\}|` +
-		`^(?:\w+:)?[.~]*/[\w./-]*$|://|^[A-Za-z_][\w.:>-]*[(\[](?:[\w.,]*[)\]]+)?[;,]?$|^[a-z_:\d,]+(?:\|[\w:,]+)+$`)
+		`^(?:\w+:)?[.~]*/[\w./-]*$|://|^[A-Za-z_][\w.:>-]*[(\[](?:[\w.,]*[)\]]+)?[;,]?$|^[a-z_:\d,]+(?:\|[\w:,]+)+$|` +
+		`^(?:\$[A-Za-z_]+(?:\[\w+\]|->\w+|:):?)+(?:\$[A-Za-z_]+)?$`)
 	testValue = lazyRegexp(`(?i)p[a@]ss|secret|test`)
 	// madeUp is a single plain word, a short number, or words that only speak of a password.
 	madeUp = lazyRegexp(`^\W*(?:[A-Z]?[a-z]{0,14}|[A-Z]{0,14}|\d{0,5})\W*$|^(?i:\D*(?:pass|pw|secret|token|key|test)\D*|hunter2)$`)
