@@ -180,7 +180,7 @@ func (r *request) render(doc *document) (output, error) {
 	case r.plan.isReply:
 		return reply(doc.Plan.facts)
 	case r.emit != "":
-		return emit(r.emit, doc.Plan)
+		return emit(r.emit, doc.Plan.facts)
 	case r.format == "json":
 		doc.OwnList = doc.List
 		return output{text: indentJSON(encode(doc)), fits: fits}, nil
@@ -209,8 +209,8 @@ func answerPlan(ctx context.Context, req *request) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	if req.plan.isReply { // which has no figures
-		return &document{Report: p.before, Plan: &planSection{facts: p}}, nil
+	if req.plan.text { // which has no figures
+		return &document{Report: p.after, Plan: &planSection{facts: p}}, nil
 	}
 	return planDocument(p, cmp.Or(req.Depth, 1)), nil
 }
@@ -234,8 +234,7 @@ type output struct {
 	fits  bool
 }
 
-func emit(form string, section *planSection) (out output, err error) {
-	p := section.facts
+func emit(form string, p *plan) (out output, err error) {
 	switch {
 	case p.noText != nil:
 		return output{notes: []string{"nothing emitted: " + p.noText.Error()}}, nil
@@ -251,7 +250,7 @@ func emit(form string, section *planSection) (out output, err error) {
 	default:
 		out.text, err = emitLines(form, p.after.entries)
 	}
-	return output{out.text, slices.Concat(out.notes, section.warnings, changeNotes(p)), true}, err
+	return output{out.text, slices.Concat(out.notes, warningsOf(p), changeNotes(p)), true}, err
 }
 
 // reply is find's output. As for grep, no match is no failure, and has a status of its own.

@@ -40,8 +40,7 @@ type planSection struct {
 	Exclude       []string       `json:"exclude,omitzero"`
 	Confidence    *float64       `json:"confidence,omitempty"`
 
-	facts    *plan    // what the other forms of output are made from
-	warnings []string // those of the risks that go to stderr too, for someone who sees only what is emitted
+	facts *plan // what the other forms of output are made from
 }
 
 type planStep struct {
@@ -83,7 +82,7 @@ func planDocument(p *plan, depth int) *document {
 		Oversized:     []oversizedRow{},
 		Exclude:       []string{},
 		facts:         p,
-		warnings:      warningsOf(p),
+		Risks:         append(warningsOf(p), estimateRisk(p)),
 	}
 	if n := p.need; n != nil {
 		s.Need = strings.TrimSpace(joined(n.task.lines))
@@ -97,7 +96,6 @@ func planDocument(p *plan, depth int) *document {
 	for _, f := range p.oversized {
 		s.Oversized = append(s.Oversized, oversizedRowOf(f))
 	}
-	s.Risks = append(slices.Clip(s.warnings), estimateRisk(p))
 	for _, pattern := range ignorePatterns(p.after.entries) {
 		s.Exclude = append(s.Exclude, escapeInvalid(pattern))
 	}
@@ -124,7 +122,7 @@ func stepsOf(p *plan) []planStep {
 	}
 	add("filter", duplicate, noMatch, weakMatch, weakerMatch)
 	for _, t := range tiers {
-		add("filter", t.what, t.what+partly)
+		add("filter", t.what)
 	}
 	return steps
 }

@@ -31,6 +31,7 @@ const anyName = "/"
 type pattern struct {
 	line                       int
 	negated, dirOnly, anchored bool
+	isEnding                   bool     // it is a star and its tail, as most are
 	text                       string   // of a literal one, without its escapes
 	parts                      []string // of any other: each path component, as [path.Match] takes it
 	longest, tail              string   // literal text that any match holds, and ends in
@@ -110,6 +111,7 @@ func parsePattern(line string, number int) *pattern {
 			p.longest = p.tail
 		}
 	}
+	p.isEnding = line == "*"+p.tail && !p.anchored
 	p.parts = strings.Split(globSign().ReplaceAllStringFunc(bytewise(line), globOf), "\x00")
 	if p.parts[len(p.parts)-1] == "**" { // x/** is what is inside x, not x itself
 		p.parts = append(p.parts, "*")
@@ -222,7 +224,8 @@ func (p *pattern) matches(subject string) bool {
 	if p.isLiteral() {
 		return subject == p.text
 	}
-	return strings.HasSuffix(subject, p.tail) && strings.Contains(subject, p.longest) && matchPath(p.parts, subject)
+	return strings.HasSuffix(subject, p.tail) &&
+		(p.isEnding || strings.Contains(subject, p.longest) && matchPath(p.parts, subject))
 }
 
 func later(a, b *pattern) *pattern {

@@ -48,7 +48,7 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 		c.enters = func(e *Entry) bool { return isOnTheWay != nil && isOnTheWay(e) || mayBeSource(e) }
 	}
 	// A stream, a log or a table is folded or cut to what matches, and not listed line by line.
-	if p.need != nil && (!asked.text || slices.ContainsFunc(o.Paths, func(name string) bool { return !isDir(name) && kindsOfPath(name)&kindCode == 0 })) {
+	if p.need != nil && (!asked.text || slices.ContainsFunc(o.Paths, func(name string) bool { return !isDir(name) && !isCode(name) })) {
 		p.need.lookup = nil
 	}
 	found, err := scan(ctx, c)
@@ -75,6 +75,7 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	if err != nil {
 		return p, cmp.Or(context.Cause(ctx), err)
 	}
+	p.after = p.before
 	if !asked.isReply {
 		p.after = p.reportKept(o)
 	}
@@ -94,7 +95,7 @@ func (p *plan) rank() (fits bool) {
 
 func (p *plan) makeList() error {
 	fits := p.rank()
-	if p.need != nil && p.ranked == nil {
+	if p.need != nil && len(p.ranked) == 0 {
 		return p.noMatch()
 	}
 	p.list(fits)
@@ -117,10 +118,10 @@ func (p *plan) makeText() error {
 		return p.nothingToShow()
 	case fits && p.composeWhole():
 		return nil
-	case p.need != nil && p.ranked == nil && !p.need.isOutput() && !p.asked.isReply:
+	case p.need != nil && len(p.ranked) == 0 && !p.need.isOutput() && !p.asked.isReply:
 		return p.noMatch()
 	}
-	p.noText = p.compose(func(room, closing int64) offer { return p.offer(room, closing) })
+	p.noText = p.compose(p.offer)
 	return nil
 }
 
@@ -148,8 +149,8 @@ func (p *planner) recordsOf(entries []*Entry) (files []*file) {
 			e.kinds |= kindGuide
 		}
 		f.tier, f.tokens = tierOf(e), cmp.Or(f.tokens, e.Tokens)
-		if p.forText && f.text == nil { // a notebook has no outputs there
-			f.tokens = p.est.round(f.length * unit / 4)
+		if p.forText && isNotebook(f.Path) { // which has no outputs there
+			f.tokens = f.length / 3
 		}
 		if f.tier == main {
 			f.tier = sourceTier
@@ -179,9 +180,7 @@ func (p *planner) markCopiesOfSecrets(entries []*Entry, files []*file) {
 		}
 	}
 	for _, f := range files {
-		name := path.Base(f.Path)
-		isTemplate := strings.Contains(name, "example") || strings.Contains(name, "sample")
-		if copies[f.fingerprint] && !isTemplate {
+		if copies[f.fingerprint] && !hasAny(path.Base(f.Path), "example", "sample") { // a template is none
 			f.isSecret, f.hits = true, nil
 		}
 	}
@@ -216,8 +215,7 @@ func (p *plan) reportKept(o Options) *Report {
 // that only happens to be called dist, coverage or vendor.
 func mayBeSource(e *Entry) bool {
 	name := path.Base(e.Path)
-	if !e.isDir || !slices.Contains(defaultSkips, name) || e.Skipped == skipExcluded || e.is(kindIgnored|kindCopy|kindBuilt) ||
-		name == "node_modules" || name[0] == '.' {
+	if !e.isDir || !isAnyOf(name, "dist coverage vendor") || e.Skipped == skipExcluded || e.is(kindIgnored|kindCopy|kindBuilt) {
 		return false
 	}
 	inRoot := e.is(kindInRoot)
@@ -237,8 +235,6 @@ func mayBeSource(e *Entry) bool {
 // pointerRoom is the most tokens for what is not shown.
 const pointerRoom = 180
 
-var errNoRoom = errors.New("the budget is too small for any text: raise it")
-
 // composeWhole reports whether all of the files do fit, with their headings.
 func (p *plan) composeWhole() bool {
 	all := p.wholePicks(p.ranked)
@@ -253,12 +249,9 @@ func (p *plan) compose(offerFor func(room, closing int64) offer) error {
 	room, closing := p.aim()-p.est.tokens(p.opening(&draft{})), int64(0)
 	if p.need != nil {
 		closing = min(room/6, pointerRoom)
-		if p.need.isLong() {
-			closing = min(closing, 2*pointerRoom/3)
-		}
 		room -= closing
 	}
-	o := offerFor(room, closing)
+	o := offerFor(room-p.cost(kept), closing)
 	o.whole = p.wholePicks(kept)
 	for cut := int64(0); p.ctx.Err() == nil; {
 		d := trial(p.est, o.whole, math.MaxInt32)
@@ -272,13 +265,12 @@ func (p *plan) compose(offerFor func(room, closing int64) offer) error {
 		d.take(filter(o.picks, func(one pick) bool { return one.worth >= o.least }), room-cut)
 		p.write(d, o, closing+room-cut-int64(d.spent))
 		over := p.excess(limit)
+		saysNothing := kept == nil && len(d.picks) == tasks && (tasks == 0 || !p.need.isOutput()) && (o.picks != nil || p.need == nil)
 		switch {
 		case slices.ContainsFunc(o.whole, isCut), over > 0 && cut > room && kept != nil:
 			return fmt.Errorf("the files to keep take %s tokens with their framing: raise the budget", commas(max(p.cost(kept), p.est.tokens(p.text))))
-		case over > 0 && cut > room:
-			return errNoRoom
-		case over <= 0 && kept == nil && len(d.picks) == tasks && (tasks == 0 || !p.need.isOutput()) && (o.picks != nil || p.need == nil):
-			return errNoRoom
+		case over > 0 && cut > room, over <= 0 && saysNothing:
+			return errors.New("the budget is too small for any text: raise it")
 		case over <= 0:
 			return nil
 		}
@@ -291,7 +283,7 @@ func isCut(p pick) bool { return !p.isComplete() }
 
 func (p *plan) wholePicks(files []*file) (picks []pick) {
 	for _, f := range p.read(files) {
-		picks = append(picks, pick{text: f.text, span: f.text.all(), worth: 1})
+		picks = append(picks, f.text.pickOf(f.text.all(), 1))
 	}
 	return picks
 }
@@ -300,7 +292,7 @@ func (p *plan) wholePicks(files []*file) (picks []pick) {
 // the room to any others unless they all fit.
 func (p *plan) offer(room, closing int64) (o offer) {
 	named := filter(p.ranked, func(f *file) bool {
-		return f.keep == keepNamed && f.probability*float64(len(f.hits)+len(f.places)) == 0
+		return f.keep == keepNamed && (f.probability == 0 || len(f.hits)+len(f.places) == 0)
 	})
 	others := filter(p.ranked, func(f *file) bool { return f.keep == mayGo })
 	if p.need != nil {
@@ -317,7 +309,7 @@ func (p *plan) offer(room, closing int64) (o offer) {
 	d := trial(p.est, own, half)
 	o.picks = append(o.picks, d.taken(namedWorth)...)
 	if p.need == nil && others != nil {
-		o.picks = append(o.picks, p.overview(others, p.files, room-int64(d.spent)-p.cost(filter(p.ranked, func(f *file) bool { return f.keep == keepWhole })))...)
+		o.picks = append(o.picks, p.overview(others, p.files, room-int64(d.spent))...)
 	}
 	o.picks = append(o.picks, scaled(own, max(restWorth, o.least))...)
 	return o
@@ -414,7 +406,7 @@ func (p *plan) opening(d *draft) string {
 // doubts returns what a reader should know of how well the need was met.
 func (p *plan) doubts() (sentences []string) {
 	const lowConfidence = 0.3 // below it, the first file is wrong more often than right
-	isMissing := func(t *term) bool { return t.inTitle != "" && !t.isFound && asciiClasses[t.inTitle[0]] != digit }
+	isMissing := func(t *term) bool { return t.inTitle != "" && !t.isFound && !isDigit(t.inTitle[0]) }
 	if slices.ContainsFunc(p.need.terms, isMissing) { // generated and vendored code may have it
 		waste := filter(p.files, func(f *file) bool { return !f.searched && !f.is(neverKept) })
 		p.search(waste)
@@ -429,7 +421,7 @@ func (p *plan) doubts() (sentences []string) {
 		missing = append(missing, t.inTitle)
 	}
 	l := p.need.lookup
-	p.isMiss = !p.need.isOutput() && (p.ranked == nil || l.isSure() && (l.names == nil || missing != nil))
+	p.isMiss = !p.need.isOutput() && (len(p.ranked) == 0 || l.isSure() && (l.names == nil || missing != nil))
 	if p.isMiss && missing == nil {
 		missing = []string{p.title()}
 	}

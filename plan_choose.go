@@ -89,18 +89,16 @@ func (p *plan) sift() (files []*file, fits bool) {
 	room := p.budget
 	canAllStay := func() bool { return p.need == nil && p.cost(files) <= room }
 	for _, w := range waste {
-		if w.kind&neverKept == 0 {
-			if canAllStay() {
-				return files, true
-			}
-			room = p.aim()
-			// If that is all there is, it is what the user came to read.
-			if slices.ContainsFunc(files, func(f *file) bool { return f.Tokens > 0 && (f.isPinned() || !f.is(w.kind)) }) {
-				files = leaveOut(files, w.what, func(f *file) bool {
-					isWanted := f.tier == guideTier && f.depth == 0 || f.share == 1
-					return f.is(w.kind) && !isWanted
-				})
-			}
+		if canAllStay() {
+			return files, true
+		}
+		room = p.aim()
+		// If that is all there is, it is what the user came to read.
+		if slices.ContainsFunc(files, func(f *file) bool { return f.Tokens > 0 && (f.isPinned() || !f.is(w.kind)) }) {
+			files = leaveOut(files, w.what, func(f *file) bool {
+				isWanted := f.tier == guideTier && f.depth == 0 || f.share == 1
+				return f.is(w.kind) && !isWanted
+			})
 		}
 	}
 	if !canAllStay() {
@@ -111,13 +109,16 @@ func (p *plan) sift() (files []*file, fits bool) {
 
 // dropPrivate checks the texts of the files too, if they may all be handed on.
 func (p *plan) dropPrivate() []*file {
+	for _, f := range p.files {
+		if f.is(neverKept) && !f.isPinned() && !f.isSecret {
+			f.step = f.waste().what
+		}
+	}
 	files := leaveOut(p.files, likelySecret, p.isPrivate)
-	for _, w := range waste {
-		files = leaveOut(files, w.what, func(f *file) bool { return f.kinds&w.kind&neverKept != 0 })
+	if sumTokens(files)/2 > p.budget || p.forText && p.need != nil {
+		return files
 	}
-	if sumTokens(files)/2 <= p.budget && !(p.forText && p.need != nil) {
-		p.check(files...)
-	}
+	p.check(files...)
 	return leaveOut(files, likelySecret, p.isPrivate)
 }
 
@@ -178,15 +179,6 @@ func (p *plan) list(fits bool) {
 		}
 	}
 	kept := filter(p.ranked, (*file).isKept)
-	keptTiers := map[string]bool{}
-	for _, f := range kept {
-		keptTiers[tiers[f.tier].what] = true
-	}
-	for _, f := range order {
-		if keptTiers[f.step] {
-			f.step += partly
-		}
-	}
 	p.check(kept...) // so that a secret which was named is warned of
 	if p.need != nil {
 		p.readFirst = p.firstRanges()
@@ -202,8 +194,7 @@ func (p *plan) firstRanges() (ranges []lineRange) {
 	files := first(filter(p.ranked, func(f *file) bool { return f.probability > 0 }), size.files)
 	var picks []pick
 	for _, f := range files {
-		own := p.matches(filter(p.candidates, func(c *candidate) bool { return c.file == f }))
-		slices.SortStableFunc(own, worthierFirst)
+		own := sorted(p.matches(filter(p.candidates, func(c *candidate) bool { return c.file == f })), worthierFirst)
 		picks = slices.Concat(picks, first(own, 1), scaled(own, f.probability/2))
 	}
 	d := trial(plainEstimator, picks, size.chars*int64(len(files))/4)

@@ -62,7 +62,7 @@ func (d *draft) taken(worth float64) []pick {
 // keepBest gives up all of a text but the picks that so many tokens would take.
 func keepBest(est Estimator, t *text, picks []pick, room int64) {
 	d := trial(est, picks, room)
-	t.retain(func(l *line) bool { return d.isInRun(t, l.index) || d.lone[lineOf{t, l.index}] > 0 })
+	t.retain(func(l *line) bool { return d.has(t, l.index) })
 }
 
 // take spends up to so many tokens in all.
@@ -98,7 +98,7 @@ func (d *draft) costOf(p pick, most float64) (added []int, cost float64) {
 	isFirst := d.ranks[p.text] == 0
 	if p.entry != "" {
 		switch {
-		case d.isInRun(p.text, p.first) || d.lone[lineOf{p.text, p.first}] > 0:
+		case d.has(p.text, p.first):
 			return nil, 0
 		case isFirst && d.listTitle != nil:
 			cost = d.est.price(p.text.name + "\n")
@@ -157,6 +157,11 @@ func (d *draft) widened(t *text, s span) span {
 
 func (d *draft) isInRun(t *text, index int) bool { return d.inRun[lineOf{t, index}] > 0 }
 
+// has holds for a lone line too.
+func (d *draft) has(t *text, index int) bool {
+	return d.isInRun(t, index) || d.lone[lineOf{t, index}] > 0
+}
+
 // shows reports whether a span starts and ends in a run.
 func (d *draft) shows(t *text, s span) bool { return d.isInRun(t, s.first) && d.isInRun(t, s.last) }
 
@@ -205,7 +210,7 @@ func (d *draft) markdown() string {
 	list, listed, files, listRank := "", 0, 0, math.MaxInt
 	for _, t := range d.texts {
 		entries, rank := d.loneLines(t)
-		isOutline := entries != nil && d.listTitle == nil && !d.shows(t, span{t.licenceEnd + 1, t.indexes})
+		isOutline := entries != nil && d.listTitle == nil && !d.shows(t, t.pastLicence())
 		if isOutline {
 			body := strings.Join(entries, "")
 			sections[rank] = fenced(t.name+t.note("outline of", body, true, inPart(len(entries) < t.defined)...), "", body)
@@ -270,9 +275,9 @@ func (t *text) heading(lines []line, withDigest bool, body string) string {
 	case t.form != "" || len(lines) == 0:
 		return t.name + t.note(cmp.Or(t.form, "of"), body, withDigest, inPart(!isAll && t.format != openingFormat)...)
 	}
-	start, end := lines[0], lines[len(lines)-1]
-	numbers, form := fmt.Sprintf("%d-%d", start.number, end.number), "of"
-	if start.isRest || end.index < t.indexes && !strings.HasSuffix(end.text, "\n") {
+	end := lines[len(lines)-1]
+	numbers, form := numbersOf(lines).String(), "of"
+	if lines[0].isRest || end.index < t.indexes && !strings.HasSuffix(end.text, "\n") {
 		return t.name + t.note("fragment, cut within lines "+numbers+" of", body, withDigest)
 	}
 	s := spanOf(withoutBlankEnds(lines))

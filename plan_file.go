@@ -9,6 +9,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"hash"
 	"hash/maphash"
 	"path"
 	"slices"
@@ -20,8 +21,8 @@ import (
 type file struct {
 	*Entry
 	digest
-	hits     []hit        // of the need's terms
-	found    []occurrence // of its lookup's needles; nil for none
+	hits     []hit                 // of the need's terms
+	found    map[needle]occurrence // of its lookup's
 	searched bool
 	tokens   int64 // of what would be handed on; for a text, a guess until it has been read
 	tier     int
@@ -56,6 +57,9 @@ func isUnmeasured(e *Entry) bool { return e.largeText || e.err != nil }
 
 func (f *file) isKept() bool { return f.step == "" }
 
+// waste returns the first kind of it that the file is, or else the zero tier.
+func (f *file) waste() tier { return find(waste, func(w tier) bool { return f.is(w.kind) }) }
+
 func (f *file) isPinned() bool { return f.keep != mayGo }
 
 func sumTokens(files []*file) (tokens int64) {
@@ -63,6 +67,14 @@ func sumTokens(files []*file) (tokens int64) {
 		tokens += f.tokens
 	}
 	return tokens
+}
+
+// firstBytes returns the first few files, which are quick to read.
+func firstBytes(files []*file, most int64) []*file {
+	return filter(files, func(f *file) bool {
+		most -= f.length
+		return most+f.length > 0
+	})
 }
 
 // A tier is one kind of file.
@@ -141,16 +153,15 @@ const (
 	noMatch      = "files with no match"
 	weakMatch    = "files that barely match"
 	weakerMatch  = "weaker matches"
-	partly       = ", in part" // of a tier
 )
 
 // leaveOut returns the files that stay, and gives the others a reason.
 func leaveOut(files []*file, why string, goes func(*file) bool) []*file {
-	return filter(files, func(f *file) bool {
+	return slices.DeleteFunc(slices.Clone(files), func(f *file) bool {
 		if !f.isPinned() && goes(f) {
 			f.step = why
 		}
-		return f.isKept()
+		return !f.isKept()
 	})
 }
 
@@ -177,10 +188,10 @@ type treeSize struct {
 }
 
 var treeSizes = []treeSize{
-	{below: 150, files: 4, chars: 3800},
-	{below: 500, files: 5, chars: 3800},
-	{below: 5000, files: 8, chars: 6500},
-	{below: maxPlanEntries + 1, files: 8, chars: 7000},
+	{150, 4, 3800},
+	{500, 5, 3800},
+	{5000, 8, 6500},
+	{maxPlanEntries + 1, 8, 7000},
 }
 
 // A planner holds the files of one plan, and reads them.
@@ -219,7 +230,10 @@ type digest struct {
 
 // watch returns a function that takes the chunks of a text, and hands on its pieces.
 func (d *digest) watch(name string, wantSHA bool, use func(piece []byte, last bool)) func(*input) {
-	secure := sha256.New()
+	var secure hash.Hash
+	if wantSHA {
+		secure = sha256.New()
+	}
 	add := inPieces(name, func(piece []byte, last bool) {
 		d.fingerprint = 31*d.fingerprint + maphash.Bytes(fingerprintSeed, piece)
 		d.lines += bytes.Count(piece, []byte("\n"))

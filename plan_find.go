@@ -20,6 +20,9 @@ type exactAnswer struct {
 	scale int     // how many times the default budget it has
 }
 
+// mostNamedFiles is how many are shown of those that have one name.
+const mostNamedFiles = 12
+
 // answer returns false if the need turns out to be a question, or if nothing is found.
 func (p *planner) answer(files []*file) (o offer, ok bool) {
 	l := p.need.lookup
@@ -38,11 +41,11 @@ func (p *planner) answer(files []*file) (o offer, ok bool) {
 			}
 		}
 	case whole != nil:
-		for _, f := range p.read(first(whole, 12)) {
+		for _, f := range p.read(first(whole, mostNamedFiles)) {
 			a.picks = slices.Concat(a.picks, []pick{f.text.pickOf(f.text.all(), namedWorth)}, ownPicks(f.text, nil, nil))
 		}
-	default:
-		return a.offer, a.addNames() || a.addLiteral()
+	case !(l.names != nil && a.addNames() || a.addLiteral()):
+		return o, false
 	}
 	return a.offer, true
 }
@@ -61,18 +64,24 @@ func standing(f *file) int {
 }
 
 // holders returns the files in which the scan met any of some needles.
-func (a *exactAnswer) holders(needles ...int) []*file {
-	return filter(a.files, func(f *file) bool {
-		return slices.ContainsFunc(needles, func(i int) bool { return f.found != nil && f.found[i].lines > 0 })
-	})
+func holders(files []*file, needles ...needle) []*file {
+	return filter(files, func(f *file) bool { return f.linesWith(needles...) > 0 })
 }
 
-// definitionsOf returns the best kind that there is of a needle's: source before tests,
+func (f *file) linesWith(needles ...needle) (lines int) {
+	for _, n := range needles {
+		lines += f.found[n].lines
+	}
+	return lines
+}
+
+// definitionsOf returns the best kind that there is of a name's: source before tests,
 // and functions and types before values.
-func (p *planner) definitionsOf(files []*file, needle int, n name) (defs []definition) {
+func (p *planner) definitionsOf(files []*file, n name) (defs []definition) {
 	const mostRead = 60
-	files = filter(files, func(f *file) bool { return f.found != nil && f.found[needle].lines > 0 })
-	files = bestFirst(files, func(f *file) float64 { return 2*oneIf(qualifies(f.Path, n)) + oneIf(f.found[needle].isDefined) })
+	files = bestFirst(holders(files, asWord(n.word)), func(f *file) float64 {
+		return 2*oneIf(qualifies(f.Path, n)) + oneIf(f.found[asWord(n.word)].isDefined)
+	})
 	best := math.MaxInt
 	for _, f := range p.read(first(files, mostRead)) {
 		for _, d := range f.text.defs {
@@ -92,7 +101,7 @@ func (p *planner) definitionsOf(files []*file, needle int, n name) (defs []defin
 
 // qualifies reports whether some text has a name's qualifier as a word, in any case.
 func qualifies(text string, n name) bool {
-	return needle{strings.ToLower(n.qualifier), true}.index([]byte(strings.ToLower(text)), 0) >= 0
+	return asWord(strings.ToLower(n.qualifier)).index([]byte(strings.ToLower(text)), 0) >= 0
 }
 
 // gradeOf is lowest for the definition that is likeliest meant.
@@ -125,48 +134,54 @@ const unqualified = 300
 
 // addNames has each definition whole, and then the uses.
 func (a *exactAnswer) addNames() bool {
-	const mostDefiners, largeClass = 3, 60
 	l := a.need.lookup
 	var defs []definition
-	var needles []int
+	var needles []needle
 	var words, missing []string
-	for i, n := range l.names {
-		own := a.definitionsOf(a.files, 3*i, n)
-		isDefined := own != nil && standing(own[0].file) == 0 && own[0].role != declarer
-		switch {
-		case n.isPlain && (!isDefined || len(slices.CompactFunc(slices.Clone(own), func(a, b definition) bool { return a.file == b.file })) > mostDefiners),
-			len(l.names) > 1 && !l.isSure() && own != nil && own[0].size() > largeClass && !own[0].isFunction():
+	for _, n := range l.names {
+		own, spellings := a.definitionsOf(a.files, n), []needle{asWord(n.word), asWord(kebab(n.word))}
+		isInQualifier := own != nil && gradeOf(own[0], n) < unqualified
+		isSetting := n.qualifier != "" && len(l.names) == 1 && !isInQualifier && holders(a.files, needle{text: l.literal}) != nil
+		if isSetting || l.isQuestion(n, own) {
 			return false
-		case n.qualifier != "" && len(l.names) == 1 && (own == nil || gradeOf(own[0], n) >= unqualified) && a.holders(len(l.needles)-1) != nil:
-			return false // such as a setting with dots in its name
-		case own == nil:
-			own = a.fileNamed(3*i, n)
 		}
-		if own == nil && a.holders(3*i, 3*i+2) == nil {
+		if own != nil && !isInQualifier {
+			a.notes = append(a.notes, fmt.Sprintf("No definition of %s is seen to be in %s.", n.word, n.qualifier))
+		}
+		if own == nil {
+			own = a.fileNamed(n.word)
+		}
+		if own == nil && holders(a.files, spellings...) == nil {
 			missing = append(missing, n.word)
 			continue
 		}
-		if own != nil && gradeOf(own[0], n) >= unqualified {
-			a.notes = append(a.notes, fmt.Sprintf("No definition of %s is seen to be in %s.", n.word, n.qualifier))
-		}
 		a.addDefinitions(own)
-		defs, needles, words = append(defs, own...), append(needles, 3*i, 3*i+2), append(words, n.word)
+		defs, needles, words = append(defs, own...), append(needles, spellings...), append(words, n.word)
 	}
-	files := a.holders(needles...)
+	files := holders(a.files, needles...)
 	listed := files
 	// If other classes have the method too, a file that never names this one likely means theirs.
-	if len(l.names) == 1 && l.names[0].qualifier != "" && len(a.definitionsOf(files, 0, name{word: l.names[0].word})) > len(defs) {
-		listed = filter(files, func(f *file) bool { return f.found[1].lines > 0 || defs != nil && f == defs[0].file })
+	if n := l.names[0]; len(l.names) == 1 && n.qualifier != "" && defs != nil && len(a.definitionsOf(files, name{word: n.word})) > len(defs) {
+		listed = filter(files, func(f *file) bool {
+			return f.linesWith(asWord(n.qualifier)) > 0 || f == defs[0].file
+		})
 	}
 	uses := a.addLines(files, listed, needles, "Uses of "+strings.Join(words, ", "))
-	if defs == nil && uses == nil {
-		a.offer = offer{least: a.least}
-		return false
-	}
 	if missing != nil {
 		a.notes = append(a.notes, foundNowhere(missing))
 	}
-	return true
+	return defs != nil || uses != nil
+}
+
+// isQuestion reports whether a name's definitions show it to be a mere word of a question.
+func (l *lookup) isQuestion(n name, defs []definition) bool {
+	const mostDefiners, largeClass = 3, 60
+	if defs == nil {
+		return n.isPlain
+	}
+	d, definers := defs[0], slices.CompactFunc(slices.Clone(defs), func(a, b definition) bool { return a.file == b.file })
+	return n.isPlain && (standing(d.file) > 0 || d.role == declarer || len(definers) > mostDefiners) ||
+		!l.isSure() && d.size() > largeClass && !d.isFunction()
 }
 
 func foundNowhere(words []string) string {
@@ -174,12 +189,13 @@ func foundNowhere(words []string) string {
 }
 
 // fileNamed takes a file that never says its own name, such as a component, for its definition.
-func (a *exactAnswer) fileNamed(needle int, n name) (defs []definition) {
-	for _, f := range a.read(first(filter(a.files, func(f *file) bool {
+func (a *exactAnswer) fileNamed(word string) (defs []definition) {
+	files := filter(a.files, func(f *file) bool {
 		stem := stemOfPath(f.Path)
-		return standing(f) == 0 && (stem == n.word || stem == kebab(n.word)) && (f.found == nil || f.found[needle].lines == 0)
-	}), 12)) {
-		defs = append(defs, definition{f, def{span: f.text.all(), head: 1, name: n.word, role: container}})
+		return standing(f) == 0 && (stem == word || stem == kebab(word)) && f.linesWith(asWord(word)) == 0
+	})
+	for _, f := range a.read(first(files, mostNamedFiles)) {
+		defs = append(defs, definition{f, def{span: f.text.all(), head: 1, name: word, role: container}})
 	}
 	return defs
 }
@@ -194,8 +210,10 @@ func (a *exactAnswer) addDefinitions(defs []definition) {
 			a.picks = append(a.picks, t.pickOf(d.span, restWorth))
 		case d.body().size() > longest && !d.isFunction():
 			a.picks = append(a.picks, t.pickOf(span{d.first, d.head + opening}, nameWorth))
-			for _, member := range filter(t.defs, func(m def) bool { return d.holds(m.span) && m.isFunction() }) {
-				a.picks = append(a.picks, t.pickOf(member.span, restWorth*(1-1/float64(1+member.size()))))
+			for _, member := range sorted(t.defs, longerDefFirst) {
+				if d.holds(member.span) && member.isFunction() {
+					a.picks = append(a.picks, t.pickOf(member.span, restWorth/2))
+				}
 			}
 		default:
 			a.picks = slices.Concat(a.picks, []pick{t.pickOf(d.span, nameWorth), t.pickOf(d.body(), nameWorth)}, t.openings(d.body(), leastRelated))
@@ -211,24 +229,24 @@ func (a *exactAnswer) addDefinitions(defs []definition) {
 func (a *exactAnswer) addLiteral() bool {
 	const few = 8
 	l := a.need.lookup
-	needle := len(l.needles) - 1
-	files, words := a.holders(needle), len(strings.Fields(l.literal))
+	literal := needle{text: l.literal}
+	files, words := holders(a.files, literal), len(strings.Fields(l.literal))
 	isPhrase := !l.isQuoted && words > 1
 	if isPhrase && (len(files) > few || words == 2 && l.names != nil) {
 		return false
 	}
 	a.offer = offer{least: a.least}
-	lines := a.addLines(files, files, []int{needle}, "Lines with "+strconv.Quote(shorten(l.literal, 60)))
-	inCode := filter(lines, func(u use) bool { return u.standing == 0 && !isComment(u.trimmed()) })
+	lines := a.addLines(files, files, []needle{literal}, "Lines with "+strconv.Quote(shorten(l.literal, 60)))
+	inCode := filter(lines, func(u use) bool { return u.standing == 0 && !u.isComment })
 	if isPhrase && (inCode == nil || len(lines) > few) {
 		return false
 	}
 	if len(lines) <= 2 {
 		inCode = lines
 	}
-	for _, u := range inCode {
-		if len(inCode) <= 2 {
-			a.picks = append(a.picks, u.text.aroundLine(u.number, 60, 3, nameWorth)...)
+	if len(inCode) <= 2 {
+		for _, u := range inCode {
+			a.picks = append(a.picks, u.aroundLine(u.number, 60, 3, nameWorth)...)
 		}
 	}
 	return lines != nil
@@ -236,15 +254,12 @@ func (a *exactAnswer) addLiteral() bool {
 
 // A use is a line that has a needle.
 type use struct {
-	*file
-	number   int
-	whole    string // with all of its parts
-	pick     pick
-	nth      int // in its file, from 0
-	standing int // its file's, or a test's
+	pick
+	number    int
+	isComment bool
+	nth       int // in its file, from 0
+	standing  int // its file's, or a test's
 }
-
-func (u use) trimmed() string { return strings.TrimSpace(u.whole) }
 
 // usesIn looks at the masked text, so that no secret is confirmed.
 func usesIn(f *file, needles []needle) (uses []use) {
@@ -262,14 +277,14 @@ func usesIn(f *file, needles []needle) (uses []use) {
 				continue
 			}
 			if at := n.index([]byte(shown.text), 0); at >= 0 {
-				u := use{file: f, number: shown.number, whole: shown.text, nth: len(uses)}
-				if len(u.trimmed()) > 240 && at > 2*before {
+				u := use{number: shown.number, isComment: isComment(shown.trimmed()), nth: len(uses), standing: standing(f)}
+				if len(shown.trimmed()) > 240 && at > 2*before {
 					shown.text = "…" + strings.ToValidUTF8(shown.text[at-before:], "")
 				}
-				u.pick, u.standing = f.text.lone(shown, matchWorth), standing(f)
-				if tests.holds(u.pick.span) {
+				if tests.holds(shown.at()) {
 					u.standing = max(u.standing, 1)
 				}
+				u.pick = f.text.lone(shown, matchWorth)
 				uses = append(uses, u)
 				break
 			}
@@ -280,12 +295,8 @@ func usesIn(f *file, needles []needle) (uses []use) {
 
 // addLines lists the lines that have some needles: many from source and a few others, each
 // file's first before any second. All the rest are counted.
-func (a *exactAnswer) addLines(files, toList []*file, indexes []int, title string) (uses []use) {
+func (a *exactAnswer) addLines(files, toList []*file, needles []needle, title string) (uses []use) {
 	const fromSource, fromOthers = 40, 4
-	var needles []needle
-	for _, i := range indexes {
-		needles = append(needles, a.need.lookup.needles[i])
-	}
 	a.read(first(toList, (fromSource+fromOthers)*a.scale))
 	byFile := map[*file][]use{}
 	for _, f := range files {
@@ -297,7 +308,7 @@ func (a *exactAnswer) addLines(files, toList []*file, indexes []int, title strin
 		}
 	}
 	defined := trial(a.est, filter(a.picks, func(p pick) bool { return p.worth >= nameWorth }), a.budget)
-	listed := filter(uses, func(u use) bool { return !defined.isInRun(u.text, u.pick.first) })
+	listed := filter(uses, func(u use) bool { return !defined.isInRun(u.text, u.first) })
 	slices.SortStableFunc(listed, func(a, b use) int { return cmp.Or(a.standing-b.standing, a.nth-b.nth) })
 	inSource := len(filter(listed, func(u use) bool { return u.standing == 0 }))
 	others := fromOthers
@@ -312,12 +323,9 @@ func (a *exactAnswer) addLines(files, toList []*file, indexes []int, title strin
 		for _, f := range files {
 			count := len(byFile[f])
 			if f.text == nil || !f.text.isComplete() {
-				count = 0
-				for _, i := range indexes {
-					count += f.found[i].lines
-				}
+				count = f.linesWith(needles...)
 			}
-			count -= len(filter(byFile[f], func(u use) bool { return d.isInRun(f.text, u.pick.first) || d.lone[lineOf{f.text, u.pick.first}] > 0 }))
+			count -= len(filter(byFile[f], func(u use) bool { return d.has(f.text, u.first) }))
 			if count > 0 {
 				lines, counts = lines+count, append(counts, fmt.Sprintf("%s (%d)", headingName(f.Path), count))
 			}

@@ -25,7 +25,7 @@ func cleanLog(body string) (clean string, red map[int]bool) {
 		number++
 		shown := strings.TrimRight(line, "\r\n")
 		if strings.ContainsAny(shown, "\r\x1b") {
-			red[number] = strings.Contains(shown, "31m") || strings.Contains(shown, "[31;") || strings.Contains(shown, "91m")
+			red[number] = hasAny(shown, "31m", "[31;", "91m")
 			shown = strings.TrimRight(withoutColours(shown), "\r")
 			shown = shown[strings.LastIndexByte(shown, '\r')+1:]
 		}
@@ -302,11 +302,10 @@ func appendLower(to []byte, word string) []byte {
 	return to
 }
 
+// isInPath holds for a word that a dot or a slash joins to another.
 func isInPath(line string, start, end int) bool {
-	joins := func(sign, other int) bool {
-		return other >= 0 && other < len(line) && isOneOf(line[sign], `/\.`) && isNameByte(line[other])
-	}
-	return joins(start-1, start-2) || joins(end, end+1)
+	return start > 1 && isOneOf(line[start-1], `/\.`) && isNameByte(line[start-2]) ||
+		end+1 < len(line) && isOneOf(line[end], `/\.`) && isNameByte(line[end+1])
 }
 
 var emptyValue = lazyRegexp(`^"?\s*[:=]\s*(?:0|null|<?nil>?|None|false|""|\[\])(?:[,;)}\s]|$)`)

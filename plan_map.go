@@ -170,10 +170,10 @@ func (p *planner) mapOf(source, all []*file, room int64) *text {
 			m.entries[f] = name
 		}
 	}
-	if left := room - p.est.tokens(m.render(all)); sumTokens(source) > left { // or else they can be shown instead
+	if left := room - most + int64(m.room); sumTokens(source) > left { // or else they can be shown instead
 		m.room = float64(left / 3)
 		source = filter(source, func(f *file) bool { return m.entries[f] != "" && !f.is(kindManifest) && f.lines > shortFile })
-		for _, f := range p.read(first(source, int(min(max(left, 0)/3/detailCost, 300)))) {
+		for _, f := range p.read(firstBytes(first(source, int(max(left, 0)/3/detailCost)), 4<<20)) {
 			if details := detailsOf(f); m.open(".", details) {
 				m.entries[f] = details
 			}
@@ -193,13 +193,13 @@ func (m *treeMap) render(all []*file) (text string) {
 		counts[dir] = map[string]int{}
 	}
 	for _, f := range all {
-		dir := path.Dir(f.Path)
+		dir := f.Path
 		for counts[dir] == nil {
-			dir = strings.TrimSuffix(path.Dir(dir), "/")
+			dir = cmp.Or(dir[:max(strings.LastIndexByte(dir, '/'), 0)], ".")
 		}
 		switch entry := m.entries[f]; {
 		case entry == "":
-			counts[dir][cmp.Or(find(waste, func(t tier) bool { return f.is(t.kind) }), tiers[f.tier]).noun]++
+			counts[dir][cmp.Or(f.waste().noun, tiers[f.tier].noun)]++
 		case strings.HasSuffix(entry, "\n"):
 			details[dir] += entry
 		default:
@@ -281,7 +281,7 @@ func (p *planner) filePicks(ranked []*file, room int64) (picks []pick) {
 		}
 		if t.isComplete() {
 			worth *= min(1, float64(room)/smallShare/float64(tokens+1))
-			picks = append(picks, t.pickOf(span{t.licenceEnd + 1, t.indexes}, worth))
+			picks = append(picks, t.pickOf(t.pastLicence(), worth))
 		}
 	}
 	return picks

@@ -61,7 +61,7 @@ func ownPicks(t *text, n *need, places []span) (picks []pick) {
 	case t.format == diffFormat:
 		picks = t.diffPicks(n.weightIn)
 	case n == nil:
-		picks = append(t.outline(1), t.openings(span{t.licenceEnd + 1, t.indexes}, 0.01)...)
+		picks = append(t.outline(1), t.openings(t.pastLicence(), 0.01)...)
 	default:
 		for _, p := range passagesOf(t, n) {
 			picks = append(picks, t.pickOf(p.span, matchWorth*p.match/(1+p.match)))

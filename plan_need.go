@@ -440,12 +440,12 @@ func lookupOf(typed string) *lookup {
 		}
 		isPlain := m[0] == m[3] && len(partsOf(m[3])) == 1 && isAlphanumeric(m[3][0]) && len(said) > 1 && !strings.Contains(typed, "|")
 		l.names = append(l.names, name{m[3], m[2], isPlain})
-		l.needles = append(l.needles, needle{m[3], true}, needle{m[2], true}, needle{kebab(m[3]), true})
+		l.needles = append(l.needles, asWord(m[3]), asWord(m[2]), asWord(kebab(m[3])))
 	}
 	if len(l.names) == 1 && l.names[0].word == typed {
 		l.literal = ""
 	}
-	l.needles = append(l.needles, needle{l.literal, false})
+	l.needles = append(l.needles, needle{text: l.literal})
 	return l
 }
 

@@ -4,8 +4,6 @@
 package main
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"path"
 	"slices"
@@ -67,8 +65,7 @@ func passagePicks(all []*candidate) (picks []pick) {
 		picks = append(picks, s.text.pickOf(s.span, math.Exp(score)))
 		total += math.Exp(score)
 	}
-	picks = scaled(picks, 1/total)
-	slices.SortStableFunc(picks, worthierFirst)
+	picks = sorted(scaled(picks, 1/total), worthierFirst)
 	// A likely file is worth a look, though no one of its passages stands out.
 	for _, c := range all {
 		look := 0.2 * math.Sqrt(c.probability)
@@ -95,8 +92,7 @@ func (p *planner) matches(all []*candidate) (picks []pick) {
 			ranged = append(ranged, c)
 		}
 	}
-	picks = append(picks, passagePicks(ranged)...)
-	slices.SortStableFunc(picks, worthierFirst)
+	picks = sorted(append(picks, passagePicks(ranged)...), worthierFirst)
 	picks = withoutCopies(first(picks, int(min(200+p.budget/10, 1<<20))))
 	if len(picks) > 0 {
 		picks = append(scaled(picks, matchWorth/picks[0].worth), p.bestLineOf(picks[0])...)
@@ -119,11 +115,10 @@ func withoutCopies(picks []pick) []pick {
 
 // bestLineOf is for a budget in which the best passage does not fit.
 func (p *planner) bestLineOf(best pick) []pick {
-	l := slices.MaxFunc(append(slices.Clip(best.in(best.span)), line{index: best.first}), func(a, b line) int {
-		return cmp.Compare(p.need.weightIn(a.text), p.need.weightIn(b.text))
-	})
-	near := span{max(l.index-2, best.first), min(l.index+2, best.last)}
-	return []pick{best.pickOf(near, matchWorth*0.99), best.pickOf(l.at(), matchWorth*0.98)}
+	lines := bestFirst(best.in(best.span), func(l line) float64 { return p.need.weightIn(l.text) })
+	at := spanOf(first(lines, 1))
+	near := span{max(at.first-2, best.first), min(at.last+2, best.last)}
+	return []pick{best.pickOf(near, matchWorth*0.99), best.pickOf(at, matchWorth*0.98)}
 }
 
 // callees are for the functions that the need starts to call, or whose call failed.
@@ -132,7 +127,7 @@ func (p *planner) callees() (picks []pick) {
 	for _, name := range sortedKeys(p.need.called) {
 		for _, d := range p.definitions[name] {
 			switch isShort := d.body().size() <= shortLines; {
-			case len(p.definitions[name]) > mostDefiners, !d.isFunction() && !(d.role == container && isShort):
+			case len(p.definitions[name]) > mostDefiners, d.isInDiff(d.body()), !d.isFunction() && !(d.role == container && isShort):
 			case !isShort && p.need.task.format == diffFormat:
 				picks = append(picks, d.text.lone(d.text.in(d.body())[0], calleeWorth))
 			default:
@@ -153,28 +148,20 @@ func (p *planner) calleesOfBest(files []*file, picks []pick, worth float64) (cal
 	best := slices.MinFunc(picks, worthierFirst)
 	var needles []needle
 	for _, word := range callsIn(best.cut(best.span)) {
-		if n := (needle{word, true}); len(partsOf(word)) > 1 && len(needles) < mostNames && !slices.Contains(needles, n) {
+		if n := asWord(word); len(partsOf(word)) > 1 && len(needles) < mostNames && !slices.Contains(needles, n) {
 			needles = append(needles, n)
 		}
 	}
-	nearness := func(f *file) float64 {
-		return oneIf(path.Dir(f.Path) == path.Dir(best.text.name)) + f.score/(1+f.score)
-	}
-	size := int64(0)
-	files = filter(files, func(f *file) bool {
-		return standing(f) == 0 && !p.isPrivate(f) && !f.is(neverKept) && needles != nil
-	})
-	files = filter(bestFirst(files, nearness), func(f *file) bool {
-		size += f.length
-		return size-f.length < mostBytes
-	})
+	dir, _ := path.Split(best.text.name)
+	files = filter(files, func(f *file) bool { return standing(f) == 0 && !p.isPrivate(f) && needles != nil })
+	files = firstBytes(bestFirst(files, func(f *file) float64 { return oneIf(strings.HasPrefix(f.Path, dir)) - 1/(1+f.score) }), mostBytes)
 	p.each(files, func(f *file) {
 		f.found = nil
 		p.reread(f, func(in *input) { f.found = occurrences(f.found, needles, in.text) })
 	})
-	for i, n := range needles {
-		definers := filter(files, func(f *file) bool { return f.found != nil && f.found[i].isDefined })
-		if defs := p.definitionsOf(first(definers, mostDefiners), i, name{word: n.text}); len(defs) == 1 && defs[0].isFunction() {
+	for _, n := range needles {
+		definers := filter(files, func(f *file) bool { return f.found[n].isDefined })
+		if defs := p.definitionsOf(first(definers, mostDefiners), name{word: n.text}); len(defs) == 1 && defs[0].isFunction() {
 			callees = append(callees, defs[0].text.pickOf(defs[0].span, worth))
 		}
 	}
@@ -196,43 +183,36 @@ func (d *draft) pointers(picks []pick, least float64) (pointers []string) {
 		}
 		named = append(named, p)
 		name := visible(shorten(p.ownerOf(p.span).name, 40))
-		pointers = append(pointers, fmt.Sprintf("%s:%d-%d%s", p.text.name, lines[0].number, lines[len(lines)-1].number, prefixed(" ", name)))
+		pointers = append(pointers, p.text.name+":"+numbersOf(lines).String()+prefixed(" ", name))
 	}
 	return pointers
 }
 
+// review has the definitions that a diff changes, what it starts to call, and the places that
+// may have to change too.
 func (p *planner) review(all []*candidate) (picks []pick) {
 	for _, c := range all {
-		picks = append(picks, c.changedDefs()...)
+		worth := placeWorth
+		if c.tier != sourceTier {
+			worth = matchWorth * oneIf(c.is(kindCode))
+		}
+		for _, d := range c.defsAtPlaces() {
+			if c.change != nil && d.isFunction() && d.body().size() <= namedLines && !c.isInDiff(d.body()) {
+				picks = append(picks, c.text.pickOf(d.span, worth))
+			}
+		}
 	}
-	isNews := func(one pick) bool {
-		return !find(all, func(c *candidate) bool { return c.text == one.text }).isInDiff(one.span)
-	}
-	return slices.Concat(picks, filter(p.callees(), isNews), p.related(all))
+	return slices.Concat(picks, p.callees(), p.related(all))
 }
 
 // isInDiff reports whether one of the diff's hunks shows all of some lines.
-func (c *candidate) isInDiff(s span) bool {
-	lines := c.text.in(s)
-	if c.change == nil || !c.isApplied || len(lines) == 0 {
+func (f *file) isInDiff(s span) bool {
+	if !f.isApplied {
 		return false
 	}
-	hunks, numbers := c.change.hunks, span{lines[0].number, lines[len(lines)-1].number}
+	hunks, numbers := f.change.hunks, numbersOf(f.text.in(s))
 	at := sort.Search(len(hunks), func(i int) bool { return hunks[i].after.last >= numbers.last })
 	return at < len(hunks) && hunks[at].after.holds(numbers)
-}
-
-func (c *candidate) changedDefs() (picks []pick) {
-	worth := placeWorth
-	if c.tier != sourceTier {
-		worth = matchWorth * oneIf(c.is(kindCode))
-	}
-	for _, d := range c.defsAtPlaces() {
-		if c.change != nil && d.isFunction() && d.body().size() <= namedLines && !c.isInDiff(d.body()) {
-			picks = append(picks, c.text.pickOf(d.span, worth))
-		}
-	}
-	return picks
 }
 
 // A relatedLine has words of the change.
@@ -255,23 +235,24 @@ func (p *planner) relatedLines(all []*candidate) (lines []relatedLine) {
 	}
 	holders := map[string]float64{}
 	for _, c := range all {
-		if c.is(kindCode) {
-			for _, l := range c.text.in(span{c.text.licenceEnd + 1, c.text.indexes}) {
-				r := relatedLine{candidate: c, at: l}
-				for start, end := range wordsIn(l.text, isNameByte) {
-					if word := l.text[start:end]; p.need.words[word] != nil && !slices.Contains(r.words, word) {
-						r.words = append(r.words, word)
-					}
+		if !c.is(kindCode) {
+			continue
+		}
+		for _, l := range c.text.in(c.text.pastLicence()) {
+			r := relatedLine{candidate: c, at: l}
+			for start, end := range wordsIn(l.text, isNameByte) {
+				if word := l.text[start:end]; p.need.words[word] != nil && !slices.Contains(r.words, word) {
+					r.words = append(r.words, word)
 				}
-				if removed[l.trimmed()] {
-					r.words = append(r.words, l.trimmed(), l.trimmed())
-				}
-				for _, word := range slices.Compact(slices.Clone(r.words)) {
-					holders[word]++
-				}
-				if r.words != nil && !c.isInDiff(l.at()) {
-					lines = append(lines, r)
-				}
+			}
+			if removed[l.trimmed()] {
+				r.words = append(r.words, l.trimmed(), l.trimmed())
+			}
+			for _, word := range slices.Compact(slices.Clone(r.words)) {
+				holders[word]++
+			}
+			if r.words != nil && !c.isInDiff(l.at()) {
+				lines = append(lines, r)
 			}
 		}
 	}

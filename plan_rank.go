@@ -57,7 +57,7 @@ func (p *planner) markNamed(entries []*Entry, files []*file) {
 		paths = append(paths, name)
 	}
 	for _, e := range entries {
-		if e.isDir && len(elsewhere) < 100 {
+		if e.isDir {
 			elsewhere = append(elsewhere, e.below())
 		}
 	}
@@ -192,7 +192,7 @@ func scoreByHits(n *need, files []*file) {
 // budget, and the first that defines each name.
 func chooseCandidates(ranked []*file, budget int64) []*file {
 	const named, changed = -1, -2 // groups beside the tiers
-	room := map[int]int{named: 40, changed: 200, sourceTier: 30, testTier: 4, otherTier: 4}
+	room := map[int]int{named: 40, changed: 200, sourceTier: 24, testTier: 4, otherTier: 4}
 	definers := map[uint16]int{}
 	var length int64
 	return filter(ranked, func(f *file) bool {
@@ -421,7 +421,9 @@ func (p *planner) scoreByImportance(source, code []*file) {
 		bearers[moduleName(f)]++
 		mayBeName[moduleName(f)>>48] = true
 	}
-	p.each(code, func(f *file) {
+	const enough = 5_000_000 // tokens; of more, a sample tells as much
+	stride := 1 + sumTokens(code)/enough
+	p.each(filter(code, func(f *file) bool { return f.length%stride == 0 }), func(f *file) {
 		mentioned := map[uint64]bool{}
 		p.reread(f, func(in *input) {
 			eachIdentifier(in.text, func(word uint64) {
@@ -433,7 +435,7 @@ func (p *planner) scoreByImportance(source, code []*file) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		for word := range mentioned {
-			mentions[word]++
+			mentions[word] += float64(stride)
 		}
 	})
 	for _, f := range source {

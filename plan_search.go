@@ -437,19 +437,20 @@ func (n needle) index(text []byte, from int) int {
 }
 
 // occurrences adds those of a piece to what the pieces before it had.
-func occurrences(found []occurrence, needles []needle, piece []byte) []occurrence {
+func occurrences(found map[needle]occurrence, needles []needle, piece []byte) map[needle]occurrence {
 	const mostTried = 50 // lines, which spares a common word the test of each
-	for i, n := range needles {
+	for _, n := range needles {
 		for at := n.index(piece, 0); at >= 0; {
-			if found == nil {
-				found = make([]occurrence, len(needles))
+			if found == nil { // as it stays for most files
+				found = map[needle]occurrence{}
 			}
-			o, end := &found[i], at+len(n.text)
-			o.lines++
-			o.isDefined = o.isDefined || n.isWord && o.lines < mostTried && isDefinition(piece, at, end)
+			o, end := found[n], at+len(n.text)
+			found[n] = occurrence{o.lines + 1, o.isDefined || n.isWord && o.lines < mostTried && isDefinition(piece, at, end)}
 			rest, _, _ := bytes.Cut(piece[end:], []byte("\n"))
 			at = n.index(piece, end+len(rest))
 		}
 	}
 	return found
 }
+
+func asWord(text string) needle { return needle{text, true} }

@@ -141,8 +141,7 @@ var (
 // A secret file's end at the next header, so that its names are not hidden.
 func nextSetting(text string, start int, in setting) (end int, next setting) {
 	const longestHeader = 8 // lines; a script's command is followed by no hunk
-	if in != inSecretHunk && !strings.Contains(text[start:], "+++ ") && !strings.Contains(text[start:], "diff ") &&
-		!strings.Contains(text[start:], "\n--- ") {
+	if in != inSecretHunk && !hasAny(text[start:], "+++ ", "diff ", "\n--- ") {
 		return len(text), in
 	}
 	left, previous := 0, ""
@@ -173,13 +172,11 @@ func nextSetting(text string, start int, in setting) (end int, next setting) {
 
 func diffHeader(line string) (mark, names string) {
 	line = withoutColours(upTo(line, 1000))
-	for _, mark := range [...]string{"diff ", "Index: ", "+++ ", "--- ", "*** "} {
-		if !strings.Contains(line, mark) { // as in most lines, and the expression is slow
-			continue
-		}
-		if m := headerLine().FindStringSubmatch(line); m != nil && (m[1] != "diff" || strings.ContainsAny(m[2], "-/")) {
-			return m[1], m[2]
-		}
+	if !hasAny(line, "diff ", "Index: ", "+++ ", "--- ", "*** ") { // as most lines, and the expression is slow
+		return "", ""
+	}
+	if m := headerLine().FindStringSubmatch(line); m != nil && (m[1] != "diff" || strings.ContainsAny(m[2], "-/")) {
+		return m[1], m[2]
 	}
 	return "", ""
 }
@@ -331,9 +328,7 @@ var keyMarkers = []string{"PRIVATE KEY-", "PRIVATE KEY BLOCK-", "PRIVATE KEY -",
 // the one before, and the first or the last is near an edge.
 func keysIn(text string) (found []secret) {
 	const near, shortest = 250, 32 // bytes: enough for a header or a line's prefix, and of a line
-	hasMarker := func(text string) bool {
-		return slices.ContainsFunc(keyMarkers, func(marker string) bool { return strings.Contains(text, marker) })
-	}
+	hasMarker := func(text string) bool { return hasAny(text, keyMarkers...) }
 	if !hasMarker(text) {
 		return nil
 	}
@@ -586,7 +581,7 @@ var (
 
 // isChosen reports whether a value could be someone's password.
 func isChosen(value string) bool {
-	isSentence := strings.Contains(value, " ") || strings.Contains(value, "%20") ||
+	isSentence := hasAny(value, " ", "%20") ||
 		!strings.ContainsFunc(value, func(r rune) bool { return r < utf8.RuneSelf && isAlphanumeric(byte(r)) })
 	return len(value) >= 5 && !isSentence && !reference().MatchString(value) &&
 		!madeUp().MatchString(value) && !placeholder().MatchString(value)

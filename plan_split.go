@@ -394,7 +394,7 @@ func definedName(signature string, hasBody bool) (name string, _ role) {
 		}
 	}
 	isValue := hasAnyPrefix(rest, "=", ":", "<-") && !strings.HasPrefix(rest, "==") && name != ""
-	isFunction := strings.Contains(rest, "=>") || strings.Contains(rest, "function")
+	isFunction := hasAny(rest, "=>", "function")
 	title := quotedTitle(rest)
 	switch {
 	case isValue && hasBody && isFunction:

@@ -132,7 +132,7 @@ func TestCancelledPlanStops(t *testing.T) {
 }
 
 func emitted(t *testing.T, form string, p *planSection) []byte {
-	out, err := emit(form, p)
+	out, err := emit(form, p.facts)
 	must(t, err)
 	return out.text
 }

@@ -5,6 +5,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"sort"
 	"strings"
@@ -201,6 +202,8 @@ func madeText(name string, f *format, body string) *text {
 
 func (t *text) all() span { return span{1, t.indexes} }
 
+func (t *text) pastLicence() span { return span{t.licenceEnd + 1, t.indexes} }
+
 func (t *text) isComplete() bool { return len(t.lines) == t.indexes }
 
 // in returns the lines of a span that the text still holds.
@@ -229,6 +232,16 @@ func spanOf(lines []line) span {
 	}
 	return span{lines[0].index, lines[len(lines)-1].index}
 }
+
+// numbersOf is as spanOf, but for the lines as they are stored.
+func numbersOf(lines []line) span {
+	if len(lines) == 0 {
+		return span{1, 0}
+	}
+	return span{lines[0].number, lines[len(lines)-1].number}
+}
+
+func (s span) String() string { return fmt.Sprintf("%d-%d", s.first, s.last) }
 
 func joined(lines []line) string {
 	var all strings.Builder

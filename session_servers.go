@@ -451,7 +451,7 @@ func (c *client) send(m message) error {
 // call sends a request and waits for its reply, skipping noise and answering
 // what the server asks in the meantime.
 func (c *client) call(method string, p params) (r result, err error) {
-	c.lastID = c.lastID + 1
+	c.lastID++
 	p.Meta = c.meta
 	id := fmt.Append(nil, c.lastID)
 	for err = c.send(message{ID: id, Method: method, Params: encode(p)}); err == nil; {
