@@ -68,9 +68,10 @@ func compare(before, after *Report, top int) *baseline {
 			continue
 		}
 		b.unmeasured += e.Tokens // it is still there, so it is no saving
-		isExclusion := slices.Contains([]string{skipIgnored, skipGenerated, skipVendor, skipDefaultDir}, cover.Skipped) && size <= e.Bytes
+		isExclusion := isAnyOf(cover.Skipped, "ignored generated vendor default-dir") && size <= e.Bytes
 		if cover.Skipped != skipExcluded && !isExclusion {
-			b.doubt = cmp.Or(b.doubt, fmt.Errorf("%s was counted, and is now skipped as %s. %s", escape(e.Path), cover.Skipped, wayOn))
+			b.doubt = cmp.Or(b.doubt,
+				fmt.Errorf("%s was counted, and is now skipped as %s. %s", escape(e.Path), cover.Skipped, wayOn))
 		}
 	}
 	b.TotalTokens = max(before.Counts.TotalTokens-b.unmeasured, 0)
@@ -156,7 +157,8 @@ func newlyUnmeasured(before, after *Report) error {
 			old, isOld := was[[2]string{f.Rule, f.File}]
 			name := unescape(f.File)
 			if size := bytesOf(old, then[name]); !isOld || size > 0 && bytesOf(f, now[name]) > size {
-				return fmt.Errorf("%s is new or has grown, and is not measured: %s. %s", f.File, f.Message, cmp.Or(f.advice, wayOn))
+				return fmt.Errorf("%s is new or has grown, and is not measured: %s. %s",
+					f.File, f.Message, cmp.Or(f.advice, wayOn))
 			}
 		}
 	}
@@ -165,15 +167,15 @@ func newlyUnmeasured(before, after *Report) error {
 		return nil
 	}
 	for _, e := range after.entries {
-		if !e.isCounted() {
-			count, extension := after.Counts.Skipped[e.Skipped], find(before.Counts.Extensions, func(g Group) bool { return g.Path == e.extension() })
-			if e.Skipped == skipBinary {
-				count += after.Counts.Skipped[skipEncoding] // as JSON sums them
-			}
-			mayHide := slices.Contains([]string{skipBinary, skipIgnored, skipGenerated, skipVendor, skipExcluded}, e.Skipped) && (e.isDir || extension.Files > 0)
-			if mayHide && count > before.Counts.Skipped[e.Skipped] {
-				return fmt.Errorf("%s is skipped as %s, and the baseline may have counted it. Save the baseline with --list", escape(e.Path), e.Skipped)
-			}
+		count := after.Counts.Skipped[e.Skipped]
+		if e.Skipped == skipBinary {
+			count += after.Counts.Skipped[skipEncoding] // as JSON sums them
+		}
+		isNew := isAnyOf(e.Skipped, "binary ignored generated vendor excluded") && count > before.Counts.Skipped[e.Skipped]
+		isLikeText := func(g Group) bool { return e.isDir || g.Path == e.extension() }
+		if isNew && slices.ContainsFunc(before.Counts.Extensions, isLikeText) {
+			return fmt.Errorf("%s is skipped as %s, and the baseline may have counted it. Save the baseline with --list",
+				escape(e.Path), e.Skipped)
 		}
 	}
 	return nil
@@ -310,7 +312,8 @@ func (g growth) judge(after *Report, b *baseline) *Report {
 		Rule:     ruleOverGrowth,
 		Severity: "high",
 		File:     after.Target,
-		Message:  fmt.Sprintf("grew by %s tokens, and may grow by %s%s", commas(b.ChangeTokens), commas(allowed), advice),
+		Message: fmt.Sprintf("grew by %s tokens, and may grow by %s%s", commas(b.ChangeTokens),
+			commas(allowed), advice),
 		Evidence: fmt.Sprintf("%d tokens, baseline %d", after.Counts.TotalTokens, b.TotalTokens),
 		tokens:   b.ChangeTokens,
 		breach:   fmt.Sprintf("it grew by %d tokens, over the %d allowed", b.ChangeTokens, allowed),

@@ -239,7 +239,8 @@ func emit(form string, p *plan) (out output, err error) {
 	case p.noText != nil:
 		return output{notes: []string{"nothing emitted: " + p.noText.Error()}}, nil
 	case form == "text":
-		note := fmt.Sprintf("%s of %s tokens by %s: %s", commas(p.est.tokens(p.text)), commas(p.budget), estimatorName(p.est), p.counts)
+		note := fmt.Sprintf("%s of %s tokens by %s: %s", commas(p.est.tokens(p.text)),
+			commas(p.budget), estimatorName(p.est), p.counts)
 		if !p.hasModel {
 			note += "; Claude or Gemini needs --model"
 		}

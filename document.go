@@ -158,22 +158,28 @@ func warningsOf(p *plan) (warnings []string) {
 	where := func(applies func(*file) bool) []string {
 		return namesOf(p.before.entries, func(e *Entry) bool { return e.isCounted() && applies(p.records[e]) })
 	}
-	warn("Likely secrets are KEPT, as you named them:", where(func(f *file) bool { return !p.forText && f.isPinned() && p.exposesSecret(f) }))
+	warn("Likely secrets are KEPT, as you named them:", where(func(f *file) bool {
+		return !p.forText && f.isPinned() && p.exposesSecret(f)
+	}))
 	warn("Likely secrets are masked in", p.masked)
 	warn("Likely secrets are left out:", where(p.isPrivate))
 	source := inTier(p.ranked, sourceTier)
 	if kept, all := sumTokens(filter(source, (*file).isKept)), sumTokens(source); p.need == nil && kept < all {
-		warnings = append(warnings, "Only "+percent(min(100*kept, 99*all), 100*all)+` of the source is kept: add --need "words", or plan a subdirectory.`)
+		warnings = append(warnings,
+			"Only "+percent(min(100*kept, 99*all), 100*all)+` of the source is kept: add --need "words", or plan a subdirectory.`)
 	}
 	warn("Unreadable, so left out unmeasured:", namesOf(p.before.entries, func(e *Entry) bool { return e.err != nil }))
-	warn("Over the size limit, so left out unmeasured:", namesOf(p.before.entries, func(e *Entry) bool { return e.largeText }))
+	warn("Over the size limit, so left out unmeasured:",
+		namesOf(p.before.entries, func(e *Entry) bool { return e.largeText }))
 	warn("On the skip list, but may be source (name one as a path to plan it):", namesOf(p.before.entries, mayBeSource))
 	if p.need != nil && p.need.unused > 0 {
-		warnings = append(warnings, "The need is long: its "+commas(p.need.unused)+" least used words were not searched for.")
+		warnings = append(warnings,
+			"The need is long: its "+commas(p.need.unused)+" least used words were not searched for.")
 	}
 	if c := p.after.Counts; !p.forText && c.RemainingTokens >= 0 && c.RemainingTokens < framing*int64(c.Files) {
-		warnings = append(warnings, fmt.Sprintf("Only %s tokens are spare, and a packer adds about %d for each of %s: lower --budget to make room.",
-			commas(c.RemainingTokens), framing, plural(c.Files, "file")))
+		warnings = append(warnings,
+			fmt.Sprintf("Only %s tokens are spare, and a packer adds about %d for each of %s: lower --budget to make room.",
+				commas(c.RemainingTokens), framing, plural(c.Files, "file")))
 	}
 	return warnings
 }
@@ -182,7 +188,8 @@ func estimateRisk(p *plan) string {
 	if !p.hasModel {
 		return "Figures are estimates for GPT. Claude or Gemini needs --model."
 	}
-	return "Figures are estimates for " + cmp.Or(p.est.method().models, "no model in particular: --model gives a close count") + "."
+	return "Figures are estimates for " +
+		cmp.Or(p.est.method().models, "no model in particular: --model gives a close count") + "."
 }
 
 // ignorePatterns names what is not counted, in walk order and as few patterns as

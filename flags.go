@@ -202,7 +202,8 @@ func (r *request) takeNeed() error {
 	r.Paths = r.Paths[1:]
 	for _, name := range r.Paths {
 		if name != "-" && !exists(name) {
-			return fmt.Errorf("%s is no file or directory; if it is part of the need, put the whole need in quotes", escape(name))
+			return fmt.Errorf("%s is no file or directory; if it is part of the need, put the whole need in quotes",
+				escape(name))
 		}
 	}
 	switch need {

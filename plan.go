@@ -23,14 +23,22 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	c.Estimator = cmp.Or(c.Estimator, EstimatorApprox)
 	if c.MaxBytes == 0 { // source is searched whatever its size, and a notebook's is mostly outputs
 		c.isUnlimited = func(e *Entry) bool {
-			return isTarget(e) || isNotebook(e.Path) && e.Bytes < notebookSize || asked.text && asked.need != nil && e.is(kindCode)
+			return isTarget(e) || isNotebook(e.Path) && e.Bytes < notebookSize ||
+				asked.text && asked.need != nil && e.is(kindCode)
 		}
 	}
 	o, err := c.complete()
 	if err != nil {
 		return nil, err
 	}
-	p.planner = &planner{ctx: ctx, est: o.estimator(), budget: o.Budget, forText: asked.text, wantSHA: o.List, records: map[*Entry]*file{}}
+	p.planner = &planner{
+		ctx:     ctx,
+		est:     o.estimator(),
+		budget:  o.Budget,
+		forText: asked.text,
+		wantSHA: o.List,
+		records: map[*Entry]*file{},
+	}
 	if asked.need != nil {
 		p.need, err = readNeed(ctx, asked.need, p.est, o.Budget)
 		if err != nil {
@@ -48,7 +56,8 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 		c.enters = func(e *Entry) bool { return isOnTheWay != nil && isOnTheWay(e) || mayBeSource(e) }
 	}
 	// A stream, a log or a table is folded or cut to what matches, and not listed line by line.
-	if p.need != nil && (!asked.text || slices.ContainsFunc(o.Paths, func(name string) bool { return !isDir(name) && !isCode(name) })) {
+	isOutput := func(name string) bool { return !isDir(name) && !isCode(name) }
+	if p.need != nil && (!asked.text || slices.ContainsFunc(o.Paths, isOutput)) {
 		p.need.lookup = nil
 	}
 	found, err := scan(ctx, c)
@@ -59,7 +68,8 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	if err := p.pin(); err != nil {
 		return nil, err
 	}
-	if p.need != nil && strings.ContainsAny(joined(p.need.task.lines), `./\0123456789`) { // or else it has no path or line
+	// A need with none of these signs has no path or line.
+	if p.need != nil && strings.ContainsAny(joined(p.need.task.lines), `./\0123456789`) {
 		p.markNamed(found.entries, p.files)
 		p.followPlaces(p.files)
 	}
@@ -215,7 +225,8 @@ func (p *plan) reportKept(o Options) *Report {
 // that only happens to be called dist, coverage or vendor.
 func mayBeSource(e *Entry) bool {
 	name := path.Base(e.Path)
-	if !e.isDir || !isAnyOf(name, "dist coverage vendor") || e.Skipped == skipExcluded || e.is(kindIgnored|kindCopy|kindBuilt) {
+	if !e.isDir || !isAnyOf(name, "dist coverage vendor") || e.Skipped == skipExcluded ||
+		e.is(kindIgnored|kindCopy|kindBuilt) {
 		return false
 	}
 	inRoot := e.is(kindInRoot)
@@ -265,10 +276,12 @@ func (p *plan) compose(offerFor func(room, closing int64) offer) error {
 		d.take(filter(o.picks, func(one pick) bool { return one.worth >= o.least }), room-cut)
 		p.write(d, o, closing+room-cut-int64(d.spent))
 		over := p.excess(limit)
-		saysNothing := kept == nil && len(d.picks) == tasks && (tasks == 0 || !p.need.isOutput()) && (o.picks != nil || p.need == nil)
+		saysNothing := kept == nil && len(d.picks) == tasks && (tasks == 0 || !p.need.isOutput()) &&
+			(o.picks != nil || p.need == nil)
 		switch {
 		case slices.ContainsFunc(o.whole, isCut), over > 0 && cut > room && kept != nil:
-			return fmt.Errorf("the files to keep take %s tokens with their framing: raise the budget", commas(max(p.cost(kept), p.est.tokens(p.text))))
+			return fmt.Errorf("the files to keep take %s tokens with their framing: raise the budget",
+				commas(max(p.cost(kept), p.est.tokens(p.text))))
 		case over > 0 && cut > room, over <= 0 && saysNothing:
 			return errors.New("the budget is too small for any text: raise it")
 		case over <= 0:
@@ -394,7 +407,8 @@ func (p *plan) opening(d *draft) string {
 	shown := filter(d.texts, func(t *text) bool { return t.sha256 != "" })
 	whole := len(filter(shown, func(t *text) bool { return d.isWhole(t) && t.format != openingFormat }))
 	all := len(p.files) + len(filter(p.before.entries, isUnmeasured))
-	p.counts = fmt.Sprintf("%s whole, %s in part, %s left out", plural(whole, "file"), commas(len(shown)-whole), commas(all-len(shown)))
+	p.counts = fmt.Sprintf("%s whole, %s in part, %s left out", plural(whole, "file"),
+		commas(len(shown)-whole), commas(all-len(shown)))
 	about := p.counts + "."
 	if p.need != nil {
 		about = "Chosen for: " + p.title()
@@ -428,7 +442,8 @@ func (p *plan) doubts() (sentences []string) {
 	if missing != nil {
 		sentences = append(sentences, foundNowhere(missing), p.notSearched(true))
 	}
-	if p.need.isOutput() && slices.ContainsFunc(p.files, func(f *file) bool { return f.change != nil && f.text != nil && !f.isApplied }) {
+	isStale := func(f *file) bool { return f.change != nil && f.text != nil && !f.isApplied }
+	if p.need.isOutput() && slices.ContainsFunc(p.files, isStale) {
 		sentences = append(sentences, "The diff is not applied: the code above is not its new side.")
 	}
 	if len(p.ranked) > 1 && p.confidence() < lowConfidence && !p.need.isOutput() && !p.isMiss {
@@ -442,11 +457,13 @@ func (p *plan) doubts() (sentences []string) {
 func (p *plan) notSearched(isMissing bool) string {
 	places := namesOf(p.before.entries, func(e *Entry) bool {
 		isDependency := e.Skipped == skipDefaultDir && !strings.HasPrefix(path.Base(e.Path), ".")
-		mayBeTracked := isMissing && e.Skipped == skipIgnored && e.isDir && !e.is(kindBuilt|kindVendor) && holdsFile(e.disk(), 1, isCode)
+		mayBeTracked := isMissing && e.Skipped == skipIgnored && e.isDir &&
+			!e.is(kindBuilt|kindVendor) && holdsFile(e.disk(), 1, isCode)
 		return isUnmeasured(e) || e.Skipped == skipEncoding || isDependency || mayBeTracked
 	})
 	list := joinFirst(places, 5)
-	if isMissing && slices.ContainsFunc(p.before.entries, func(e *Entry) bool { return e.Skipped == skipIgnored && path.Base(e.Path) != ".git" }) {
+	isIgnored := func(e *Entry) bool { return e.Skipped == skipIgnored && path.Base(e.Path) != ".git" }
+	if isMissing && slices.ContainsFunc(p.before.entries, isIgnored) {
 		list += "; what git ignores"
 	}
 	if isMissing && slices.ContainsFunc(p.files, func(f *file) bool { return f.isSecret }) {

@@ -205,7 +205,8 @@ func (p *plan) firstRanges() (ranges []lineRange) {
 			continue
 		}
 		for _, run := range runs {
-			ranges = append(ranges, lineRange{escape(f.Path), run[0].number, run[len(run)-1].number, p.est.tokens(joined(run))})
+			ranges = append(ranges,
+				lineRange{escape(f.Path), run[0].number, run[len(run)-1].number, p.est.tokens(joined(run))})
 		}
 	}
 	return ranges

@@ -31,7 +31,8 @@ func changesIn(lines []line) (changes []*fileDiff) {
 		switch {
 		case c != nil && strings.HasPrefix(text, "@@") && hunkHeader().MatchString(text):
 			i += c.addHunk(lines[i:]) - 1
-		case inHeader && !strings.HasPrefix(text, "diff -") && (fileHeader().MatchString(text) || headerDetail().MatchString(text)):
+		case inHeader && !strings.HasPrefix(text, "diff -") &&
+			(fileHeader().MatchString(text) || headerDetail().MatchString(text)):
 			c.addHeader(text, l.index)
 		case isOld || hasAnyPrefix(text, "diff -", "Index: ", "Binary files ") && fileHeader().MatchString(text):
 			c = &fileDiff{header: l.at()}
@@ -45,11 +46,9 @@ func changesIn(lines []line) (changes []*fileDiff) {
 // addHunk returns how many lines it has. Only its counts tell where it ends, since a
 // line that it removes may itself begin with dashes.
 func (c *fileDiff) addHunk(lines []line) (size int) {
-	var numbers [4]int
-	for i, digits := range hunkHeader().FindStringSubmatch(lines[0].text)[1:] {
-		numbers[i], _ = strconv.Atoi(cmp.Or(digits, "1"))
-	}
-	oldLeft, newLeft := numbers[1], numbers[3]
+	m := hunkHeader().FindStringSubmatch(lines[0].text)
+	before, after := sideOf(m[1], m[2]), sideOf(m[3], m[4])
+	oldLeft, newLeft := before.size(), after.size()
 	for size = 1; size < len(lines); size++ {
 		sign := lines[size].text[0]
 		if lines[size].isRest || sign == '\\' {
@@ -70,8 +69,15 @@ func (c *fileDiff) addHunk(lines []line) (size int) {
 			newLeft--
 		}
 	}
-	c.hunks = append(c.hunks, hunk{spanOf(lines[:size]), span{numbers[0], numbers[0] + numbers[1] - 1}, span{numbers[2], numbers[2] + numbers[3] - 1}})
+	c.hunks = append(c.hunks, hunk{spanOf(lines[:size]), before, after})
 	return size
+}
+
+// sideOf reads the start and the count of a hunk's header.
+func sideOf(start, count string) span {
+	first, _ := strconv.Atoi(start)
+	size, _ := strconv.Atoi(cmp.Or(count, "1"))
+	return span{first, first + size - 1}
 }
 
 func (c *fileDiff) addHeader(text string, index int) {
@@ -208,32 +214,35 @@ func (t *text) hunks(runs [][]line, room int) string {
 // placesIn returns the numbers of the lines that a change of the diff touches in a file.
 // It reports whether the file is the change's new side, and else takes it for the old.
 func (t *text) placesIn(file *text, c *fileDiff) (places []span, isApplied bool) {
-	walk := func(own byte) (fits bool) {
-		places, fits = nil, true
-		for _, h := range c.hunks {
-			number := map[byte]int{'+': h.after.first, '-': h.before.first}[own]
-			for _, l := range t.in(span{h.first + 1, h.last}) {
-				sign := l.text[0]
-				if l.isRest || sign == '\\' {
-					continue
-				}
-				if last := len(places) - 1; (sign == '+' || sign == '-') && last >= 0 && places[last].last >= number-1 {
-					places[last].last = number
-				} else if sign == '+' || sign == '-' {
-					places = append(places, span{number, number})
-				}
-				if sign == own || sign != '+' && sign != '-' {
-					there, said := strings.TrimSpace(joined(file.numbered(span{number, number}))), strings.TrimSpace(l.text[1:])
-					fits = fits && (strings.HasPrefix(there, said) || !file.isComplete() || strings.Contains(there+said, maskMark))
-					number++
-				}
-			}
-		}
-		return fits
-	}
-	isApplied = walk('+')
+	places, isApplied = t.placesOn('+', file, c)
 	if !isApplied {
-		walk('-')
+		places, _ = t.placesOn('-', file, c)
 	}
 	return places, isApplied
+}
+
+// placesOn takes the file for the side that has one sign, and reports whether it fits that.
+func (t *text) placesOn(side byte, file *text, c *fileDiff) (places []span, fits bool) {
+	fits = true
+	for _, h := range c.hunks {
+		number := map[byte]int{'+': h.after.first, '-': h.before.first}[side]
+		for _, l := range t.in(span{h.first + 1, h.last}) {
+			if l.isRest || l.text[0] == '\\' {
+				continue
+			}
+			isChange, last := isOneOf(l.text[0], "+-"), len(places)-1
+			if isChange && last >= 0 && places[last].last >= number-1 {
+				places[last].last = number
+			} else if isChange {
+				places = append(places, span{number, number})
+			}
+			if l.text[0] == side || !isChange {
+				there := strings.TrimSpace(joined(file.numbered(span{number, number})))
+				said := strings.TrimSpace(l.text[1:])
+				fits = fits && (strings.HasPrefix(there, said) || !file.isComplete() || hasAny(there+said, maskMark))
+				number++
+			}
+		}
+	}
+	return places, fits
 }

@@ -109,7 +109,8 @@ func (d *draft) costOf(p pick, most float64) (added []int, cost float64) {
 	}
 	for _, s := range []span{d.widened(p.text, p.lead), d.widened(p.text, p.span)} {
 		lines, count := p.in(s), len(added)
-		isJoined := d.isInRun(p.text, s.first-1) || d.isInRun(p.text, s.last+1) || count > 0 && added[count-1] >= s.first-1
+		isJoined := d.isInRun(p.text, s.first-1) || d.isInRun(p.text, s.last+1) ||
+			count > 0 && added[count-1] >= s.first-1
 		for i := 0; i < len(lines) && cost <= most; i++ {
 			if d.isInRun(p.text, lines[i].index) {
 				isJoined = true
@@ -213,7 +214,8 @@ func (d *draft) markdown() string {
 		isOutline := entries != nil && d.listTitle == nil && !d.shows(t, t.pastLicence())
 		if isOutline {
 			body := strings.Join(entries, "")
-			sections[rank] = fenced(t.name+t.note("outline of", body, true, inPart(len(entries) < t.defined)...), "", body)
+			note := t.note("outline of", body, true, inPart(len(entries) < t.defined)...)
+			sections[rank] = fenced(t.name+note, "", body)
 		} else if entries != nil && d.listTitle != nil {
 			list += t.name + "\n " + strings.Join(entries, " ")
 			listed, files, listRank = listed+len(entries), files+1, min(listRank, rank)
@@ -296,7 +298,8 @@ func inPart(isSo bool) []string {
 
 // note returns the end of a heading. The digest stands once for each file.
 func (t *text) note(form, body string, withDigest bool, more ...string) string {
-	words := slices.Concat([]string{fmt.Sprintf("%s %d %s", form, t.length, nounFor(t.length, "line"))}, more, t.changesTo(body))
+	words := slices.Concat([]string{fmt.Sprintf("%s %d %s", form, t.length, nounFor(t.length, "line"))},
+		more, t.changesTo(body))
 	if withDigest {
 		words = append(words, "sha256 "+t.sha256[:min(len(t.sha256), 12)])
 	}

@@ -306,7 +306,7 @@ func (p *planner) searchIn(f *file, piece []byte) {
 	defer p.need.searches.Put(s)
 	s.findsDefinitions = true
 	for _, h := range f.hits {
-		*s.count(int32(h.term)) = h
+		*s.count(h.term) = h
 	}
 	s.write(piece)
 	f.hits = slices.Clone(s.take())
@@ -348,7 +348,8 @@ func (p *planner) newReading(f *file) *reading {
 // accept takes what was read, which is true of the file as it is now.
 func (p *planner) accept(f *file, r *reading, now digest) {
 	f.checked, f.holdsSecret = true, r.holdsSecret
-	f.isMaskable = f.is(kindCode|kindDocs|kindGuide) || r.format == diffFormat || r.format == logFormat || f.from.isStdin
+	f.isMaskable = f.is(kindCode|kindDocs|kindGuide) || r.format == diffFormat ||
+		r.format == logFormat || f.from.isStdin
 	f.changed = f.changed || now.fingerprint != f.fingerprint
 	f.text = r.text
 	f.text.sha256 = now.sha256

@@ -42,7 +42,8 @@ func (p *planner) answer(files []*file) (o offer, ok bool) {
 		}
 	case whole != nil:
 		for _, f := range p.read(first(whole, mostNamedFiles)) {
-			a.picks = slices.Concat(a.picks, []pick{f.text.pickOf(f.text.all(), namedWorth)}, ownPicks(f.text, nil, nil))
+			a.picks = slices.Concat(a.picks, []pick{f.text.pickOf(f.text.all(), namedWorth)},
+				ownPicks(f.text, nil, nil))
 		}
 	case !(l.names != nil && a.addNames() || a.addLiteral()):
 		return o, false
@@ -141,7 +142,8 @@ func (a *exactAnswer) addNames() bool {
 	for _, n := range l.names {
 		own, spellings := a.definitionsOf(a.files, n), []needle{asWord(n.word), asWord(kebab(n.word))}
 		isInQualifier := own != nil && gradeOf(own[0], n) < unqualified
-		isSetting := n.qualifier != "" && len(l.names) == 1 && !isInQualifier && holders(a.files, needle{text: l.literal}) != nil
+		isSetting := n.qualifier != "" && len(l.names) == 1 && !isInQualifier &&
+			holders(a.files, needle{text: l.literal}) != nil
 		if isSetting || l.isQuestion(n, own) {
 			return false
 		}
@@ -161,7 +163,10 @@ func (a *exactAnswer) addNames() bool {
 	files := holders(a.files, needles...)
 	listed := files
 	// If other classes have the method too, a file that never names this one likely means theirs.
-	if n := l.names[0]; len(l.names) == 1 && n.qualifier != "" && defs != nil && len(a.definitionsOf(files, name{word: n.word})) > len(defs) {
+	n := l.names[0]
+	if len(l.names) == 1 && n.qualifier != "" && defs != nil &&
+
+		len(a.definitionsOf(files, name{word: n.word})) > len(defs) {
 		listed = filter(files, func(f *file) bool {
 			return f.linesWith(asWord(n.qualifier)) > 0 || f == defs[0].file
 		})
@@ -179,7 +184,8 @@ func (l *lookup) isQuestion(n name, defs []definition) bool {
 	if defs == nil {
 		return n.isPlain
 	}
-	d, definers := defs[0], slices.CompactFunc(slices.Clone(defs), func(a, b definition) bool { return a.file == b.file })
+	d := defs[0]
+	definers := slices.CompactFunc(slices.Clone(defs), func(a, b definition) bool { return a.file == b.file })
 	return n.isPlain && (standing(d.file) > 0 || d.role == declarer || len(definers) > mostDefiners) ||
 		!l.isSure() && d.size() > largeClass && !d.isFunction()
 }
@@ -216,7 +222,8 @@ func (a *exactAnswer) addDefinitions(defs []definition) {
 				}
 			}
 		default:
-			a.picks = slices.Concat(a.picks, []pick{t.pickOf(d.span, nameWorth), t.pickOf(d.body(), nameWorth)}, t.openings(d.body(), leastRelated))
+			a.picks = append(a.picks, t.pickOf(d.span, nameWorth), t.pickOf(d.body(), nameWorth))
+			a.picks = append(a.picks, t.openings(d.body(), leastRelated)...)
 		}
 	}
 	if len(defs) > mostShown*a.scale {
@@ -277,7 +284,8 @@ func usesIn(f *file, needles []needle) (uses []use) {
 				continue
 			}
 			if at := n.index([]byte(shown.text), 0); at >= 0 {
-				u := use{number: shown.number, isComment: isComment(shown.trimmed()), nth: len(uses), standing: standing(f)}
+				u := use{number: shown.number, isComment: isComment(shown.trimmed()),
+					nth: len(uses), standing: standing(f)}
 				if len(shown.trimmed()) > 240 && at > 2*before {
 					shown.text = "…" + strings.ToValidUTF8(shown.text[at-before:], "")
 				}
@@ -315,7 +323,8 @@ func (a *exactAnswer) addLines(files, toList []*file, needles []needle, title st
 	if inSource == 0 && a.picks == nil { // they are all that there is
 		others = fromSource
 	}
-	for _, u := range slices.Concat(first(listed[:inSource], fromSource*a.scale), first(listed[inSource:], others*a.scale)) {
+	listed = slices.Concat(first(listed[:inSource], fromSource*a.scale), first(listed[inSource:], others*a.scale))
+	for _, u := range listed {
 		a.picks = append(a.picks, u.pick)
 	}
 	// unshown counts by the scan where a file's text is not at hand.
@@ -340,7 +349,8 @@ func (a *exactAnswer) addLines(files, toList []*file, needles []needle, title st
 		if lines == 0 {
 			return ""
 		}
-		return fmt.Sprintf("%s more in %s, first %s.", plural(lines, "line"), plural(len(counts), "file"), strings.Join(first(counts, 4), ", "))
+		return fmt.Sprintf("%s more in %s, first %s.", plural(lines, "line"),
+			plural(len(counts), "file"), strings.Join(first(counts, 4), ", "))
 	}
 	return uses
 }

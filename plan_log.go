@@ -165,7 +165,8 @@ func heated(lines []line, matchOf func(string) float64) []logLine {
 		l := &log[i]
 		l.fromEnd = float64(counts[l.shape] + 1)
 		counts[l.shape] += 1 + l.copies
-		l.heat = (float64(l.fault)*(0.02+float64(l.index)/float64(spanOf(lines).last)) + 3*l.match/cmp.Or(best, 1)) / l.fromEnd
+		lateness := 0.02 + float64(l.index)/float64(spanOf(lines).last)
+		l.heat = (float64(l.fault)*lateness + 3*l.match/cmp.Or(best, 1)) / l.fromEnd
 	}
 	spread := func(from, to *logLine, share float64) {
 		if from.end+1 == to.index || to.end+1 == from.index {
@@ -205,12 +206,14 @@ func (t *text) logPicks(s span, matchOf func(string) float64) (picks []pick) {
 		if after := len(log) - 1 - i; after < endLines && s.last-l.index < 2*endLines {
 			heat += math.Pow(fading, float64(after)) / math.Pow(l.fromEnd, 0.7)
 		}
+		length := max(float64(len(l.text))/longLine, 1)
 		if heat >= coldest && l.match == 0 {
-			heat /= math.Pow(l.fromEnd, 0.3) * math.Sqrt(max(float64(len(l.text))/longLine, 1))
+			heat /= math.Pow(l.fromEnd, 0.3) * math.Sqrt(length)
 		}
-		if l.fault == 1 && len(errors) < mostErrors && !errors[l.text] && errorLine().MatchString(l.text) { // each before the context of any
+		// Each distinct error comes before the context of any.
+		if l.fault == 1 && len(errors) < mostErrors && !errors[l.text] && errorLine().MatchString(l.text) {
 			errors[l.text] = true
-			heat = max(heat, errorHeat/math.Sqrt(l.fromEnd*max(float64(len(l.text))/longLine, 1)))
+			heat = max(heat, errorHeat/math.Sqrt(l.fromEnd*length))
 		}
 		if heat < coldest {
 			if l.fromEnd > 1 || l.isPass || hasFailed {
@@ -285,7 +288,8 @@ func verdictOf(line string) (fault float32, isPass bool) {
 		isFault = isFault && (end == len(line) || line[end] == ':')
 		if len(word) < 12 && len(previous) < 32 && !isFault {
 			both := appendLower(appendLower(room[:0], previous), word)
-			isFault = (faultWords[string(both[len(previous):])] || faultWords[string(both)]) && !isInPath(line, start, end)
+			isFault = (faultWords[string(both[len(previous):])] || faultWords[string(both)]) &&
+				!isInPath(line, start, end)
 		}
 		if isFault && !isDenied(previous, line[end:]) {
 			return 1, false

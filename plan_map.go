@@ -161,8 +161,9 @@ func (p *planner) mapOf(source, all []*file, room int64) *text {
 		}
 	}
 	for _, f := range p.read(first(filter(all, isPackageManifest), int(most/detailCost/2))) {
-		if said := description().FindStringSubmatch(joined(f.text.lines)); said != nil && m.open(path.Dir(f.Path), clip(said[1], 120)) {
-			m.dirs[path.Dir(f.Path)] = " — " + visible(clip(said[1], 120))
+		said := description().FindStringSubmatch(joined(f.text.lines))
+		if said != nil && m.open(path.Dir(f.Path), said[1]) {
+			m.dirs[path.Dir(f.Path)] = " — " + visible(said[1])
 		}
 	}
 	for _, f := range sorted(filter(all, isNamed), byWeight) {
@@ -172,7 +173,9 @@ func (p *planner) mapOf(source, all []*file, room int64) *text {
 	}
 	if left := room - most + int64(m.room); sumTokens(source) > left { // or else they can be shown instead
 		m.room = float64(left / 3)
-		source = filter(source, func(f *file) bool { return m.entries[f] != "" && !f.is(kindManifest) && f.lines > shortFile })
+		source = filter(source, func(f *file) bool {
+			return m.entries[f] != "" && !f.is(kindManifest) && f.lines > shortFile
+		})
 		for _, f := range p.read(firstBytes(first(source, int(max(left, 0)/3/detailCost)), 4<<20)) {
 			if details := detailsOf(f); m.open(".", details) {
 				m.entries[f] = details
@@ -224,7 +227,7 @@ func isPackageManifest(f *file) bool {
 		isAnyOf(path.Base(f.Path), "Cargo.toml package.json pyproject.toml composer.json pubspec.yaml")
 }
 
-var description = lazyRegexp(`(?m)^\s{0,4}"?description"?\s*[:=]\s*["']?([^"\r\n]{4,}?)["']?,?\r?$`)
+var description = lazyRegexp(`(?m)^\s{0,4}"?description"?\s*[:=]\s*["']?([^"\r\n]{3,119}[^"'\s,])`)
 
 // isNamed reports whether the map names a file. Those at the top say how a project is built.
 func isNamed(f *file) bool {

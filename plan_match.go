@@ -35,7 +35,8 @@ func passagesOf(t *text, n *need) []passage {
 	all := make([]passage, len(spans))
 	for i, s := range spans {
 		body := t.cut(s)
-		p := passage{span: s, owner: t.ownerOf(s), size: len(body), ifs: strings.Count(body, "if ") + strings.Count(body, "if(")}
+		p := passage{span: s, owner: t.ownerOf(s), size: len(body),
+			ifs: strings.Count(body, "if ") + strings.Count(body, "if(")}
 		p.match = n.matchOf(body+" "+p.owner.name+" "+p.owner.name, 1.2)
 		if i > 0 {
 			p.near, all[i-1].near = all[i-1].match, max(all[i-1].near, p.match)
@@ -109,10 +110,13 @@ func (t *text) outline(worth float64) (picks []pick) {
 	for i, d := range defs {
 		entry := ": " + strings.Repeat(" ", min(len(d.within), 1+strings.Count(d.within, "."))) + d.signature
 		if t.format == proseFormat {
-			opening := find(t.in(span{d.head + 1, min(d.last, d.head+4)}), func(l line) bool { return isNameByte(l.text[0]) })
+			opening := find(t.in(span{d.head + 1, min(d.last, d.head+4)}), func(l line) bool {
+				return isNameByte(l.text[0])
+			})
 			entry += prefixed(" — ", clip(opening.trimmed(), 100))
 		}
-		picks = append(picks, pick{text: t, span: span{d.head, d.head}, entry: entry, worth: worth / math.Pow(float64(1+i/atOnce), 3)})
+		picks = append(picks, pick{text: t, span: span{d.head, d.head}, entry: entry,
+			worth: worth / math.Pow(float64(1+i/atOnce), 3)})
 	}
 	return picks
 }

@@ -4,7 +4,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -82,9 +81,6 @@ func readNeed(ctx context.Context, from io.Reader, est Estimator, budget int64) 
 	size := 0
 	add := inPieces("", func(piece []byte, last bool) {
 		size += len(piece)
-		if r.format == nil && last && len(bytes.TrimSpace(piece)) == 0 {
-			return
-		}
 		r.add(piece, last)
 	})
 	err := eachOfText(untilDone(ctx, from), func(in *input) error {
@@ -100,7 +96,7 @@ func readNeed(ctx context.Context, from io.Reader, est Estimator, budget int64) 
 	switch {
 	case err != nil:
 		return nil, cmp.Or(context.Cause(ctx), fmt.Errorf("cannot be read: %w", cause(err)))
-	case r.format == nil:
+	case size < maxProseNeed && strings.TrimSpace(joined(r.lines)) == "":
 		return nil, errors.New("is empty")
 	case r.format == logFormat:
 		n.addLog()
@@ -438,7 +434,8 @@ func lookupOf(typed string) *lookup {
 			l.names = nil
 			break
 		}
-		isPlain := m[0] == m[3] && len(partsOf(m[3])) == 1 && isAlphanumeric(m[3][0]) && len(said) > 1 && !strings.Contains(typed, "|")
+		isPlain := m[0] == m[3] && len(partsOf(m[3])) == 1 && isAlphanumeric(m[3][0]) &&
+			len(said) > 1 && !strings.Contains(typed, "|")
 		l.names = append(l.names, name{m[3], m[2], isPlain})
 		l.needles = append(l.needles, asWord(m[3]), asWord(m[2]), asWord(kebab(m[3])))
 	}
@@ -451,7 +448,8 @@ func lookupOf(typed string) *lookup {
 
 // kebab is how markup spells a component's name, or "" for any other name.
 func kebab(word string) string {
-	if parts := partsOf(word); len(parts) > 1 && asciiClasses[word[0]] == upper && word != strings.ToUpper(word) && !strings.Contains(word, "_") {
+	parts := partsOf(word)
+	if len(parts) > 1 && asciiClasses[word[0]] == upper && word != strings.ToUpper(word) && !hasAny(word, "_") {
 		return strings.Join(parts, "-")
 	}
 	return ""
@@ -459,7 +457,8 @@ func kebab(word string) string {
 
 // isSure reports whether it is no question, whatever the tree holds.
 func (l *lookup) isSure() bool {
-	return l != nil && (l.isPlaces || l.isQuoted || l.names != nil && !slices.ContainsFunc(l.names, func(n name) bool { return n.isPlain }))
+	return l != nil && (l.isPlaces || l.isQuoted ||
+		l.names != nil && !slices.ContainsFunc(l.names, func(n name) bool { return n.isPlain }))
 }
 
 // A naming is how a need names a file.
@@ -540,9 +539,8 @@ func (n *need) namings(paths, elsewhere []string) []naming {
 			if meant == nil || vague[line[start:end]] || !hasLines && !strings.ContainsAny(line[start:end], "./") {
 				continue
 			}
-			if whole := "/" + line[strings.LastIndexAny(line[:start], " (\"'")+1:start]; slices.ContainsFunc(elsewhere, func(dir string) bool {
-				return strings.Contains(whole, "/"+pathSpelling(dir)+"/")
-			}) {
+			above := "/" + line[strings.LastIndexAny(line[:start], ` ("'`)+1:start]
+			if hasAny(above, elsewhere...) {
 				continue
 			}
 			vague[line[start:end]] = len(meant) > 3 // so that many such mentions take linear time

@@ -127,7 +127,8 @@ func (p *planner) callees() (picks []pick) {
 	for _, name := range sortedKeys(p.need.called) {
 		for _, d := range p.definitions[name] {
 			switch isShort := d.body().size() <= shortLines; {
-			case len(p.definitions[name]) > mostDefiners, d.isInDiff(d.body()), !d.isFunction() && !(d.role == container && isShort):
+			case len(p.definitions[name]) > mostDefiners, d.isInDiff(d.body()),
+				!d.isFunction() && !(d.role == container && isShort):
 			case !isShort && p.need.task.format == diffFormat:
 				picks = append(picks, d.text.lone(d.text.in(d.body())[0], calleeWorth))
 			default:
@@ -154,18 +155,20 @@ func (p *planner) calleesOfBest(files []*file, picks []pick, worth float64) (cal
 	}
 	dir, _ := path.Split(best.text.name)
 	files = filter(files, func(f *file) bool { return standing(f) == 0 && !p.isPrivate(f) && needles != nil })
-	files = firstBytes(bestFirst(files, func(f *file) float64 { return oneIf(strings.HasPrefix(f.Path, dir)) - 1/(1+f.score) }), mostBytes)
+	nearness := func(f *file) float64 { return oneIf(strings.HasPrefix(f.Path, dir)) - 1/(1+f.score) }
+	files = firstBytes(bestFirst(files, nearness), mostBytes)
 	p.each(files, func(f *file) {
 		f.found = nil
 		p.reread(f, func(in *input) { f.found = occurrences(f.found, needles, in.text) })
 	})
 	for _, n := range needles {
 		definers := filter(files, func(f *file) bool { return f.found[n].isDefined })
-		if defs := p.definitionsOf(first(definers, mostDefiners), name{word: n.text}); len(defs) == 1 && defs[0].isFunction() {
+		defs := p.definitionsOf(first(definers, mostDefiners), name{word: n.text})
+		if len(defs) == 1 && defs[0].isFunction() && !(defs[0].text == best.text && defs[0].overlaps(best.span)) {
 			callees = append(callees, defs[0].text.pickOf(defs[0].span, worth))
 		}
 	}
-	return first(filter(callees, func(c pick) bool { return c.text != best.text || !c.overlaps(best.span) }), mostPointers)
+	return first(callees, mostPointers)
 }
 
 // pointers names the worthiest picks that are not shown, each as a need would.
@@ -178,7 +181,8 @@ func (d *draft) pointers(picks []pick, least float64) (pointers []string) {
 		}
 		lines := withoutBlankEnds(p.in(p.span))
 		isNamed := slices.ContainsFunc(named, func(q pick) bool { return q.text == p.text && q.overlaps(p.span) })
-		if isNamed || d.shows(p.text, p.span) || len(lines) == 0 || p.entry != "" || p.sha256 == "" || p.text.name == "-" || lines[0].isRest {
+		if isNamed || d.shows(p.text, p.span) || len(lines) == 0 || p.entry != "" ||
+			p.sha256 == "" || p.text.name == "-" || lines[0].isRest {
 			continue
 		}
 		named = append(named, p)

@@ -50,7 +50,9 @@ func (p *planner) markNamed(entries []*Entry, files []*file) {
 	byPath := map[string]*file{}
 	for _, f := range files {
 		name := f.from.inRepo + f.below()
-		byPath[name], byPath[f.below()], byPath[path.Clean(filepath.ToSlash(f.disk()))] = f, cmp.Or(byPath[f.below()], f), f
+		byPath[f.below()] = cmp.Or(byPath[f.below()], f)
+		byPath[name] = f
+		byPath[path.Clean(filepath.ToSlash(f.disk()))] = f
 		if path.IsAbs(f.Path) {
 			name = f.Path
 		}
@@ -58,7 +60,7 @@ func (p *planner) markNamed(entries []*Entry, files []*file) {
 	}
 	for _, e := range entries {
 		if e.isDir {
-			elsewhere = append(elsewhere, e.below())
+			elsewhere = append(elsewhere, "/"+pathSpelling(e.below())+"/")
 		}
 	}
 	if p.need.task.format != diffFormat {
@@ -193,7 +195,7 @@ func scoreByHits(n *need, files []*file) {
 func chooseCandidates(ranked []*file, budget int64) []*file {
 	const named, changed = -1, -2 // groups beside the tiers
 	room := map[int]int{named: 40, changed: 200, sourceTier: 24, testTier: 4, otherTier: 4}
-	definers := map[uint16]int{}
+	definers := map[int32]int{}
 	var length int64
 	return filter(ranked, func(f *file) bool {
 		group := otherTier
@@ -248,7 +250,8 @@ func (p *planner) newCandidates(files []*file) (all []*candidate) {
 	}
 	for _, name := range sortedKeys(definitions) {
 		// Where source defines one, a test's double does not count.
-		if inSource := filter(definitions[name], func(d definition) bool { return d.tier == sourceTier }); inSource != nil {
+		inSource := filter(definitions[name], func(d definition) bool { return d.tier == sourceTier })
+		if inSource != nil {
 			definitions[name] = inSource
 		}
 		for _, d := range definitions[name] {
@@ -277,7 +280,8 @@ func markBundles(all []*candidate) {
 		for _, c := range all {
 			lacks := func(d def) bool {
 				return !slices.ContainsFunc(c.text.defs, func(other def) bool {
-					return other.signature == d.signature && other.body().size() == d.body().size() && d.body().size() > 3
+					return other.signature == d.signature && other.body().size() == d.body().size() &&
+						d.body().size() > 3
 				})
 			}
 			if c.length > 2*part.length && !slices.ContainsFunc(longest, lacks) {
@@ -402,7 +406,8 @@ func (p *planner) rankByTier(files []*file, fits bool) []*file {
 	}
 	// A file that would leave no view of the rest comes after the source.
 	place := func(f *file) int {
-		if !fits && !p.forText && (f.tier == guideTier && f.Tokens > p.budget/5 || f.tier == sourceTier && f.Tokens > p.budget/2) {
+		if !fits && !p.forText &&
+			(f.tier == guideTier && f.Tokens > p.budget/5 || f.tier == sourceTier && f.Tokens > p.budget/2) {
 			return 2*sourceTier - 1
 		}
 		return 2 * f.tier

@@ -159,7 +159,8 @@ func formatOf(name, body string, from provenance) *format {
 	}
 	all := len(lines) - votes[nil]
 	switch {
-	case inDiff > 0 && (4*inDiff > strings.Count(opening, "\n") || commitLine().MatchString(opening) || strings.HasPrefix(opening, "diff ")):
+	case inDiff > 0 && (4*inDiff > strings.Count(opening, "\n") || commitLine().MatchString(opening) ||
+		strings.HasPrefix(opening, "diff ")):
 		return diffFormat
 	case from == asNeed && isWritten(lines, votes):
 		return proseFormat
@@ -167,9 +168,11 @@ func formatOf(name, body string, from provenance) *format {
 		return logFormat
 	case tableOpening().MatchString(opening):
 		return dataFormat
-	case 3*votes[proseFormat] > all && votes[proseFormat] > votes[codeFormat] && (from == fromProject || 10*votes[logFormat] < all):
+	case 3*votes[proseFormat] > all && votes[proseFormat] > votes[codeFormat] &&
+		(from == fromProject || 10*votes[logFormat] < all):
 		return proseFormat
-	case from == fromProject || 4*votes[codeFormat] >= all && 40*votes[logFormat] <= all && !strings.Contains(body, "\x1b["):
+	case from == fromProject ||
+		4*votes[codeFormat] >= all && 40*votes[logFormat] <= all && !strings.Contains(body, "\x1b["):
 		return codeFormat
 	}
 	return logFormat
@@ -182,7 +185,8 @@ func isWritten(lines []line, votes map[*format]int) bool {
 		return true
 	}
 	isSentence := func(l line) bool { return formatOfLine(l.text) == proseFormat }
-	mayBeTitle := strings.Contains(lines[0].text, " ") && !hasAnyPrefix(lines[0].text, ">", "$", "=", "#  ", "Traceback") &&
+	mayBeTitle := strings.Contains(lines[0].text, " ") &&
+		!hasAnyPrefix(lines[0].text, ">", "$", "=", "#  ", "Traceback") &&
 		formatOfLine(lines[0].text) != logFormat
 	hasFault := slices.ContainsFunc(lines, func(l line) bool {
 		fault, _ := verdictOf(l.text)
@@ -352,6 +356,8 @@ func (t *text) retain(isKept func(*line) bool) {
 	t.lines = lines
 	t.defs = filter(t.defs, func(d def) bool { return len(t.in(d.span)) > 0 })
 	for i, d := range t.defs {
-		t.defs[i].name, t.defs[i].signature, t.defs[i].within = strings.Clone(d.name), strings.Clone(d.signature), strings.Clone(d.within)
+		t.defs[i].name = strings.Clone(d.name)
+		t.defs[i].signature = strings.Clone(d.signature)
+		t.defs[i].within = strings.Clone(d.within)
 	}
 }

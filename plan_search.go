@@ -148,7 +148,8 @@ func stemOf(word string) string {
 			isLong := len(stem) >= 4 || len(stem) == 3 && ending == "s" && round == 0
 			if ok && isLong && !strings.HasSuffix(word, "ss") {
 				word = stem
-				if last := len(stem) - 1; (ending == "ed" || ending == "ing") && stem[last] == stem[last-1] && isOneOf(stem[last], "bgmnprt") {
+				last := len(stem) - 1
+				if (ending == "ed" || ending == "ing") && stem[last] == stem[last-1] && isOneOf(stem[last], "bgmnprt") {
 					word = stem[:last] // as in stripped
 				}
 				break
@@ -273,9 +274,9 @@ func (f *finder) step(at int32, letter rune) int32 {
 
 // A hit is how often a term matches in a text.
 type hit struct {
-	term      uint16
+	term      int32
 	isDefined bool // it is a name, and some line looks like its definition
-	count     uint32
+	count     int32
 }
 
 // A search gathers the hits in a text that comes in whole lines.
@@ -376,7 +377,7 @@ func (s *search) countPair(term int32, start, end int) {
 
 func (s *search) count(term int32) *hit {
 	if s.places[term] == 0 {
-		s.hits = append(s.hits, hit{term: uint16(term)})
+		s.hits = append(s.hits, hit{term: term})
 		s.places[term] = uint16(len(s.hits))
 	}
 	h := &s.hits[s.places[term]-1]
@@ -445,7 +446,9 @@ func occurrences(found map[needle]occurrence, needles []needle, piece []byte) ma
 				found = map[needle]occurrence{}
 			}
 			o, end := found[n], at+len(n.text)
-			found[n] = occurrence{o.lines + 1, o.isDefined || n.isWord && o.lines < mostTried && isDefinition(piece, at, end)}
+			o.lines++
+			o.isDefined = o.isDefined || n.isWord && o.lines < mostTried && isDefinition(piece, at, end)
+			found[n] = o
 			rest, _, _ := bytes.Cut(piece[end:], []byte("\n"))
 			at = n.index(piece, end+len(rest))
 		}

@@ -36,7 +36,8 @@ const (
 
 func settingOf(name string, kinds kind) setting {
 	switch ext := path.Ext(name); {
-	case kinds&(kindTest|kindExample) != 0, kinds&(kindDocs|kindGuide) != 0 && ext != ".txt", samplePath().MatchString(name):
+	case kinds&(kindTest|kindExample) != 0, kinds&(kindDocs|kindGuide) != 0 && ext != ".txt",
+		samplePath().MatchString(name):
 		return inSample
 	case isCode("a"+ext) && !isAnyOf(ext, ".sh .bash .zsh .fish"):
 		return inCode
@@ -91,7 +92,8 @@ func secretsByPlace(text string, in setting) []secret {
 	case inSample:
 		return append(randomValuesIn(text, in), passwordsInURLs(text, in)...)
 	}
-	return slices.Concat(randomValuesIn(text, in), passwordsInURLs(text, in), passwordsIn(text, in), clusterSecretsIn(text))
+	return slices.Concat(randomValuesIn(text, in), passwordsInURLs(text, in), passwordsIn(text, in),
+		clusterSecretsIn(text))
 }
 
 var (
@@ -302,7 +304,9 @@ func isPlaceholder(value string) bool {
 var webToken = lazyRegexp(`(eyJ[\w-]*\.ey[\w-]*\.[\w.-]+)`)
 
 func webTokensIn(text string) []secret {
-	return filter(valuesIn(text, webToken()), func(s secret) bool { return looksRandom(strings.SplitN(text[s.start:s.end], ".", 3)[2]) })
+	return filter(valuesIn(text, webToken()), func(s secret) bool {
+		return looksRandom(strings.SplitN(text[s.start:s.end], ".", 3)[2])
+	})
 }
 
 var userInfo = lazyRegexp("://([^\\x00- /\"'`\\\\]*)@")
@@ -350,7 +354,8 @@ func keysIn(text string) (found []secret) {
 		if end-start < shortest || !looksRandom(text[start:end]) && !hasMarker(text[start:end]) {
 			continue
 		}
-		if n := len(lines); n > 0 && (start > lines[n-1].end+near || strings.Contains(text[lines[n-1].end:start], "END ")) {
+		if n := len(lines); n > 0 &&
+			(start > lines[n-1].end+near || strings.Contains(text[lines[n-1].end:start], "END ")) {
 			endRun()
 		}
 		lines = append(lines, secret{start, end})
@@ -374,7 +379,7 @@ func keyTail(after string, from int) []secret {
 	return nil
 }
 
-func isBase64(b byte) bool { return isAlphanumeric(b) || b == '+' || b == '/' || b == '=' }
+func isBase64(b byte) bool { return isAlphanumeric(b) || isOneOf(b, "+/=") }
 
 // surprise tells a random value from a name or a path. A tokenizer finds no words in
 // it, and its letters, capitals and digits keep changing places. It is about 0 for
@@ -463,22 +468,26 @@ func randomValues(text string, in setting) (values []randomValue) {
 		if len(word) < shortest || !mixesClasses(word) || matchesWith("-:=.@", checksum(), word) {
 			continue
 		}
-		isQuoted := start > 0 && end < len(text) && text[start-1] > ' ' && (text[end] == text[start-1] || text[end] == '\\')
+		isQuoted := start > 0 && end < len(text) && text[start-1] > ' ' &&
+			(text[end] == text[start-1] || text[end] == '\\')
 		isAddress := strings.Contains(word, "://")
 		if !isQuoted && strings.ContainsAny(word, "=:") {
 			start += len(leadingName().FindString(upTo(word, 80)))
 		}
 		if whole := text[start:end]; (isQuoted || in == inConfig) && !isAddress && len(whole) >= shortest &&
-			!strings.ContainsAny(whole, "<>;") && looksRandom(whole) && whole[0] != '/' && !matchesWith(`[\{(`, expression(), whole) {
+			!strings.ContainsAny(whole, "<>;") && looksRandom(whole) && whole[0] != '/' &&
+			!matchesWith(`[\{(`, expression(), whole) {
 			values = append(values, randomValue{secret{start, end}, false})
 			continue
 		}
-		for from, to := range wordsIn(word, func(b byte) bool { return isTokenByte(b) || !isAddress && (b == '+' || b == '/') }) {
+		isInRun := func(b byte) bool { return isTokenByte(b) || !isAddress && isOneOf(b, "+/") }
+		for from, to := range wordsIn(word, isInRun) {
 			run := word[from:to]
 			switch {
 			case len(run) < shortest || !looksRandom(run):
 			case isAddress && !tellingAddress().MatchString(word[max(from-80, 0):from]):
-			case isAddress || isQuoted || in == inConfig || surprise(run) >= bareInCode && !strings.HasPrefix(run, "0x"):
+			case isAddress || isQuoted || in == inConfig ||
+				surprise(run) >= bareInCode && !strings.HasPrefix(run, "0x"):
 				values = append(values, randomValue{secret{end - len(word) + from, end - len(word) + to}, isAddress})
 			}
 		}
@@ -488,7 +497,7 @@ func randomValues(text string, in setting) (values []randomValue) {
 
 // afterSign passes over one that a diff may have put before a line.
 func afterSign(text string, start int) int {
-	if (text[start] == '+' || text[start] == '-') && (start == 0 || text[start-1] == '\n') {
+	if isOneOf(text[start], "+-") && (start == 0 || text[start-1] == '\n') {
 		return start + 1
 	}
 	return start
@@ -521,8 +530,9 @@ var (
 	// passwordArgument is how tools take one that has no such name.
 	passwordArgument = lazyRegexp(`^(?:(?:-u|--user) +["']?[\w.@-]+:|(?:mysql|mariadb)\w* [^\n]{0,100}?-p|sshpass -p *|` +
 		`IDENTIFIED (?:WITH \w+ )?BY +)()` + literal)
-	passwordStarts = []string{"pass", "Pass", "PASS", "pw", "Pw", "PW", "-u ", "--user ", "mysql", "mariadb", "sshpass", "IDENTIFIED"}
-	bareValueEnd   = lazyRegexp(`(?:</|;(?:[A-Z]|$)|[,;]$|&[a-z_]+=).*`)
+	passwordStarts = []string{"pass", "Pass", "PASS", "pw", "Pw", "PW", "-u ", "--user ",
+		"mysql", "mariadb", "sshpass", "IDENTIFIED"}
+	bareValueEnd = lazyRegexp(`(?:</|;(?:[A-Z]|$)|[,;]$|&[a-z_]+=).*`)
 )
 
 // passwordsIn finds the literals that are given as passwords, though a person chose them.
@@ -546,7 +556,8 @@ func passwordsIn(text string, in setting) (found []secret) {
 				end -= len(bareValueEnd().FindString(rest[start:end]))
 			}
 			value := rest[start:end]
-			inString := (strings.Count(before, `"`)+strings.Count(before, `'`))%2 == 1 && !strings.ContainsAny(rest[:start], `"' :`)
+			inString := (strings.Count(before, `"`)+strings.Count(before, `'`))%2 == 1 &&
+				!strings.ContainsAny(rest[:start], `"' :`)
 			switch {
 			case !isChosen(value):
 			case isBare && in == inCode && !inString && !isArgument:
@@ -571,7 +582,8 @@ var (
 	// fieldName is likelier the next of a list than a password.
 	fieldName = lazyRegexp(`^[A-Za-z][a-z]*(?:[_.A-Z][a-z]{2,})*$|^[A-Z_]+$|^[a-z]+-[a-z]+$`)
 	// reference stands for a value that is elsewhere, or is a path, an address or a rule.
-	reference = lazyRegexp(`^(?:[$%@:&*!][A-Za-z_]+(?:[._]\w+)*\d?%?|\$\d|%\(\w+\)s|(?:\W*%[sdv])+|[\^~]?\d+(?:\.\d+)+)\W*$|^--|^//|[$#]\{|\$\(|\{\{|<%|^<[\w -]+>|^\[\w+\]|\{\w*\}|` +
+	reference = lazyRegexp(`^(?:[$%@:&*!][A-Za-z_]+(?:[._]\w+)*\d?%?|\$\d|%\(\w+\)s|(?:\W*%[sdv])+|[\^~]?\d+(?:\.\d+)+)\W*$|` +
+		`^--|^//|[$#]\{|\$\(|\{\{|<%|^<[\w -]+>|^\[\w+\]|\{\w*\}|` +
 		`^(?:\w+:)?[.~]*/[\w./-]*$|://|^[A-Za-z_][\w.:>-]*[(\[](?:[\w.,]*[)\]]+)?[;,]?$|^[a-z_:\d,]+(?:\|[\w:,]+)+$|` +
 		`^(?:\$[A-Za-z_]+(?:\[\w+\]|->\w+|:):?)+(?:\$[A-Za-z_]+)?$`)
 	testValue = lazyRegexp(`(?i)p[a@]ss|secret|test`)

@@ -18,7 +18,8 @@ func sectionsIn(lines []line) (sections []def) {
 	for i, l := range lines {
 		if title, level := headingAt(lines, i); level > 0 && fence == "" {
 			above, _ := slices.BinarySearch(levels, level)
-			s := def{span: l.at(), head: l.index, name: cmp.Or(clip(title, 60), "…"), signature: clip(l.trimmed(), 240), role: container}
+			s := def{span: l.at(), head: l.index, name: cmp.Or(clip(title, 60), "…"),
+				signature: clip(l.trimmed(), 240), role: container}
 			if above > 0 {
 				s.within = sections[open[above-1]].name
 			}
@@ -108,7 +109,8 @@ func (s *splitter) classify(i int) {
 		part = continuation // a label, or "public:"
 	}
 	s.add(part)
-	if i > 0 && strings.HasPrefix(text, "#") && strings.HasPrefix(s.lines[i-1].text, "#if") { // it only shows the condition
+	// The indentation of a directive only shows its condition.
+	if i > 0 && strings.HasPrefix(text, "#") && strings.HasPrefix(s.lines[i-1].text, "#if") {
 		s.indents[i] = 0
 	}
 	end := i + 1
@@ -116,7 +118,8 @@ func (s *splitter) classify(i int) {
 	case strings.HasPrefix(text, "/*"):
 		end = s.after("*/", i)
 	case part == noteLine && isOneOf(text[0], "@#[") && bracketDepth(text) > 0:
-		for end < len(s.lines) && (indentOf(s.lines[end].text) > s.indents[i] || partOf(s.lines[end].trimmed()) == continuation) {
+		for end < len(s.lines) &&
+			(indentOf(s.lines[end].text) > s.indents[i] || partOf(s.lines[end].trimmed()) == continuation) {
 			end++
 		}
 	case part != noteLine && closer != "":
@@ -281,7 +284,8 @@ func (s *splitter) split(lo, hi int, in scope) {
 func (s *splitter) statement(first, head, end int, in scope) {
 	const maxLevels = 8 // which keeps deep nesting linear
 	// What closes the enclosing statement is not its own.
-	for end > head+1 && (s.parts[end-1] == blankLine || s.indents[end-1] < s.indents[head] && closing().MatchString(s.lines[end-1].text)) {
+	for end > head+1 && (s.parts[end-1] == blankLine ||
+		s.indents[end-1] < s.indents[head] && closing().MatchString(s.lines[end-1].text)) {
 		end--
 	}
 	signature, body := s.signature(head, end)
@@ -289,7 +293,8 @@ func (s *splitter) statement(first, head, end int, in scope) {
 	inside.levels++
 	if body < end || !in.inFunction {
 		name, role := definedName(signature, body < end)
-		if m := closing().FindStringSubmatch(s.lines[end-1].text); m != nil && m[1] != "" && strings.HasPrefix(signature, "typedef ") {
+		m := closing().FindStringSubmatch(s.lines[end-1].text)
+		if m != nil && m[1] != "" && strings.HasPrefix(signature, "typedef ") {
 			name, role = m[1], container
 		}
 		if name != "" && (!in.inFunction || role == definer || role == container) {

@@ -219,21 +219,21 @@ func FuzzNeed(f *testing.F) {
 func TestPlaces(t *testing.T) {
 	paths := []string{"src/shop/tax.py", "a/Cart.java", "b/Cart.java", "my app/[id]/page.tsx", "Makefile"}
 	for typed, want := range map[string]string{
-		`File "/srv/src/shop/tax.py", line 40, in vat`:                         "0:[{40 40}]",
-		`at run (C:\work\src\shop\tax.py:40:7)`:                                "0:[{40 40}]",
-		"see tax.py:40-71 and ./tax.py lines 3 to 5":                           "0:[{3 5} {40 71}]",
-		"https://example.com/src/shop/tax.py#L40-L42":                          "0:[{40 42}]",
-		"line 40 of `tax.py`, or tax.py(41,2)":                                 "0:[{40 40} {41 41}]",
-		"site-packages/shop/tax.py:40":                                         "0:[{40 40}]",
+		`File "/srv/src/shop/tax.py", line 40, in vat`:                         "0:[40-40]",
+		`at run (C:\work\src\shop\tax.py:40:7)`:                                "0:[40-40]",
+		"see tax.py:40-71 and ./tax.py lines 3 to 5":                           "0:[3-5 40-71]",
+		"https://example.com/src/shop/tax.py#L40-L42":                          "0:[40-42]",
+		"line 40 of `tax.py`, or tax.py(41,2)":                                 "0:[40-40 41-41]",
+		"site-packages/shop/tax.py:40":                                         "0:[40-40]",
 		"/usr/lib/tax.py:40 syntax.py:40 tax.py.bak:40":                        "",
-		"at org.b.Cart.add(Cart.java:7)":                                       "2:[{7 7}]",
-		"[ERROR] /w/a/Cart.java:[7,12] no such symbol":                         "1:[{7 7}]",
-		"in my app/[id]/page.tsx:line 9":                                       "3:[{9 9}]",
-		"ERROR in ./src/shop/tax.py 40:5":                                      "0:[{40 40}]",
-		"src/shop/tax.py (40:5), tax.py: line 41: no":                          "0:[{40 40} {41 41}]",
-		"It fails\n\n/p/src/shop/tax.py\n  40:5  error  no\n  50:1  error  no": "0:[{40 40} {50 50}]",
+		"at org.b.Cart.add(Cart.java:7)":                                       "2:[7-7]",
+		"[ERROR] /w/a/Cart.java:[7,12] no such symbol":                         "1:[7-7]",
+		"in my app/[id]/page.tsx:line 9":                                       "3:[9-9]",
+		"ERROR in ./src/shop/tax.py 40:5":                                      "0:[40-40]",
+		"src/shop/tax.py (40:5), tax.py: line 41: no":                          "0:[40-40 41-41]",
+		"It fails\n\n/p/src/shop/tax.py\n  40:5  error  no\n  50:1  error  no": "0:[40-40 50-50]",
 		"tax.py 3 times":                       "",
-		"make: *** [Makefile:12: all] Error 1": "4:[{12 12}]",
+		"make: *** [Makefile:12: all] Error 1": "4:[12-12]",
 	} {
 		n, err := needOf(t, typed)
 		must(t, err)

@@ -171,7 +171,8 @@ func linesOf(body string, indexes, numbers int) []line {
 			if size > longLine && end > part+part/2 {
 				end = cutPoint(rest[:part])
 			}
-			lines = append(lines, line{text: rest[:end], index: indexes + len(lines) + 1, number: numbers, isRest: len(rest) < size})
+			lines = append(lines,
+				line{text: rest[:end], index: indexes + len(lines) + 1, number: numbers, isRest: len(rest) < size})
 			rest = rest[end:]
 		}
 	}

@@ -292,7 +292,8 @@ func followLinks(ctx context.Context, o Options, entries []*Entry) ([]*Entry, er
 	if len(files) == 0 {
 		return nil, nil
 	}
-	links := Options{Paths: slices.Sorted(maps.Keys(files)), Estimator: o.Estimator, Scale: o.Scale, MaxBytes: o.MaxBytes}
+	links := Options{Paths: slices.Sorted(maps.Keys(files)), Estimator: o.Estimator,
+		Scale: o.Scale, MaxBytes: o.MaxBytes}
 	found, err := scan(ctx, scanConfig{Options: links})
 	return found.entries, err
 }
@@ -330,7 +331,8 @@ func (r *Report) checkPass(findings []Finding) []Finding {
 	if !r.passes(findings) || likely <= budget {
 		return findings
 	}
-	why := fmt.Sprintf("%s runs low for %s (%s; choose yours with --model)", est.method().label, worst.method.models, worst.method.name)
+	why := fmt.Sprintf("%s runs low for %s (%s; choose yours with --model)", est.method().label,
+		worst.method.models, worst.method.name)
 	if worst.tokens <= budget {
 		why = "text over the size limit was skipped"
 	}

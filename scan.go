@@ -521,7 +521,8 @@ func (s *scanner) classify(e *Entry, d fs.DirEntry, rules *gitRules) {
 	excluded := len(s.Exclude) > 0 && s.excludes.matches(e.Path, e.from.above, e.isDir)
 	forKind := s.skipForKind(e)
 	switch {
-	case e.isDir && (isStore || slices.Contains(defaultSkips, name) && !s.NoDefaultSkips && (s.enters == nil || !s.enters(e))):
+	case e.isDir && isStore,
+		e.isDir && slices.Contains(defaultSkips, name) && !s.NoDefaultSkips && (s.enters == nil || !s.enters(e)):
 		e.Skipped = skipDefaultDir
 	case excluded:
 		e.Skipped = skipExcluded

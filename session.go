@@ -113,7 +113,8 @@ func measureSession(ctx context.Context, o Options, asked sessionOptions, model 
 		return nil, nil, err
 	}
 	r.windowChars = 3 * 1_000_000
-	if cmp.Or(model, o.Estimator) == EstimatorClaude3 { // a budget that is a gate, and no window, must not shrink what is counted
+	// A budget that is a gate, and no window, must not shrink what is counted.
+	if cmp.Or(model, o.Estimator) == EstimatorClaude3 {
 		r.windowChars = 4 * float64(max(o.Budget, defaultBudget))
 	}
 	chosen := agents[asked.agent]
@@ -259,7 +260,8 @@ const codexNames = "AGENTS.override.md AGENTS.md"
 func loadCodex(r *sessionReader) (loadout, error) {
 	home := r.userDir("CODEX_HOME", ".codex")
 	l := loadout{items: codexInstructions(r, home), atStart: codexServerLine}
-	skillRoots := slices.Concat(r.onChain(".agents/skills .codex/skills"), under(".agents/skills", r.home), under("skills", home))
+	skillRoots := slices.Concat(r.onChain(".agents/skills .codex/skills"),
+		under(".agents/skills", r.home), under("skills", home))
 	l.items = append(l.items, codexSkills(r, skillRoots)...)
 	for _, dir := range append(r.onChain(".codex"), under(".", home)...) {
 		for _, f := range r.markdownIn(".toml", filepath.Join(dir, "agents")) {
@@ -348,7 +350,8 @@ func noteCodexKeys(r *sessionReader, file string) {
 		keys[m[1]] = m[1]
 	}
 	if len(keys) > 0 {
-		r.notMeasured(r.show(file), "sets "+joinFirst(inOrder(keys), len(keys))+", which changes what loads and is not read")
+		r.notMeasured(r.show(file),
+			"sets "+joinFirst(inOrder(keys), len(keys))+", which changes what loads and is not read")
 	}
 }
 
@@ -572,7 +575,8 @@ const copilotFiles = ".github/copilot-instructions.md AGENTS.md CLAUDE.md .claud
 func loadCopilot(r *sessionReader) (loadout, error) {
 	home := r.userDir("COPILOT_HOME", ".copilot")
 	l := loadout{servers: serverSet{}, atStart: copilotTools}
-	for _, file := range slices.Concat(under("mcp-config.json", home), under(".vscode/mcp.json", r.dir), r.onChain(".github/mcp.json .mcp.json")) {
+	for _, file := range slices.Concat(under("mcp-config.json", home), under(".vscode/mcp.json", r.dir),
+		r.onChain(".github/mcp.json .mcp.json")) {
 		l.servers.add(serverList{file: file, Servers: r.readServersUnwrapped(file)}, nil)
 	}
 	texts := map[string]bool{} // equal ones count once, which also ends a cycle
@@ -612,7 +616,8 @@ func loadCopilot(r *sessionReader) (loadout, error) {
 		{"agent", ".md", ".claude/agents"},
 	} {
 		folder := row.kind + "s"
-		roots := slices.Concat(under(folder, home), under(row.shared, r.home), r.onChain(".github/"+folder+" "+row.shared))
+		roots := slices.Concat(under(folder, home), under(row.shared, r.home),
+			r.onChain(".github/"+folder+" "+row.shared))
 		for _, f := range r.markdownIn(row.ending, roots...) {
 			if f.description() != "" && !f.meta.isTrue("disable-model-invocation") {
 				l.items = append(l.items, f.listed(row.kind))

@@ -40,7 +40,8 @@ func outputStyle(r *sessionReader, set *settings, configDirs []string, plugins [
 	slices.Reverse(owners)
 	for _, p := range append(owners, plugins...) {
 		for _, f := range r.markdownIn(".md", p.places(append(stringList{"output-styles"}, p.OutputStyles...))...) {
-			if name := strings.TrimPrefix(wanted, p.Name+":"); strings.EqualFold(name, f.name()) || strings.EqualFold(name, f.stem()) {
+			name := strings.TrimPrefix(wanted, p.Name+":")
+			if strings.EqualFold(name, f.name()) || strings.EqualFold(name, f.stem()) {
 				return []item{{Kind: "style", Name: set.OutputStyle, Path: f.file, text: f.body}}
 			}
 		}
@@ -557,7 +558,9 @@ func activeComponents(r *sessionReader, configDirs []string, plugins []*plugin) 
 	for _, p := range append(asPlugins(configDirs), plugins...) {
 		all = append(all, componentsOf(r, p)...)
 	}
-	agents := bestFirst(filter(all, (*component).isAgent), func(c *component) int { return slices.Index(configDirs, c.owner.dir) })
+	agents := bestFirst(filter(all, (*component).isAgent), func(c *component) int {
+		return slices.Index(configDirs, c.owner.dir)
+	})
 	skills := bestFirst(filter(all, (*component).isUsable), func(c *component) string { return c.kind })
 	return slices.Concat(distinct(skills), distinct(agents))
 }
@@ -606,7 +609,9 @@ func findCommand(r *sessionReader, typed string, known []*component) (*component
 	file := find([]string{pathFrom(r.dir, typed), pathFrom(r.dir, typed+skillEnding), realPath(typed)}, isFile)
 	found := filter(usable, func(c *component) bool { return c.name == name || c.real == realPath(file) })
 	if found == nil {
-		found = filter(usable, func(c *component) bool { return strings.HasSuffix(c.name, ":"+name) || c.stem() == name })
+		found = filter(usable, func(c *component) bool {
+			return strings.HasSuffix(c.name, ":"+name) || c.stem() == name
+		})
 	}
 	problem := "is ambiguous"
 	switch {
@@ -624,7 +629,8 @@ func findCommand(r *sessionReader, typed string, known []*component) (*component
 	for _, c := range found {
 		names = append(names, escape(c.name))
 	}
-	return nil, fmt.Errorf("--command %s %s: the candidates are %s", typed, problem, cmp.Or(joinFirst(names, 40), "none"))
+	return nil, fmt.Errorf("--command %s %s: the candidates are %s", typed, problem,
+		cmp.Or(joinFirst(names, 40), "none"))
 }
 
 // resolveComponent finds the agent or skill that a component names, looking first among

@@ -265,7 +265,8 @@ func parseConfig(text string, into any) error {
 	case *json.SyntaxError:
 		return fmt.Errorf("cannot be parsed: line %d is not valid JSON", lineAt(err.Offset))
 	case *json.UnmarshalTypeError:
-		return fmt.Errorf("cannot be parsed: line %d has the wrong type for %s", lineAt(err.Offset), cmp.Or(err.Field, "the whole"))
+		return fmt.Errorf("cannot be parsed: line %d has the wrong type for %s",
+			lineAt(err.Offset), cmp.Or(err.Field, "the whole"))
 	}
 	return nil
 }

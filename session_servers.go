@@ -226,7 +226,8 @@ func (s serverSet) add(list serverList, disabled []string) {
 	for _, entries := range []map[string]json.RawMessage{list.Servers, list.MCPServers} {
 		for name, entry := range entries {
 			if !slices.Contains(disabled, name) {
-				s[list.prefix+name] = &mcpServer{Name: list.prefix + name, file: list.file, entry: entry, pluginDir: list.pluginDir}
+				s[list.prefix+name] = &mcpServer{Name: list.prefix + name, file: list.file,
+					entry: entry, pluginDir: list.pluginDir}
 			}
 		}
 	}

@@ -232,7 +232,8 @@ func (p *page) budget(doc *document) {
 func notCounted(skipped map[string]int) string {
 	var parts []string
 	for _, reason := range sortedKeys(skipped) {
-		parts = append(parts, commas(skipped[reason])+" "+strings.Replace(reason, skipDefaultDir, "on the skip list", 1))
+		parts = append(parts,
+			commas(skipped[reason])+" "+strings.Replace(reason, skipDefaultDir, "on the skip list", 1))
 	}
 	return strings.Join(parts, ", ")
 }
@@ -423,7 +424,8 @@ func (p *page) session(doc *document) {
 	var deferred int64
 	for _, c := range s.Servers {
 		if c.Status == statusMeasured {
-			parts["MCP servers"] = append(parts["MCP servers"], Group{Path: c.Name + ": " + plural(c.Tools, "tool"), Tokens: c.Tokens})
+			parts["MCP servers"] = append(parts["MCP servers"],
+				Group{Path: c.Name + ": " + plural(c.Tools, "tool"), Tokens: c.Tokens})
 			deferred += max(c.SchemaTokens-c.Tokens, 0)
 		}
 	}
