@@ -62,7 +62,7 @@ var classRanges = []struct{ low, high, class byte }{
 	{0xE4, 0xE9, classHan}, {0xEA, 0xED, classHangul},
 }
 
-func classOf(b byte) int {
+func byteClassOf(b byte) int {
 	for _, r := range classRanges {
 		if r.low <= b && b <= r.high {
 			return int(r.class)
@@ -202,8 +202,8 @@ func newExample(text []byte, tokens []int, next [][classes]uint8) example {
 	var state, rowStart, tokenStart int
 	var label float64
 	for i, b := range text {
-		class := classOf(b)
-		startsRun := i > 0 && (class == classSpace || class == classPunct) && class != classOf(text[i-1])
+		class := byteClassOf(b)
+		startsRun := i > 0 && (class == classSpace || class == classPunct) && class != byteClassOf(text[i-1])
 		if size := i - rowStart; size >= 32 && startsRun || size >= 128 && class != classContinuation {
 			x.ends = append(x.ends, len(x.features))
 			x.labels = append(x.labels, label)
@@ -386,7 +386,7 @@ var nextStates = [classCount][stateCount]uint8%s
 var costTables = map[string]*costTable{
 %s}
 `, classes, len(next),
-		listSource(256, func(b int) int { return classOf(byte(b)) }),
+		listSource(256, func(b int) int { return byteClassOf(byte(b)) }),
 		gridSource(len(next), func(class, state int) int { return int(next[state][class]) }),
 		slices.Concat(tables...))
 }

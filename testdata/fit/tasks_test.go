@@ -21,7 +21,7 @@ type task struct {
 	Root         string // the part of the tree to search
 	Lang, Need   string
 	Lines        map[string][][2]int // by file, those that answer it
-	Log          string              // a file, for a task that is a failed build
+	Log          string              // the path of a failed build's
 	Reason       []string            // its lines that say why
 }
 
@@ -39,7 +39,7 @@ func tasksOf(t *testing.T, sets ...string) iter.Seq2[task, string] {
 			if !slices.Contains(sets, one.Set) {
 				continue
 			}
-			if repo := (repository{one.Repo, one.Commit}); one.Dir == "" && repo != checkedOut {
+			if repo := (repository{one.Repo, one.Commit}); one.Dir == "" && one.Repo != "" && repo != checkedOut {
 				checkedOut, tree = repo, repo.checkOut(t, top)
 			}
 			if !yield(one, filepath.Join(cmp.Or(one.Dir, tree), one.Root)) {
