@@ -21,7 +21,7 @@
 //	  -> entries, from a scan (scan.go) or from an agent's files (session*.go)
 //	  -> a report (report.go), a plan (plan*.go), a comparison (baseline.go)
 //	  -> a document (document.go)
-//	  -> JSON, or text for people (text*.go), written once (main.go)
+//	  -> JSON, or text for people (text.go), written once (main.go)
 //
 // A scan reads each file once, in chunks, and keeps only figures, so memory does not grow
 // with the size of a text. Tokens are estimated (estimate.go) because a vocabulary would
@@ -32,8 +32,7 @@
 // A text is its lines. A plan picks spans of them, each with a worth. It takes the worthiest,
 // and stops when the rest is not worth reading. Replies differ only in where picks come from.
 //
-//  1. The need becomes terms (plan_need.go), places (plan_place.go) and perhaps a lookup
-//     (plan_lookup.go).
+//  1. The need becomes terms, places and perhaps a lookup (plan_need.go).
 //  2. The scan searches each file for all of them at once (plan_file.go, plan_search.go).
 //     There is no index: it would have to be stored, and would go stale.
 //  3. What is private or waste goes (plan_choose.go). A lookup needs no ranking. For any other
@@ -43,10 +42,10 @@
 //     (plan_split.go) into a text (plan_text.go). Masks come first, so that no pick starts in
 //     the middle of a key. Code is split by indentation, which works for languages that
 //     nobody listed.
-//  5. Picks come from a lookup (plan_find.go), a question (plan_question.go, plan_match.go), a
-//     log (plan_log.go), a diff (plan_diff.go, plan_review.go) or the overview (plan_map.go).
+//  5. Picks come from a lookup (plan_find.go), a question or a review (plan_question.go,
+//     plan_match.go), a log (plan_log.go), a diff (plan_diff.go) or the overview (plan_map.go).
 //  6. One loop takes them by falling worth, and the Markdown follows from the lines that it
-//     took (plan_draft.go). The task has its share of the room first (plan_compose.go).
+//     took (plan_draft.go). The task has its share of the room first (plan.go).
 //
 // # Words
 //
