@@ -165,7 +165,7 @@ func heated(lines []line, matchOf func(string) float64) []logLine {
 		l := &log[i]
 		l.fromEnd = float64(counts[l.shape] + 1)
 		counts[l.shape] += 1 + l.copies
-		lateness := 0.02 + float64(l.index)/float64(spanOf(lines).last)
+		lateness := 0.1 + float64(l.index)/float64(spanOf(lines).last)
 		l.heat = (float64(l.fault)*lateness + 3*l.match/cmp.Or(best, 1)) / l.fromEnd
 	}
 	spread := func(from, to *logLine, share float64) {
