@@ -108,11 +108,10 @@ func qualifies(text string, n name) bool {
 // gradeOf is lowest for the definition that is likeliest meant.
 func gradeOf(d definition, n name) (grade int) {
 	owner := d.within[strings.LastIndexByte(d.within, '.')+1:]
-	enclosing := d.text.around(d.span, func(other def) bool { return other != d.def })
 	before, _, _ := strings.Cut(d.signature, n.word+"(") // a receiver, or Cart::
 	switch {
 	case n.qualifier == "" || owner == n.qualifier || owner == "" && qualifies(before, n):
-	case qualifies(d.within+" "+enclosing.signature, n):
+	case qualifies(d.within, n):
 		grade = 100
 	case qualifies(d.Path, n):
 		grade = 200

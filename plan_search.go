@@ -148,10 +148,6 @@ func stemOf(word string) string {
 			isLong := len(stem) >= 4 || len(stem) == 3 && ending == "s" && round == 0
 			if ok && isLong && !strings.HasSuffix(word, "ss") {
 				word = stem
-				last := len(stem) - 1
-				if (ending == "ed" || ending == "ing") && stem[last] == stem[last-1] && isOneOf(stem[last], "bgmnprt") {
-					word = stem[:last] // as in stripped
-				}
 				break
 			}
 		}
@@ -225,7 +221,7 @@ func newFinder() *finder { return &finder{nodes: make([]node, 1), wide: map[edge
 // addStem takes a folded stem of at least two bytes, and makes it the next term.
 func (f *finder) addStem(stem string, isName bool) {
 	f.followers, f.isName = append(f.followers, nil), append(f.isName, isName)
-	for _, second := range append(stemEndings[1], "", stem[len(stem)-1:]) {
+	for _, second := range append(stemEndings[1], "") {
 		for _, ending := range append(stemEndings[0], "") {
 			if word := stem + second + ending; stemOf(word) == stem || word == stem && hasOpenEnding(stem) {
 				f.addWord(word)

@@ -124,3 +124,11 @@ func FuzzText(f *testing.F) {
 		}
 	})
 }
+
+func TestFaultsThatALineDenies(t *testing.T) {
+	for line, want := range map[string]float32{"2 errors": 1, "0 errors": 0, `"error": null`: 0, "ran src/error.go": 0} {
+		if fault, _ := verdictOf(line); fault != want {
+			t.Errorf("%q is %v of a fault, want %v", line, fault, want)
+		}
+	}
+}

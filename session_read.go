@@ -249,8 +249,9 @@ func (r *sessionReader) chain(top string) []string {
 
 const jsonComment = `//.*(?:\n|$)|/\*(?:[^*]|\*+[^*/])*\*+/`
 
-// jsonExtra is a string, a comment, or a trailing comma and its bracket. Its groups stay.
-var jsonExtra = lazyRegexp(`("(?:[^"\\\n]|\\.)*")|` + jsonComment + `|,(?:\s|` + jsonComment + `)*([\]}])`)
+// jsonExtra is a string, a comment, or a trailing comma and its bracket. Its groups stay. A
+// comment that never ends takes the rest, so that the end is looked for only once.
+var jsonExtra = lazyRegexp(`("(?:[^"\\\n]|\\.)*")|` + jsonComment + `|,(?:\s|` + jsonComment + `)*([\]}])|(?s:/\*.*)`)
 
 // parseConfig reads JSON that may have comments and trailing commas. Its error
 // gives the line but quotes nothing, as the text may be a secret.
