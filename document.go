@@ -214,9 +214,13 @@ func ignorePatterns(entries []*Entry) (patterns []string) {
 		if e.isDir || end < len(e.Path) {
 			name += "/"
 		}
-		patterns = append(patterns, quotePattern(name))
+		patterns = append(patterns, name)
 	}
-	return slices.Compact(patterns)
+	patterns = slices.Compact(patterns)
+	for i, name := range patterns {
+		patterns[i] = quotePattern(name)
+	}
+	return patterns
 }
 
 func worstFirst(findings []Finding) []Finding {

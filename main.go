@@ -47,7 +47,7 @@ func main() {
 func tuneRuntime() (ballast []byte) {
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
 	debug.SetGCPercent(60)
-	return make([]byte, 64<<20)
+	return make([]byte, 48<<20)
 }
 
 // Run is the whole program. It takes the arguments that follow the program's name, and

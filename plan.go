@@ -345,8 +345,9 @@ func (p *plan) offerForNeed(room, closing int64) (o offer) {
 		o.picks, o.least = p.matches(p.candidates), matchWorth*min(0.075, 300/float64(p.budget))
 		if p.need.isLong() { // an issue's fix is less often at its best match
 			o.least /= 400
+		} else {
+			o.picks = append(o.picks, p.calleesOfBest(p.files, o.picks, o.least*0.9)...)
 		}
-		o.picks = append(o.picks, p.calleesOfBest(p.files, o.picks, o.least*0.9)...)
 	}
 	o.notes = p.doubts()
 	if p.isMiss && p.asked.isReply {

@@ -306,7 +306,7 @@ func (p *planner) searchIn(f *file, piece []byte) {
 	defer p.need.searches.Put(s)
 	s.findsDefinitions = true
 	for _, h := range f.hits {
-		*s.count(h.term) = h
+		*s.count(int32(h.term)) = h
 	}
 	s.write(piece)
 	f.hits = slices.Clone(s.take())

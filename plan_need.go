@@ -379,7 +379,7 @@ func (n *need) matchOf(text string, k float64) float64 {
 
 // weightIn sums the terms that a text holds.
 func (n *need) weightIn(text string) float64 {
-	if n == nil {
+	if n == nil || text == "" {
 		return 0
 	}
 	return n.matchOf(text, 0)

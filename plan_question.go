@@ -54,7 +54,7 @@ func bearingPassages(all []*candidate) (rivals []rival) {
 	return rivals
 }
 
-// passagePicks gives each of those its probability.
+// passagePicks gives each of those its probability, the likeliest first.
 func passagePicks(all []*candidate) (picks []pick) {
 	total := 0.0
 	for _, s := range bearingPassages(all) {
@@ -76,7 +76,7 @@ func passagePicks(all []*candidate) (picks []pick) {
 			picks[best].worth += look
 		}
 	}
-	return picks
+	return sorted(picks, worthierFirst)
 }
 
 // matches returns the picks of all candidates.
@@ -92,8 +92,9 @@ func (p *planner) matches(all []*candidate) (picks []pick) {
 			ranged = append(ranged, c)
 		}
 	}
-	picks = sorted(append(picks, passagePicks(ranged)...), worthierFirst)
-	picks = withoutCopies(first(picks, int(min(200+p.budget/10, 1<<20))))
+	enough := int(min(100+p.budget/60, 1<<20)) // passages, to fill the budget several times
+	picks = append(picks, withoutCopies(first(passagePicks(ranged), enough))...)
+	picks = sorted(picks, worthierFirst)
 	if len(picks) > 0 {
 		picks = append(scaled(picks, matchWorth/picks[0].worth), p.bestLineOf(picks[0])...)
 	}
@@ -142,7 +143,7 @@ func (p *planner) callees() (picks []pick) {
 // calleesOfBest are for the functions that the best pick calls. They are looked for in the
 // files nearest to it, as far as that is quick.
 func (p *planner) calleesOfBest(files []*file, picks []pick, worth float64) (callees []pick) {
-	const mostNames, mostPointers, mostBytes = 12, 3, 1 << 20
+	const mostNames, mostPointers, mostBytes = 12, 3, 512 << 10
 	if len(picks) == 0 {
 		return nil
 	}

@@ -50,9 +50,11 @@ func (p *planner) markNamed(entries []*Entry, files []*file) {
 	byPath := map[string]*file{}
 	for _, f := range files {
 		name := f.from.inRepo + f.below()
-		byPath[f.below()] = cmp.Or(byPath[f.below()], f)
-		byPath[name] = f
-		byPath[path.Clean(filepath.ToSlash(f.disk()))] = f
+		if p.need.task.changes != nil {
+			byPath[f.below()] = cmp.Or(byPath[f.below()], f)
+			byPath[name] = f
+			byPath[path.Clean(filepath.ToSlash(f.disk()))] = f
+		}
 		if path.IsAbs(f.Path) {
 			name = f.Path
 		}
@@ -123,7 +125,7 @@ func (p *planner) rankByNeed(files []*file) ([]*file, []*candidate) {
 	for isSettled := false; !isSettled; {
 		scoreByHits(p.need, files)
 		slices.SortStableFunc(files, byScore)
-		chosen = chooseCandidates(filter(files, func(f *file) bool { return f.score > 0 }), p.budget)
+		chosen = p.chooseCandidates(filter(files, func(f *file) bool { return f.score > 0 }))
 		p.read(chosen)
 		isSettled = !p.forgetSecrets(chosen)
 	}
@@ -192,10 +194,13 @@ func scoreByHits(n *need, files []*file) {
 
 // chooseCandidates takes the best few of each group, as many more as would fill the
 // budget, and the first that defines each name.
-func chooseCandidates(ranked []*file, budget int64) []*file {
+func (p *planner) chooseCandidates(ranked []*file) []*file {
 	const named, changed = -1, -2 // groups beside the tiers
 	room := map[int]int{named: 40, changed: 200, sourceTier: 24, testTier: 4, otherTier: 4}
-	definers := map[int32]int{}
+	if !p.need.isLong() { // the scan's hits tell more of a few words
+		room[sourceTier] = 14
+	}
+	definers := map[uint16]int{}
 	var length int64
 	return filter(ranked, func(f *file) bool {
 		group := otherTier
@@ -208,7 +213,7 @@ func chooseCandidates(ranked []*file, budget int64) []*file {
 			group = f.tier
 		}
 		room[group]--
-		isChosen := room[group] >= 0 || length/4 < budget || f.isPinned() || f.inTitle
+		isChosen := room[group] >= 0 || length/4 < p.budget || f.isPinned() || f.inTitle
 		for _, h := range f.hits {
 			if h.isDefined && (f.tier == sourceTier || definers[h.term] == 0) {
 				definers[h.term]++

@@ -97,6 +97,9 @@ func classOf(r rune) uint8 {
 // isBoundary reports whether a word can start or end at text[i], as within
 // parse_http2, parseHTTP and HTTPServer.
 func isBoundary(text []byte, i int) bool {
+	if i > 0 && i < len(text) && min(text[i-1], text[i]) < '0' { // a blank or a sign, as at most ends of words
+		return true
+	}
 	previous, _ := utf8.DecodeLastRune(text[:i])
 	next, size := utf8.DecodeRune(text[i:])
 	before, here := classOf(previous), classOf(next)
@@ -270,7 +273,7 @@ func (f *finder) step(at int32, letter rune) int32 {
 
 // A hit is how often a term matches in a text.
 type hit struct {
-	term      int32
+	term      uint16
 	isDefined bool // it is a name, and some line looks like its definition
 	count     int32
 }
@@ -373,7 +376,7 @@ func (s *search) countPair(term int32, start, end int) {
 
 func (s *search) count(term int32) *hit {
 	if s.places[term] == 0 {
-		s.hits = append(s.hits, hit{term: term})
+		s.hits = append(s.hits, hit{term: uint16(term)})
 		s.places[term] = uint16(len(s.hits))
 	}
 	h := &s.hits[s.places[term]-1]
