@@ -30,11 +30,21 @@ var passageFeatures = []struct {
 	{1, func(s rival) float64 { return s.score / s.bestScore }},
 	{0.9, func(s rival) float64 { return oneIf(s.owner.isFunction() && s.n.words[s.owner.name] != nil) }},
 	{0.8, func(s rival) float64 { return s.near / s.best }},
-	{0.7, func(s rival) float64 { return oneIf(s.first == s.passages[0].first) }},
+	{0.7, rival.opening},
 	{0.4, func(s rival) float64 { return math.Log1p(float64(s.ifs)) }},
 	{-0.3, func(s rival) float64 { return math.Log(float64(len(s.passages))) }},
 	{-1.1, func(s rival) float64 { return math.Log(float64(100 + s.size)) }},
 	{-2, func(s rival) float64 { return oneIf(s.tests.holds(s.span)) }},
+}
+
+// opening is for a file's imports, which an issue's fix often changes, and which a question
+// is seldom about.
+func (s rival) opening() float64 {
+	isFirst := oneIf(s.first == s.passages[0].first)
+	if s.n.isLong() || s.owner.isFunction() {
+		return isFirst
+	}
+	return -isFirst
 }
 
 // bearingPassages returns those that have anything of the need, and all of a likely file.
