@@ -161,13 +161,12 @@ func (a *exactAnswer) addNames() bool {
 	}
 	files := holders(a.files, needles...)
 	listed := files
-	// If other classes have the method too, a file that never names this one likely means theirs.
+	// If other classes have the method too, a file that never speaks of this one likely means theirs.
 	n := l.names[0]
 	if len(l.names) == 1 && n.qualifier != "" && defs != nil &&
-
 		len(a.definitionsOf(files, name{word: n.word})) > len(defs) {
 		listed = filter(files, func(f *file) bool {
-			return f.linesWith(asWord(n.qualifier)) > 0 || f == defs[0].file
+			return f.linesWith(spokenOf(n.qualifier)) > 0 || f == defs[0].file
 		})
 	}
 	uses := a.addLines(files, listed, needles, "Uses of "+strings.Join(words, ", "))

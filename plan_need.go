@@ -437,7 +437,7 @@ func lookupOf(typed string) *lookup {
 		isPlain := m[0] == m[3] && len(partsOf(m[3])) == 1 && isAlphanumeric(m[3][0]) &&
 			len(said) > 1 && !strings.Contains(typed, "|")
 		l.names = append(l.names, name{m[3], m[2], isPlain})
-		l.needles = append(l.needles, asWord(m[3]), asWord(m[2]), asWord(kebab(m[3])))
+		l.needles = append(l.needles, asWord(m[3]), spokenOf(m[2]), asWord(kebab(m[3])))
 	}
 	if len(l.names) == 1 && l.names[0].word == typed {
 		l.literal = ""
@@ -445,6 +445,9 @@ func lookupOf(typed string) *lookup {
 	l.needles = append(l.needles, needle{text: l.literal})
 	return l
 }
+
+// spokenOf leaves out a class's first letter, since order and getOrder speak of Order too.
+func spokenOf(class string) needle { return needle{text: lastOf(class, max(len(class)-1, 1))} }
 
 // kebab is how markup spells a component's name, or "" for any other name.
 func kebab(word string) string {

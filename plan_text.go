@@ -301,7 +301,8 @@ func hasBody(d def) bool { return d.last > d.head || d.isFunction() }
 
 // ownTests returns a module of tests, which some languages keep beside the code.
 func (t *text) ownTests() span {
-	return find(t.defs, func(d def) bool { return d.name == "tests" && d.within == "" }).span
+	isTests := func(d def) bool { return d.name == "tests" || d.name == "test" && d.role == container }
+	return find(t.defs, func(d def) bool { return d.within == "" && isTests(d) }).span
 }
 
 // passages returns spans that make sense alone, whatever the budget: each function or
