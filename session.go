@@ -153,8 +153,7 @@ func (a agent) bill(ctx context.Context, o Options, r *sessionReader) (*bill, er
 			return nil, fmt.Errorf("--mcp-config %s: %w", escape(r.mcpConfig), err)
 		}
 	}
-	lists, err := askServers(ctx, r, loaded)
-	if err != nil {
+	if err := askServers(ctx, r, loaded); err != nil {
 		return nil, err
 	}
 	b := &bill{options: o, entries: map[string]*Entry{}, opinions: o.estimator().secondOpinions()}
@@ -169,12 +168,12 @@ func (a agent) bill(ctx context.Context, o Options, r *sessionReader) (*bill, er
 	for _, i := range loaded.items {
 		b.addItem(i, r.show(i.Path))
 	}
-	for _, list := range lists {
-		b.addServer(list, loaded.atStart)
-		if list.err != nil {
-			f := r.notMeasured("mcp:"+list.server.Name, list.err.Error())
+	for _, server := range inOrder(loaded.servers) {
+		b.addServer(server, loaded.atStart)
+		if server.err != nil {
+			f := r.notMeasured("mcp:"+server.Name, server.err.Error())
 			f.advice = "Measure it with --connect if you trust its command, or take a baseline that has it"
-			if list.isAsked {
+			if server.isAsked {
 				f.isFailure, f.advice = true, "Mend the server, or leave it out of --connect"
 			}
 		}
@@ -216,15 +215,15 @@ func (b *bill) addItem(i item, path string) {
 	b.Items = append(b.Items, i)
 }
 
-func (b *bill) addServer(list *toolList, atStart func(*toolList) string) {
-	cost := serverCost{Name: list.server.Name, Status: "not-measured"}
-	if list.err == nil {
+func (b *bill) addServer(server *mcpServer, atStart func(*mcpServer) string) {
+	cost := serverCost{Name: server.Name, Status: "not-measured"}
+	if server.err == nil {
 		cost.Status = statusMeasured
-		cost.Tools = len(list.tools)
-		cost.Chars = charCount(schemasOf(list.tools...))
-		cost.Tokens = b.charge("mcp:"+cost.Name, atStart(list))
+		cost.Tools = len(server.tools)
+		cost.Chars = charCount(schemasOf(server.tools...))
+		cost.Tokens = b.charge("mcp:"+cost.Name, atStart(server))
 		cost.DeferredTokens = cost.Tokens
-		cost.SchemaTokens = b.options.estimator().tokens(schemasOf(list.tools...))
+		cost.SchemaTokens = b.options.estimator().tokens(schemasOf(server.tools...))
 	}
 	b.StartTokens += cost.Tokens
 	b.Servers = append(b.Servers, cost)
@@ -366,12 +365,12 @@ func tomlString(text, key string) string {
 }
 
 // codexServerLine is all that Codex holds of a server: no tool is named at start.
-func codexServerLine(l *toolList) string {
-	if l.tools == nil {
+func codexServerLine(server *mcpServer) string {
+	if server.tools == nil {
 		return ""
 	}
-	return "- mcp__" + strings.ReplaceAll(l.server.Name, "-", "_") + ": " +
-		firstChars(firstLine(strings.TrimSpace(l.instructions)), codexServerChars)
+	return "- mcp__" + strings.ReplaceAll(server.Name, "-", "_") + ": " +
+		firstChars(firstLine(strings.TrimSpace(server.instructions)), codexServerChars)
 }
 
 const (
@@ -515,12 +514,12 @@ func (m *geminiMemory) add(kind string, f *markdownFile, top string, way []strin
 }
 
 // geminiTools returns every schema that the server's entry lets through.
-func geminiTools(l *toolList) string {
-	tools := filter(l.tools, func(t listedTool) bool {
-		included := l.launch.IncludeTools == nil || slices.Contains(l.launch.IncludeTools, t.Name)
-		return included && !slices.Contains(l.launch.ExcludeTools, t.Name)
+func geminiTools(server *mcpServer) string {
+	tools := filter(server.tools, func(t listedTool) bool {
+		included := server.launch.IncludeTools == nil || slices.Contains(server.launch.IncludeTools, t.Name)
+		return included && !slices.Contains(server.launch.ExcludeTools, t.Name)
 	})
-	return schemasOf(tools...) + l.instructions
+	return schemasOf(tools...) + server.instructions
 }
 
 const (
@@ -560,9 +559,9 @@ func loadCursor(r *sessionReader) (loadout, error) {
 	return l, nil
 }
 
-func toolNames(l *toolList) string {
+func toolNames(server *mcpServer) string {
 	var names strings.Builder
-	for _, tool := range l.tools {
+	for _, tool := range server.tools {
 		names.WriteString(tool.Name + "\n")
 	}
 	return names.String()
@@ -629,10 +628,10 @@ func loadCopilot(r *sessionReader) (loadout, error) {
 
 // copilotTools returns the schemas, or of many tools the names. A server's instructions
 // load only if it is on a list of GitHub's.
-func copilotTools(l *toolList) string {
+func copilotTools(server *mcpServer) string {
 	const many = 30
-	if l.allTools.Load() >= many && l.launch.DeferTools != "never" {
-		return toolNames(l)
+	if server.allTools >= many && server.launch.DeferTools != "never" {
+		return toolNames(server)
 	}
-	return schemasOf(l.tools...)
+	return schemasOf(server.tools...)
 }

@@ -88,21 +88,21 @@ var notInToolName = lazyRegexp(`[^\w-]`)
 
 // heldAtStart returns a server's instructions and the names of its tools. Schemas
 // are deferred, but for those that ask not to be.
-func (s *settings) heldAtStart(l *toolList) string {
+func (s *settings) heldAtStart(server *mcpServer) string {
 	const most = 4096 // characters of instructions, or of a description
 	prefix := "mcp__"
-	if l.server.pluginDir != "" {
+	if server.pluginDir != "" {
 		prefix = "mcp__plugin_"
 	}
-	server := prefix + notInToolName().ReplaceAllString(l.server.Name, "_")
+	family := prefix + notInToolName().ReplaceAllString(server.Name, "_")
 	denied := compilePatterns(s.Permissions.Deny)
 	isSearchOff := isAnyOf(s.variable("ENABLE_TOOL_SEARCH"), "false 0")
 	var held strings.Builder
-	for _, tool := range l.tools {
-		name := server + "__" + tool.Name
+	for _, tool := range server.tools {
+		name := family + "__" + tool.Name
 		switch {
-		case denied.matches(name, 0, false) || slices.Contains(s.Permissions.Deny, server):
-		case *cmp.Or(l.launch.AlwaysLoad, &tool.Meta.AlwaysLoad) || isSearchOff:
+		case denied.matches(name, 0, false) || slices.Contains(s.Permissions.Deny, family):
+		case *cmp.Or(server.launch.AlwaysLoad, &tool.Meta.AlwaysLoad) || isSearchOff:
 			if tool.Description != nil {
 				cut := firstChars(*tool.Description, most)
 				tool.Description = &cut
@@ -112,7 +112,7 @@ func (s *settings) heldAtStart(l *toolList) string {
 			held.WriteString(name + "\n")
 		}
 	}
-	return held.String() + firstChars(l.instructions, most)
+	return held.String() + firstChars(server.instructions, most)
 }
 
 var notAlphanumeric = lazyRegexp(`[^A-Za-z0-9]`)

@@ -18,18 +18,23 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"syscall"
 	"time"
 )
 
-// An mcpServer is one configured server.
+// An mcpServer is one configured server, and what came of asking it for its tools.
 type mcpServer struct {
 	Name      string
 	file      string // that defines it
 	entry     json.RawMessage
 	pluginDir string
+
+	launch       launch
+	tools        []listedTool
+	instructions string
+	err          error // why there are none
+	isAsked      bool  // it was named, or could be started as one of all
+	allTools     int   // of all servers
 }
 
 // A loadout is all that an agent's files have it load.
@@ -37,7 +42,7 @@ type loadout struct {
 	items   []item
 	servers serverSet
 	// atStart returns what the agent holds of a server before the first prompt.
-	atStart func(*toolList) string
+	atStart func(*mcpServer) string
 	// bareVariables says that $NAME is expanded in a server's command too.
 	bareVariables bool
 }
@@ -74,17 +79,6 @@ func (s *mcpServer) variables(r *sessionReader) map[string]string {
 		own["CLAUDE_PLUGIN_DATA"] = filepath.Join(config, "plugins", "data", plugin)
 	}
 	return own
-}
-
-// A toolList is what came of asking a server for its tools.
-type toolList struct {
-	server       *mcpServer
-	launch       launch
-	tools        []listedTool
-	instructions string
-	err          error         // why there is none
-	isAsked      bool          // it was named, or could be started as one of all
-	allTools     *atomic.Int64 // of all servers
 }
 
 type listedTool struct {
@@ -127,56 +121,50 @@ func chosenServers(servers serverSet, asked sessionOptions) (picked []string, er
 	return picked, nil
 }
 
-// askServers lists the tools of the servers that the user named, and starts no
-// other. It returns a list for each server, by name.
-func askServers(ctx context.Context, r *sessionReader, loaded loadout) ([]*toolList, error) {
+// askServers lists the tools of the servers that the user named, and starts no other.
+func askServers(ctx context.Context, r *sessionReader, loaded loadout) error {
 	picked, err := chosenServers(loaded.servers, r.sessionOptions)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var lists []*toolList
-	var probes sync.WaitGroup
-	var allTools atomic.Int64
-	turns := make(chan struct{}, maxProbes)
-	for _, s := range inOrder(loaded.servers) {
-		how, err := s.parse()
-		list := &toolList{server: s, launch: how, err: err, allTools: &allTools}
-		list.isAsked = slices.Contains(picked, s.Name) && (err == nil || !slices.Contains(r.connect, "all"))
-		lists = append(lists, list)
+	servers, allTools := inOrder(loaded.servers), 0
+	inParallel(ctx, maxProbes, servers, func(s *mcpServer) {
+		s.launch, s.err = s.parse()
+		s.isAsked = slices.Contains(picked, s.Name) && (s.err == nil || !slices.Contains(r.connect, "all"))
 		switch {
-		case err != nil:
-		case !slices.Contains(picked, s.Name):
-			list.err = fmt.Errorf("not started; --connect would run %s, as %s defines it",
-				how.program(), r.show(s.file))
+		case s.err != nil:
+		case s.isAsked:
+			start := func() *exec.Cmd { return s.launch.command(r.dir, s.variables(r), loaded.bareVariables) }
+			s.fill(probe(ctx, cmp.Or(r.timeout, patience), start))
 		default:
-			turns <- struct{}{}
-			probes.Go(func() {
-				start := func() *exec.Cmd { return how.command(r.dir, s.variables(r), loaded.bareVariables) }
-				list.fill(probe(ctx, cmp.Or(r.timeout, patience), start))
-				<-turns
-			})
+			s.err = fmt.Errorf("not started; --connect would run %s, as %s defines it",
+				s.launch.program(), r.show(s.file))
 		}
+	})
+	for _, s := range servers {
+		allTools += len(s.tools)
 	}
-	probes.Wait()
+	for _, s := range servers {
+		s.allTools = allTools
+	}
 	if ctx.Err() != nil {
-		return nil, errors.New("interrupted; the servers were stopped")
+		return errors.New("interrupted; the servers were stopped")
 	}
-	return lists, nil
+	return nil
 }
 
-func (l *toolList) fill(listed result, err error) {
-	l.err = err
-	l.instructions = listed.Instructions
-	l.allTools.Add(int64(len(listed.Tools)))
+func (s *mcpServer) fill(listed result, err error) {
+	s.err = err
+	s.instructions = listed.Instructions
 	for _, raw := range listed.Tools {
 		// Decoding the schema undoes whatever escapes the server's encoder chose.
 		var tool listedTool
 		dec := json.NewDecoder(bytes.NewReader(raw))
 		dec.UseNumber()
 		if dec.Decode(&tool) != nil {
-			l.err = errors.New("it listed a malformed tool")
+			s.err = errors.New("it listed a malformed tool")
 		}
-		l.tools = append(l.tools, tool)
+		s.tools = append(s.tools, tool)
 	}
 }
 
