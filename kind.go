@@ -416,10 +416,12 @@ func looksGenerated(name string, text []byte) bool {
 	return generatedNote().Match(comments) && (!ofValues().Match(comments) || ofTools().Match(comments))
 }
 
-// mentionsGenerating holds for few texts, and is much faster than the expressions.
+// mentionsGenerating holds for few texts, and is much faster than the expressions. A search
+// is quickest from a letter that is rare.
 func mentionsGenerating(text []byte) bool {
-	return bytes.Contains(text, []byte("nerated")) || bytes.Contains(text, []byte("NERATED")) ||
-		bytes.Contains(text, []byte("Bison"))
+	return slices.ContainsFunc([]string{"generated", "Generated", "GENERATED", "Bison"}, func(word string) bool {
+		return bytes.Contains(text, []byte(word))
+	})
 }
 
 // notText returns why a file is not text, or "", from its first chunk as

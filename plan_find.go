@@ -325,11 +325,14 @@ func (a *exactAnswer) addLines(files, toList []*file, needles []needle, title st
 	for _, u := range listed {
 		a.picks = append(a.picks, u.pick)
 	}
-	// unshown counts by the scan where a file's text is not at hand.
-	unshown := func(d *draft) (lines int, counts []string) {
+	a.listTitle = func(lines, files int) string {
+		return fmt.Sprintf("%s (%s in %s)", visible(title), plural(lines, "line"), plural(files, "file"))
+	}
+	a.count = func(d *draft) string {
+		lines, counts := 0, []string{}
 		for _, f := range files {
 			count := len(byFile[f])
-			if f.text == nil || !f.text.isComplete() {
+			if f.text == nil || !f.text.isComplete() { // then the scan's count stands
 				count = f.linesWith(needles...)
 			}
 			count -= len(filter(byFile[f], func(u use) bool { return d.has(f.text, u.first) }))
@@ -337,13 +340,6 @@ func (a *exactAnswer) addLines(files, toList []*file, needles []needle, title st
 				lines, counts = lines+count, append(counts, fmt.Sprintf("%s (%d)", headingName(f.Path), count))
 			}
 		}
-		return lines, counts
-	}
-	a.listTitle = func(lines, files int) string {
-		return fmt.Sprintf("%s (%s in %s)", visible(title), plural(lines, "line"), plural(files, "file"))
-	}
-	a.count = func(d *draft) string {
-		lines, counts := unshown(d)
 		if lines == 0 {
 			return ""
 		}

@@ -353,10 +353,10 @@ func (c *candidate) bestDefinition() (best float64) {
 func (c *candidate) exactWords() (total float64) {
 	k, uses, body := 0.5+float64(c.length)/10_000, map[string]float64{}, joined(c.text.lines)
 	for start, end := range wordsIn(body, isNameByte) {
-		if t := c.n.words[body[start:end]]; t != nil {
-			before := uses[body[start:end]]
-			total += t.weight * k / (before + k) / (before + 1 + k)
-			uses[body[start:end]]++
+		word := body[start:end]
+		if t := c.n.words[word]; t != nil {
+			total += t.weight * k / (uses[word] + k) / (uses[word] + 1 + k)
+			uses[word]++
 		}
 	}
 	return total

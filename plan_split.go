@@ -6,7 +6,6 @@ package main
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -201,7 +200,7 @@ func partOf(line string) int {
 	switch {
 	case line == "":
 		return blankLine
-	case line[0] == '#' && macro().MatchString(line):
+	case line[0] == '#' && oddSignature().MatchString(line):
 		return statement
 	case strings.HasPrefix(line, "#endif"):
 		return continuation
@@ -360,23 +359,18 @@ var keywords = func() map[string]role {
 	return roles
 }()
 
-var (
-	macro = lazyRegexp(`^#(?:define\s+(\w+)|\s+define\s+([A-Z_][A-Z\d_]+)\b)`)
-	// oddSignature has its name where no other has: in Objective-C, C's types and SQL.
-	oddSignature = lazyRegexp(`^(?:[-+] ?\([^)]*\) ?(\w+)|typedef (?:[^(]*\(\*(\w+)\)|[^(]*\b(\w+)(?:\[\w*\])?;)|` +
-		`(?i:create [\w ]*?(?:proc|procedure|function|table|view|trigger) (?:if not exists )?(?:\S+\.)?\W?(\w+)))`)
-)
+// oddSignature has its name where no other has: in a macro, Objective-C, C's types and SQL.
+var oddSignature = lazyRegexp(`^(?:#define\s+(\w+)|#\s+define\s+([A-Z_][A-Z\d_]+)\b|[-+] ?\([^)]*\) ?(\w+)|` +
+	`typedef (?:[^(]*\(\*(\w+)\)|[^(]*\b(\w+)(?:\[\w*\])?;)|` +
+	`(?i:create [\w ]*?(?:proc|procedure|function|table|view|trigger) (?:if not exists )?(?:\S+\.)?\W?(\w+)))`)
 
 // definedName returns the name that a trimmed signature defines, or "", and its role.
 func definedName(signature string, hasBody bool) (name string, _ role) {
 	if len(signature) > maxSignature {
 		return "", 0
 	}
-	for _, syntax := range []*regexp.Regexp{macro(), oddSignature()} {
-		if !hasAnyPrefix(signature, "#", "-", "+", "typedef ", "CREATE ", "create ") {
-			break
-		}
-		if m := syntax.FindStringSubmatch(signature); m != nil {
+	if hasAnyPrefix(signature, "#", "-", "+", "typedef ", "CREATE ", "create ") {
+		if m := oddSignature().FindStringSubmatch(signature); m != nil {
 			return strings.Join(m[1:], ""), definer
 		}
 	}
