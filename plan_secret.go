@@ -309,11 +309,19 @@ func webTokensIn(text string) []secret {
 	})
 }
 
-var userInfo = lazyRegexp("://([^\\x00- /\"'`\\\\]*)@")
+var (
+	userInfo = lazyRegexp("://([^\\x00- /\"'`\\\\]*)@")
+	// dataSource is the same without a scheme, as drivers of MySQL take it.
+	dataSource = lazyRegexp(`([\w.-]+:[^\s"']+)@tcp\(`)
+)
 
 // passwordsInURLs finds those of user:password@host, and a token in place of both.
 func passwordsInURLs(text string, in setting) (found []secret) {
-	for _, s := range valuesIn(text, userInfo()) {
+	logins := valuesIn(text, userInfo())
+	if strings.Contains(text, "@tcp(") {
+		logins = append(logins, valuesIn(text, dataSource())...)
+	}
+	for _, s := range logins {
 		user := strings.IndexByte(text[s.start:s.end], ':') + 1
 		value := text[s.start+user : s.end]
 		if user > 0 && isChosen(value) && !(in == inSample && testValue().MatchString(value)) || looksRandom(value) {
@@ -518,20 +526,22 @@ func mixesClasses(word string) bool {
 }
 
 // literal is a value in quotes, perhaps on the next line or in a conversion, or else a bare one.
-const literal = `(?:(?:\r?\n\s+|(?:\[\]byte|[\w:]*(?:from|[sS]tring|Str))\(|[a-z@])?(?:\\?"([^"\\\n]+)|'([^'\n]+)|\x60([^\x60\n]+))|([^\s"'\x60]+))`
+const literal = `(?:(?:\r?\n\s+|(?:\[\]byte|[\w:]*(?:from|[sS]tring|Str))\(|[a-z@])?(?:\\?"([^"\\\n]+)|'([^'\n]+)|\x60([^\x60\n]+))|([^\s"'\x60=][^\s"'\x60]*))`
 
 var (
 	// passwordName ends in a word for one, and is followed by a way to give it its value:
-	// as an attribute or on the next line, after a sign, or as an argument.
+	// as an attribute or on the next line, after a sign, or loosely: as a default, in a
+	// comparison or as an argument.
 	passwordName = lazyRegexp(`^(?i:pass(?:w(?:or)?d|phrase)?|pwd?)(?:` +
 		`["']?\s*[,{]?\s*"?(?:value|default)"?\s*[:=][ \t]*|` +
-		`\\?["'\[\]]{0,3}(?:(?:: ?[\w&?\[\]]+| \{[ a-z;]+\})? *(?::=|=>|=)|\s*:|>)[ \t]*|` +
-		`(["']?[,(] *| +))` + literal)
-	// passwordArgument is how tools take one that has no such name.
+		`\\?["'\[\]]{0,3}(?:(?:: ?[\w&?\[\]]+| \{[ a-z;]+\})? *(?:=>|[:|?]{0,2}=)|\s*:|>)[ \t]*|` +
+		`(["'\])]{0,3} *(?:\|\||\?[?:]|or |\{|[=!]==?|\.equals\() *|["']?[,(] *| +))` + literal)
+	// passwordArgument is how tools take one that has no such name, and calls after a user's name.
 	passwordArgument = lazyRegexp(`^(?:(?:-u|--user) +["']?[\w.@-]+:|(?:mysql|mariadb)\w* [^\n]{0,100}?-p|sshpass -p *|` +
-		`IDENTIFIED (?:WITH \w+ )?BY +)()` + literal)
+		`redis-cli[^\n]{0,100}? -a +|login [^\n]{0,100}?-p +|IDENTIFIED (?:WITH \w+ )?BY +|SecureString (?:-String )?|` +
+		`(?:login|[Aa]uth|Credentials?)[ =]*\(["'][^"'\n]+["'](, *))` + literal)
 	passwordStarts = []string{"pass", "Pass", "PASS", "pw", "Pw", "PW", "-u ", "--user ",
-		"mysql", "mariadb", "sshpass", "IDENTIFIED"}
+		"mysql", "mariadb", "sshpass", "IDENTIFIED", "redis-cli", "login", "SecureString", "auth", "Auth", "Credential"}
 	bareValueEnd = lazyRegexp(`(?:</|;(?:[A-Z]|$)|[,;]$|&[a-z_]+=).*`)
 )
 
@@ -588,7 +598,7 @@ var (
 		`^(?:\$[A-Za-z_]+(?:\[\w+\]|->\w+|:):?)+(?:\$[A-Za-z_]+)?$`)
 	testValue = lazyRegexp(`(?i)p[a@]ss|secret|test`)
 	// madeUp is a single plain word, a short number, or words that only speak of a password.
-	madeUp = lazyRegexp(`^\W*(?:[A-Z]?[a-z]{0,14}|[A-Z]{0,14}|\d{0,5})\W*$|^(?i:\D*(?:pass|pw|secret|token|key|test)\D*|hunter2)$`)
+	madeUp = lazyRegexp(`^\W*(?:[A-Z]?[a-z]{0,14}|[A-Z]{0,14}|\d{0,5})\W*$|^(?i:\D*(?:pass|pw|secret|token|key|test)\D*|hunter2|oauth2)$`)
 )
 
 // isChosen reports whether a value could be someone's password.
