@@ -81,6 +81,7 @@ func BenchmarkRatios(b *testing.B) {
 	for _, c := range []struct{ name, source, words string }{
 		{"budget", "yes some words", "budget -"},
 		{"log", "yes GET /health 200", "plan - --need health --emit text"},
+		{"passes", "yes -- --- PASS: TestTax/rounds", "plan - --emit text"},
 		{"line", `tr '\0' a </dev/zero`, "plan - --emit text"},
 		{"noise", "base64 /dev/urandom", "plan - --emit text"},
 	} {

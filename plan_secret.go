@@ -132,8 +132,8 @@ func clusterSecretsIn(text string) (found []secret) {
 }
 
 var (
-	// headerLine names the files of a diff, behind any prefix.
-	headerLine = lazyRegexp(`(?:^|[^\w-])(diff|Index:|\+\+\+|---|\*\*\*) (.*)`)
+	// headerLine names the files of a diff, behind any prefix. A label, as in "--- FAIL: ", is no name.
+	headerLine = lazyRegexp(`(?m)(?:^|[^\w-])(diff|Index:|\+\+\+|---|\*\*\*) +(\S*[^:\s](?:[ \t\r].*)?)$`)
 	hunkStart  = lazyRegexp(`@@ -\d|\*{15}|GIT binary patch|(?:^|\s)\d[\d,]*[acd]\d[\d,]*\s*$`)
 	// diffEnd is a line that no hunk can hold.
 	diffEnd = lazyRegexp("^(?:```|[*| ]*commit [0-9a-f]{7}|From [0-9a-f]{40})")
@@ -525,59 +525,75 @@ func mixesClasses(word string) bool {
 	return changes >= 3
 }
 
-// literal is a value in quotes, perhaps on the next line or in a conversion, or else a bare one.
-const literal = `(?:(?:\r?\n\s+|(?:\[\]byte|[\w:]*(?:from|[sS]tring|Str))\(|[a-z@])?(?:\\?"([^"\\\n]+)|'([^'\n]+)|\x60([^\x60\n]+))|([^\s"'\x60=][^\s"'\x60]*))`
-
-var (
-	// passwordName ends in a word for one, and is followed by a way to give it its value:
-	// as an attribute or on the next line, after a sign, or loosely: as a default, in a
-	// comparison or as an argument.
-	passwordName = lazyRegexp(`^(?i:pass(?:w(?:or)?d|phrase)?|pwd?)(?:` +
-		`["']?\s*[,{]?\s*"?(?:value|default)"?\s*[:=][ \t]*|` +
-		`\\?["'\[\]]{0,3}(?:(?:: ?[\w&?\[\]]+| \{[ a-z;]+\})? *(?:=>|[:|?]{0,2}=)|\s*:|>)[ \t]*|` +
-		`(["'\])]{0,3} *(?:\|\||\?[?:]|or |\{|[=!]==?|\.equals\() *|["']?[,(] *| +))` + literal)
-	// passwordArgument is how tools take one that has no such name, and calls after a user's name.
-	passwordArgument = lazyRegexp(`^(?:(?:-u|--user) +["']?[\w.@-]+:|(?:mysql|mariadb)\w* [^\n]{0,100}?-p|sshpass -p *|` +
-		`redis-cli[^\n]{0,100}? -a +|login [^\n]{0,100}?-p +|IDENTIFIED (?:WITH \w+ )?BY +|SecureString (?:-String )?|` +
-		`(?:login|[Aa]uth|Credentials?)[ =]*\(["'][^"'\n]+["'](, *))` + literal)
-	passwordStarts = []string{"pass", "Pass", "PASS", "pw", "Pw", "PW", "-u ", "--user ",
-		"mysql", "mariadb", "sshpass", "IDENTIFIED", "redis-cli", "login", "SecureString", "auth", "Auth", "Credential"}
-	bareValueEnd = lazyRegexp(`(?:</|;(?:[A-Z]|$)|[,;]$|&[a-z_]+=).*`)
+const (
+	// passwordWord ends a name for one.
+	passwordWord = `(?i:pass(?:w(?:or)?d|phrase)?|pwd?|psk)`
+	// quotedValue may stand on the next line, or in a conversion.
+	quotedValue = `(?:\r?\n\s+|(?:\[\]byte|[\w:]*(?:from|[sS]tring|Str))\(|[a-z@]|""|''|<<)?` +
+		`(?:\\?"([^"\\\n]+)|'([^'\n]+)|\x60([^\x60\n]+))`
+	anyValue = `(?:` + quotedValue + `|([^\s"'\x60=][^\s"'\x60]*))`
 )
+
+var passwordStarts = []string{"pass", "Pass", "PASS", "pw", "Pw", "PW", "psk"}
+
+// passwordSyntaxes are tried where one of their starts stands. The first group of each is a
+// link so loose that the value may be something else.
+var passwordSyntaxes = []struct {
+	starts    []string
+	syntax    func() *regexp.Regexp
+	isCommand bool // whose arguments need no quotes even in code
+}{
+	// A name is given its value as an attribute, after a sign, or after a blank.
+	{starts: passwordStarts, syntax: lazyRegexp(`^` + passwordWord + `(?:` +
+		`["']?\s*(?:,|\{(?:\s+\w+ *=.*){0,3}?)?\s*"?\b(?:value|default)"?\s*[:=][ \t]*|</key>\s*<string>|` +
+		`\\?["'\[\]]{0,3}(?:(?:: ?[\w&?\[\]]+| \{[ a-z;]+\})? *(?:=>|[:?]?=)|\s*:|>)[ \t]*|( +))` + anyValue)},
+	// A quoted value is the next argument, or follows any operator, whatever stands before that.
+	{starts: passwordStarts, syntax: lazyRegexp(`^` + passwordWord + `(["']?[,(] *|" to |\.equals\(|` +
+		`["']?(?:[^\w\n"'\x60;,.-](?:'static|[^\n"'\x60;,]){0,30}?)?(?:[=|{]|\?[?:]|<-|->| or ) *)` + quotedValue)},
+	// A call takes it after a user's name.
+	{starts: []string{"login", "auth", "Auth", "Credential"},
+		syntax: lazyRegexp(`^\w{4,11}[ =]*\(["'][^"'\n]+["'](, *)` + quotedValue)},
+	// A tool takes it with no such name.
+	{[]string{"-u ", "--user ", "mysql", "mariadb", "sshpass", "redis-cli", "sqlcmd", "login ", "IDENTIFIED", "SecureString"},
+		lazyRegexp(`^(?:(?:-u|--user) +["']?[\w.@-]+:|(?:mysql|mariadb)\w* [^\n]{0,100}?-p|sshpass -p *|` +
+			`redis-cli[^\n]{0,100}? -a +|(?:login|sqlcmd) [^\n]{0,100}?-[pP] +|` +
+			`IDENTIFIED (?:WITH \w+ )?BY +|SecureString (?:-String )?)()` + anyValue), true},
+}
+
+var bareValueEnd = lazyRegexp(`(?:</|;(?:[A-Z]|$)|[,;]$|&[a-z_]+=).*`)
 
 // passwordsIn finds the literals that are given as passwords, though a person chose them.
 func passwordsIn(text string, in setting) (found []secret) {
 	const near = 200 // bytes
-	for _, word := range passwordStarts {
-		for at := indexFrom(text, word, 0); at < len(text); at = indexFrom(text, word, at+len(word)) {
-			before, rest := text[max(at-near, 0):at], text[at:min(at+2*near, len(text))]
-			before = before[strings.LastIndexByte(before, '\n')+1:]
-			m := passwordArgument().FindStringSubmatchIndex(rest)
-			isArgument := m != nil
-			if !isArgument && !innerPass().MatchString(lastOf(before, 3)+upTo(rest, 5)) {
-				m = passwordName().FindStringSubmatchIndex(rest)
-			}
-			if m == nil {
-				continue
-			}
-			start, end := slices.Max([]int{m[4], m[6], m[8], m[10]}), m[1]
-			isBare, isLoose := m[10] >= 0, m[3] > m[2]
-			if isBare {
-				end -= len(bareValueEnd().FindString(rest[start:end]))
-			}
-			value := rest[start:end]
-			inString := (strings.Count(before, `"`)+strings.Count(before, `'`))%2 == 1 &&
-				!strings.ContainsAny(rest[:start], `"' :`)
-			switch {
-			case !isChosen(value):
-			case isBare && in == inCode && !inString && !isArgument:
-			case isLoose && isBare && !(directive().MatchString(before) && rest[m[2]] == ' '):
-			case isLoose && (fieldName().MatchString(value) || strings.Contains(rest[:start], "\n")):
-			default:
-				found = append(found, secret{at + start, at + end})
-			}
-			if len(value) > near { // which holds no name of its own
-				at += near
+	for _, row := range passwordSyntaxes {
+		for _, word := range row.starts {
+			for at := indexFrom(text, word, 0); at < len(text); at = indexFrom(text, word, at+len(word)) {
+				before, rest := text[max(at-near, 0):at], text[at:min(at+2*near, len(text))]
+				before = before[strings.LastIndexByte(before, '\n')+1:]
+				m := row.syntax().FindStringSubmatchIndex(rest)
+				if m == nil || innerPass().MatchString(lastOf(before, 3)+upTo(rest, 5)) {
+					continue
+				}
+				start, end := max(m[4], m[6], m[8]), m[1]
+				isBare, isLoose := start < 0, m[3] > m[2]
+				if isBare {
+					start = m[10]
+					end -= len(bareValueEnd().FindString(rest[start:end]))
+				}
+				value, link := rest[start:end], rest[:start]
+				inString := (strings.Count(before, `"`)+strings.Count(before, `'`))%2 == 1 &&
+					!strings.ContainsAny(link, `"' :`)
+				switch {
+				case !isChosen(value):
+				case isBare && in == inCode && !inString && !row.isCommand:
+				case isLoose && isBare && !directive().MatchString(before):
+				case isLoose && (fieldName().MatchString(value) || strings.Contains(link, "\n")):
+				default:
+					found = append(found, secret{at + start, at + end})
+				}
+				if len(value) > near { // which holds no name of its own
+					at += near
+				}
 			}
 		}
 	}
