@@ -187,7 +187,7 @@ func diffHeader(line string) (mark, names string) {
 // may hold blanks, so it is tried both whole and word by word.
 func settingOfHunks(names string) (in setting) {
 	whole, _, _ := strings.Cut(names, "\t")
-	for _, name := range append(first(strings.Fields(whole), 8), whole) {
+	for _, name := range slices.Compact(append(first(strings.Fields(whole), 8), whole)) {
 		name = strings.Trim(name, "\" \r")
 		kinds := kindsOfPath(name)
 		if hasSecretName(name, kinds) {
@@ -601,15 +601,15 @@ func passwordsIn(text string, in setting) (found []secret) {
 }
 
 var (
-	// innerPass is the end of some other word, as in bypass, or a test's verdict.
-	innerPass = lazyRegexp(`(?:[a-z]pw|(?:[Bb]y|[Cc]?om|[Ss]ur)[Pp]ass|(?:BY|COM)PASS|OLDPW|-- PASS:)`)
+	// innerPass is the end of some other word, as in bypass, the working directory, or a test's verdict.
+	innerPass = lazyRegexp(`(?:[a-z]pw|(?:[Bb]y|[Cc]?om|[Ss]ur)[Pp]ass|(?:BY|COM)PASS|OLDPW|\.(?:pwd|PWD),|-- PASS:)`)
 	// directive stands before a name whose value follows a mere blank.
 	directive = lazyRegexp(`^\s*(?:ENV |ARG )?[\w.-]*$|\s--?[\w-]*$`)
 	// fieldName is likelier the next of a list than a password.
 	fieldName = lazyRegexp(`^[A-Za-z][a-z]*(?:[_.A-Z][a-z]{2,})*$|^[A-Z_]+$|^[a-z]+-[a-z]+$`)
 	// reference stands for a value that is elsewhere, or is a path, an address or a rule.
 	reference = lazyRegexp(`^(?:[$%@:&*!][A-Za-z_]+(?:[._]\w+)*\d?%?|\$\d|%\(\w+\)s|(?:\W*%[sdv])+|[\^~]?\d+(?:\.\d+)+)\W*$|` +
-		`^--|^//|[$#]\{|\$\(|\{\{|<%|^<[\w -]+>|^\[\w+\]|\{\w*\}|` +
+		`^--|^//|[$#]\{|\$\(|\{\{|<%|^<[\w -]+>|^\[\w+\]|^\[\^|\{\w*\}|` +
 		`^(?:\w+:)?[.~]*/[\w./-]*$|://|^[A-Za-z_][\w.:>-]*[(\[](?:[\w.,]*[)\]]+)?[;,]?$|^[a-z_:\d,]+(?:\|[\w:,]+)+$|` +
 		`^(?:\$[A-Za-z_]+(?:\[\w+\]|->\w+|:):?)+(?:\$[A-Za-z_]+)?$`)
 	testValue = lazyRegexp(`(?i)p[a@]ss|secret|test`)

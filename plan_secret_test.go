@@ -64,6 +64,7 @@ func TestMasks(t *testing.T) {
 		"variable \"pw\" {\n  type = string\n  default = \"Shelf99\"":                                              "variable \"pw\" {\n  type = string\n  default = \"@\"",
 		`password = password.encode("utf-8"); Imports(pass.Pkg, "net/http2")`:                                      "",
 		"--- FAIL: reads .env\n@@ -1 +1 @@\n-want\n+got":                                                           "",
+		`File.join(Dir.pwd, "_site2"); '(?P<pass>[^:@]+)@host2'`:                                                   "",
 		"AKIA<noise 9>EXAMPLE":                                             "",
 		"ghp_<noise 20>":                                                   "",
 		"task-<noise 48>":                                                  "",
