@@ -574,8 +574,7 @@ func estimatorFor(model string) (string, error) {
 		if m == nil {
 			continue
 		}
-		major, _ := strconv.Atoi(m[1] + m[3])
-		minor, _ := strconv.Atoi(m[2] + m[4])
+		major, minor := numberIn(m[1]+m[3]), numberIn(m[2]+m[4])
 		if major >= 20 { // some hosts leave out the dot, as in gpt-35-turbo
 			major, minor = major/10, major%10
 		}

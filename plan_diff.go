@@ -75,9 +75,7 @@ func (c *fileDiff) addHunk(lines []line) (size int) {
 
 // sideOf reads the start and the count of a hunk's header.
 func sideOf(start, count string) span {
-	first, _ := strconv.Atoi(start)
-	size, _ := strconv.Atoi(cmp.Or(count, "1"))
-	return span{first, first + size - 1}
+	return span{numberIn(start), numberIn(start) + numberIn(cmp.Or(count, "1")) - 1}
 }
 
 func (c *fileDiff) addHeader(text string, index int) {

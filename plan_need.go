@@ -12,7 +12,6 @@ import (
 	"math"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 )
@@ -591,8 +590,6 @@ func linesAt(rest string) (lines span, ok bool) {
 	if m == nil {
 		return lines, false
 	}
-	lines.first, _ = strconv.Atoi(m[1] + m[3])
-	lines.last, _ = strconv.Atoi(m[2])
-	lines.first = max(lines.first, 1)
-	return span{lines.first, max(lines.first, lines.last)}, true
+	first := max(numberIn(m[1]+m[3]), 1)
+	return span{first, max(first, numberIn(m[2]))}, true
 }

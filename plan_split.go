@@ -374,7 +374,7 @@ func definedName(signature string, hasBody bool) (name string, _ role) {
 			return strings.Join(m[1:], ""), definer
 		}
 	}
-	names, rest := leadingNames(make([]string, 0, 8), withoutAttributes(signature))
+	names, rest := leadingNames(make([]string, 0, 8), strings.Replace(withoutAttributes(signature), "case class ", "class ", 1))
 	if len(names) > 0 {
 		name = names[len(names)-1]
 		if first := keywords[names[0]]; first == control || first == joiner {

@@ -19,6 +19,7 @@ func TestDefinedNames(t *testing.T) {
 		"private step = (id: number) => {": "step", "@MainActor public func load() {": "load",
 		"@JvmStatic fun <T> Flow<T>.first() {": "first", "void IStore.Save(Row row)": "Save",
 		`public String show(@PathVariable("id") int id) {`: "show", "message Order {": "Order",
+		"case class Job(":             "Job",
 		"func Sort[T any](all []T) {": "Sort", "class A extends B(1) {": "A",
 		"describe('a cart', () => {": "a cart", `"scripts": {`: "scripts",
 		"def publish!(now)": "publish!", "# define PAGES 4": "PAGES", "typedef unsigned long page_t;": "page_t",

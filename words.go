@@ -14,6 +14,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -312,6 +313,12 @@ func sorted[T any](rows []T, compare func(a, b T) int) []T {
 }
 
 func sortedKeys[K cmp.Ordered, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }
+
+// numberIn takes the digits that an expression matched, and gives 0 for none.
+func numberIn(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return n
+}
 
 func isDigit(b byte) bool { return asciiClasses[b] == digit }
 
