@@ -400,9 +400,10 @@ type name struct {
 }
 
 var (
-	// placeList is places alone, or a pointer with its name.
-	placeList = lazyRegexp(`^(?:\S+:\d+(?:[-:]\d+)?,?\s*)+$|^\S+:\d+-\d+ .{1,60}$|^(?:\S+:\d+-\d+(?: \S+)?\s*)+$`)
-	inQuotes  = lazyRegexp("^(?:\"(.+)\"|'(.+)'|`(.* .*)`)$")
+	// placeList is places alone, a pointer with its name, or one place as a link or a compiler spells it.
+	placeList = lazyRegexp(`^(?:\S+:\d+(?:[-:]\d+)?[,:]?\s*)+$|^\S+:\d+-\d+ .{1,60}$|^(?:\S+:\d+-\d+(?: \S+)?\s*)+$|` +
+		`^(?:File )?\S+\.\w+"?(?:#L|\(|[,:]? ?lines? )\d[-\dL, ]*\)?$`)
+	inQuotes = lazyRegexp("^(?:\"(.+)\"|'(.+)'|`(.* .*)`)$")
 	// grepSyntax is what people type for grep around a name, and a list of parameters.
 	grepSyntax = lazyRegexp(`\\[bs<>][+*]?|\\?\(.*\) ?[:{]?$|^\^|\$$|\\?\||,`)
 	nameSyntax = lazyRegexp("^(`)?(?:[\\w$\\\\.:]*?([\\w$]+)(?:\\\\?\\.|::|#|->))?([$@]?[\\pL_][\\pL\\pN\\pM_]*[?!]?)(\\\\?\\(|`)?$")
