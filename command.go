@@ -183,7 +183,7 @@ func (r *request) render(doc *document) (output, error) {
 		return emit(r.emit, doc.Plan.facts)
 	case r.format == "json":
 		doc.OwnList = doc.List
-		return output{text: indentJSON(encode(doc)), fits: fits}, nil
+		return output{text: indentJSON(doc), fits: fits}, nil
 	}
 	p := &page{view: r.view}
 	r.command.text(p, doc)

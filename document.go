@@ -246,16 +246,15 @@ type omitted struct {
 
 // fitJSON returns the document within the ceiling, with as many rows as can be.
 func fitJSON(doc *document, ceiling int) string {
-	text := strings.TrimSpace(string(indentJSON(encode(doc))))
-	if charCount(text) <= int64(ceiling) {
+	render := func(doc *document) string { return strings.TrimSpace(string(indentJSON(doc))) }
+	if text := render(doc); charCount(text) <= int64(ceiling) {
 		return text
 	}
-	render := func(rows int) string {
-		return strings.TrimSpace(string(indentJSON(encode(abridged(*doc, rows, ceiling)))))
-	}
 	// A row takes over 10 characters, which bounds the search.
-	tooMany := sort.Search(ceiling/10, func(rows int) bool { return charCount(render(rows)) > int64(ceiling) })
-	return render(max(tooMany-1, 0))
+	tooMany := sort.Search(ceiling/10, func(rows int) bool {
+		return charCount(render(abridged(*doc, rows, ceiling))) > int64(ceiling)
+	})
+	return render(abridged(*doc, max(tooMany-1, 0), ceiling))
 }
 
 // headStart is how many more rows a plan's steps and risks may have than other lists. There are
@@ -289,7 +288,7 @@ func abridged(doc document, allowance, ceiling int) *document {
 	for i := range p.Oversized {
 		gone.Ranges += cutTo(&p.Oversized[i].Ranges, rows)
 	}
-	if len(indentJSON(encode(p.Exclude))) > ceiling/2 { // the patterns are of use only whole
+	if len(indentJSON(p.Exclude)) > ceiling/2 { // the patterns are of use only whole
 		p.Exclude, gone.Exclude = nil, len(p.Exclude)
 	}
 	return &doc

@@ -91,11 +91,12 @@ func (p *planner) followPlaces(files []*file) {
 				n.addCalls(callsIn(f.text.cut(span{max(d.head+1, at.first-leadUp), at.last})))
 			}
 		}
-		if f.change != nil {
-			f.places, f.isApplied = n.task.placesIn(f.text, f.change)
+		if f.change == nil {
+			continue
 		}
+		f.places, f.isApplied = n.task.placesIn(f.text, f.change)
 		for _, d := range f.defsAtPlaces() {
-			if f.change != nil && f.tier == sourceTier {
+			if f.tier == sourceTier {
 				n.say(d.name, saidInTitle/2)
 			}
 		}

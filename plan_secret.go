@@ -340,6 +340,7 @@ var keyMarkers = []string{"PRIVATE KEY-", "PRIVATE KEY BLOCK-", "PRIVATE KEY -",
 // the one before, and the first or the last is near an edge.
 func keysIn(text string) (found []secret) {
 	const near, shortest = 250, 32 // bytes: enough for a header or a line's prefix, and of a line
+	const longestEdge = 36
 	hasMarker := func(text string) bool { return hasAny(text, keyMarkers...) }
 	if !hasMarker(text) {
 		return nil
@@ -348,9 +349,8 @@ func keysIn(text string) (found []secret) {
 	endRun := func() {
 		start, end := lines[0].start, lines[len(lines)-1].end
 		before, after := text[max(start-near, 0):lines[0].end], text[end:min(end+near, len(text))]
-		before = before[strings.LastIndex(before, "END ")+1:]
-		if strings.HasPrefix(before, "ND ") { // what opens a key stands after the end of the last
-			before = before[min(len(before), 35):]
+		if at := strings.LastIndex(before, "END "); at >= 0 { // what opens a key stands after the end of the last
+			before = before[min(len(before), at+longestEdge):]
 		}
 		if _, edge, _ := strings.Cut(after, "END "); hasMarker(before) || hasMarker(firstLine(edge)) {
 			found = append(append(found, lines...), keyTail(after, end)...)

@@ -407,7 +407,7 @@ func largerGroupFirst(a, b Group) int {
 func first[T any](rows []T, n int) []T { return rows[:min(n, len(rows))] }
 
 // JSON returns the report as the command prints it with --json.
-func (r *Report) JSON() []byte { return indentJSON(encode(r)) }
+func (r *Report) JSON() []byte { return indentJSON(r) }
 
 // encode returns v as one line of JSON. It leaves < and & as they are, which
 // Marshal does not, and is only given values that can be encoded.
@@ -421,7 +421,8 @@ func encode(v any) []byte {
 	return out.Bytes()
 }
 
-func indentJSON(line []byte) []byte {
+func indentJSON(v any) []byte {
+	line := encode(v)
 	out := bytes.NewBuffer(make([]byte, 0, 2*len(line))) // growing would triple a long list's memory
 	json.Indent(out, line, "", "  ")
 	return out.Bytes()

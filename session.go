@@ -630,7 +630,11 @@ func loadCopilot(r *sessionReader) (loadout, error) {
 // load only if it is on a list of GitHub's.
 func copilotTools(server *mcpServer) string {
 	const many = 30
-	if server.allTools >= many && server.launch.DeferTools != "never" {
+	all := 0
+	for _, other := range server.among {
+		all += len(other.tools)
+	}
+	if all >= many && server.launch.DeferTools != "never" {
 		return toolNames(server)
 	}
 	return schemasOf(server.tools...)

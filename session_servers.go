@@ -28,13 +28,13 @@ type mcpServer struct {
 	file      string // that defines it
 	entry     json.RawMessage
 	pluginDir string
+	among     serverSet
 
 	launch       launch
 	tools        []listedTool
 	instructions string
 	err          error // why there are none
 	isAsked      bool  // it was named, or could be started as one of all
-	allTools     int   // of all servers
 }
 
 // A loadout is all that an agent's files have it load.
@@ -127,8 +127,7 @@ func askServers(ctx context.Context, r *sessionReader, loaded loadout) error {
 	if err != nil {
 		return err
 	}
-	servers, allTools := inOrder(loaded.servers), 0
-	inParallel(ctx, maxProbes, servers, func(s *mcpServer) {
+	inParallel(ctx, maxProbes, inOrder(loaded.servers), func(s *mcpServer) {
 		s.launch, s.err = s.parse()
 		s.isAsked = slices.Contains(picked, s.Name) && (s.err == nil || !slices.Contains(r.connect, "all"))
 		switch {
@@ -141,12 +140,6 @@ func askServers(ctx context.Context, r *sessionReader, loaded loadout) error {
 				s.launch.program(), r.show(s.file))
 		}
 	})
-	for _, s := range servers {
-		allTools += len(s.tools)
-	}
-	for _, s := range servers {
-		s.allTools = allTools
-	}
 	if ctx.Err() != nil {
 		return errors.New("interrupted; the servers were stopped")
 	}
@@ -215,7 +208,7 @@ func (s serverSet) add(list serverList, disabled []string) {
 		for name, entry := range entries {
 			if !slices.Contains(disabled, name) {
 				s[list.prefix+name] = &mcpServer{Name: list.prefix + name, file: list.file,
-					entry: entry, pluginDir: list.pluginDir}
+					entry: entry, pluginDir: list.pluginDir, among: s}
 			}
 		}
 	}
