@@ -117,7 +117,9 @@ func (p *plan) makeList() error {
 func (p *plan) makeText() error {
 	if p.lookup() != nil {
 		if o, ok := p.answer(p.dropPrivate()); ok {
-			o.notes = append(o.notes, p.notSearched(false))
+			if o.count != nil { // a place or a file takes no search
+				o.notes = append(o.notes, p.notSearched(false))
+			}
 			p.noText = p.compose(func(int64, int64) offer { return o })
 			return nil
 		}

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -81,12 +82,13 @@ func (f *file) linesWith(needles ...needle) (lines int) {
 func (p *planner) definitionsOf(files []*file, n name) (defs []definition) {
 	const mostRead = 60
 	files = bestFirst(holders(files, asWord(n.word)), func(f *file) float64 {
-		return 2*oneIf(qualifies(f.Path, n)) + oneIf(f.found[asWord(n.word)].isDefined)
+		return 2*oneIf(hasWord(f.Path, n.qualifier)) + oneIf(f.found[asWord(n.word)].isDefined)
 	})
 	best := math.MaxInt
 	for _, f := range p.read(first(files, mostRead)) {
 		for _, d := range f.text.defs {
-			if d.name == n.word && f.text.format != proseFormat {
+			isMacro := strings.HasPrefix(d.signature, "macro_rules!") && d.name+"!" == n.word
+			if (d.name == n.word || isMacro) && f.text.format != proseFormat {
 				grade := gradeOf(definition{f, d}, n)
 				if grade < best {
 					best, defs = grade, nil
@@ -100,9 +102,9 @@ func (p *planner) definitionsOf(files []*file, n name) (defs []definition) {
 	return defs
 }
 
-// qualifies reports whether some text has a name's qualifier as a word, in any case.
-func qualifies(text string, n name) bool {
-	return asWord(strings.ToLower(n.qualifier)).index([]byte(strings.ToLower(text)), 0) >= 0
+// hasWord reports whether some text has one, in any case.
+func hasWord(text, word string) bool {
+	return asWord(strings.ToLower(word)).index([]byte(strings.ToLower(text)), 0) >= 0
 }
 
 // gradeOf is lowest for the definition that is likeliest meant.
@@ -110,10 +112,10 @@ func gradeOf(d definition, n name) (grade int) {
 	owner := d.within[strings.LastIndexByte(d.within, '.')+1:]
 	before, _, _ := strings.Cut(d.signature, n.word+"(") // a receiver, or Cart::
 	switch {
-	case n.qualifier == "" || owner == n.qualifier || owner == "" && qualifies(before, n):
-	case qualifies(d.within, n):
+	case n.qualifier == "" || owner == n.qualifier || owner == "" && hasWord(before, n.qualifier):
+	case hasWord(d.within, n.qualifier):
 		grade = 100
-	case qualifies(d.Path, n):
+	case hasWord(d.Path, n.qualifier), hasWord(d.text.cut(span{1, 200}), "package "+n.qualifier):
 		grade = 200
 	default:
 		grade = unqualified
@@ -149,8 +151,8 @@ func (a *exactAnswer) addNames() bool {
 		if own != nil && !isInQualifier {
 			a.notes = append(a.notes, fmt.Sprintf("No definition of %s is seen to be in %s.", n.word, n.qualifier))
 		}
-		if own == nil {
-			own = a.fileNamed(n.word)
+		if named := a.fileNamed(n); named != nil && (own == nil || standing(own[0].file) > 0) {
+			own = named
 		}
 		if own == nil && holders(a.files, spellings...) == nil {
 			missing = append(missing, n.word)
@@ -192,14 +194,16 @@ func foundNowhere(words []string) string {
 	return "Found nowhere: " + strings.Join(first(words, 5), ", ") + "."
 }
 
-// fileNamed takes a file that never says its own name, such as a component, for its definition.
-func (a *exactAnswer) fileNamed(word string) (defs []definition) {
+// fileNamed takes a file for its own definition if it never says its name, as a component
+// does not, or if the need has its directory too, as a module's path does.
+func (a *exactAnswer) fileNamed(n name) (defs []definition) {
 	files := filter(a.files, func(f *file) bool {
 		stem := stemOfPath(f.Path)
-		return standing(f) == 0 && (stem == word || stem == kebab(word)) && f.linesWith(asWord(word)) == 0
+		return standing(f) == 0 && (stem == n.word || stem == kebab(n.word)) &&
+			(f.linesWith(asWord(n.word)) == 0 || path.Base(path.Dir(f.Path)) == n.qualifier)
 	})
 	for _, f := range a.read(first(files, mostNamedFiles)) {
-		defs = append(defs, definition{f, def{span: f.text.all(), head: 1, name: word, role: container}})
+		defs = append(defs, definition{f, def{span: f.text.all(), head: 1, name: n.word, role: container}})
 	}
 	return defs
 }

@@ -406,7 +406,9 @@ var (
 	inQuotes = lazyRegexp("^(?:\"(.+)\"|'(.+)'|`(.* .*)`)$")
 	// grepSyntax is what people type for grep around a name, and a list of parameters.
 	grepSyntax = lazyRegexp(`\\[bs<>][+*]?|\\?\(.*\) ?[:{]?$|^\^|\$$|\\?\||,`)
-	nameSyntax = lazyRegexp("^(`)?(?:[\\w$\\\\.:]*?([\\w$]+)(?:\\\\?\\.|::|#|->))?([$@]?[\\pL_][\\pL\\pN\\pM_]*[?!]?)(\\\\?\\(|`)?$")
+	// nameSyntax has a name and its nearest qualifier, perhaps after the file of a test.
+	nameSyntax = lazyRegexp(`^(\x60)?(?:\S+\.\w+::)?(?:[\w$\\.:]*?([\w$]+)(?:\\?\.|::|#|->|\\))?` +
+		`([$@]?[\pL_][\pL\pN\pM_]*[?!]?)(\\?\(|\x60)?$`)
 	// lookupFiller is how people ask for a name.
 	lookupFiller = setOf(`who what where is are the of to and calls callers uses used usages references
 		definition defined method const export async public static`)
