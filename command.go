@@ -203,13 +203,13 @@ func answerPlan(ctx context.Context, req *request) (*document, error) {
 			return nil, fmt.Errorf("%s cannot be read: %w", req.plan.needName, err)
 		}
 		defer in.Close()
-		req.plan.need = in
+		req.plan.needInput = in
 	}
 	p, err := makePlan(ctx, req.scanConfig, req.plan)
 	if err != nil {
 		return nil, err
 	}
-	if req.plan.text { // which has no figures
+	if req.plan.forText { // which has no figures
 		return &document{Report: p.after, Plan: &planSection{facts: p}}, nil
 	}
 	return planDocument(p, cmp.Or(req.Depth, 1)), nil

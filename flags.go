@@ -181,7 +181,7 @@ func (r *request) parseFlags(args []string) error {
 		return errors.New("session takes one path")
 	case (r.baseline == "-" || r.needFrom == "-") && slices.Contains(r.Paths, "-"):
 		return errors.New("a need or a baseline from - cannot go with the path -: there is only one standard input")
-	case r.plan.need != nil && r.needFrom != "":
+	case r.plan.needInput != nil && r.needFrom != "":
 		return errors.New("--need cannot go with --need-from: give the whole need in one of them")
 	case r.emit != "" && (r.format == "json" || r.List):
 		return errors.New("--emit prints no report, so it cannot go with --json or --list")
@@ -194,7 +194,7 @@ func (r *request) parseFlags(args []string) error {
 // takeNeed reads find's first argument as its need. Paths stay as they were typed, so
 // that those of a reply can be opened from here.
 func (r *request) takeNeed() error {
-	r.plan.text, r.plan.isReply, r.keepsPaths, r.Budget = true, true, true, findBudget
+	r.plan.forText, r.plan.isReply, r.keepsPaths, r.Budget = true, true, true, findBudget
 	if len(r.Paths) == 0 || len(r.Paths) == 1 && isDir(r.Paths[0]) && strings.ContainsAny(r.Paths[0], "./") {
 		return nil // the overview of a directory
 	}
@@ -322,12 +322,12 @@ func (r *request) setScale(v string) error {
 }
 
 func (r *request) setNeed(v string) error {
-	r.plan.need, r.plan.needName = strings.NewReader(v), "the need"
+	r.plan.needInput, r.plan.needName = strings.NewReader(v), "the need"
 	return nil
 }
 
 func (r *request) setEmit(v string) error {
-	r.emit, r.plan.text = v, v == "text"
+	r.emit, r.plan.forText = v, v == "text"
 	return checkChoice(v, "text", "files", "ignore")
 }
 

@@ -191,9 +191,9 @@ func budgetPath(ctx context.Context, req toolRequest, given arguments) (string, 
 	switch {
 	case req.Paths[0] == "":
 		return "", errors.New("path is required: give a file or directory, best as an absolute path")
-	case req.plan.need != nil && req.served != nil && !req.served.admits(req.Paths[0]):
+	case req.plan.needInput != nil && req.served != nil && !req.served.admits(req.Paths[0]):
 		return "", fmt.Errorf("with a need, %w. Served: %s", errNotServed, req.served)
-	case req.plan.need != nil || string(given["plan"]) == "true":
+	case req.plan.needInput != nil || string(given["plan"]) == "true":
 		req.command = commandNamed("plan")
 	case req.plan.keep != nil:
 		return "", errors.New("keep is for a plan: add plan: true, or a need")
@@ -404,9 +404,9 @@ func (dirs served) text(ctx context.Context, c scanConfig, name, need string, mo
 		c.roots[root.Name()], c.Paths = root, append(c.Paths, root.Name())
 	}
 	c.Budget = min(c.Budget, int64(most))
-	asked := planOptions{text: true, isReply: true, hasNeed: true, needName: "need", maxBytes: most}
+	asked := planOptions{forText: true, isReply: true, hasNeed: true, needName: "need", maxBytes: most}
 	if need != "" {
-		asked.need = strings.NewReader(need)
+		asked.needInput = strings.NewReader(need)
 	}
 	p, err := makePlan(ctx, c, asked)
 	switch {

@@ -19,12 +19,12 @@ import (
 
 // makePlan returns the plan so far along with the error that no file matches.
 func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, error) {
-	p := &plan{hasModel: c.Estimator != "", asked: asked}
+	p := &plan{hasModel: c.Estimator != ""}
 	c.Estimator = cmp.Or(c.Estimator, EstimatorApprox)
 	if c.MaxBytes == 0 { // source is searched whatever its size, and a notebook's is mostly outputs
 		c.isUnlimited = func(e *Entry) bool {
 			return isTarget(e) || isNotebook(e.Path) && e.Bytes < notebookSize ||
-				asked.text && asked.need != nil && e.is(kindCode)
+				asked.forText && asked.needInput != nil && e.is(kindCode)
 		}
 	}
 	o, err := c.complete()
@@ -32,32 +32,32 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 		return nil, err
 	}
 	p.planner = &planner{
-		ctx:     ctx,
-		est:     o.estimator(),
-		budget:  o.Budget,
-		forText: asked.text,
-		wantSHA: o.List,
-		records: map[*Entry]*file{},
+		planOptions: asked,
+		ctx:         ctx,
+		est:         o.estimator(),
+		budget:      o.Budget,
+		wantSHA:     o.List,
+		records:     map[*Entry]*file{},
 	}
-	if asked.need != nil {
-		p.need, err = readNeed(ctx, asked.need, p.est, o.Budget)
+	if asked.needInput != nil {
+		p.need, err = readNeed(ctx, asked.needInput, p.est, o.Budget)
 		if err != nil {
 			return nil, fmt.Errorf("%s %w", asked.needName, err)
 		}
 	}
 	c.Options, c.kinds, c.entryLimit, c.watch = o, allKinds, maxPlanEntries, p.watch
 	c.stores, c.gitExcludes = otherStores, userExcludes
-	if asked.text { // there are no totals, and each line is priced by itself
+	if asked.forText { // there are no totals, and each line is priced by itself
 		c.Estimator, c.Budget = EstimatorChars, 0
 	}
-	if asked.text && p.need != nil {
+	if asked.forText && p.need != nil {
 		c.Gitignore = c.Gitignore || asked.keep == nil
 		isOnTheWay := c.enters
 		c.enters = func(e *Entry) bool { return isOnTheWay != nil && isOnTheWay(e) || mayBeSource(e) }
 	}
 	// A stream, a log or a table is folded or cut to what matches, and not listed line by line.
 	isOutput := func(name string) bool { return !isDir(name) && !isCode(name) }
-	if p.need != nil && (!asked.text || slices.ContainsFunc(o.Paths, isOutput)) {
+	if p.need != nil && (!asked.forText || slices.ContainsFunc(o.Paths, isOutput)) {
 		p.need.lookup = nil
 	}
 	found, err := scan(ctx, c)
@@ -77,7 +77,7 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	if p.need != nil && p.need.isOutput() && !slices.ContainsFunc(p.files, func(f *file) bool { return f.searched }) {
 		p.need.addTerms()
 	}
-	if asked.text {
+	if asked.forText {
 		err = p.makeText()
 	} else {
 		err = p.makeList()
@@ -130,7 +130,7 @@ func (p *plan) makeText() error {
 		return p.nothingToShow()
 	case fits && p.composeWhole():
 		return nil
-	case p.need != nil && len(p.ranked) == 0 && !p.need.isOutput() && !p.asked.isReply:
+	case p.need != nil && len(p.ranked) == 0 && !p.need.isOutput() && !p.isReply:
 		return p.noMatch()
 	}
 	p.noText = p.compose(p.offer)
@@ -352,10 +352,10 @@ func (p *plan) offerForNeed(room, closing int64) (o offer) {
 		}
 	}
 	o.notes = p.doubts()
-	if p.isMiss && p.asked.isReply {
+	if p.isMiss && p.isReply {
 		o.picks = nil
 	}
-	if !p.asked.hasNeed && strings.TrimSpace(joined(p.need.task.lines)) != p.title() {
+	if !p.hasNeed && strings.TrimSpace(joined(p.need.task.lines)) != p.title() {
 		o.task = trial(p.est, task, taskRoom).picks
 		o.picks = append(o.picks, trial(p.est, task, room).taken(o.least)...)
 	}
@@ -365,8 +365,8 @@ func (p *plan) offerForNeed(room, closing int64) (o offer) {
 // excess returns about how many tokens the text is over a limit, or over its bytes.
 func (p *plan) excess(limit int64) int64 {
 	tokens := p.est.tokens(p.text)
-	if p.asked.maxBytes > 0 && len(p.text) > p.asked.maxBytes {
-		limit = min(limit, tokens*int64(p.asked.maxBytes)/int64(len(p.text)))
+	if p.maxBytes > 0 && len(p.text) > p.maxBytes {
+		limit = min(limit, tokens*int64(p.maxBytes)/int64(len(p.text)))
 	}
 	return tokens - limit
 }

@@ -6,22 +6,10 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strings"
 )
-
-// planOptions say what to plan for.
-type planOptions struct {
-	need     io.Reader // nil if there is none
-	needName string    // for errors about it
-	keep     []string
-	text     bool // show the files, and do not only choose among them
-	isReply  bool // to find or its tool, so no match is an answer
-	hasNeed  bool // the caller has it, so it is not read back
-	maxBytes int  // of that text; 0 for any
-}
 
 // A plan says what to keep of a tree.
 type plan struct {
@@ -31,7 +19,6 @@ type plan struct {
 	candidates    []*candidate
 	before, after *Report // on all that was counted, and on what is kept
 	hasModel      bool
-	asked         planOptions
 
 	// Of a list:
 	readFirst []lineRange
@@ -46,7 +33,7 @@ type plan struct {
 // pin marks the files that the patterns keep. A secret or an ignored file is kept
 // only by its own name, though naming a directory that is all ignored keeps that.
 func (p *plan) pin() error {
-	r, keep := p.before, p.asked.keep
+	r, keep := p.before, p.keep
 	all := userPatterns(keep...)
 	for _, pattern := range keep {
 		pattern, negated := strings.CutPrefix(pattern, "!")

@@ -11,6 +11,7 @@ import (
 	"encoding/hex"
 	"hash"
 	"hash/maphash"
+	"io"
 	"path"
 	"slices"
 	"strings"
@@ -194,13 +195,24 @@ var treeSizes = []treeSize{
 	{maxPlanEntries + 1, 8, 7000},
 }
 
+// planOptions say what to plan for.
+type planOptions struct {
+	needInput io.Reader // nil if there is none
+	needName  string    // for errors about it
+	keep      []string
+	forText   bool // show the files, and do not only choose among them
+	isReply   bool // to find or its tool, so no match is an answer
+	hasNeed   bool // the caller has it, so it is not read back
+	maxBytes  int  // of that text; 0 for any
+}
+
 // A planner holds the files of one plan, and reads them.
 type planner struct {
+	planOptions
 	ctx     context.Context
 	est     Estimator
 	budget  int64
 	need    *need // nil if there is none
-	forText bool  // the files are to be shown, and not listed
 	wantSHA bool  // of every file
 
 	definitions map[string][]definition // of the need's names, among the candidates

@@ -74,7 +74,7 @@ func TestChangedFilesMakeNoWrongBlock(t *testing.T) {
 	})
 	t.Chdir(dir)
 	c := scanConfig{Options: Options{Paths: []string{".", "-"}, Stdin: change}, workers: 1}
-	p, err := makePlan(t.Context(), c, planOptions{text: true})
+	p, err := makePlan(t.Context(), c, planOptions{forText: true})
 	must(t, err)
 	want := []textBlock{{"new.go", "changed"}, {"same.go", "4"}, {"-", ""}}
 	if got := blocksOf(t, p.text); got[0].body != maskMark || !slices.Equal(got[1:], want) || len(p.after.Findings) != 3 {
