@@ -405,9 +405,9 @@ var (
 		`^(?:File )?\S+\.\w+"?(?:#L|\(|[,:]? ?lines? )\d[-\dL, ]*\)?$`)
 	inQuotes = lazyRegexp("^(?:\"(.+)\"|'(.+)'|`(.* .*)`)$")
 	// grepSyntax is what people type for grep around a name, and a list of parameters.
-	grepSyntax = lazyRegexp(`\\[bs<>][+*]?|\\?\(.*\) ?[:{]?$|^\^|\$$|\\?\||,`)
+	grepSyntax = lazyRegexp(`\\[bs<>][+*]?|\b\\?\(.*\) ?[:{]?$|^\^|\$$|\\?\||,`)
 	// nameSyntax has a name and its nearest qualifier, perhaps after the file of a test.
-	nameSyntax = lazyRegexp(`^(\x60)?(?:\S+\.\w+::)?(?:[\w$\\.:]*?([\w$]+)(?:\\?\.|::|#|->|\\))?` +
+	nameSyntax = lazyRegexp(`^(\x60)?(?:\S+\.\w+::)?(?:(?:[\w$\\.:]*?|\S*\(\*)([\w$]+)\)?(?:\\?\.|::|#|->|\\))?` +
 		`([$@]?[\pL_][\pL\pN\pM_]*[?!]?)(\\?\(|\x60)?$`)
 	// lookupFiller is how people ask for a name.
 	lookupFiller = setOf(`who what where is are the of to and calls callers uses used usages references

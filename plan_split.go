@@ -377,7 +377,8 @@ func definedName(signature string, hasBody bool) (name string, _ role) {
 	names, rest := leadingNames(make([]string, 0, 8), strings.Replace(withoutAttributes(signature), "case class ", "class ", 1))
 	if len(names) > 0 {
 		name = names[len(names)-1]
-		if first := keywords[names[0]]; first == control || first == joiner {
+		// A func that has no name after it is a type or a value.
+		if first := keywords[names[0]]; first == control || first == joiner || name == "func" {
 			return "", 0
 		}
 	}

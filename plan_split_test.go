@@ -26,6 +26,7 @@ func TestDefinedNames(t *testing.T) {
 		"- (void)load:(int)n {": "load", "public @Nullable T first() {": "first", "CREATE PROCEDURE [dbo].[sweep]": "sweep",
 		"": "", "if (ready) {": "", "} else if (x) {": "", "while(left < right) {": "",
 		"return build(x)": "", "go func() {": "", "import (": "", "class Later;": "", "x == 1": "",
+		"Run func(args []string)": "",
 	} {
 		if got, _ := definedName(line, true); got != want {
 			t.Errorf("%q defines %q, want %q", line, got, want)
