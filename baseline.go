@@ -273,18 +273,17 @@ func measureBaseline(ctx context.Context, c scanConfig, dir string) (*Report, er
 	c.leaveOutOf(target)
 	c.Limits = nil
 	c.List = false
-	measured, err := measure(ctx, c)
+	r, err := measure(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	r := *measured
 	o, _ := c.complete()
 	for _, asked := range limits {
 		if l, err := r.tallyLimit(ctx, o, asked); err == nil {
 			r.Limits = append(r.Limits, l)
 		}
 	}
-	return &r, nil
+	return r, nil
 }
 
 // A growth is how much a total may grow: tokens, or a share of the baseline.

@@ -234,14 +234,14 @@ func (a *exactAnswer) addDefinitions(defs []definition) {
 }
 
 // addLiteral has the lines of some text, and the function if there are one or two. A phrase
-// that is not in quotes has to stand in just a few lines of code.
+// that is not in quotes has to stand in just a few lines of code, and two names are none
+// unless they could be a signature, as "type config" could.
 func (a *exactAnswer) addLiteral() bool {
 	const few = 8
 	l := a.need.lookup
 	literal := needle{text: l.literal}
-	files, words := holders(a.files, literal), len(strings.Fields(l.literal))
-	isPhrase := !l.isQuoted && words > 1
-	if isPhrase && (len(files) > few || words == 2 && l.names != nil) {
+	files, isPhrase := holders(a.files, literal), !l.isQuoted && strings.Contains(l.literal, " ")
+	if isPhrase && (len(files) > few || len(l.names) == 2 && keywords[l.names[0].word] == 0) {
 		return false
 	}
 	a.offer = offer{least: a.least}

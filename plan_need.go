@@ -404,14 +404,15 @@ var (
 	placeList = lazyRegexp(`^(?:\S+:\d+(?:[-:]\d+)?[,:]?\s*)+$|^\S+:\d+-\d+ .{1,60}$|^(?:\S+:\d+-\d+(?: \S+)?\s*)+$|` +
 		`^(?:File )?\S+\.\w+"?(?:#L|\(|[,:]? ?lines? )\d[-\dL, ]*\)?$`)
 	inQuotes = lazyRegexp("^(?:\"(.+)\"|'(.+)'|`(.* .*)`)$")
-	// grepSyntax is what people type for grep around a name, and a list of parameters.
-	grepSyntax = lazyRegexp(`\\[bs<>][+*]?|\b\\?\(.*\) ?[:{]?$|^\^|\$$|\\?\||,`)
+	// grepSyntax is what people type around a name: the mark that ends a question, whose words
+	// stay, signs for grep, and a list of parameters.
+	grepSyntax = lazyRegexp(`^([Ww]h\w+ .*)\?$|\\[bs<>][+*]?|\b\\?\(.*\) ?[:{]?$|^\^|\$$|\\?\||,`)
 	// nameSyntax has a name and its nearest qualifier, perhaps after the file of a test.
 	nameSyntax = lazyRegexp(`^(\x60)?(?:\S+\.\w+::)?(?:(?:[\w$\\.:]*?|\S*\(\*)([\w$]+)\)?(?:\\?\.|::|#|->|\\))?` +
 		`([$@]?[\pL_][\pL\pN\pM_]*[?!]?)(\\?\(|\x60)?$`)
 	// lookupFiller is how people ask for a name.
 	lookupFiller = setOf(`who what where is are the of to and calls callers uses used usages references
-		definition defined method const export async public static`)
+		definition defined def defp fn fun func function`)
 )
 
 // lookupOf returns nil for a need that can only be a question.
@@ -421,16 +422,15 @@ func lookupOf(typed string) *lookup {
 	if !l.isPlaces && (len(typed) > longest || strings.Contains(typed, "\n")) {
 		return nil
 	}
-	words := strings.Fields(grepSyntax().ReplaceAllString(typed, " "))
+	words := strings.Fields(grepSyntax().ReplaceAllString(typed, " $1 "))
 	if m := inQuotes().FindStringSubmatch(typed); m != nil {
 		l.literal, l.isQuoted, words = m[1]+m[2]+m[3], true, nil
 	}
-	isFiller := func(word string) bool { return lookupFiller[strings.ToLower(word)] || keywords[word] != 0 }
+	// Among plain words a keyword is one of them, as in "lock file" and "public key".
+	isProse := strings.Trim(typed, "abcdefghijklmnopqrstuvwxyz ") == ""
+	isFiller := func(word string) bool { return lookupFiller[strings.ToLower(word)] || keywords[word] != 0 && !isProse }
 	said := filter(words, func(word string) bool { return !isFiller(word) || len(words) == 1 })
 	for _, word := range said {
-		if len(said) < len(words) && lookupFiller[strings.ToLower(words[0])] {
-			word = strings.TrimSuffix(word, "?")
-		}
 		m := nameSyntax().FindStringSubmatch(word)
 		if m == nil || len(said) > mostNames {
 			l.names = nil

@@ -349,6 +349,7 @@ var keywords = func() map[string]role {
 		declarer: `let var val`,
 		control: `if for foreach while until unless do switch match when case try return throw raise new
 			await yield with using use lock go defer assert import from package require guard`,
+		modifier: `const export async pub public private protected static method void int bool char long unsigned`,
 		joiner: `end else elif elsif elseif catch except finally rescue ensure where throws extends
 			implements fi done esac AS BEGIN END RETURNS`,
 	} {

@@ -103,7 +103,8 @@ const (
 	declarer                     // a value
 	bareFunction                 // a function that has no keyword
 	control
-	joiner // it goes on with the statement above
+	modifier // or a built-in type
+	joiner   // it goes on with the statement above
 )
 
 // A fileDiff is what a diff does to one file.
