@@ -114,7 +114,7 @@ type skippedEntries map[string]*Entry
 func skippedIn(r *Report) skippedEntries {
 	skipped := skippedEntries{}
 	for _, e := range r.entries {
-		if !e.isCounted() && path.Base(e.Path) != ".git" {
+		if !e.isCounted() && e.base() != ".git" {
 			skipped[strings.TrimSuffix(e.Path, "/")] = e
 		}
 	}

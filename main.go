@@ -27,14 +27,13 @@ func main() {
 	// Unless SIGPIPE is caught, a closed pipe kills the process, and "go tool"
 	// reports that as success. Ignoring it would pass on to child processes.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	ctx, stop := context.Background(), func() {}
+	ctx := context.Background()
 	if slices.ContainsFunc(os.Args, func(arg string) bool { return strings.HasPrefix(arg, "--connect") }) {
 		// A server has a process group of its own, so Ctrl-C reaches only us.
-		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+		ctx, _ = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	}
 	ballast := tuneRuntime()
 	code := Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
-	stop()
 	runtime.KeepAlive(ballast)
 	os.Exit(code)
 }

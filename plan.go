@@ -192,7 +192,7 @@ func (p *planner) markCopiesOfSecrets(entries []*Entry, files []*file) {
 		}
 	}
 	for _, f := range files {
-		if copies[f.fingerprint] && !hasAny(path.Base(f.Path), "example", "sample") { // a template is none
+		if copies[f.fingerprint] && !hasAny(f.base(), "example", "sample") { // a template is none
 			f.isSecret, f.hits = true, nil
 		}
 	}
@@ -226,7 +226,7 @@ func (p *plan) reportKept(o Options) *Report {
 // mayBeSource reports whether a directory on the skip list looks like a package
 // that only happens to be called dist, coverage or vendor.
 func mayBeSource(e *Entry) bool {
-	name := path.Base(e.Path)
+	name := e.base()
 	if !e.isDir || !isAnyOf(name, "dist coverage vendor") || e.Skipped == skipExcluded ||
 		e.is(kindIgnored|kindCopy|kindBuilt) {
 		return false
@@ -459,13 +459,13 @@ func (p *plan) doubts() (sentences []string) {
 // is named only if it might explain why something was not found.
 func (p *plan) notSearched(isMissing bool) string {
 	places := namesOf(p.before.entries, func(e *Entry) bool {
-		isDependency := e.Skipped == skipDefaultDir && !strings.HasPrefix(path.Base(e.Path), ".")
+		isDependency := e.Skipped == skipDefaultDir && !strings.HasPrefix(e.base(), ".")
 		mayBeTracked := isMissing && e.Skipped == skipIgnored && e.isDir &&
 			!e.is(kindBuilt|kindVendor) && holdsFile(e.disk(), 1, isCode)
 		return isUnmeasured(e) || e.Skipped == skipEncoding || isDependency || mayBeTracked
 	})
 	list := joinFirst(places, 5)
-	isIgnored := func(e *Entry) bool { return e.Skipped == skipIgnored && path.Base(e.Path) != ".git" }
+	isIgnored := func(e *Entry) bool { return e.Skipped == skipIgnored && e.base() != ".git" }
 	if isMissing && slices.ContainsFunc(p.before.entries, isIgnored) {
 		list += "; what git ignores"
 	}

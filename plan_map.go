@@ -52,7 +52,7 @@ func (p *planner) overview(ranked, all []*file, room int64) (picks []pick) {
 }
 
 func isReadme(e *Entry) bool {
-	return e.is(kindGuide) && strings.HasPrefix(strings.ToLower(path.Base(e.Path)), "readme")
+	return e.is(kindGuide) && strings.HasPrefix(strings.ToLower(e.base()), "readme")
 }
 
 var (
@@ -167,7 +167,7 @@ func (p *planner) mapOf(source, all []*file, room int64) *text {
 		}
 	}
 	for _, f := range sorted(filter(all, isNamed), byWeight) {
-		if name := " " + mapName(path.Base(f.Path)); m.room > 1 && m.open(path.Dir(f.Path), name) {
+		if name := " " + mapName(f.base()); m.room > 1 && m.open(path.Dir(f.Path), name) {
 			m.entries[f] = name
 		}
 	}
@@ -224,7 +224,7 @@ func (m *treeMap) render(all []*file) (text string) {
 
 func isPackageManifest(f *file) bool {
 	return f.depth > 0 && !f.is(wasteKinds|kindData|kindTest|kindExample) &&
-		isAnyOf(path.Base(f.Path), "Cargo.toml package.json pyproject.toml composer.json pubspec.yaml")
+		isAnyOf(f.base(), "Cargo.toml package.json pyproject.toml composer.json pubspec.yaml")
 }
 
 var description = lazyRegexp(`(?m)^\s{0,4}"?description"?\s*[:=]\s*["']?([^"\r\n]{3,119}[^"'\s,])`)
@@ -237,7 +237,7 @@ func isNamed(f *file) bool {
 // detailsOf returns a file's name, its length and its largest definitions.
 func detailsOf(f *file) string {
 	most := 2 + int(math.Sqrt(float64(f.lines))/8)
-	stem, _, _ := strings.Cut(path.Base(f.Path), ".")
+	stem, _, _ := strings.Cut(f.base(), ".")
 	var names []string
 	tests := f.text.ownTests()
 	for _, h := range sorted(f.text.defs, longerDefFirst) {
@@ -250,7 +250,7 @@ func detailsOf(f *file) string {
 			names = append(names, name)
 		}
 	}
-	return fmt.Sprintf(" %s %d%s\n", mapName(path.Base(f.Path)), f.lines, prefixed(": ", strings.Join(names, " ")))
+	return fmt.Sprintf(" %s %d%s\n", mapName(f.base()), f.lines, prefixed(": ", strings.Join(names, " ")))
 }
 
 // mapName quotes a name that would not read as one word.

@@ -457,7 +457,7 @@ func (p *planner) scoreByImportance(source, code []*file) {
 
 // moduleName returns the word by which other code would know a file.
 func moduleName(f *file) (name uint64) {
-	stem, _, _ := strings.Cut(path.Base(f.Path), ".")
+	stem, _, _ := strings.Cut(f.base(), ".")
 	if isAnyOf(stem, "__init__ index mod") { // which are known by their directory's
 		stem = path.Base(path.Dir(f.Path))
 	}

@@ -355,8 +355,8 @@ func (e *Entry) group(depth int) string {
 }
 
 func (e *Entry) extension() string {
-	ext := path.Ext(path.Base(e.Path)[1:]) // a leading dot starts none
-	if utf8.ValidString(ext) {             // or else ToLower would make all invalid bytes one
+	ext := path.Ext(e.base()[1:]) // a leading dot starts none
+	if utf8.ValidString(ext) {    // or else ToLower would make all invalid bytes one
 		ext = strings.ToLower(ext)
 	}
 	return cmp.Or(ext, "(none)")

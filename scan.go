@@ -177,6 +177,8 @@ type checkout struct {
 // below returns the entry's path below its target.
 func (e *Entry) below() string { return e.Path[len(e.from.shown):] }
 
+func (e *Entry) base() string { return path.Base(e.Path) }
+
 // disk returns the name to open. It is not cleaned: a/.. is not . if a is a link.
 func (e *Entry) disk() string { return e.from.disk + e.below() }
 
