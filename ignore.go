@@ -204,7 +204,7 @@ func (s *patternSet) last(entry string, above int, isDir bool) (last *pattern) {
 func (s *patternSet) eachMatch(entry string, above int, isDir bool, use func(*pattern)) {
 	below := entry[above:]
 	entry = strings.TrimPrefix(entry, "/")
-	name := entry[strings.LastIndexByte(entry, '/')+1:]
+	name := afterLast(entry, '/')
 	for _, key := range [...]string{name, entry, path.Ext(name), anyName} {
 		for _, p := range s.byKey[key] {
 			subject := entry
@@ -473,6 +473,9 @@ func isDir(name string) bool {
 	info, err := os.Stat(name)
 	return err == nil && info.IsDir()
 }
+
+// afterLast returns all of a text that lacks the sign.
+func afterLast(text string, sign byte) string { return text[strings.LastIndexByte(text, sign)+1:] }
 
 // lazyRegexp compiles on first use, which keeps start-up free of work.
 func lazyRegexp(expr string) func() *regexp.Regexp {

@@ -193,7 +193,7 @@ func (p *plan) firstRanges() (ranges []lineRange) {
 		}
 		for _, run := range runs {
 			ranges = append(ranges,
-				lineRange{escape(f.Path), run[0].number, run[len(run)-1].number, p.est.tokens(joined(run))})
+				lineRange{escape(f.Path), run[0].number, final(run).number, p.est.tokens(joined(run))})
 		}
 	}
 	return ranges

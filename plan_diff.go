@@ -191,10 +191,7 @@ func (t *text) hunks(runs [][]line, room int) string {
 	var rest strings.Builder
 	unnamed := 0
 	for _, c := range bestFirst(t.changes, (*fileDiff).worth) {
-		all := c.header
-		for _, h := range c.hunks {
-			all.last = h.last
-		}
+		all := span{c.header.first, max(c.header.last, final(c.hunks).last)}
 		switch {
 		case len(shown.in(all)) == all.size():
 		case rest.Len() > room:

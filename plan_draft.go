@@ -277,7 +277,7 @@ func (t *text) heading(lines []line, withDigest bool, body string) string {
 	case t.form != "" || len(lines) == 0:
 		return t.name + t.note(cmp.Or(t.form, "of"), body, withDigest, inPart(!isAll && t.format != openingFormat)...)
 	}
-	end := lines[len(lines)-1]
+	end := final(lines)
 	numbers, form := numbersOf(lines).String(), "of"
 	if lines[0].isRest || end.index < t.indexes && !strings.HasSuffix(end.text, "\n") {
 		return t.name + t.note("fragment, cut within lines "+numbers+" of", body, withDigest)

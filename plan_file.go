@@ -249,7 +249,7 @@ func (d *digest) watch(name string, wantSHA bool, use func(piece []byte, last bo
 	add := inPieces(name, func(piece []byte, last bool) {
 		d.fingerprint = 31*d.fingerprint + maphash.Bytes(fingerprintSeed, piece)
 		d.lines += bytes.Count(piece, []byte("\n"))
-		if last && len(piece) > 0 && piece[len(piece)-1] != '\n' {
+		if last && len(piece) > 0 && final(piece) != '\n' {
 			d.lines++
 		}
 		use(piece, last)

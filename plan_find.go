@@ -37,7 +37,7 @@ func (p *planner) answer(files []*file) (o offer, ok bool) {
 	case named != nil:
 		for _, f := range p.read(named) {
 			a.picks = append(a.picks, f.text.atPlaces(f.places, placeWorth)...)
-			if last := f.places[len(f.places)-1]; last.first > f.text.length {
+			if last := final(f.places); last.first > f.text.length {
 				a.notes = append(a.notes, fmt.Sprintf("%s has only %s.", f.text.name, plural(f.text.length, "line")))
 			}
 		}
@@ -109,7 +109,7 @@ func hasWord(text, word string) bool {
 
 // gradeOf is lowest for the definition that is likeliest meant.
 func gradeOf(d definition, n name) (grade int) {
-	owner := d.within[strings.LastIndexByte(d.within, '.')+1:]
+	owner := afterLast(d.within, '.')
 	before, _, _ := strings.Cut(d.signature, n.word+"(") // a receiver, or Cart::
 	switch {
 	case n.qualifier == "" || owner == n.qualifier || owner == "" && hasWord(before, n.qualifier):

@@ -27,7 +27,7 @@ func cleanLog(body string) (clean string, red map[int]bool) {
 		if strings.ContainsAny(shown, "\r\x1b") {
 			red[number] = hasAny(shown, "31m", "[31;", "91m")
 			shown = strings.TrimRight(withoutColours(shown), "\r")
-			shown = shown[strings.LastIndexByte(shown, '\r')+1:]
+			shown = afterLast(shown, '\r')
 		}
 		shown = withoutStamp(shown)
 		if message, isEvent := messageOf(shown); isEvent && (message != "" || hasMessages) {

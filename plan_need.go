@@ -504,7 +504,7 @@ func (n *need) namings(paths, elsewhere []string) []naming {
 		if lineBelow().MatchString(p.text) {
 			p.text = heading + ":" + p.text
 		} else if p.text != "" {
-			heading = p.text[strings.LastIndexByte(p.text, ' ')+1:]
+			heading = afterLast(p.text, ' ')
 		}
 		line := javaFrame().ReplaceAllStringFunc(p.text, func(frame string) string {
 			m := javaFrame().FindStringSubmatch(frame)

@@ -107,10 +107,10 @@ func (p *planner) followPlaces(files []*file) {
 func (f *file) defsAtPlaces() (defs []def) {
 	for _, place := range f.places {
 		for _, l := range f.text.numbered(place) {
-			if n := len(defs); n > 0 && defs[n-1].isFunction() && defs[n-1].holds(l.at()) {
+			if final(defs).isFunction() && final(defs).holds(l.at()) {
 				continue
 			}
-			if d := f.text.around(l.at(), anyDef); d.name != "" && (defs == nil || defs[len(defs)-1] != d) {
+			if d := f.text.around(l.at(), anyDef); d.name != "" && d != final(defs) {
 				defs = append(defs, d)
 			}
 		}
@@ -265,7 +265,7 @@ func (p *planner) newCandidates(files []*file) (all []*candidate) {
 			c.defines += 1 / float64(len(definitions[name]))
 		}
 	}
-	if defs := definitions[n.title]; defs != nil && defs[0].file == defs[len(defs)-1].file {
+	if defs := definitions[n.title]; defs != nil && defs[0].file == final(defs).file {
 		defs[0].inTitle = true // the title is a name that only it defines
 	}
 	inParallel(p.ctx, 0, all, func(c *candidate) {

@@ -257,7 +257,7 @@ func (r *reading) add(piece []byte, last bool) {
 	}
 	r.indexes += len(lines)
 	r.length += stored
-	r.isRest = len(piece) > 0 && piece[len(piece)-1] != '\n' || len(piece) == 0 && r.isRest
+	r.isRest = len(piece) > 0 && final(piece) != '\n' || len(piece) == 0 && r.isRest
 	if last && r.isRest {
 		r.length++
 	}

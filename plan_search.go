@@ -142,7 +142,7 @@ var stemEndings = [2][]string{strings.Fields("ions ion ing ies ied ie ers er ed 
 // stemOf cuts off a folded word's endings. Of other alphabets' endings it knows only
 // that they are a few letters, so there a stem is a beginning.
 func stemOf(word string) string {
-	if letters := []rune(word); hasOpenEnding(word) && !isSpaceless(letters[len(letters)-1]) {
+	if letters := []rune(word); hasOpenEnding(word) && !isSpaceless(final(letters)) {
 		return string(first(letters, min(max(len(letters)-2, 4), 6)))
 	}
 	for round, some := range stemEndings {

@@ -347,7 +347,7 @@ func keysIn(text string) (found []secret) {
 	}
 	var lines []secret
 	endRun := func() {
-		start, end := lines[0].start, lines[len(lines)-1].end
+		start, end := lines[0].start, final(lines).end
 		before, after := text[max(start-near, 0):lines[0].end], text[end:min(end+near, len(text))]
 		if at := strings.LastIndex(before, "END "); at >= 0 { // what opens a key stands after the end of the last
 			before = before[min(len(before), at+longestEdge):]
@@ -362,8 +362,7 @@ func keysIn(text string) (found []secret) {
 		if end-start < shortest || !looksRandom(text[start:end]) && !hasMarker(text[start:end]) {
 			continue
 		}
-		if n := len(lines); n > 0 &&
-			(start > lines[n-1].end+near || strings.Contains(text[lines[n-1].end:start], "END ")) {
+		if lines != nil && (start > final(lines).end+near || strings.Contains(text[final(lines).end:start], "END ")) {
 			endRun()
 		}
 		lines = append(lines, secret{start, end})
@@ -569,7 +568,7 @@ func passwordsIn(text string, in setting) (found []secret) {
 		for _, word := range row.starts {
 			for at := indexFrom(text, word, 0); at < len(text); at = indexFrom(text, word, at+len(word)) {
 				before, rest := text[max(at-near, 0):at], text[at:min(at+2*near, len(text))]
-				before = before[strings.LastIndexByte(before, '\n')+1:]
+				before = afterLast(before, '\n')
 				m := row.syntax().FindStringSubmatchIndex(rest)
 				if m == nil || innerPass().MatchString(lastOf(before, 3)+upTo(rest, 5)) {
 					continue

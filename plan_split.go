@@ -377,7 +377,7 @@ func definedName(signature string, hasBody bool) (name string, _ role) {
 	}
 	names, rest := leadingNames(make([]string, 0, 8), strings.Replace(withoutAttributes(signature), "case class ", "class ", 1))
 	if len(names) > 0 {
-		name = names[len(names)-1]
+		name = final(names)
 		// A func that has no name after it is a type or a value.
 		if first := keywords[names[0]]; first == control || first == joiner || name == "func" {
 			return "", 0
@@ -416,10 +416,7 @@ func definedName(signature string, hasBody bool) (name string, _ role) {
 func leadingNames(names []string, line string) ([]string, string) {
 	for i := 0; i < len(line); {
 		end := nameEnd(line, i)
-		previous := ""
-		if len(names) > 0 {
-			previous = names[len(names)-1]
-		}
+		previous := final(names)
 		if end > i && end < len(line) && isOneOf(line[end], "?!") && hasAnyPrefix(line, "def") {
 			end++ // publish! is another name than publish
 		}

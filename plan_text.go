@@ -232,7 +232,7 @@ func spanOf(lines []line) span {
 	if len(lines) == 0 {
 		return span{1, 0}
 	}
-	return span{lines[0].index, lines[len(lines)-1].index}
+	return span{lines[0].index, final(lines).index}
 }
 
 // numbersOf is as spanOf, but for the lines as they are stored.
@@ -240,7 +240,7 @@ func numbersOf(lines []line) span {
 	if len(lines) == 0 {
 		return span{1, 0}
 	}
-	return span{lines[0].number, lines[len(lines)-1].number}
+	return span{lines[0].number, final(lines).number}
 }
 
 func (s span) String() string { return fmt.Sprintf("%d-%d", s.first, s.last) }

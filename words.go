@@ -37,6 +37,14 @@ func find[T any](rows []T, match func(T) bool) (found T) {
 	return found
 }
 
+// final returns the last row, or the zero row.
+func final[T any](rows []T) (last T) {
+	if len(rows) > 0 {
+		return rows[len(rows)-1]
+	}
+	return last
+}
+
 // readText reads a small text file, however an editor saved it.
 func readText(name string) (string, error) {
 	data, err := readSmallFile(name)
