@@ -445,6 +445,9 @@ func (p *plan) doubts() (sentences []string) {
 	if missing != nil {
 		sentences = append(sentences, foundNowhere(missing), p.notSearched(true))
 	}
+	if p.isMiss && l != nil && l.isQuoted && len(p.ranked) > 0 { // a message has parts that vary
+		sentences = append(sentences, "Without the quotes, its words are matched.")
+	}
 	isStale := func(f *file) bool { return f.change != nil && f.text != nil && !f.isApplied }
 	if p.need.isOutput() && slices.ContainsFunc(p.files, isStale) {
 		sentences = append(sentences, "The diff is not applied: the code above is not its new side.")

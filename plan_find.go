@@ -143,8 +143,8 @@ func (a *exactAnswer) addNames() bool {
 	for _, n := range l.names {
 		own, spellings := a.definitionsOf(a.files, n), []needle{asWord(n.word), asWord(kebab(n.word))}
 		isInQualifier := own != nil && gradeOf(own[0], n) < unqualified
-		isSetting := n.qualifier != "" && len(l.names) == 1 && !isInQualifier &&
-			holders(a.files, needle{text: l.literal}) != nil
+		isSetting := n.qualifier != "" && !isInQualifier && // or a file, as in "a.py b.py"
+			(holders(a.files, needle{text: l.literal}) != nil || own == nil && len(l.names) > 1)
 		if isSetting || l.isQuestion(n, own) {
 			return false
 		}

@@ -406,7 +406,7 @@ var (
 	inQuotes = lazyRegexp("^(?:\"(.+)\"|'(.+)'|`(.* .*)`)$")
 	// grepSyntax is what people type around a name: the mark that ends a question, whose words
 	// stay, signs for grep, and a list of parameters.
-	grepSyntax = lazyRegexp(`^([Ww]h\w+ .*)\?$|\\[bs<>][+*]?|\b\\?\(.*\) ?[:{]?$|^\^|\$$|\\?\||,`)
+	grepSyntax = lazyRegexp(`^([Ww]h\w+ .*)\?$|(?:^|\\b)\((?:\?:)?\b|\b\)(?:\\b)?$|\\[bs<>][+*]?|\b\\?\(.*\) ?[:{]?$|^\^|\$$|\\?\||,`)
 	// nameSyntax has a name and its nearest qualifier, perhaps after the file of a test.
 	nameSyntax = lazyRegexp(`^(\x60)?(?:\S+\.\w+::)?(?:(?:[\w$\\.:]*?|\S*\(\*)([\w$]+)\)?(?:\\?\.|::|#|->|\\))?` +
 		`([$@]?[\pL_][\pL\pN\pM_]*[?!]?)(\\?\(|\x60)?$`)
