@@ -284,8 +284,10 @@ func tokensIn(text string) (found []secret) {
 	return found
 }
 
-// placeholder is a word that says what would be there.
-var placeholder = lazyRegexp(`(?i)example|your|xxxx|bcdefg|1234567|dummy|placeholder|redacted|changeme|\*\*\*|\.\.\.`)
+// placeholders say what would be there.
+var placeholders = strings.Fields("example your xxxx bcdefg 1234567 dummy placeholder redacted changeme *** ...")
+
+func hasPlaceholder(value string) bool { return hasAny(strings.ToLower(value), placeholders...) }
 
 // matchesWith spares a text that has none of some signs a slow expression that needs one.
 func matchesWith(signs string, syntax *regexp.Regexp, text string) bool {
@@ -296,7 +298,7 @@ var joinedWords = lazyRegexp(`^[a-z]*(?:[_.-]+[a-z]+\d{0,3}){2,}[_.-]*$|^[A-Z]*(
 
 func isPlaceholder(value string) bool {
 	value = upTo(value, 64) // by chance, a long one holds any word
-	return placeholder().MatchString(value) || matchesWith("_.-", joinedWords(), value) ||
+	return hasPlaceholder(value) || matchesWith("_.-", joinedWords(), value) ||
 		strings.Trim(value, upTo(value, 4)) == ""
 }
 
@@ -569,6 +571,9 @@ func passwordsIn(text string, in setting) (found []secret) {
 			for at := indexFrom(text, word, 0); at < len(text); at = indexFrom(text, word, at+len(word)) {
 				before, rest := text[max(at-near, 0):at], text[at:min(at+2*near, len(text))]
 				before = afterLast(before, '\n')
+				if strings.HasPrefix(rest, "PASS: ") && strings.HasSuffix(before, "--- ") { // a test's verdict, of which a log has millions
+					continue
+				}
 				m := row.syntax().FindStringSubmatchIndex(rest)
 				if m == nil || innerPass().MatchString(lastOf(before, 3)+upTo(rest, 5)) {
 					continue
@@ -600,8 +605,8 @@ func passwordsIn(text string, in setting) (found []secret) {
 }
 
 var (
-	// innerPass is the end of some other word, as in bypass, the working directory, or a test's verdict.
-	innerPass = lazyRegexp(`(?:[a-z]pw|(?:[Bb]y|[Cc]?om|[Ss]ur)[Pp]ass|(?:BY|COM)PASS|OLDPW|\.(?:pwd|PWD),|-- PASS:)`)
+	// innerPass is the end of some other word, as in bypass, or the working directory.
+	innerPass = lazyRegexp(`(?:[a-z]pw|(?:[Bb]y|[Cc]?om|[Ss]ur)[Pp]ass|(?:BY|COM)PASS|OLDPW|\.(?:pwd|PWD),)`)
 	// directive stands before a name whose value follows a mere blank.
 	directive = lazyRegexp(`^\s*(?:ENV |ARG )?[\w.-]*$|\s--?[\w-]*$`)
 	// fieldName is likelier the next of a list than a password.
@@ -621,7 +626,7 @@ func isChosen(value string) bool {
 	isSentence := hasAny(value, " ", "%20") ||
 		!strings.ContainsFunc(value, func(r rune) bool { return r < utf8.RuneSelf && isAlphanumeric(byte(r)) })
 	return len(value) >= 5 && !isSentence && !reference().MatchString(value) &&
-		!madeUp().MatchString(value) && !placeholder().MatchString(value)
+		!madeUp().MatchString(value) && !hasPlaceholder(value)
 }
 
 // copyMark is what people, editors and file managers add to the name of a copy: before
