@@ -198,7 +198,7 @@ func scoreByHits(n *need, files []*file) {
 func (p *planner) chooseCandidates(ranked []*file) []*file {
 	const named, changed = -1, -2 // groups beside the tiers
 	room := map[int]int{named: 40, changed: 200, sourceTier: 24, testTier: 4, otherTier: 4}
-	if !p.need.isLong() { // the scan's hits tell more of a few words
+	if p.forText && !p.need.isLong() { // whose text stops after the first few
 		room[sourceTier] = 14
 	}
 	definers := map[uint16]int{}
