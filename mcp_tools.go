@@ -62,7 +62,7 @@ var tools = []tool{
 		// It asks to be loaded, since a tool that its host defers is seldom called.
 		definition: `{
 			"name": "find_context",
-			"description": "Search the project and get the code itself, in fewer tokens than grep and reads. ` +
+			"description": "Search the project and get the code itself, in one call in place of grep and reads. ` +
 			`A name or Class.method gives its definition and uses; \"text in quotes\" its lines; ` +
 			`path:line or path:first-last that code; a question in the code's words the best functions, ` +
 			`and pointers to pass back; a log or diff the code that it is about; no need an overview.",

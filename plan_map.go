@@ -64,7 +64,7 @@ var (
 		`^\.\. (?:\|.*\| )?(?:image::|figure::|_)(?s:.*)|^(?:\|[\w -]+\| *)+$)`)
 	markdownLink = lazyRegexp(`\[([^\[\]]*)\](?:\([^)]*\)|\[[^\]]*\])`)
 	// aboutPeople is the title of a section that does not say what the project does.
-	aboutPeople = lazyRegexp(`(?i)sponsor|backer|donat|contribut|licen[cs]e|thank|acknowledg|contents|star history`)
+	aboutPeople = lazyRegexp(`(?i)sponsor|backer|donat|contribut|licen[cs]e|thank|acknowledg|conduct|contents|star history`)
 )
 
 // readmePicks are for its paragraphs without their decoration, from the top.
