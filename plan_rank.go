@@ -198,8 +198,9 @@ func scoreByHits(n *need, files []*file) {
 func (p *planner) chooseCandidates(ranked []*file) []*file {
 	const named, changed = -1, -2 // groups beside the tiers
 	room := map[int]int{named: 40, changed: 200, sourceTier: 24, testTier: 4, otherTier: 4}
-	if p.forText && !p.need.isLong() { // whose text stops after the first few
-		room[sourceTier] = 14
+	seat := 1
+	if p.forText && !p.need.isLong() { // its text stops after the first few files, so half as many will do
+		seat = 2
 	}
 	definers := map[uint16]int{}
 	var length int64
@@ -213,7 +214,7 @@ func (p *planner) chooseCandidates(ranked []*file) []*file {
 		case f.tier == sourceTier || f.tier == testTier:
 			group = f.tier
 		}
-		room[group]--
+		room[group] -= seat
 		isChosen := room[group] >= 0 || length/4 < p.budget || f.isPinned() || f.inTitle
 		for _, h := range f.hits {
 			if h.isDefined && (f.tier == sourceTier || definers[h.term] == 0) {
