@@ -480,8 +480,8 @@ var (
 	javaFrame = lazyRegexp(`((?:[a-z_]\w*\.)+)[A-Z][^\s(]*\((\w+\.\w+:\d+)\)`)
 	lineFirst = lazyRegexp("(?i)\\blines? (\\d+(?:[-–]\\d+)?) (?:of|in) `?([\\w/.-]+\\.\\w+)")
 	// lineAfter is the number that follows a path, whatever signs stand between.
-	lineAfter = lazyRegexp(`^(?:(?:[^\w\s]{1,3} ?[\[(]?| [\[(]|\W{0,5}(?:(?:on|at) )?(?:lines?|l)\W{0,3})(\d{1,9})(?:(?:[-–]| to )l?(\d{1,9}))?|` +
-		` (\d{1,9}):\d)`)
+	lineAfter = lazyRegexp(`^(?:(?:[^\w\s]{1,3} ?[\[(]?| [\[(]|\W{0,5}(?:(?:on|at) )?(?:lines?|l)\W{0,3})` +
+		`(\d{1,9})(?:(?:[-–]| to )l?(\d{1,9}))?| (\d{1,9}):\d)`)
 	// lineBelow is how linters list places under the name of their file.
 	lineBelow = lazyRegexp(`^(\d{1,9}):\d+ `)
 )

@@ -235,8 +235,8 @@ func (f *finder) addStem(stem string, isName bool) {
 		if len(stem) == 2 || third == uint32(stem[2]&31) || third == '_'&31 { // as in to_unix
 			f.begins[trigram(uint32(stem[0])|uint32(stem[1])<<8|third<<16)] = 1
 		}
+		f.begins[trigram(uint32(stem[0])|'_'<<8|third<<16)] = 1 // as in x_max and x__max
 	}
-	f.begins[trigram(uint32(stem[0])|'_'<<8|uint32(stem[1])<<16)] = 1
 }
 
 func (f *finder) addWord(word string) {

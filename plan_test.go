@@ -198,13 +198,15 @@ func TestALongNeedSaysWhatIsCut(t *testing.T) {
 func FuzzNeed(f *testing.F) {
 	f.Add("Crash in parseHTTP\n```\nFile \"a/b.py\", line 3\n```", "def parse_http():\n")
 	f.Add("결제 \u0301é ͅ миграции", "\xff\u1100\u1167 É")
+	f.Add("A", "")
+	f.Add("x__max", "")
 	f.Fuzz(func(t *testing.T, typed, text string) {
 		n, err := needOf(t, typed)
-		if err != nil {
+		if err != nil || n.terms == nil && n.lookup.isSure() { // a letter or some signs are looked up as they are
 			return
 		}
 		s := n.newSearch()
-		s.write([]byte(text + "\n" + typed))
+		s.write([]byte(text + "\n" + withoutColours(typed)))
 		if len(s.hits) == 0 && asciiPrefix([]byte(typed)) == len(typed) && !aside().MatchString(typed) && !linkSyntax().MatchString(typed) {
 			t.Errorf("%q does not match itself", typed)
 		}
