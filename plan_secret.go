@@ -527,15 +527,15 @@ func mixesClasses(word string) bool {
 }
 
 const (
-	// passwordWord ends a name for one.
-	passwordWord = `(?i:pass(?:w(?:or)?d|phrase)?|pwd?|psk)`
+	// passwordWord ends a name for one, but for the stage that it is for.
+	passwordWord = `(?i:(?:pass(?:w(?:or)?d|phrase)?|pwd?|psk|secret(?:_?key)?)(?:_?(?:prod(?:uction)?|live|staging|dev))?)`
 	// quotedValue may stand on the next line, or in a conversion.
 	quotedValue = `(?:\r?\n\s+|(?:\[\]byte|[\w:]*(?:from|[sS]tring|Str))\(|[a-z@]|""|''|<<)?` +
 		`(?:\\?"([^"\\\n]+)|'([^'\n]+)|\x60([^\x60\n]+))`
 	anyValue = `(?:` + quotedValue + `|([^\s"'\x60=][^\s"'\x60]*))`
 )
 
-var passwordStarts = []string{"pass", "Pass", "PASS", "pw", "Pw", "PW", "psk"}
+var passwordStarts = []string{"pass", "Pass", "PASS", "pw", "Pw", "PW", "psk", "SECRET"}
 
 // passwordSyntaxes are tried where one of their starts stands. The first group of each is a
 // link so loose that the value may be something else.
@@ -549,7 +549,9 @@ var passwordSyntaxes = []struct {
 		`["']?\s*(?:,|\{(?:\s+\w+ *=.*){0,3}?)?\s*"?\b(?:value|default)"?\s*[:=][ \t]*|</key>\s*<string>|` +
 		`\\?["'\[\]]{0,3}(?:(?:: ?[\w&?\[\]]+| \{[ a-z;]+\})? *(?:=>|[:?]?=)|\s*:|>)[ \t]*|( +))` + anyValue)},
 	// A quoted value is the next argument, or follows any operator, whatever stands before that.
-	{starts: passwordStarts, syntax: lazyRegexp(`^` + passwordWord + `(["']?[,(] *|" to |\.equals\(|` +
+	// A bare one after a secret in lower case is mostly the name of one, so only this row has those.
+	{starts: append([]string{"secret", "Secret"}, passwordStarts...), syntax: lazyRegexp(`^` + passwordWord +
+		`(["']?[,(:] *|" to |\.equals\(|` +
 		`["']?(?:[^\w\n"'\x60;,.-](?:'static|[^\n"'\x60;,]){0,30}?)?(?:[=|{]|\?[?:]|<-|->| or ) *)` + quotedValue)},
 	// A call takes it after a user's name.
 	{starts: []string{"login", "auth", "Auth", "Credential"},
@@ -612,7 +614,7 @@ var (
 	// fieldName is likelier the next of a list than a password.
 	fieldName = lazyRegexp(`^[A-Za-z][a-z]*(?:[_.A-Z][a-z]{2,})*$|^[A-Z_]+$|^[a-z]+-[a-z]+$`)
 	// reference stands for a value that is elsewhere, or is a path, an address or a rule.
-	reference = lazyRegexp(`^(?:[$%@:&*!][A-Za-z_]+(?:[._]\w+)*\d?%?|\$\d|%\(\w+\)s|(?:\W*%[sdv])+|[\^~]?\d+(?:\.\d+)+)\W*$|` +
+	reference = lazyRegexp(`^(?:[$%@:&*!][A-Za-z_]+(?:[._]\w+)*\d?%?|\$\d|%\(\w+\)s|(?:\W*%\d*[sdvx])+|[\^~]?\d+(?:\.\d+)+)\W*$|` +
 		`^--|^//|[$#]\{|\$\(|\{\{|<%|^<[\w -]+>|^\[\w+\]|^\[\^|\{\w*\}|` +
 		`^(?:\w+:)?[.~]*/[\w./-]*$|://|^[A-Za-z_][\w.:>-]*[(\[](?:[\w.,]*[)\]]+)?[;,]?$|^[a-z_:\d,]+(?:\|[\w:,]+)+$|` +
 		`^(?:\$[A-Za-z_]+(?:\[\w+\]|->\w+|:):?)+(?:\$[A-Za-z_]+)?$`)

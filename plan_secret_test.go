@@ -65,6 +65,8 @@ func TestMasks(t *testing.T) {
 		`password = password.encode("utf-8"); Imports(pass.Pkg, "net/http2")`:                                      "",
 		"--- FAIL: reads .env\n@@ -1 +1 @@\n-want\n+got":                                                           "",
 		`File.join(Dir.pwd, "_site2"); '(?P<pass>[^:@]+)@host2'`:                                                   "",
+		`JWT_SECRET = "Shelf99"; secretKey: "Shelf98"; PW_PROD = "Shelf97"`:                                        `JWT_SECRET = "@"; secretKey: "@"; PW_PROD = "@"`,
+		"existingSecret: redis-auth-2\nset :secret, \"%064x\" % n":                                                 "",
 		"AKIA<noise 9>EXAMPLE":                                             "",
 		"ghp_<noise 20>":                                                   "",
 		"task-<noise 48>":                                                  "",
