@@ -151,8 +151,10 @@ func (a *exactAnswer) addNames() bool {
 		if own != nil && !isInQualifier {
 			a.notes = append(a.notes, fmt.Sprintf("No definition of %s is seen to be in %s.", n.word, n.qualifier))
 		}
-		if named := a.fileNamed(n); named != nil && (own == nil || standing(own[0].file) > 0) {
-			own = named
+		if own == nil || standing(own[0].file) > 0 {
+			if named := a.fileNamed(n); named != nil {
+				own = named
+			}
 		}
 		if own == nil && holders(a.files, spellings...) == nil {
 			missing = append(missing, n.word)
@@ -197,9 +199,9 @@ func foundNowhere(words []string) string {
 // fileNamed takes a file for its own definition if it never says its name, as a component
 // does not, or if the need has its directory too, as a module's path does.
 func (a *exactAnswer) fileNamed(n name) (defs []definition) {
+	stems := []string{n.word, kebab(n.word)}
 	files := filter(a.files, func(f *file) bool {
-		stem := stemOfPath(f.Path)
-		return standing(f) == 0 && (stem == n.word || stem == kebab(n.word)) &&
+		return standing(f) == 0 && slices.Contains(stems, stemOfPath(f.Path)) &&
 			(f.linesWith(asWord(n.word)) == 0 || path.Base(path.Dir(f.Path)) == n.qualifier)
 	})
 	for _, f := range a.read(first(files, mostNamedFiles)) {
