@@ -109,13 +109,14 @@ func hasWord(text, word string) bool {
 
 // gradeOf is lowest for the definition that is likeliest meant.
 func gradeOf(d definition, n name) (grade int) {
+	const opening = 200 // lines, within which a file names its package
 	owner := afterLast(d.within, '.')
 	before, _, _ := strings.Cut(d.signature, n.word+"(") // a receiver, or Cart::
 	switch {
 	case n.qualifier == "" || owner == n.qualifier || owner == "" && hasWord(before, n.qualifier):
 	case hasWord(d.within, n.qualifier):
 		grade = 100
-	case hasWord(d.Path, n.qualifier), hasWord(d.text.cut(span{1, 200}), "package "+n.qualifier):
+	case hasWord(d.Path, n.qualifier), hasWord(d.text.cut(span{1, opening}), "package "+n.qualifier):
 		grade = 200
 	default:
 		grade = unqualified

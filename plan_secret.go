@@ -557,10 +557,11 @@ var passwordSyntaxes = []struct {
 	{starts: []string{"login", "auth", "Auth", "Credential"},
 		syntax: lazyRegexp(`^\w{4,11}[ =]*\(["'][^"'\n]+["'](, *)` + quotedValue)},
 	// A tool takes it with no such name.
-	{[]string{"-u ", "--user ", "mysql", "mariadb", "sshpass", "redis-cli", "sqlcmd", "login ", "IDENTIFIED", "SecureString"},
-		lazyRegexp(`^(?:(?:-u|--user) +["']?[\w.@-]+:|(?:mysql|mariadb)\w* [^\n]{0,100}?-p|sshpass -p *|` +
+	{starts: []string{"-u ", "--user ", "mysql", "mariadb", "sshpass", "redis-cli", "sqlcmd", "login ",
+		"IDENTIFIED", "SecureString"}, isCommand: true,
+		syntax: lazyRegexp(`^(?:(?:-u|--user) +["']?[\w.@-]+:|(?:mysql|mariadb)\w* [^\n]{0,100}?-p|sshpass -p *|` +
 			`redis-cli[^\n]{0,100}? -a +|(?:login|sqlcmd) [^\n]{0,100}?-[pP] +|` +
-			`IDENTIFIED (?:WITH \w+ )?BY +|SecureString (?:-String )?)()` + anyValue), true},
+			`IDENTIFIED (?:WITH \w+ )?BY +|SecureString (?:-String )?)()` + anyValue)},
 }
 
 var bareValueEnd = lazyRegexp(`(?:</|;(?:[A-Z]|$)|[,;]$|&[a-z_]+=).*`)
@@ -573,7 +574,8 @@ func passwordsIn(text string, in setting) (found []secret) {
 			for at := indexFrom(text, word, 0); at < len(text); at = indexFrom(text, word, at+len(word)) {
 				before, rest := text[max(at-near, 0):at], text[at:min(at+2*near, len(text))]
 				before = afterLast(before, '\n')
-				if strings.HasPrefix(rest, "PASS: ") && strings.HasSuffix(before, "--- ") { // a test's verdict, of which a log has millions
+				// A test's verdict is none, and a log may have millions.
+				if strings.HasPrefix(rest, "PASS: ") && strings.HasSuffix(before, "--- ") {
 					continue
 				}
 				m := row.syntax().FindStringSubmatchIndex(rest)
