@@ -33,9 +33,8 @@ type plan struct {
 // pin marks the files that the patterns keep. A secret or an ignored file is kept
 // only by its own name, though naming a directory that is all ignored keeps that.
 func (p *plan) pin() error {
-	r, keep := p.before, p.keep
-	all := userPatterns(keep...)
-	for _, pattern := range keep {
+	r, all := p.before, userPatterns(p.keep...)
+	for _, pattern := range p.keep {
 		pattern, negated := strings.CutPrefix(pattern, "!")
 		one := userPatterns(pattern)
 		matches := filter(r.entries, func(e *Entry) bool { return e.isCoveredBy(one) })

@@ -37,7 +37,7 @@ func (p *planner) answer(files []*file) (o offer, ok bool) {
 	case named != nil:
 		for _, f := range p.read(named) {
 			a.picks = append(a.picks, f.text.atPlaces(f.places, placeWorth)...)
-			if last := final(f.places); last.first > f.text.length {
+			if final(f.places).first > f.text.length {
 				a.notes = append(a.notes, fmt.Sprintf("%s has only %s.", f.text.name, plural(f.text.length, "line")))
 			}
 		}
@@ -219,7 +219,7 @@ func (a *exactAnswer) addDefinitions(defs []definition) {
 		switch {
 		case i >= mostShown*a.scale:
 			a.picks = append(a.picks, t.pickOf(d.span, restWorth))
-		case d.body().size() > longest && !d.isFunction():
+		case d.height() > longest && !d.isFunction():
 			a.picks = append(a.picks, t.pickOf(span{d.first, d.head + opening}, nameWorth))
 			for _, member := range sorted(t.defs, longerDefFirst) {
 				if d.holds(member.span) && member.isFunction() {

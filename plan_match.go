@@ -93,7 +93,7 @@ func (t *text) aroundLine(number, longest, margin int, worth float64) []pick {
 		return nil
 	}
 	whole := spanOf(withoutBlankEnds(t.in(span{s.first - margin, s.last + margin})))
-	if d := t.around(s, hasBody); d.name != "" && d.body().size() <= longest {
+	if d := t.around(s, hasBody); d.name != "" && d.height() <= longest {
 		whole = d.span
 	}
 	near := span{max(whole.first, s.first-2), min(whole.last, s.last+2)}

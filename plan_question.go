@@ -137,7 +137,7 @@ func (p *planner) callees() (picks []pick) {
 	const shortLines = 25 // of a longer one, a review needs only the signature
 	for _, name := range sortedKeys(p.need.called) {
 		for _, d := range p.definitions[name] {
-			switch isShort := d.body().size() <= shortLines; {
+			switch isShort := d.height() <= shortLines; {
 			case len(p.definitions[name]) > mostDefiners, d.isInDiff(d.body()),
 				!d.isFunction() && !(d.role == container && isShort):
 			case !isShort && p.need.task.format == diffFormat:
@@ -212,7 +212,7 @@ func (p *planner) review(all []*candidate) (picks []pick) {
 			worth = matchWorth * oneIf(c.is(kindCode))
 		}
 		for _, d := range c.defsAtPlaces() {
-			if c.change != nil && d.isFunction() && d.body().size() <= namedLines && !c.isInDiff(d.body()) {
+			if c.change != nil && d.isFunction() && d.height() <= namedLines && !c.isInDiff(d.body()) {
 				picks = append(picks, c.text.pickOf(d.span, worth))
 			}
 		}

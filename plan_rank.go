@@ -287,8 +287,8 @@ func markBundles(all []*candidate) {
 		for _, c := range all {
 			lacks := func(d def) bool {
 				return !slices.ContainsFunc(c.text.defs, func(other def) bool {
-					return other.signature == d.signature && other.body().size() == d.body().size() &&
-						d.body().size() > 3
+					return other.signature == d.signature && other.height() == d.height() &&
+						d.height() > 3
 				})
 			}
 			if c.length > 2*part.length && !slices.ContainsFunc(longest, lacks) {

@@ -257,7 +257,9 @@ func (r *reading) add(piece []byte, last bool) {
 	}
 	r.indexes += len(lines)
 	r.length += stored
-	r.isRest = len(piece) > 0 && final(piece) != '\n' || len(piece) == 0 && r.isRest
+	if len(piece) > 0 {
+		r.isRest = final(piece) != '\n'
+	}
 	if last && r.isRest {
 		r.length++
 	}

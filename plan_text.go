@@ -85,6 +85,9 @@ func (d def) fullName() string { return strings.TrimPrefix(d.within+"."+d.name, 
 
 func (d def) body() span { return span{d.head, d.last} }
 
+// height is how many lines it has without its comments.
+func (d def) height() int { return d.body().size() }
+
 func (d def) isFunction() bool { return d.role == definer || d.role == bareFunction }
 
 // isPrototype reports whether it declares a function whose body is elsewhere.
@@ -92,7 +95,7 @@ func (d def) isPrototype() bool {
 	return d.isFunction() && strings.HasSuffix(d.signature, ";") && !strings.ContainsAny(d.signature, "={")
 }
 
-func longerDefFirst(a, b def) int { return b.body().size() - a.body().size() }
+func longerDefFirst(a, b def) int { return b.height() - a.height() }
 
 // A role is what a word does at the start of a line, and what a signature defines.
 type role int
@@ -302,8 +305,9 @@ func hasBody(d def) bool { return d.last > d.head || d.isFunction() }
 
 // ownTests returns a module of tests, which some languages keep beside the code.
 func (t *text) ownTests() span {
-	isTests := func(d def) bool { return d.name == "tests" || d.name == "test" && d.role == container }
-	return find(t.defs, func(d def) bool { return d.within == "" && isTests(d) }).span
+	return find(t.defs, func(d def) bool {
+		return d.within == "" && (d.name == "tests" || d.name == "test" && d.role == container)
+	}).span
 }
 
 // passages returns spans that make sense alone, whatever the budget: each function or
@@ -317,7 +321,7 @@ func (t *text) passages() (all []span) {
 			continue
 		}
 		size := t.bytesIn(d.body())
-		if size > 2*shortBytes || size > shortBytes && d.body().size() > shortLines {
+		if size > 2*shortBytes || size > shortBytes && d.height() > shortLines {
 			all = append(all, runsOf(t.in(span{next, d.first - 1}))...)
 			next = max(d.first, next)
 			continue
