@@ -428,6 +428,9 @@ func (p *plan) doubts() (sentences []string) {
 		waste := filter(p.files, func(f *file) bool { return !f.searched && !f.is(neverKept) })
 		p.search(waste)
 		for _, f := range waste {
+			if slices.ContainsFunc(f.hits, func(h hit) bool { return isMissing(p.need.terms[h.term]) }) {
+				p.forgetSecrets(f)
+			}
 			for _, h := range f.hits {
 				p.need.terms[h.term].isFound = true
 			}

@@ -127,8 +127,7 @@ func (p *planner) rankByNeed(files []*file) ([]*file, []*candidate) {
 		scoreByHits(p.need, files)
 		slices.SortStableFunc(files, byScore)
 		chosen = p.chooseCandidates(filter(files, func(f *file) bool { return f.score > 0 }))
-		p.read(chosen)
-		isSettled = !p.forgetSecrets(chosen)
+		isSettled = !p.forgetSecrets(chosen...)
 	}
 	files = leaveOut(files, noMatch, func(f *file) bool { return f.score == 0 })
 	if len(files) == 0 || files[0].score == 0 {
@@ -144,9 +143,10 @@ func (p *planner) rankByNeed(files []*file) ([]*file, []*candidate) {
 	}), all
 }
 
-// forgetSecrets searches the texts that turn out to have masks again, since a hit in
+// forgetSecrets reads the files, and searches those with masks again, since a hit in
 // a secret would confirm a guess. It reports whether any of them loses a term.
-func (p *planner) forgetSecrets(files []*file) (hasChanged bool) {
+func (p *planner) forgetSecrets(files ...*file) (hasChanged bool) {
+	p.read(files)
 	for _, f := range files {
 		if f.text != nil && f.text.isMasked {
 			before := len(f.hits)
