@@ -339,8 +339,8 @@ func TestReleasedKeysStay(t *testing.T) {
 // floor is the core that the README has people copy.
 var floors = [][]string{
 	{"scan.go", "report.go", "kind.go", "ignore.go", "estimate.go", "estimate_table.go"},
-	{"words", "rpc"},
-	{"plan", "session", "baseline"},
+	{"words", "rpc", "git"},
+	{"plan", "secret", "source", "session", "baseline"},
 	{"document", "text"},
 	{"main", "flags", "command", "mcp", "doc.go"},
 }
