@@ -446,3 +446,16 @@ func notText(stored, decoded []byte, isUTF16 bool) string {
 
 // wideText opens with ASCII in units of two or four bytes.
 var wideText = lazyRegexp(`^\x00{0,3}(?:(?:[\t\n\r -~]\x00){2}|(?:[\t\n\r -~]\x00\x00\x00){2})`)
+
+// kindsOfPath returns the kinds that a file has by its own name and by its directories'
+// names. It is for a path that is not on disk, such as a path in a diff.
+func kindsOfPath(name string) (kinds kind) {
+	const longest = 1000
+	name = strings.TrimLeft(name[max(len(name)-longest, 0):], "/")
+	for i := range len(name) {
+		if name[i] == '/' {
+			kinds = kindsByName(name[:i], true, kinds, allKinds)
+		}
+	}
+	return kindsByName(name, false, kinds, allKinds)
+}

@@ -70,27 +70,27 @@ func jsonCmd(ts *testscript.TestScript, _ bool, args []string) {
 	var top any
 	ts.Check(dec.Decode(&top))
 	for pair := range slices.Chunk(args, 2) {
-		if got := valueAt(top, pair[0]); got != pair[1] {
+		if got := jsonAt(top, pair[0]); got != pair[1] {
 			ts.Fatalf("%s is %s, want %s", pair[0], got, pair[1])
 		}
 	}
 }
 
-func valueAt(value any, path string) string {
+func jsonAt(value any, path string) string {
 	key, rest, _ := strings.Cut(path, ".")
 	switch value := value.(type) {
 	case nil:
 		return "absent"
 	case map[string]any:
 		if whole, ok := value[path]; ok { // a key with dots in it
-			return valueAt(whole, "")
+			return jsonAt(whole, "")
 		}
-		return valueAt(value[key], rest)
+		return jsonAt(value[key], rest)
 	case []any:
 		var values []string
 		for i, element := range value {
 			if key == "" || key == "*" || key == strconv.Itoa(i) {
-				values = append(values, valueAt(element, rest))
+				values = append(values, jsonAt(element, rest))
 			}
 		}
 		return strings.Join(values, " ")

@@ -8,36 +8,26 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 )
 
 var (
 	hunkHeader = lazyRegexp(`^@@+ -(\d+)(?:,(\d+))? (?:-\S+ )*\+(\d+)(?:,(\d+))? @@`)
 	commitLine = lazyRegexp(`^(?:commit|From) [0-9a-f]{7,}\b`)
-	// fileHeader is each kind of line that names files. Later ones are surer.
-	fileHeader = lazyRegexp(`^(?:diff --git (".*"|\S+|.*?) ("?[biw]/.*|\S+)$|(?:---|rename from) ([^\t]*)|` +
-		`(?:\+\+\+|rename to|copy to|Index:|diff --cc) ([^\t]*)|Binary files (.*) and (.*) differ|diff -.* (\S+) (\S+))`)
-	headerDetail = lazyRegexp(`^(?:index |(?:old|new|new file|deleted file) mode |(?:dis)?similarity |copy from |={20}|GIT binary)`)
 )
 
 // changesIn finds a diff's files wherever they stand among other lines.
 func changesIn(lines []line) (changes []*fileDiff) {
-	var c *fileDiff
+	const longestHeader = 13 // lines, with the first line of a hunk
 	for i := 0; i < len(lines); i++ {
-		l, text := lines[i], strings.TrimRight(lines[i].text, "\r\n")
-		inHeader := c != nil && c.hunks == nil && c.header.last == l.index-1
-		isOld := strings.HasPrefix(text, "--- ") && i+1 < len(lines) && strings.HasPrefix(lines[i+1].text, "+++ ")
-		switch {
-		case c != nil && strings.HasPrefix(text, "@@") && hunkHeader().MatchString(text):
+		l, c := lines[i], final(changes)
+		if c != nil && strings.HasPrefix(l.text, "@@") && hunkHeader().MatchString(l.text) {
 			i += c.addHunk(lines[i:]) - 1
-		case inHeader && !strings.HasPrefix(text, "diff -") &&
-			(fileHeader().MatchString(text) || headerDetail().MatchString(text)):
-			c.addHeader(text, l.index)
-		case isOld || hasAnyPrefix(text, "diff -", "Index: ", "Binary files ") && fileHeader().MatchString(text):
-			c = &fileDiff{header: l.at()}
-			c.addHeader(text, l.index)
-			changes = append(changes, c)
+		} else if hasAnyPrefix(l.text, diffHeaderMarks...) {
+			if h := parseDiffHeader(joined(first(lines[i:], longestHeader))); h.numLines > 0 {
+				changes = append(changes, &fileDiff{diffHeader: h, kinds: kindsOfPath(h.path), header: span{l.index, l.index + h.numLines - 1}})
+				i += h.numLines - 1
+			}
 		}
 	}
 	return changes
@@ -78,33 +68,6 @@ func sideOf(start, count string) span {
 	return span{numberIn(start), numberIn(start) + numberIn(cmp.Or(count, "1")) - 1}
 }
 
-func (c *fileDiff) addHeader(text string, index int) {
-	c.header.last = index
-	c.isGone = c.isGone || hasAnyPrefix(text, "deleted file mode", "+++ /dev/null")
-	m := fileHeader().FindStringSubmatch(text)
-	if m == nil {
-		return
-	}
-	set := func(path *string, name string) {
-		if unquoted, err := strconv.Unquote(name); err == nil {
-			name = unquoted
-		}
-		if name != "" && name != "/dev/null" {
-			*path = strings.Clone(strings.TrimSpace(name))
-		}
-	}
-	set(&c.names[0], m[1]+m[3]+m[5]+m[7])
-	set(&c.names[1], m[2]+m[4]+m[6]+m[8])
-	c.oldPath, c.path = c.names[0], cmp.Or(c.names[1], c.names[0])
-	// The two sides' first directories differ only if they are prefixes.
-	oldTop, oldRest, _ := strings.Cut(c.names[0], "/")
-	newTop, newRest, _ := strings.Cut(c.names[1], "/")
-	if oldTop != newTop && !hasAnyPrefix(text, "rename", "copy") {
-		c.oldPath, c.path = cmp.Or(oldRest, c.oldPath), cmp.Or(newRest, c.names[1], oldRest, c.path)
-	}
-	c.kinds = kindsOfPath(c.path)
-}
-
 // goneWorth is the most for a file that is deleted or waste, of which a name says enough.
 const goneWorth = 0.125
 
@@ -117,7 +80,7 @@ func (c *fileDiff) worth() float64 {
 	switch {
 	case c.isWaste():
 		return worth * goneWorth / 2
-	case c.isGone:
+	case c.isDeleted:
 		return worth * goneWorth
 	case c.kinds&(kindTest|kindDocs|kindUpkeep|kindExample) != 0:
 		return worth / 4
@@ -140,7 +103,7 @@ func (t *text) changedLines(c *fileDiff) (lines []string) {
 }
 
 // encodedLine is a row of a binary patch, or what announces some.
-var encodedLine = lazyRegexp(`^(?:\S*|(?:literal|delta) \d+)\r?\n`)
+var encodedLine = lazyRegexp(`^(?:\S*|GIT binary patch|(?:literal|delta) \d+)\r?\n`)
 
 // diffPicks has one for each hunk and each paragraph of a message, and none for binary data.
 func (t *text) diffPicks(matchOf func(string) float64) (picks []pick) {

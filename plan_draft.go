@@ -330,7 +330,7 @@ var forgedHeading = lazyRegexp("^(?:#|```|~~~| |(?:Task|Map|Not shown)(?: \\(|$)
 
 // headingName spells a path so that it can be taken for nothing else.
 func headingName(name string) string {
-	name = visible(withMasks(escape(name)))
+	name = visible(maskSecrets(escape(name)))
 	switch {
 	case strings.HasSuffix(name, ")") || rangeEnd().MatchString(name):
 		return strconv.Quote(name)

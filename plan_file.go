@@ -337,10 +337,7 @@ func (p *planner) search(files []*file) {
 func (p *planner) each(files []*file, work func(*file)) { inParallel(p.ctx, 0, files, work) }
 
 func (p *planner) newReading(f *file) *reading {
-	r := &reading{text: &text{name: headingName(f.Path)}, path: f.Path, setting: settingOf(f.Path, f.kinds)}
-	if f.isSecret {
-		r.setting = inSecretFile
-	}
+	r := &reading{text: &text{name: headingName(f.Path)}, path: f.Path, masker: newMasker(f.Path, f.kinds, f.isSecret)}
 	if f.from.isFile {
 		r.from = fromUser
 	}

@@ -183,7 +183,7 @@ func (p *planner) mapOf(source, all []*file, room int64) *text {
 		}
 	}
 	const legend = " (names, with lines and largest definitions; + counts the other files)"
-	return madeText(mapHeading+legend, openingFormat, withMasks(m.render(all)))
+	return madeText(mapHeading+legend, openingFormat, maskSecrets(m.render(all)))
 }
 
 // byWeight puts first the files at the top, and then the important.

@@ -75,7 +75,7 @@ const (
 // reduced as it is read, to about so many tokens.
 func readNeed(ctx context.Context, from io.Reader, est Estimator, budget int64) (*need, error) {
 	n := &need{task: &text{name: taskHeading}, called: map[string]bool{}}
-	r := &reading{text: n.task, from: asNeed, fits: func(string) bool { return true }}
+	r := &reading{text: n.task, from: asNeed, masker: newMasker("", 0, false), fits: func(string) bool { return true }}
 	r.keep = func(t *text) { keepBest(est, t, n.taskPicks(), 2*budget+4000) }
 	size := 0
 	add := inPieces("", func(piece []byte, last bool) {

@@ -72,7 +72,7 @@ func (p *planner) markNamed(entries []*Entry, files []*file) {
 		}
 	}
 	for _, c := range slices.Backward(p.need.task.changes) { // of a series of commits, the first is the latest
-		if f := cmp.Or(byPath[c.path], byPath[c.names[1]]); f != nil && !c.isGone && !c.isWaste() {
+		if f := cmp.Or(byPath[c.path], byPath[c.names[1]]); f != nil && !c.isDeleted && !c.isWaste() {
 			f.change = c
 		}
 	}

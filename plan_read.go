@@ -220,15 +220,14 @@ func logsIn(lines []line) (logs []span) {
 // A reading is a text while its pieces come in.
 type reading struct {
 	*text
-	path    string
-	from    provenance
-	setting setting
-	fits    func(body string) bool // if so, it is not cleaned
-	keep    func(*text)            // gives up all but the best lines
+	path   string
+	from   provenance
+	masker *masker
+	fits   func(body string) bool // if so, it is not cleaned
+	keep   func(*text)            // gives up all but the best lines
 
-	behind      string // the last line, as it was before its masks
-	holdsSecret bool   // if only in what is never shown, such as a notebook's outputs
-	isRest      bool   // the next piece starts within a line
+	holdsSecret bool // if only in what is never shown, such as a notebook's outputs
+	isRest      bool // the next piece starts within a line
 }
 
 // add cleans and masks a piece before it is split, so that nothing can start in the
@@ -238,7 +237,7 @@ func (r *reading) add(piece []byte, last bool) {
 	stored := strings.Count(body, "\n")
 	if isFirst && last && (isNotebook(r.path) || r.path == "-") {
 		if cells, ok := cellsOf(piece); ok {
-			masked, _ := maskSecrets(body, inSample)
+			masked := (&masker{context: inSample}).mask(body)
 			r.format, r.holdsSecret, body = notebookFormat, masked != body, string(cells)
 		}
 	}
@@ -298,16 +297,8 @@ func (r *reading) cleaned(body string, isAll bool) (clean string, red map[int]bo
 	return body, red
 }
 
-// masked looks back one line, which may hold a telling word.
 func (r *reading) masked(body string) string {
-	masked, after := maskSecrets(r.behind+body, r.setting)
-	if r.behind != "" {
-		_, masked, _ = strings.Cut(masked, "\n")
-	}
-	r.setting, r.behind = after, ""
-	if lines, ok := strings.CutSuffix(body, "\n"); ok && after != inSecretHunk {
-		r.behind = strings.Clone(body[strings.LastIndexByte(lines, '\n')+1:])
-	}
+	masked := r.masker.mask(body)
 	r.isMasked = r.isMasked || masked != body
 	r.holdsSecret = r.holdsSecret || r.isMasked
 	return masked

@@ -112,9 +112,7 @@ const (
 
 // A fileDiff is what a diff does to one file.
 type fileDiff struct {
-	path, oldPath  string
-	names          [2]string // of the old and the new side, with any prefix
-	isGone         bool
+	diffHeader
 	kinds          kind
 	added, removed int
 	header         span

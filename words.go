@@ -13,6 +13,7 @@ import (
 	"iter"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -342,3 +343,14 @@ var fingerprintSeed = maphash.MakeSeed()
 func bestFirst[T any, W cmp.Ordered](rows []T, worth func(T) W) []T {
 	return sorted(rows, func(a, b T) int { return cmp.Compare(worth(b), worth(a)) })
 }
+
+// byteAt returns 0 for an offset outside the text.
+func byteAt(text string, at int) byte {
+	if at < 0 || at >= len(text) {
+		return 0
+	}
+	return text[at]
+}
+
+// A lazyPattern is a regular expression that is compiled when it is first used.
+type lazyPattern = func() *regexp.Regexp

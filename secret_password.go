@@ -1,0 +1,155 @@
+// Passwords that people chose. They need not look random, so they are known by what takes
+// them: a key such as DB_PASSWORD, a URL, a call that logs in, or a command's flag.
+
+package main
+
+import "strings"
+
+// findPasswordsByKey finds the values of the keys that name a password.
+func findPasswordsByKey(text, lowerText string, isCode bool) (found []byteRange) {
+	for key := range keysWith(lowerText, passwordStems) {
+		// A test's verdict is no key, and a log may have millions.
+		if key.of(text) == "PASS" && strings.HasSuffix(text[:key.start], "--- ") || !namesPassword(key.of(text)) {
+			continue
+		}
+		value, ok := valueOfKey(text, key)
+		if !ok || !couldBePassword(value.of(text)) {
+			continue
+		}
+		switch {
+		case isCode && value.isBare && !isSettingInString(text, key, value):
+		case isCode && looksLikeName(value.of(text)):
+		case value.isLoose && looksLikeNumberedName(value.of(text)):
+		default:
+			found = append(found, value.byteRange)
+		}
+	}
+	return found
+}
+
+// isSettingInString reports whether a bare value in code is part of a string such as "User=a;Pwd=b".
+func isSettingInString(text string, key byteRange, value keyedValue) bool {
+	before := lineBefore(text, key.start)
+	return (isInsideQuotes(before, '"') || isInsideQuotes(before, '\'')) && text[key.end:value.start] == "="
+}
+
+// madeUpForTest matches the passwords that tests put in their URLs.
+var madeUpForTest = lazyRegexp(`(?i)p[a@]ss|secret|test`)
+
+// findPasswordsInURLs finds the password of user:password@host, or a token that stands for both.
+func findPasswordsInURLs(text string, isSample bool) (found []byteRange) {
+	for _, login := range append(loginsInURLs(text), loginsInDataSources(text)...) {
+		user := strings.IndexByte(login.of(text), ':') + 1
+		value := text[login.start+user : login.end]
+		if user > 0 && couldBePassword(value) && !(isSample && madeUpForTest().MatchString(value)) || looksRandom(value) {
+			found = append(found, byteRange{login.start + user, login.end})
+		}
+	}
+	return found
+}
+
+// hostAndPath matches what precedes an @ that is in a URL's path, and so ends no login.
+var hostAndPath = lazyRegexp(`^[^:]*[/?]|^[^:]*:(?:\d+|\W*\{.*\}|\$\w+|%\w)?/`)
+
+// loginsInURLs returns what stands between :// and the @ before the host.
+func loginsInURLs(text string) (logins []byteRange) {
+	for at := indexFrom(text, "://", 0); at < len(text); at = indexFrom(text, "://", at) {
+		at += len("://")
+		url := text[at:skipWhile(upTo(text, at+valueReach), at, isValueByte)]
+		end := strings.IndexByte(url, '@')
+		if end < 0 || hostAndPath().MatchString(url[:end]) {
+			continue
+		}
+		end = strings.LastIndexByte(url[:indexFrom(url, "/", end)], '@') // the password may hold an @ too
+		logins = append(logins, byteRange{at, at + end})
+	}
+	return logins
+}
+
+// loginsInDataSources returns the user:password of user:password@tcp(host), as MySQL's drivers take it.
+func loginsInDataSources(text string) (logins []byteRange) {
+	for end := indexFrom(text, "@tcp(", 0); end < len(text); end = indexFrom(text, "@tcp(", end+1) {
+		before := lineBefore(text, end)
+		logins = append(logins, byteRange{end - len(before) + strings.LastIndexAny(before, " \t\"'`") + 1, end})
+	}
+	return logins
+}
+
+// isValueByte reports whether a byte can be in a value that has no quotes of its own.
+func isValueByte(b byte) bool { return b > ' ' && b != '"' && b != '\'' && b != '`' && b != '\\' }
+
+var (
+	// loginCallStems are in the names of the functions that take a user and a password.
+	loginCallStems = strings.Fields("login auth credential connect pdo mysqli")
+	loginCallName  = lazyRegexp(`(?i)(?:login|auth|authenticate|credentials?|connect|connection|\bpdo|\bmysqli)$`)
+)
+
+// findPasswordsInCalls finds the password among the arguments of a call such as
+// login(user, "…") or getConnection(url, "root", "…"). It is never the first argument.
+func findPasswordsInCalls(text, lowerText string) (found []byteRange) {
+	for name := range keysWith(lowerText, loginCallStems) {
+		open := skipWhile(text, name.end, func(b byte) bool { return b == ' ' || b == '=' })
+		if byteAt(text, open) != '(' || !loginCallName().MatchString(name.of(text)) {
+			continue
+		}
+		arguments, _ := cellsFrom(upTo(text, open+valueReach), open+1, ',', ')')
+		for _, argument := range first(arguments[1:], 3) {
+			value := argument.of(text)
+			isLiteral := isOneOf(text[argument.start-1], `"'`) && byteAt(text, argument.end) == text[argument.start-1]
+			if isLiteral && !strings.ContainsAny(value, ` "'`) && couldBePassword(value) && !looksLikeNumberedName(value) {
+				found = append(found, argument)
+			}
+		}
+	}
+	return found
+}
+
+// passwordFlags are the ways in which commands take a password with no key. The command
+// is in lower case. Its pattern matches from there up to the password.
+var passwordFlags = []struct {
+	command string
+	pattern lazyPattern
+}{
+	{"mysql", lazyRegexp(`^mysql\w*(?: .{0,100}?)? -p`)},
+	{"mariadb", lazyRegexp(`^mariadb\S*(?: .{0,100}?)? -p`)},
+	{"sshpass", lazyRegexp(`^sshpass -p *`)},
+	{"redis-cli", lazyRegexp(`^redis-cli.{0,100}? -a +`)},
+	{"sqlcmd", lazyRegexp(`^(?i:sqlcmd).{0,100}? -P +`)},
+	{"login ", lazyRegexp(`^login(?: .{0,100}?)? -p +`)},
+	{"-u ", lazyRegexp(`^-u +["']?[\w.@-]+:`)},
+	{"--user ", lazyRegexp(`^--user +["']?[\w.@-]+:`)},
+	{"identified ", lazyRegexp(`^(?:IDENTIFIED (?:WITH \w+ )?BY +|identified by +(?:'|"))`)},
+	{"securestring ", lazyRegexp(`^SecureString (?:-String )?`)},
+}
+
+// findPasswordsInCommands finds the passwords of passwordFlags.
+func findPasswordsInCommands(text, lowerText string) (found []byteRange) {
+	for _, flag := range passwordFlags {
+		for at := indexFrom(lowerText, flag.command, 0); at < len(text); at = indexFrom(lowerText, flag.command, at+1) {
+			line := upTo(text, at+len(firstLine(upTo(text[at:], valueReach))))
+			start := at + len(flag.pattern().FindString(line[at:]))
+			if value, ok := valueAt(line, start); start > at && ok && couldBePassword(value.of(text)) {
+				found = append(found, value.byteRange)
+			}
+		}
+	}
+	return found
+}
+
+// findPasswordLookalikes finds every value that looks like a password, whatever its key. In
+// code only a quoted text is a value.
+func findPasswordLookalikes(text string, isCode bool) (found []byteRange) {
+	for start, end := range wordsIn(text, isValueByte) {
+		word := text[start:end]
+		isQuoted := isOneOf(byteAt(text, start-1), "\"'`") && byteAt(text, end) == text[start-1]
+		if isCode && !isQuoted || strings.Contains(word, "://") {
+			continue
+		}
+		for from, to := range wordsIn(word, func(b byte) bool { return !isOneOf(b, "=<>,;") }) {
+			if looksLikePassword(word[from:to]) {
+				found = append(found, byteRange{start + from, start + to})
+			}
+		}
+	}
+	return found
+}
