@@ -155,6 +155,48 @@ func globOf(sign string) string {
 	return strings.Join(class, "") + "]"
 }
 
+// foldPattern rewrites a pattern to match a path in lower case wherever git would match
+// the path under core.ignoreCase. Git folds no capital that is escaped or stands alone in
+// a class, so \A and [A] match nothing.
+func foldPattern(line string) string {
+	var folded strings.Builder
+	end := 0
+	for _, at := range globSign().FindAllStringIndex(line, -1) {
+		sign := line[at[0]:at[1]]
+		if m := wholeClass().FindStringSubmatch(sign); m != nil {
+			sign = "[" + m[1] + classRange().ReplaceAllStringFunc(m[2], foldClassMember) + "]"
+		}
+		folded.WriteString(lowerASCII(line[end:at[0]]) + sign)
+		end = at[1]
+	}
+	return folded.String() + lowerASCII(line[end:])
+}
+
+// foldClassMember adds the lower case of the capitals in a range or a named class.
+func foldClassMember(member string) string {
+	m := classRange().FindStringSubmatch(member)
+	name, from, to := m[1], m[2], m[3]
+	if name == "upper" {
+		return "[:alpha:]"
+	}
+	first, last := max(from, "A"), min(to, "Z")
+	if first > last || to >= "z" { // it has no capitals, or has their lower case already
+		return member
+	}
+	return member + lowerASCII(first+"-"+last)
+}
+
+// lowerASCII changes only A to Z, as git does, and so keeps the length.
+func lowerASCII(text string) string {
+	lower := []byte(text)
+	for i, b := range lower {
+		if 'A' <= b && b <= 'Z' {
+			lower[i] += 'a' - 'A'
+		}
+	}
+	return string(lower)
+}
+
 // bytewise makes each byte a character, since that is what git's wildcards match.
 func bytewise(text string) string {
 	characters := make([]rune, len(text))
@@ -324,13 +366,17 @@ var escapedByte = strings.NewReplacer(`\\`, "", `\*`, "", `\?`, "", `\[`, "")
 
 // gitRules is the chain of ignore files in force in a directory, nearest first.
 type gitRules struct {
-	patterns *patternSet
-	base     int // how much of a path lies above the file's directory
-	outer    *gitRules
+	patterns   *patternSet
+	base       int  // how much of a path lies above the file's directory
+	ignoreCase bool // the patterns are folded, and match paths in lower case
+	outer      *gitRules
 }
 
 // ignores takes a path from the top of the outermost repository.
 func (g *gitRules) ignores(path string, isDir bool) bool {
+	if g != nil && g.ignoreCase {
+		path = lowerASCII(path)
+	}
 	for ; g != nil; g = g.outer {
 		if p := g.patterns.last(path[g.base:], 0, isDir); p != nil {
 			return !p.negated
@@ -339,22 +385,28 @@ func (g *gitRules) ignores(path string, isDir bool) bool {
 	return false
 }
 
-// An excludesFinder returns the ignore files that hold for all of a checkout, the
-// weakest first.
-type excludesFinder func(checkout string) []string
-
-func repositoryExcludes(checkout string) []string {
-	return []string{commonDir(checkout) + "/info/exclude"}
+// gitSettings are the part of git's configuration that decides what is ignored.
+// The zero value leaves only the repository's own ignore files in force.
+type gitSettings struct {
+	excludesFile string // the user's ignore file, absolute or from the checkout; "" for none
+	ignoreCase   bool
 }
 
+// A settingsFinder returns the settings of a checkout.
+type settingsFinder func(checkout string) gitSettings
+
 // enter returns the rules in force inside dir, where has tells what it holds.
-func (g *gitRules) enter(dir string, base int, has func(name string) bool, excludes excludesFinder) (*gitRules, error) {
-	var files []string
+func (g *gitRules) enter(dir string, base int, has func(name string) bool, settingsOf settingsFinder) (*gitRules, error) {
+	var files []string // the weakest first
+	ignoreCase := g != nil && g.ignoreCase
 	if has(".git") || base == 0 {
-		g = nil // a nested repository starts afresh
-		for _, name := range excludes(dir) {
-			files = append(files, realPath(name)) // unlike a .gitignore, these may be links
+		settings := settingsOf(dir)
+		g, ignoreCase = nil, settings.ignoreCase // a nested repository starts afresh
+		// Unlike a .gitignore, these two files may be links.
+		if settings.excludesFile != "" {
+			files = append(files, realPath(pathFrom(realPath(dir), settings.excludesFile)))
 		}
+		files = append(files, realPath(commonDir(dir)+"/info/exclude"))
 	}
 	if has(".gitignore") {
 		files = append(files, strings.TrimSuffix(dir, "/")+"/.gitignore")
@@ -364,7 +416,12 @@ func (g *gitRules) enter(dir string, base int, has func(name string) bool, exclu
 		if err != nil {
 			return nil, err
 		}
-		g = &gitRules{patterns: compilePatterns(lines), base: base, outer: g}
+		if ignoreCase {
+			for i, line := range lines {
+				lines[i] = foldPattern(line)
+			}
+		}
+		g = &gitRules{patterns: compilePatterns(lines), base: base, ignoreCase: ignoreCase, outer: g}
 	}
 	return g, nil
 }
@@ -411,10 +468,10 @@ func pointer(dir, file, prefix, fallback string) string {
 
 // rulesAbove returns the rules that the directories from top down to the parent
 // of top/way impose on it. The way is empty, or ends in a slash.
-func rulesAbove(top, way string, excludes excludesFinder) (g *gitRules, err error) {
+func rulesAbove(top, way string, settingsOf settingsFinder) (g *gitRules, err error) {
 	for at := 0; at < len(way) && err == nil; at += strings.IndexByte(way[at:], '/') + 1 {
 		dir := filepath.Join(top, way[:at])
-		g, err = g.enter(dir, at, func(name string) bool { return exists(filepath.Join(dir, name)) }, excludes)
+		g, err = g.enter(dir, at, func(name string) bool { return exists(filepath.Join(dir, name)) }, settingsOf)
 	}
 	return g, err
 }

@@ -13,6 +13,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 )
 
@@ -67,6 +68,8 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return c.status(c.write([]byte(req.reply)))
 	}
 	c.readEnvironment(req)
+	var warned sync.Once // a git that fails would fail for every repository and tool call
+	req.warn = func(message string) { warned.Do(func() { c.warn("%s", message) }) }
 	if stdin == nil {
 		stdin = strings.NewReader("")
 	}

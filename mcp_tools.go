@@ -191,8 +191,13 @@ func budgetPath(ctx context.Context, req toolRequest, given arguments) (string, 
 	switch {
 	case req.Paths[0] == "":
 		return "", errors.New("path is required: give a file or directory, best as an absolute path")
-	case req.plan.needInput != nil && req.served != nil && !req.served.admits(req.Paths[0]):
-		return "", fmt.Errorf("with a need, %w. Served: %s", errNotServed, req.served)
+	case req.plan.needInput != nil && req.served != nil:
+		req.command = commandNamed("plan")
+		git := &gitConfig{ctx: ctx, warn: req.warn}
+		req.gitSettings = git.settings // the check and the plan share git's answers
+		if !req.served.admits(req.Paths[0], req.gitSettings) {
+			return "", fmt.Errorf("with a need, %w. Served: %s", errNotServed, req.served)
+		}
 	case req.plan.needInput != nil || string(given["plan"]) == "true":
 		req.command = commandNamed("plan")
 	case req.plan.keep != nil:
@@ -338,7 +343,7 @@ func (dirs served) locate(name string) (nearest *os.Root, way string) {
 
 // admits reports whether a path is in a served directory, and in no private part of it.
 // A need that matched anywhere else would tell which words stand there.
-func (dirs served) admits(name string) bool {
+func (dirs served) admits(name string, settingsOf settingsFinder) bool {
 	root, way := dirs.locate(realPath(name))
 	if root == nil || way == "." {
 		return root != nil
@@ -346,7 +351,7 @@ func (dirs served) admits(name string) bool {
 	top := repositoryTop(root.Name())
 	at := strings.TrimPrefix(dirPrefix(root.Name()[len(top):]), "/")
 	for part := range strings.SplitSeq(way, "/") {
-		rules, err := rulesAbove(top, at+part+"/", userExcludes)
+		rules, err := rulesAbove(top, at+part+"/", settingsOf)
 		full := filepath.Join(top, at, part)
 		if err != nil || part == ".git" || slices.Contains(otherStores, part) || rules.ignores(at+part, isDir(full)) {
 			return false

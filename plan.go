@@ -19,6 +19,7 @@ import (
 
 // makePlan returns the plan so far along with the error that no file matches.
 func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, error) {
+	c = withGitConfig(ctx, c)
 	p := &plan{hasModel: c.Estimator != ""}
 	c.Estimator = cmp.Or(c.Estimator, EstimatorApprox)
 	if c.MaxBytes == 0 { // source is searched whatever its size, and a notebook's is mostly outputs
@@ -46,7 +47,6 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 		}
 	}
 	c.Options, c.kinds, c.entryLimit, c.watch = o, allKinds, maxPlanEntries, p.watch
-	c.stores, c.gitExcludes = otherStores, userExcludes
 	if asked.forText { // there are no totals, and each line is priced by itself
 		c.Estimator, c.Budget = EstimatorChars, 0
 	}

@@ -91,7 +91,8 @@ type scanConfig struct {
 	isUnlimited func(*Entry) bool         // which files are counted whatever their size; nil for none
 	watch       func(*Entry) func(*input) // as each text is opened, gives a function for its chunks
 	stores      []string                  // directories of version control besides .git, which are never entered
-	gitExcludes excludesFinder            // the repository's own if nil
+	gitSettings settingsFinder            // nil to follow no configuration of git
+	warn        func(string)              // is told when git gives no settings; may be nil
 	roots       map[string]*os.Root       // of targets that no link may lead out of
 	enters      func(*Entry) bool         // which directories on the skip list are entered after all; nil for none
 	keepsPaths  bool                      // even one target stands before its entries' paths
@@ -241,8 +242,8 @@ type scanner struct {
 func scan(ctx context.Context, c scanConfig) (found inventory, err error) {
 	c.kinds |= c.dropped()
 	c.entryLimit = cmp.Or(c.entryLimit, maxEntries)
-	if c.gitExcludes == nil {
-		c.gitExcludes = repositoryExcludes
+	if c.gitSettings == nil {
+		c.gitSettings = func(string) gitSettings { return gitSettings{} }
 	}
 	s := &scanner{scanConfig: c, excludes: userPatterns(c.Exclude...), targets: map[string]bool{}}
 	s.checkouts = map[string]*checkout{}
@@ -379,7 +380,7 @@ func (s *scanner) locate(t *target) (*gitRules, error) {
 	if t.isFile || s.kinds&kindIgnored == 0 {
 		return nil, nil
 	}
-	return rulesAbove(top, t.inRepo, s.gitExcludes)
+	return rulesAbove(top, t.inRepo, s.gitSettings)
 }
 
 // corrected returns a file's kinds as the user's attributes have them.
@@ -491,7 +492,7 @@ func (s *scanner) list(dir *directory) {
 		prefix += "/"
 	}
 	if s.kinds&kindIgnored != 0 {
-		rules, err = rules.enter(self.disk(), len(t.inRepo)+len(prefix)-len(t.shown), has, s.gitExcludes)
+		rules, err = rules.enter(self.disk(), len(t.inRepo)+len(prefix)-len(t.shown), has, s.gitSettings)
 		if err != nil {
 			s.fail(err)
 			return

@@ -241,8 +241,18 @@ func needGit(t *testing.T) {
 
 func TestIgnoreAgreesWithGit(t *testing.T) {
 	needGit(t)
+	t.Run("exact case", func(t *testing.T) { compareIgnoreWithGit(t, false) })
+	t.Run("any case", func(t *testing.T) { compareIgnoreWithGit(t, true) })
+}
+
+func compareIgnoreWithGit(t *testing.T, ignoreCase bool) {
 	names := []string{"a", "b", "ab", "a.o", "B", "7", "é", " a", "a ", "[a]", "*", "#a", "!a", `\`, "-", "]"}
 	pieces := append(strings.Fields(`a a b * * * ? ?? *.o [ab] [!a] [^0-9] [a-c] []-] [c-a] [-a] [!]a] [a/b] [é] [!é] [\]] [[:x:]] [!] [a-\\] [[:upper:]] [[:punct:]] [[:space:]] [ \* \[a] \# \! \\ \ é`), `\ `, " ")
+	if ignoreCase {
+		names = append(names, "A", "aB", "A.O", "É", "_", "Z")
+		pieces = append(pieces, strings.Fields(`A B É *.O \A \a [A] [!A] [A-B] [!A-B] [B-A] [A-B-] [Z-a] [0-A] [A-é] [\A-\B] [!-A] [[:lower:]] [![:upper:]]`)...)
+	}
+	settings := func(string) gitSettings { return gitSettings{ignoreCase: ignoreCase} }
 	ignored := 0
 	for seed := range uint64(150) {
 		rng := rand.New(rand.NewPCG(seed, 1))
@@ -272,10 +282,12 @@ func TestIgnoreAgreesWithGit(t *testing.T) {
 			}
 			writeFile(name+"/"+pick(names...), "") // a clash with a directory only makes the tree smaller
 		}
+		must(t, writeFile(dir+"/.git/config", fmt.Sprintf("[core]\nignoreCase = %v\n", ignoreCase)))
 		want := gitKeeps(t, dir, "--exclude-standard")
-		doc := answer(t, "budget", dir, "--gitignore")
-		ignored += doc.Counts.Skipped[skipIgnored]
-		if got := slices.Sorted(slices.Values(counted(doc.Report))); !slices.Equal(got, want) {
+		r, err := measure(t.Context(), scanConfig{Options: Options{Paths: []string{dir}, Gitignore: true}, gitSettings: settings})
+		must(t, err)
+		ignored += r.Counts.Skipped[skipIgnored]
+		if got := slices.Sorted(slices.Values(counted(r))); !slices.Equal(got, want) {
 			top, _ := os.ReadFile(dir + "/.gitignore")
 			t.Errorf("seed %d, top rules %q:\n got %q\nwant %q", seed, top, got, want)
 		}
