@@ -145,21 +145,24 @@ func (s skippedEntries) covering(file *Entry) (cover *Entry, size int64) {
 const wayOn = "Let it be counted, exclude it, or take a baseline that has it as it is now"
 
 // newlyUnmeasured is the one rule of a gate: text may be unmeasured only if it was so in
-// the baseline, and has not grown.
+// the baseline, and its size shows that it has not grown.
 func newlyUnmeasured(before, after *Report) error {
-	was := map[[2]string]Finding{}
-	for _, f := range before.Findings {
-		was[[2]string{f.Rule, f.File}] = f
-	}
-	then, now := skippedIn(before), skippedIn(after)
+	sizes := unmeasuredSizes(before)
 	for _, f := range after.Findings {
-		if f.gap || f.Rule == "skipped-encoding" {
-			old, isOld := was[[2]string{f.Rule, f.File}]
-			name := unescape(f.File)
-			if size := bytesOf(old, then[name]); !isOld || size > 0 && bytesOf(f, now[name]) > size {
-				return fmt.Errorf("%s is new or has grown, and is not measured: %s. %s",
-					f.File, f.Message, cmp.Or(f.advice, wayOn))
-			}
+		if !f.gap && f.Rule != "skipped-encoding" {
+			continue
+		}
+		then, isOld := sizes[findingKey{f.Rule, f.File}]
+		switch now := f.size(); {
+		case now == unknownSize:
+			return fmt.Errorf("%s is not measured, and its size is unknown: %s. Make it readable, or leave it out",
+				f.File, f.Message)
+		case isOld && then == unknownSize && now > 0:
+			return fmt.Errorf("%s is not measured, and the baseline does not have its size. "+
+				"Save the baseline again with this release", f.File)
+		case !isOld || now > max(then, 0):
+			return fmt.Errorf("%s is new or has grown, and is not measured: %s. %s",
+				f.File, f.Message, cmp.Or(f.advice, wayOn))
 		}
 	}
 	// With no list, only the counts can show that text has become something else.
@@ -181,16 +184,21 @@ func newlyUnmeasured(before, after *Report) error {
 	return nil
 }
 
-// bytesOf returns the size of what a finding is about, or 0 if the report does not tell.
-func bytesOf(f Finding, e *Entry) (size int64) {
-	switch {
-	case e == nil:
-		fmt.Sscanf(f.Evidence, "%d bytes", &size)
-		return size
-	case e.Bytes == 0 && e.from != noTarget:
-		return sizeOf(e.disk())
+// A findingKey identifies a finding from one report to the next.
+type findingKey struct{ rule, file string }
+
+// unmeasuredSizes returns the size that a report gives for each finding. Up to 0.4.0, a
+// skipped file's size may stand only in the list.
+func unmeasuredSizes(r *Report) map[findingKey]int64 {
+	sizes, skipped := map[findingKey]int64{}, skippedIn(r)
+	for _, f := range r.Findings {
+		size := f.size()
+		if e := skipped[unescape(f.File)]; size == unknownSize && e != nil && e.Bytes > 0 {
+			size = e.Bytes
+		}
+		sizes[findingKey{f.Rule, f.File}] = size
 	}
-	return e.Bytes
+	return sizes
 }
 
 // sharesScope reports whether a saved report is of the same tree. It is not if no path

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -76,6 +77,27 @@ type Finding struct {
 	isFailure bool   // what it lacks was asked for, so not even a session with no baseline passes
 	advice    string // for a gate that cannot pass because of that
 	breach    string // set if it makes the verdict OVER-BUDGET: how the summary says so
+}
+
+// unknownSize is the size of what cannot even be listed, such as an unreadable directory.
+const unknownSize = -1
+
+// sizeEvidence returns the evidence of a finding about something that is not measured.
+// A saved report keeps the size in this form, and [Finding.size] reads it back.
+func sizeEvidence(size int64) string {
+	if size == unknownSize {
+		return ""
+	}
+	return fmt.Sprintf("%d bytes", size)
+}
+
+// size returns the bytes that the evidence opens with, or unknownSize.
+func (f Finding) size() int64 {
+	var size int64
+	if _, err := fmt.Sscanf(f.Evidence, "%d bytes", &size); err != nil {
+		return unknownSize
+	}
+	return size
 }
 
 func isGap(f Finding) bool { return f.gap }
@@ -207,7 +229,7 @@ func inspect(o Options, entries []*Entry) (findings []Finding) {
 		case e.Skipped == skipLarge:
 			f = Finding{Rule: "skipped-large", Severity: "medium", gap: e.largeText}
 			f.Message = "not counted: over the size limit, and not text"
-			f.Evidence = fmt.Sprintf("%d bytes, limit %d", e.Bytes, o.MaxBytes)
+			f.Evidence = fmt.Sprintf("%s, limit %d", sizeEvidence(e.Bytes), o.MaxBytes)
 			if e.largeText {
 				f.tokens = e.roughTokens(o.estimator())
 				f.Message = "text of roughly " + commas(f.tokens) +
@@ -219,9 +241,13 @@ func inspect(o Options, entries []*Entry) (findings []Finding) {
 		case e.Skipped == skipUnreadable:
 			f = Finding{Rule: "skipped-unreadable", Severity: "medium", gap: true}
 			f.Message = "not counted: " + e.err.Error()
+			if info, err := os.Stat(e.disk()); err == nil && !info.IsDir() {
+				f.Evidence = sizeEvidence(info.Size())
+			}
 		case e.Skipped == skipEncoding:
 			f = Finding{Rule: "skipped-encoding", Severity: "low"}
 			f.Message = "not counted: looks like UTF-32, or UTF-16 without a byte order mark"
+			f.Evidence = sizeEvidence(e.Bytes)
 		default:
 			continue
 		}

@@ -171,7 +171,7 @@ func (a agent) bill(ctx context.Context, o Options, r *sessionReader) (*bill, er
 	for _, server := range inOrder(loaded.servers) {
 		b.addServer(server, loaded.atStart)
 		if server.err != nil {
-			f := r.notMeasured("mcp:"+server.Name, server.err.Error())
+			f := r.notMeasured("mcp:"+server.Name, server.entrySize(), server.err.Error())
 			f.advice = "Measure it with --connect if you trust its command, or take a baseline that has it"
 			if server.isAsked {
 				f.isFailure, f.advice = true, "Mend the server, or leave it out of --connect"
@@ -349,9 +349,32 @@ func noteCodexKeys(r *sessionReader, file string) {
 		keys[m[1]] = m[1]
 	}
 	if len(keys) > 0 {
-		r.notMeasured(r.show(file),
+		r.notMeasured(r.show(file), sizeOnDisk(append(codexNamedFiles(r, file, text), file)...),
 			"sets "+joinFirst(inOrder(keys), len(keys))+", which changes what loads and is not read")
 	}
+}
+
+var (
+	codexFileKey = lazyRegexp(`(?m)^[^#\n]*\b(model_instructions_file|project_doc_fallback_filenames)"?` +
+		`[ \t]*=[ \t]*(\[[^\]]*\]|.*)`)
+	tomlQuoted = lazyRegexp(`"([^"\n]+)"|'([^'\n]+)'`)
+)
+
+// codexNamedFiles returns the instruction files that a config.toml names, which can grow
+// while the config.toml stays as it is.
+func codexNamedFiles(r *sessionReader, config, text string) (files []string) {
+	for _, pair := range codexFileKey().FindAllStringSubmatch(text, -1) {
+		dirs := []string{filepath.Dir(config)}
+		if pair[1] == "project_doc_fallback_filenames" {
+			dirs = r.chain(r.root)
+		}
+		for _, quoted := range tomlQuoted().FindAllStringSubmatch(pair[2], -1) {
+			for _, dir := range dirs {
+				files = append(files, pathFrom(dir, expandHome(quoted[1]+quoted[2])))
+			}
+		}
+	}
+	return filter(files, isFile)
 }
 
 // tomlString returns the first string that a line gives a key.
@@ -465,9 +488,11 @@ func geminiExtensions(r *sessionReader, home string) (files []string) {
 				serverList
 				ContextFileName stringList
 			}{ContextFileName: stringList{"GEMINI.md"}}
-			r.readConfig(filepath.Join(dir, "gemini-extension.json"), &manifest)
-			if len(manifest.MCPServers) > 0 || exists(filepath.Join(dir, "skills")) {
-				r.notMeasured(r.show(dir), "is an extension with servers or skills, which are not counted")
+			manifestFile, skills := filepath.Join(dir, "gemini-extension.json"), filepath.Join(dir, "skills")
+			r.readConfig(manifestFile, &manifest)
+			if len(manifest.MCPServers) > 0 || exists(skills) {
+				r.notMeasured(r.show(dir), sizeOnDisk(manifestFile, skills),
+					"is an extension with servers or skills, which are not counted")
 			}
 			for _, name := range manifest.ContextFileName {
 				files = append(files, filepath.Join(dir, name))
@@ -536,7 +561,7 @@ func loadCursor(r *sessionReader) (loadout, error) {
 		l.items = append(l.items, f.as("instructions", f.text))
 	}
 	if legacy := filepath.Join(r.dir, ".cursorrules"); exists(legacy) {
-		r.notMeasured(r.show(legacy), "is a legacy file, which Cursor may or may not still load")
+		r.fileNotMeasured(legacy, "is a legacy file, which Cursor may or may not still load")
 	}
 	for _, f := range r.markdownIn(".mdc", filepath.Join(r.dir, ".cursor/rules")) {
 		if f.meta.isTrue("alwaysApply") {

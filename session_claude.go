@@ -47,7 +47,7 @@ func outputStyle(r *sessionReader, set *settings, configDirs []string, plugins [
 		}
 	}
 	if !slices.Contains(builtInStyles, wanted) {
-		r.notMeasured(set.OutputStyle, "is the selected output style, and has no file that can be read")
+		r.notMeasured(set.OutputStyle, 0, "is the selected output style, and has no file that can be read")
 	}
 	return nil
 }
@@ -193,11 +193,12 @@ func (m *memory) load(kind, file string, hops int) {
 	for _, name := range imports(prose) {
 		imported := pathFrom(filepath.Dir(f.real), expandHome(name))
 		switch {
-		case hops == maxImportHops:
-		case filepath.IsAbs(name) && (!exists(imported) || isDir(imported)): // an alias such as @/lib/utils
+		case hops == maxImportHops, isDir(imported):
+		case filepath.IsAbs(name) && !exists(imported): // an alias such as @/lib/utils
 		case !m.mayRead(imported):
-			m.notMeasured(name, "is imported by "+m.show(file)+" from outside the repository; --user reads it")
-		case !isDir(imported):
+			m.notMeasured(name, sizeOnDisk(imported),
+				"is imported by "+m.show(file)+" from outside the repository; --user reads it")
+		default:
 			m.load("import", imported, hops+1)
 		}
 	}
@@ -246,7 +247,7 @@ func activePlugins(r *sessionReader, set *settings, configDirs []string) (active
 		switch {
 		case set.EnabledPlugins[id] == false:
 		case p == nil:
-			r.notMeasured(id, "is an enabled plugin that is not in the repository")
+			r.notMeasured(id, 0, "is an enabled plugin that is not in the repository")
 		case !slices.ContainsFunc(active, func(other *plugin) bool {
 			return other.dir == p.dir && other.Name == p.Name
 		}):
@@ -296,7 +297,8 @@ func (s serverSet) addPlugin(r *sessionReader, p *plugin, disabled []string) {
 	list := serverList{file: filepath.Join(p.dir, ".claude-plugin"), pluginDir: p.dir, prefix: p.Name + ":"}
 	if p.MCPServers != nil && json.Unmarshal(p.MCPServers, &files) != nil &&
 		json.Unmarshal(p.MCPServers, &list.MCPServers) != nil {
-		r.notMeasured(p.Name, "has an mcpServers that is neither paths nor servers")
+		r.notMeasured(p.Name, int64(len(compact(p.MCPServers))),
+			"has an mcpServers that is neither paths nor servers")
 	}
 	s.add(list, disabled)
 	for _, list.file = range p.places(append(files, ".mcp.json")) {
@@ -588,7 +590,7 @@ func phaseComponents(r *sessionReader, active []*component) ([]*component, error
 			if c := resolveComponent(r, from, kind, ref, known); c != nil {
 				found = append(found, c)
 			} else if kind != "agent" || !slices.Contains(builtInAgents, ref) {
-				r.notMeasured(ref, r.show(from.file)+" names this "+kind+", which has no file that can be read")
+				r.notMeasured(ref, 0, r.show(from.file)+" names this "+kind+", which has no file that can be read")
 			}
 		}
 		return found

@@ -122,17 +122,56 @@ func (r *sessionReader) mainCheckout() string {
 
 const ruleNotMeasured = "not-measured"
 
-// notMeasured returns the finding on a name, which keeps its first cause.
-func (r *sessionReader) notMeasured(name, why string) *Finding {
+// notMeasured returns the finding on a name, which keeps its first cause. The size, in bytes,
+// lets a baseline see growth. It is 0 for a name that has no file.
+func (r *sessionReader) notMeasured(name string, size int64, why string) *Finding {
 	r.gaps[name] = cmp.Or(r.gaps[name], &Finding{
 		Rule:     ruleNotMeasured,
 		Severity: "medium",
 		File:     escape(name),
 		Message:  escapeInvalid(why),
+		Evidence: sizeEvidence(size),
 		gap:      true,
 		advice:   "Mend that, or take a baseline that has it as it is now",
 	})
 	return r.gaps[name]
+}
+
+// fileNotMeasured returns the finding on a file or a directory.
+func (r *sessionReader) fileNotMeasured(file, why string) *Finding {
+	if f := r.gaps[r.show(file)]; f != nil { // which spares a second walk of a directory
+		return f
+	}
+	return r.notMeasured(r.show(file), sizeOnDisk(file), why)
+}
+
+// sizeOnDisk returns the bytes of the files at or below some paths, or unknownSize. It opens
+// no file. It follows links, but enters no directory twice.
+func sizeOnDisk(paths ...string) (size int64) {
+	const mostEntries = 100_000 // a link may lead to a whole disk
+	entered := map[string]bool{}
+	queue := slices.Clone(paths)
+	for i := 0; i < len(queue); i++ {
+		name := queue[i]
+		info, err := os.Stat(name)
+		switch {
+		case errors.Is(err, fs.ErrPermission), len(queue) > mostEntries:
+			return unknownSize
+		case err != nil: // a missing file or a broken link holds nothing
+		case !info.IsDir():
+			size += info.Size()
+		case !isAnyOf(filepath.Base(name), ".git node_modules") && !entered[realPath(name)]:
+			entered[realPath(name)] = true
+			listing, err := os.ReadDir(name)
+			if err != nil {
+				return unknownSize
+			}
+			for _, d := range listing {
+				queue = append(queue, filepath.Join(name, d.Name()))
+			}
+		}
+	}
+	return size
 }
 
 // unreadable is a failure if it hides instructions, and an error if it is about the process or a limit.
@@ -140,12 +179,9 @@ func (r *sessionReader) unreadable(name string, err error) {
 	if err == errTooBig && strings.HasSuffix(name, ".json") || isExhausted(err) {
 		r.err = fmt.Errorf("%s: %w", escape(r.show(name)), err)
 	}
-	f := r.notMeasured(r.show(name), "cannot be read: "+cause(err).Error())
+	f := r.fileNotMeasured(name, "cannot be read: "+cause(err).Error())
 	f.isFailure = strings.HasPrefix(filepath.Ext(name), ".md") || filepath.Base(name) == "rules"
 	f.advice = "Make it a text of at most 4 MiB within the repository, or move it away"
-	if size := sizeOf(name); size > 0 {
-		f.Evidence = fmt.Sprintf("%d bytes", size)
-	}
 }
 
 func (r *sessionReader) mayRead(name string) bool { return r.user || within(r.root, name) }
@@ -167,7 +203,7 @@ func (r *sessionReader) show(name string) string {
 // goes through it. Absence is normal; any other obstacle is a finding.
 func (r *sessionReader) locate(name string) string {
 	if !r.mayRead(name) {
-		r.notMeasured(r.show(name), "is outside the repository; --user reads it")
+		r.fileNotMeasured(name, "is outside the repository; --user reads it")
 		return ""
 	}
 	_, missing := os.Lstat(name)
@@ -275,7 +311,7 @@ func parseConfig(text string, into any) error {
 func (r *sessionReader) readConfig(name string, into any) {
 	if text, real := r.read(name); real != "" {
 		if err := parseConfig(text, into); err != nil {
-			r.notMeasured(r.show(name), err.Error())
+			r.fileNotMeasured(name, err.Error())
 		}
 	}
 }

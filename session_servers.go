@@ -61,6 +61,10 @@ func (s *mcpServer) parse() (l launch, err error) {
 	return l, nil
 }
 
+// entrySize returns the bytes of the server's entry as compact JSON, so that its layout
+// makes no difference. No more is known of a server that has not answered.
+func (s *mcpServer) entrySize() int64 { return int64(len(compact(s.entry))) }
+
 // variables returns those that hosts give a server's command.
 func (s *mcpServer) variables(r *sessionReader) map[string]string {
 	home, _ := os.UserHomeDir()
@@ -181,7 +185,7 @@ func readServerList(r *sessionReader, name string) (list serverList) {
 	for _, entry := range top {
 		var l launch
 		if json.Unmarshal(entry, &l) == nil && l.Command+l.URL != "" {
-			r.notMeasured(r.show(name), `has servers outside "mcpServers" or "servers", where no agent looks`)
+			r.fileNotMeasured(name, `has servers outside "mcpServers" or "servers", where no agent looks`)
 		}
 	}
 	return list
