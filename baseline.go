@@ -286,8 +286,9 @@ func measureBaseline(ctx context.Context, c scanConfig, dir string) (*Report, er
 		return nil, err
 	}
 	o, _ := c.complete()
+	counter := newLimitCounter(o, r)
 	for _, asked := range limits {
-		if l, err := r.tallyLimit(ctx, o, asked); err == nil {
+		if l, err := counter.tally(ctx, asked); err == nil {
 			r.Limits = append(r.Limits, l)
 		}
 	}

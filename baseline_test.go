@@ -187,6 +187,68 @@ func TestGrowthCannotHide(t *testing.T) {
 	}
 }
 
+// TestUnmeasuredGrowthCannotHide resizes text that is reported as not measured, or that lies
+// behind a link or in a skipped directory. Against every kind of baseline, the gate has to fail
+// if the text grew beyond the allowance, and to pass if it did not grow.
+func TestUnmeasuredGrowthCannotHide(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("links need a privilege")
+	}
+	const allowed = 20 // tokens, and a word is a token
+	claude, cursor := []string{"session"}, []string{"session", "--agent", "cursor"}
+	codex := []string{"session", "--agent", "codex"}
+	limited := []string{"budget", "--limit"}
+	for i, c := range []struct {
+		command      []string
+		file, format string // the words stand for %s
+		link, target string
+	}{
+		{cursor, ".cursorrules", "%s", "", ""},
+		{cursor, ".cursorrules/style.md", "%s", "", ""},
+		{cursor, "docs/rules.txt", "%s", ".cursorrules", "docs/rules.txt"},
+		{codex, ".codex/config.toml", "developer_instructions = '%s'", "", ""},
+		{claude, ".claude/settings.json", "{%s", "", ""},
+		{claude, ".mcp.json", `{"db": {"command": "%s"}}`, "", ""},
+		{claude, ".mcp.json", `{"mcpServers": {"db": {"command": "absent-server", "args": ["%s"]}}}`, "", ""},
+		{claude, ".claude-plugin/plugin.json", `{"name": "p", "mcpServers": [["%s"]]}`, "", ""},
+		{claude, "../imported.md", "%s", "", ""},
+		{claude, "../shared/skills/a/SKILL.md", "%s", ".claude", "../shared"},
+		{claude, "shared/rules/a.md", "%s", ".claude", "shared"},
+		{[]string{"budget"}, "wide.txt", "\xff\xfe\x00\x00%s", "", ""},
+		{limited, "shared/a.md", "%s", "docs/link", "../shared"},
+		{limited, "../shared/deep/a.md", "%s", "docs/link", "../../shared"},
+		{limited, "../shared/dist/a.md", "%s", "docs/link", "../.."},
+		{limited, "docs/node_modules/a/vendor/a.md", "%s", "docs/loop", "."},
+	} {
+		project := func(words int) string {
+			text := strings.Repeat("word", words)
+			dir := filepath.Join(tree(t, map[string]string{"repo/.git/HEAD": "", "repo/docs/empty": "",
+				"repo/CLAUDE.md": "@../imported.md\n", path.Join("repo", c.file): fmt.Sprintf(c.format, text)}), "repo")
+			if c.link != "" {
+				must(t, os.Symlink(c.target, filepath.Join(dir, c.link)))
+			}
+			return dir
+		}
+		rng := rand.New(rand.NewPCG(uint64(i), 8))
+		then := 50 + rng.IntN(100)
+		flags := append(slices.Clone(c.command[1:]), "--estimator=chars")
+		if slices.Equal(c.command, limited) {
+			flags = []string{"--exclude=CLAUDE.md", "--limit", fmt.Sprint("/docs/=", then+allowed)}
+		}
+		baselines := baselinesOf(t, slices.Concat([]string{c.command[0], project(then)}, flags))
+		for _, growth := range []int{-1 - rng.IntN(40), 0, allowed + 1 + rng.IntN(100)} {
+			head := project(then + growth)
+			for _, baseline := range baselines {
+				status := statusOf(t, slices.Concat([]string{c.command[0], head, "--baseline", baseline,
+					"--max-growth", fmt.Sprint(allowed)}, flags)...)
+				if (status == exitWithin) != (growth <= 0) {
+					t.Errorf("%s, baseline %s: exit status %d for a growth of %d", c.file, baseline, status, growth)
+				}
+			}
+		}
+	}
+}
+
 func TestMarkdownFitsAComment(t *testing.T) {
 	files := map[string]string{}
 	for i := range 600 {

@@ -132,8 +132,9 @@ func measure(ctx context.Context, c scanConfig) (*Report, error) {
 	}
 	r := tally(o, found)
 	findings := inspect(o, found.entries)
+	limits := newLimitCounter(o, &r)
 	for _, asked := range o.Limits {
-		limit, err := r.tallyLimit(ctx, o, asked)
+		limit, err := limits.tally(ctx, asked)
 		if err != nil {
 			return nil, fmt.Errorf("the limit on %q %w", asked.Pattern, err)
 		}
@@ -260,15 +261,27 @@ func inspect(o Options, entries []*Entry) (findings []Finding) {
 // roughTokens is a guess for text that was not read.
 func (e *Entry) roughTokens(est Estimator) int64 { return est.round(e.Bytes * (unit / 4)) }
 
-// tallyLimit sums what a limit covers. It is an error if it could pass by accident.
-func (r *Report) tallyLimit(ctx context.Context, o Options, asked Limit) (Limit, error) {
+// A limitCounter counts the files under a report's limits. Unlike the report's total, a
+// limit takes in the files behind links, and those in directories on the skip list.
+type limitCounter struct {
+	options  Options
+	report   *Report
+	excludes *patternSet
+	scanned  map[string][]*Entry // the entries of linked and skipped directories, by real path
+}
+
+func newLimitCounter(o Options, r *Report) *limitCounter {
+	return &limitCounter{o, r, userPatterns(o.Exclude...), map[string][]*Entry{}}
+}
+
+// tally sums what a limit covers. It is an error if it could pass by accident.
+func (c *limitCounter) tally(ctx context.Context, asked Limit) (Limit, error) {
 	l := Limit{Pattern: escapeInvalid(asked.Pattern), BudgetTokens: asked.BudgetTokens}
-	covered := coveredBy(asked.Pattern, r.entries)
-	linked, err := followLinks(ctx, o, append(covered, coveredBy(asked.Pattern, r.aliases)...))
+	covered, err := c.covered(ctx, asked.Pattern)
 	if err := cmp.Or(err, context.Cause(ctx)); err != nil {
 		return l, fmt.Errorf("cannot be checked: %w", err)
 	}
-	for _, e := range append(covered, linked...) {
+	for _, e := range covered {
 		switch {
 		case e.err != nil:
 			return l, fmt.Errorf("cannot be checked: %s is unreadable: %w", escape(e.Path), e.err)
@@ -281,9 +294,129 @@ func (r *Report) tallyLimit(ctx context.Context, o Options, asked Limit) (Limit,
 		}
 	}
 	if l.Files == 0 {
-		return l, fmt.Errorf("matches no counted file in %s", r.Target)
+		return l, fmt.Errorf("matches no counted file in %s", c.report.Target)
 	}
 	return l, nil
+}
+
+// covered returns the entries that a limit covers, with each file once.
+func (c *limitCounter) covered(ctx context.Context, pattern string) ([]*Entry, error) {
+	inside, err := c.enterDirectories(ctx, userPatterns(pattern))
+	if err != nil {
+		return nil, err
+	}
+	covered := slices.Concat(coveredBy(pattern, c.report.entries), coveredBy(pattern, c.report.aliases))
+	numInTree := len(covered)
+	covered = append(covered, coveredBy(pattern, inside)...)
+	linked, err := scanLinkedFiles(ctx, c.options, covered)
+	if err != nil {
+		return nil, err
+	}
+	covered = append(covered, linked...)
+	if len(covered) == numInTree { // the tree itself holds no file twice
+		return covered, nil
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(covered, func(e *Entry) bool {
+		if !e.isCounted() {
+			return false
+		}
+		real := realPath(e.disk())
+		isRepeat := seen[real]
+		seen[real] = true
+		return isRepeat
+	}), nil
+}
+
+// enterDirectories returns the entries of the linked and skipped directories that a limit
+// reaches, at any depth. A directory is entered again only if the limit's pattern could match
+// other files in it by the new path, and that ends every cycle of links.
+func (c *limitCounter) enterDirectories(ctx context.Context, limit *patternSet) (inside []*Entry, err error) {
+	type visit struct{ real, progress string }
+	visited := map[visit]bool{}
+	for level := c.report.entries; len(level) > 0; {
+		var next []*Entry
+		for _, dir := range level {
+			if !c.reaches(limit, dir) {
+				continue
+			}
+			v := visit{realPath(dir.disk()), matchProgress(limit, dir)}
+			if visited[v] {
+				continue
+			}
+			visited[v] = true
+			entries, err := c.entriesOf(ctx, dir)
+			if err != nil {
+				return nil, err
+			}
+			next = append(next, entries...)
+		}
+		inside, level = append(inside, next...), next
+	}
+	return inside, nil
+}
+
+// reaches reports whether an entry is a linked or skipped directory that a limit has to enter.
+// A pattern for any depth, such as *.md, enters every link. It does not search the skip list,
+// or else it would count the files of every package in node_modules.
+func (c *limitCounter) reaches(limit *patternSet, e *Entry) bool {
+	p, isLink := limit.first, e.Skipped == skipSymlink
+	if p == nil || !isLink && e.Skipped != skipDefaultDir {
+		return false
+	}
+	if e.base() == ".git" || e.is(c.options.dropped()) || c.excludes.covers(e.Path, e.from.above, true) {
+		return false
+	}
+	mayMatch := p.leadsInto(e.Path)
+	if !p.anchored || !p.isLiteral() && p.parts[0] == "**" {
+		mayMatch = isLink
+	}
+	if !mayMatch && !limit.covers(e.Path, e.from.above, true) {
+		return false
+	}
+	info, err := os.Stat(e.disk())
+	return err == nil && info.IsDir() || os.IsPermission(err) // which its scan then reports
+}
+
+// matchProgress describes how much of a limit's pattern a directory's path has matched. Below
+// two paths with the same progress, the pattern matches the same names.
+func matchProgress(limit *patternSet, dir *Entry) string {
+	p, name := limit.first, strings.TrimPrefix(dir.Path, "/")
+	switch {
+	case limit.covers(dir.Path, dir.from.above, true):
+		return "all"
+	case p.isLiteral():
+		return "before " + strings.TrimPrefix(p.text, name+"/")
+	}
+	var matched []bool
+	for n := 1; n < len(p.parts); n++ {
+		matched = append(matched, matchPath(p.parts[:n], name))
+	}
+	return fmt.Sprint(matched)
+}
+
+// entriesOf scans a linked or skipped directory, and returns the entries that are not excluded.
+// Their paths start with the directory's path in the report.
+func (c *limitCounter) entriesOf(ctx context.Context, dir *Entry) (entries []*Entry, err error) {
+	real := realPath(dir.disk())
+	if _, isScanned := c.scanned[real]; !isScanned {
+		o := c.options
+		o.Paths, o.Exclude = []string{real}, nil
+		found, err := scan(ctx, scanConfig{Options: o})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", escape(dir.Path), err)
+		}
+		c.scanned[real] = found.entries
+	}
+	from := &target{shown: dir.Path + "/", disk: real + "/", above: dir.from.above}
+	for _, scanned := range c.scanned[real] {
+		e := *scanned
+		e.Path, e.from = from.shown+scanned.Path, from
+		if !e.isCoveredBy(c.excludes) {
+			entries = append(entries, &e)
+		}
+	}
+	return entries, nil
 }
 
 // coveredBy returns the entries that a pattern covers, and unreadable directories
@@ -301,9 +434,9 @@ func coveredBy(pattern string, entries []*Entry) (covered []*Entry) {
 	return covered
 }
 
-// followLinks measures the files that the links among the entries lead to, but
+// scanLinkedFiles measures the files that the links among the entries lead to, but
 // for those that are counted among the entries themselves.
-func followLinks(ctx context.Context, o Options, entries []*Entry) ([]*Entry, error) {
+func scanLinkedFiles(ctx context.Context, o Options, entries []*Entry) ([]*Entry, error) {
 	files := map[string]bool{}
 	for _, e := range entries {
 		if e.Skipped == skipSymlink && isFile(e.disk()) {
