@@ -201,14 +201,20 @@ func TestWorkflow(t *testing.T) {
 	for _, m := range regexp.MustCompile(`(?m)^ +- run: \|?(.*(?:\n {10}.*)*)`).FindAllStringSubmatch(readAll(t, "docs/ci.md"), -1) {
 		steps += "sh -ec " + shellWords(m[1]) + " && "
 	}
+	depth := regexp.MustCompile(`fetch-depth: (\d+)`).FindStringSubmatch(readAll(t, "docs/ci.md"))[1]
 	for lines, want := range map[int]string{105: "passed\n", 150: "failed\n"} {
 		const line = "Keep functions short.\n"
 		dir := tree(t, map[string]string{"origin/CLAUDE.md": line, "origin/AGENTS.md": strings.Repeat(line, 100),
 			"new": strings.Repeat(line, lines)})
+		// The run is repeated after main has grown as much as the pull request. It keeps its merge commit.
 		out := shell(t, dir, `
 			export GIT_CONFIG_GLOBAL=/dev/null GOBIN="$PWD/bin" GITHUB_BASE_REF=main GITHUB_STEP_SUMMARY="$PWD/summary" PATH="$PWD/bin:$PATH"
-			(cd origin && git init -b main && git add . && git -c user.name=Test -c user.email=test@example.invalid commit -m Start) &&
-			git clone origin work && cd work && mkdir tools && ln -s `+shellWords(here)+` tools/contextbudget && cp ../new AGENTS.md &&
+			(cd origin && git init -b main && git config user.name Test && git config user.email test@example.invalid &&
+				git add . && git commit -m Start && git checkout -b change && cp ../new AGENTS.md && git commit -am Change &&
+				git checkout -b merged main && git merge --no-ff -m Merge change &&
+				git checkout main && cp ../new AGENTS.md && git commit -am Later) &&
+			git clone --depth `+depth+` --no-single-branch --branch merged "file://$PWD/origin" work &&
+			cd work && mkdir tools && ln -s `+shellWords(here)+` tools/contextbudget &&
 			`+steps+`echo passed || echo failed
 			test -x "$GOBIN/contextbudget" && cat "$GITHUB_STEP_SUMMARY"`)
 		log, summary, isWanted := strings.Cut(out, want)
