@@ -104,7 +104,7 @@ func FuzzText(f *testing.F) {
 	f.Add("password=\"<<EOF\n-u a:b ://a:b@c PRIVATE KEY-\n", uint8(6))
 	f.Fuzz(func(t *testing.T, body string, kind uint8) {
 		name := []string{"a.ipynb", "a.py", "a.md", "a.log", "a.csv", "a.diff", "-", ""}[kind%8]
-		r := &reading{text: &text{sha256: "0"}, path: name, from: provenance(kind / 8 % 3), fits: func(string) bool { return kind < 128 }}
+		r := &reading{masker: newMasker("", 0, false), text: &text{sha256: "0"}, path: name, from: provenance(kind / 8 % 3), fits: func(string) bool { return kind < 128 }}
 		r.add([]byte(body), true)
 		if got := joined(r.lines); got != body && r.changesTo(maskMark) == nil && r.format != notebookFormat && r.from != asNeed {
 			t.Fatalf("the lines of %q make %q, with no note", body, got)

@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // maskMark stands for a secret, or for the part of a secret that is on one line.
@@ -116,6 +117,11 @@ var (
 		`"?[A-Za-z_][A-Za-z_.-]*"?:(?: +|\r?$)|[][{},]+\r?$)?([^\r\n]*)`)
 )
 
+// keywordFinder finds the stems of all the keys, calls and commands that the rules start from.
+var keywordFinder = sync.OnceValue(func() *stemFinder {
+	return newStemFinder(slices.Concat(passwordStems, secretStems, loginCallStems, sortedKeys(passwordFlags)))
+})
+
 // find returns the secrets in a text that is all of one file, or all of one file's hunks.
 func (m *masker) find(text string) []byteRange {
 	found := slices.Concat(findAPIKeys(text), findWebTokens(text), findPrivateKeys(text))
@@ -128,13 +134,11 @@ func (m *masker) find(text string) []byteRange {
 	text = withoutDiffSigns(text, m.diffColumn)
 	random, isSample := findRandomValues(text, m.context != inConfig), m.context == inSample
 	found = slices.Concat(found, findPasswordsInURLs(text, isSample), randomValuesWithSecretKeys(text, random))
-	if !isSample || random != nil {
-		lowerText := asciiLower(text)
-		found = append(found, findInListsAndTables(text, lowerText, random != nil, !isSample)...)
-		if !isSample {
-			found = slices.Concat(found, findPasswordsByKey(text, lowerText, m.context == inCode),
-				findPasswordsInCalls(text, lowerText), findPasswordsInCommands(text, lowerText), findKubernetesSecrets(text))
-		}
+	stems := keywordFinder().find(text)
+	found = append(found, findInListsAndTables(text, stems, random != nil, !isSample)...)
+	if !isSample {
+		found = slices.Concat(found, findPasswordsByKey(text, stems, m.context == inCode),
+			findPasswordsInCalls(text, stems), findPasswordsInCommands(text, stems), findKubernetesSecrets(text, m.diffColumn > 0))
 	}
 	if len(found) == 0 && !m.hasSecret {
 		return nil
@@ -151,17 +155,17 @@ func (m *masker) find(text string) []byteRange {
 
 // findInListsAndTables finds the secrets among the items of a list and the cells of a column,
 // by the key at the head of the list or the column.
-func findInListsAndTables(text, lowerText string, wantsRandom, wantsPasswords bool) (found []byteRange) {
-	stems := passwordStems
+func findInListsAndTables(text string, stems []stemMatch, wantsRandom, wantsPasswords bool) (found []byteRange) {
+	wanted := passwordStems
 	if wantsRandom {
-		stems = secretStems
+		wanted = secretStems
 	}
 	isRandom := func(value byteRange) bool { return wantsRandom && looksRandom(value.of(text)) }
 	isPassword := func(value byteRange) bool {
 		return wantsPasswords && couldBePassword(value.of(text)) && !looksLikeName(value.of(text))
 	}
 	done := 0 // a key inside a list or a table heads no other
-	for key := range keysWith(lowerText, stems) {
+	for _, key := range keysWith(text, stems, wanted) {
 		if key.start < done {
 			continue
 		}
@@ -177,16 +181,6 @@ func findInListsAndTables(text, lowerText string, wantsRandom, wantsPasswords bo
 			found = slices.Concat(found, filter(rows.cellsUnder(text, mentionsSecret), isRandom),
 				filter(rows.cellsUnder(text, namesPassword), isPassword))
 			done = final(final(rows)).end
-		}
-	}
-	return found
-}
-
-// submatches returns what the first group of a pattern matches, wherever that is not empty.
-func submatches(text string, pattern lazyPattern) (found []byteRange) {
-	for _, m := range pattern().FindAllStringSubmatchIndex(text, -1) {
-		if m[3] > m[2] {
-			found = append(found, byteRange{m[2], m[3]})
 		}
 	}
 	return found

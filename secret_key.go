@@ -4,7 +4,6 @@
 package main
 
 import (
-	"iter"
 	"slices"
 	"strings"
 )
@@ -64,43 +63,68 @@ func mentionsSecret(text string) bool {
 	return false
 }
 
-// keysWith yields the keys that hold any of some stems, in the order of the text. The text
-// must be in lower case. A key is a name with any dots and dashes in it.
-func keysWith(lowerText string, stems []string) iter.Seq[byteRange] {
-	const longestKey = 100
-	isInKey := func(b byte) bool { return isKeyByte(b) || b == '.' }
-	return func(yield func(byteRange) bool) {
-		next := make([]int, len(stems)) // where each stem occurs next
-		for from := 0; ; {
-			for i, stem := range stems {
-				if next[i] <= from {
-					next[i] = indexFrom(lowerText, stem, from)
-				}
-			}
-			start := slices.Min(next)
-			if start == len(lowerText) {
-				return
-			}
-			// What follows a dot is a member of the key, as in password.equals.
-			end := skipWhile(lowerText, start, isKeyByte)
-			for start > from && isInKey(lowerText[start-1]) {
-				start--
-			}
-			if end-start <= longestKey && !yield(byteRange{start, end}) {
-				return
-			}
-			from = end
-		}
-	}
+// A stemMatch is a place where one of a stemFinder's stems occurs, in any case.
+type stemMatch struct {
+	at   int
+	stem string
 }
 
-// asciiLower returns a text in lower case with every byte still at its offset.
-func asciiLower(text string) string {
-	lowered := []byte(text)
-	for i, b := range lowered {
-		if b-'A' < 26 {
-			lowered[i] = b + 'a' - 'A'
+// A stemFinder finds a few short stems in one pass over a text. It lists each stem under its
+// first three letters.
+type stemFinder struct {
+	byTrigram [1 << 15]uint8 // an index into lists, or 0
+	lists     [][]string
+}
+
+func newStemFinder(stems []string) *stemFinder {
+	f := &stemFinder{lists: make([][]string, 1)}
+	for _, stem := range slices.Compact(slices.Sorted(slices.Values(stems))) {
+		for third := range byte(32) {
+			if len(stem) > 2 && third != stem[2]&31 {
+				continue
+			}
+			list := &f.byTrigram[int(stem[0]&31)<<10|int(stem[1]&31)<<5|int(third)]
+			if *list == 0 {
+				*list, f.lists = uint8(len(f.lists)), append(f.lists, nil)
+			}
+			f.lists[*list] = append(f.lists[*list], stem)
 		}
 	}
-	return string(lowered)
+	return f
+}
+
+func (f *stemFinder) find(text string) (matches []stemMatch) {
+	trigram := 0 // five bits of each of the last three bytes, which drops their case
+	for i := range len(text) {
+		trigram = (trigram<<5 | int(text[i]&31)) & (1<<15 - 1)
+		if list := f.byTrigram[trigram]; list != 0 && i >= 2 {
+			for _, stem := range f.lists[list] {
+				if strings.EqualFold(upTo(text[i-2:], len(stem)), stem) {
+					matches = append(matches, stemMatch{i - 2, stem})
+				}
+			}
+		}
+	}
+	return matches
+}
+
+// keysWith returns the keys around the matches of some stems. A key is a name with any dots
+// and dashes in it. A name after the next dot is no part of it, as in password.equals.
+func keysWith(text string, matches []stemMatch, stems []string) (keys []byteRange) {
+	const longestKey = 100
+	done := 0
+	for _, m := range matches {
+		if m.at < done || !slices.Contains(stems, m.stem) {
+			continue
+		}
+		start, end := m.at, skipWhile(text, m.at, isKeyByte)
+		for start > done && (isKeyByte(text[start-1]) || text[start-1] == '.') {
+			start--
+		}
+		if end-start <= longestKey {
+			keys = append(keys, byteRange{start, end})
+		}
+		done = end
+	}
+	return keys
 }

@@ -4,7 +4,9 @@ package main
 
 import (
 	"encoding/base64"
+	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -16,38 +18,46 @@ var (
 	template     = lazyRegexp(`\{\{|^\$|^<.*>$|^#`)
 )
 
-// findKubernetesSecrets finds the values under stringData, which only a Secret has, and under
-// a Secret's data. A diff's hunk may not show the kind. Its data is then a Secret's if it is base64.
-func findKubernetesSecrets(text string) (found []byteRange) {
-	if !hasAny(text, "data:", "Data:", `ata": {`) {
+// findKubernetesSecrets finds the values under a Secret's data and stringData. A diff's hunk may
+// not show the manifest's kind. It is then taken for a Secret if it has stringData, which no other
+// kind has, or data in base64.
+func findKubernetesSecrets(text string, isDiff bool) (found []byteRange) {
+	if !isDiff && !hasAny(text, ": Secret", `Secret"`, "Secret'") || !hasAny(text, "ata:", `ata":`) {
 		return nil
 	}
 	offset := 0
 	for document := range strings.SplitAfterSeq(text, "---") {
-		var kinds []string
-		for _, m := range manifestKind().FindAllStringSubmatch(document, -1) {
-			kinds = append(kinds, m[1])
+		for _, value := range secretDataIn(document) {
+			found = append(found, byteRange{offset + value.start, offset + value.end})
 		}
-		isSecret := isAnyOf("Secret", strings.Join(kinds, " "))
-		block, blockIndent := "", 0
-		for line := range strings.Lines(document) {
-			if strings.TrimSpace(line) != "" && indentOf(line) <= blockIndent {
-				block = ""
-			}
-			if block != "" {
-				m := manifestPair().FindStringSubmatchIndex(line)
-				value := line[m[2]:m[3]]
-				isSecretValue := isSecret || kinds == nil && (block == "stringData" || isEncodedText(value))
-				if isSecretValue && value != "" && !template().MatchString(value) {
-					found = append(found, byteRange{offset + m[2], offset + m[3]})
-				}
-			} else if strings.Contains(line, "ata") {
-				if m := dataBlock().FindStringSubmatch(line); m != nil {
-					block, blockIndent = m[2], max(len(m[1]), 1)
-				}
-			}
-			offset += len(line)
+		offset += len(document)
+	}
+	return found
+}
+
+func secretDataIn(document string) (found []byteRange) {
+	kinds := sync.OnceValue(func() []byteRange { return submatches(document, manifestKind) })
+	isSecretKind := func(kind byteRange) bool { return kind.of(document) == "Secret" }
+	block, blockIndent, offset := "", 0, 0
+	isSecret := false
+	for line := range strings.Lines(document) {
+		if strings.TrimSpace(line) != "" && indentOf(line) <= blockIndent {
+			block = ""
 		}
+		if block != "" {
+			m := manifestPair().FindStringSubmatchIndex(line)
+			value := line[m[2]:m[3]]
+			if (isSecret || kinds() == nil && (block == "stringData" || isEncodedText(value))) &&
+				value != "" && !template().MatchString(value) {
+				found = append(found, byteRange{offset + m[2], offset + m[3]})
+			}
+		} else if hasAny(line, "ata:", `ata":`) {
+			if m := dataBlock().FindStringSubmatch(line); m != nil {
+				block, blockIndent = m[2], max(len(m[1]), 1)
+				isSecret = isSecret || slices.ContainsFunc(first(kinds(), 100), isSecretKind)
+			}
+		}
+		offset += len(line)
 	}
 	return found
 }

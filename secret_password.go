@@ -6,8 +6,8 @@ package main
 import "strings"
 
 // findPasswordsByKey finds the values of the keys that name a password.
-func findPasswordsByKey(text, lowerText string, isCode bool) (found []byteRange) {
-	for key := range keysWith(lowerText, passwordStems) {
+func findPasswordsByKey(text string, stems []stemMatch, isCode bool) (found []byteRange) {
+	for _, key := range keysWith(text, stems, passwordStems) {
 		// A test's verdict is no key, and a log may have millions.
 		if key.of(text) == "PASS" && strings.HasSuffix(text[:key.start], "--- ") || !namesPassword(key.of(text)) {
 			continue
@@ -75,9 +75,6 @@ func loginsInDataSources(text string) (logins []byteRange) {
 	return logins
 }
 
-// isValueByte reports whether a byte can be in a value that has no quotes of its own.
-func isValueByte(b byte) bool { return b > ' ' && b != '"' && b != '\'' && b != '`' && b != '\\' }
-
 var (
 	// loginCallStems are in the names of the functions that take a user and a password.
 	loginCallStems = strings.Fields("login auth credential connect pdo mysqli")
@@ -86,8 +83,8 @@ var (
 
 // findPasswordsInCalls finds the password among the arguments of a call such as
 // login(user, "…") or getConnection(url, "root", "…"). It is never the first argument.
-func findPasswordsInCalls(text, lowerText string) (found []byteRange) {
-	for name := range keysWith(lowerText, loginCallStems) {
+func findPasswordsInCalls(text string, stems []stemMatch) (found []byteRange) {
+	for _, name := range keysWith(text, stems, loginCallStems) {
 		open := skipWhile(text, name.end, func(b byte) bool { return b == ' ' || b == '=' })
 		if byteAt(text, open) != '(' || !loginCallName().MatchString(name.of(text)) {
 			continue
@@ -106,29 +103,26 @@ func findPasswordsInCalls(text, lowerText string) (found []byteRange) {
 
 // passwordFlags are the ways in which commands take a password with no key. The command
 // is in lower case. Its pattern matches from there up to the password.
-var passwordFlags = []struct {
-	command string
-	pattern lazyPattern
-}{
-	{"mysql", lazyRegexp(`^mysql\w*(?: .{0,100}?)? -p`)},
-	{"mariadb", lazyRegexp(`^mariadb\S*(?: .{0,100}?)? -p`)},
-	{"sshpass", lazyRegexp(`^sshpass -p *`)},
-	{"redis-cli", lazyRegexp(`^redis-cli.{0,100}? -a +`)},
-	{"sqlcmd", lazyRegexp(`^(?i:sqlcmd).{0,100}? -P +`)},
-	{"login ", lazyRegexp(`^login(?: .{0,100}?)? -p +`)},
-	{"-u ", lazyRegexp(`^-u +["']?[\w.@-]+:`)},
-	{"--user ", lazyRegexp(`^--user +["']?[\w.@-]+:`)},
-	{"identified ", lazyRegexp(`^(?:IDENTIFIED (?:WITH \w+ )?BY +|identified by +(?:'|"))`)},
-	{"securestring ", lazyRegexp(`^SecureString (?:-String )?`)},
+var passwordFlags = map[string]lazyPattern{
+	"mysql":         lazyRegexp(`^mysql\w*(?: .{0,100}?)? -p`),
+	"mariadb":       lazyRegexp(`^mariadb\S*(?: .{0,100}?)? -p`),
+	"sshpass":       lazyRegexp(`^sshpass -p *`),
+	"redis-cli":     lazyRegexp(`^redis-cli.{0,100}? -a +`),
+	"sqlcmd":        lazyRegexp(`^(?i:sqlcmd).{0,100}? -P +`),
+	"login ":        lazyRegexp(`^login(?: .{0,100}?)? -p +`),
+	"-u ":           lazyRegexp(`^-u +["']?[\w.@-]+:`),
+	"--user ":       lazyRegexp(`^--user +["']?[\w.@-]+:`),
+	"identified ":   lazyRegexp(`^(?:IDENTIFIED (?:WITH \w+ )?BY +|identified by +(?:'|"))`),
+	"securestring ": lazyRegexp(`^SecureString (?:-String )?`),
 }
 
 // findPasswordsInCommands finds the passwords of passwordFlags.
-func findPasswordsInCommands(text, lowerText string) (found []byteRange) {
-	for _, flag := range passwordFlags {
-		for at := indexFrom(lowerText, flag.command, 0); at < len(text); at = indexFrom(lowerText, flag.command, at+1) {
-			line := upTo(text, at+len(firstLine(upTo(text[at:], valueReach))))
-			start := at + len(flag.pattern().FindString(line[at:]))
-			if value, ok := valueAt(line, start); start > at && ok && couldBePassword(value.of(text)) {
+func findPasswordsInCommands(text string, stems []stemMatch) (found []byteRange) {
+	for _, m := range stems {
+		if flag := passwordFlags[m.stem]; flag != nil {
+			line := text[:m.at+len(firstLine(upTo(text[m.at:], valueReach)))]
+			start := m.at + len(flag().FindString(line[m.at:]))
+			if value, ok := valueAt(line, start); start > m.at && ok && couldBePassword(value.of(text)) {
 				found = append(found, value.byteRange)
 			}
 		}

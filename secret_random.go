@@ -29,7 +29,7 @@ type randomValue struct {
 func findRandomValues(text string, needsQuotes bool) (values []randomValue) {
 	const shortest = 12
 	const neverAnIdentifier = 12 // randomness
-	for start, end := range wordsIn(text, isValueByte) {
+	for start, end := range longWordsIn(text, shortest) {
 		start = skipDiffSign(text, start)
 		if byteAt(text, start-1) == '\\' && isOneOf(byteAt(text, start), "nrt") {
 			start++

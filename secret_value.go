@@ -4,6 +4,7 @@
 package main
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -153,3 +154,36 @@ func looksLikePassword(value string) bool {
 
 // versioned matches a package with its version, as in react@18 and checkout@v4.
 var versioned = lazyRegexp(`^[a-z][a-z.-]*@[v^~]?\d{1,2}(?:\.[\w.-]+)?$`)
+
+// isValueByte reports whether a byte can be in a value that has no quotes of its own.
+func isValueByte(b byte) bool { return b > ' ' && b != '"' && b != '\'' && b != '`' && b != '\\' }
+
+// longWordsIn yields each run of value bytes that has at least a given length. It looks at few
+// of the bytes of shorter runs, which are most of any text.
+func longWordsIn(text string, shortest int) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for start := 0; start+shortest <= len(text); {
+			gap := start + shortest - 1
+			for gap >= start && isValueByte(text[gap]) {
+				gap--
+			}
+			if gap < start {
+				gap = skipWhile(text, start+shortest, isValueByte)
+				if !yield(start, gap) {
+					return
+				}
+			}
+			start = gap + 1
+		}
+	}
+}
+
+// submatches returns what the first group of a pattern matches, wherever that is not empty.
+func submatches(text string, pattern lazyPattern) (found []byteRange) {
+	for _, m := range pattern().FindAllStringSubmatchIndex(text, -1) {
+		if m[3] > m[2] {
+			found = append(found, byteRange{m[2], m[3]})
+		}
+	}
+	return found
+}

@@ -69,24 +69,33 @@ func firstTwoBytes(text string) int { return int(text[0]&0x7F)<<7 | int(text[1]&
 func findAPIKeys(text string) (found []byteRange) {
 	const shortestKey = 20
 	formats := formatsByStart()
-	for at := 0; at+shortestKey <= len(text); at++ {
-		for _, format := range formats[firstTwoBytes(text[at:])] {
-			if !strings.HasPrefix(text[at:], format.prefixes) || !canStartKey(text, at) {
-				continue
-			}
-			start := at + len(format.prefixes)
-			end := skipWhile(text[:min(start+format.maxLength+1, len(text))], start, func(b byte) bool {
-				return isKeyByte(b) || isOneOf(b, format.extraBytes)
-			})
-			body := text[start:end]
-			if len(body) >= format.minLength && len(body) <= format.maxLength && !isPlaceholder(body) {
-				found = append(found, byteRange{at, end})
-				at = end - 1
-				break
+	for start, end := range longWordsIn(text, shortestKey) {
+		for at := start; at+shortestKey <= end; at++ {
+			for _, format := range formats[firstTwoBytes(text[at:])] {
+				if keyEnd := format.keyEnd(text, at); keyEnd > at {
+					found = append(found, byteRange{at, keyEnd})
+					at = keyEnd - 1
+					break
+				}
 			}
 		}
 	}
 	return found
+}
+
+// keyEnd returns the end of the key that starts at text[at], or 0 if there is none.
+func (f keyFormat) keyEnd(text string, at int) int {
+	if !strings.HasPrefix(text[at:], f.prefixes) || !canStartKey(text, at) {
+		return 0
+	}
+	start := at + len(f.prefixes)
+	end := skipWhile(upTo(text, start+f.maxLength+1), start, func(b byte) bool {
+		return isKeyByte(b) || isOneOf(b, f.extraBytes)
+	})
+	if body := text[start:end]; len(body) < f.minLength || len(body) > f.maxLength || isPlaceholder(body) {
+		return 0
+	}
+	return end
 }
 
 // escapeCodeEnd matches the end of a colour code, or of an escape that stands for a blank or a quote.
