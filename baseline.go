@@ -258,7 +258,7 @@ func baselineTop(dir, target string) string {
 // compareLimit takes the baseline's own figure if it has one, and else its entries'.
 func compareLimit(before *Report, now Limit, totalsOnly bool) limitChange {
 	c := limitChange{Pattern: now.Pattern, After: now.Tokens}
-	then := find(before.Limits, func(l Limit) bool { return l.Pattern == now.Pattern })
+	then := firstMatch(before.Limits, func(l Limit) bool { return l.Pattern == now.Pattern })
 	if then.Files == 0 && totalsOnly {
 		return c
 	}
@@ -362,7 +362,7 @@ func parseSaved(text, command string) (*Report, error) {
 	// Up to 0.3.0, Claude Code's total held the schemas that it defers.
 	for _, server := range cmp.Or(saved.Session, &session{}).Servers {
 		saved.Counts.TotalTokens -= server.Tokens - server.DeferredTokens
-		if e := find(saved.entries, func(e *Entry) bool { return e.Path == "mcp:"+server.Name }); e != nil {
+		if e := firstMatch(saved.entries, func(e *Entry) bool { return e.Path == "mcp:"+server.Name }); e != nil {
 			e.Tokens = server.DeferredTokens
 		}
 	}

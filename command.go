@@ -92,7 +92,7 @@ Examples:
 }
 
 func commandNamed(name string) command {
-	return find(commands, func(c command) bool { return c.name == name })
+	return firstMatch(commands, func(c command) bool { return c.name == name })
 }
 
 // answer runs the request's command, and compares the result with any baseline.
@@ -221,7 +221,7 @@ func answerSession(ctx context.Context, req *request) (*document, error) {
 		return nil, err
 	}
 	doc := &document{Report: r, Session: s}
-	if f := find(r.Findings, func(f Finding) bool { return f.isFailure }); f.isFailure {
+	if f := firstMatch(r.Findings, func(f Finding) bool { return f.isFailure }); f.isFailure {
 		doc.unchecked = fmt.Errorf("%s is not measured: %s. %s", f.File, f.Message, f.advice)
 	}
 	return doc, nil

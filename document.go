@@ -84,8 +84,8 @@ func planDocument(p *plan, depth int) *document {
 		facts:         p,
 		Risks:         append(warningsOf(p), estimateRisk(p)),
 	}
-	if n := p.need; n != nil {
-		s.Need = strings.TrimSpace(joined(n.task.lines))
+	if n := p.query; n != nil {
+		s.Need = strings.TrimSpace(joined(n.input.lines))
 		confidence := math.Round(100*p.confidence()) / 100
 		s.Confidence = &confidence
 	}
@@ -107,7 +107,7 @@ func planDocument(p *plan, depth int) *document {
 func stepsOf(p *plan) []planStep {
 	steps, byReason := []planStep{}, map[string][]*file{}
 	for _, f := range p.files {
-		byReason[f.step] = append(byReason[f.step], f)
+		byReason[f.dropReason] = append(byReason[f.dropReason], f)
 	}
 	add := func(rung string, reasons ...string) {
 		for _, reason := range reasons {
@@ -117,24 +117,24 @@ func stepsOf(p *plan) []planStep {
 		}
 	}
 	add("prevent", likelySecret)
-	for _, w := range waste {
+	for _, w := range noiseCategories {
 		add("prevent", w.what)
 	}
 	add("filter", duplicate, noMatch, weakMatch, weakerMatch)
-	for _, t := range tiers {
+	for _, t := range categories {
 		add("filter", t.what)
 	}
 	return steps
 }
 
 func oversizedRowOf(f *file) oversizedRow {
-	c := f.census
+	c := f.splitter
 	row := oversizedRow{
 		Path:                 escape(f.Path),
 		Kind:                 c.format.kind,
 		Tokens:               f.Tokens,
-		Lines:                f.lines,
-		RepeatedShare:        float64(1000*c.repeats/max(f.lines, 1)) / 1000,
+		Lines:                f.numLines,
+		RepeatedShare:        float64(1000*c.repeats/max(f.numLines, 1)) / 1000,
 		TokensWithoutRepeats: c.est.round(c.uniqueCost),
 		Ranges:               append([]lineRange{}, c.ranges...),
 		Advice:               "Read it a range at a time.",
@@ -163,8 +163,8 @@ func warningsOf(p *plan) (warnings []string) {
 	}))
 	warn("Likely secrets are masked in", p.masked)
 	warn("Likely secrets are left out:", where(p.isPrivate))
-	source := inTier(p.ranked, sourceTier)
-	if kept, all := sumTokens(filter(source, (*file).isKept)), sumTokens(source); p.need == nil && kept < all {
+	source := inCategory(p.ranked, sourceCategory)
+	if kept, all := sumTokens(filter(source, (*file).isKept)), sumTokens(source); p.query == nil && kept < all {
 		warnings = append(warnings,
 			"Only "+percent(min(100*kept, 99*all), 100*all)+` of the source is kept: add --need "words", or plan a subdirectory.`)
 	}
@@ -172,14 +172,14 @@ func warningsOf(p *plan) (warnings []string) {
 	warn("Over the size limit, so left out unmeasured:",
 		namesOf(p.before.entries, func(e *Entry) bool { return e.largeText }))
 	warn("On the skip list, but may be source (name one as a path to plan it):", namesOf(p.before.entries, mayBeSource))
-	if p.need != nil && p.need.unused > 0 {
+	if p.query != nil && p.query.unused > 0 {
 		warnings = append(warnings,
-			"The need is long: its "+commas(p.need.unused)+" least used words were not searched for.")
+			"The need is long: its "+commas(p.query.unused)+" least used words were not searched for.")
 	}
-	if c := p.after.Counts; !p.forText && c.RemainingTokens >= 0 && c.RemainingTokens < framing*int64(c.Files) {
+	if c := p.after.Counts; !p.forText && c.RemainingTokens >= 0 && c.RemainingTokens < headingTokens*int64(c.Files) {
 		warnings = append(warnings,
 			fmt.Sprintf("Only %s tokens are spare, and a packer adds about %d for each of %s: lower --budget to make room.",
-				commas(c.RemainingTokens), framing, plural(c.Files, "file")))
+				commas(c.RemainingTokens), headingTokens, plural(c.Files, "file")))
 	}
 	return warnings
 }

@@ -100,7 +100,7 @@ func (r *request) options() []option {
 }
 
 func (r *request) option(name string) option {
-	return find(r.options(), func(o option) bool { return o.name == name })
+	return firstMatch(r.options(), func(o option) bool { return o.name == name })
 }
 
 // parseArgs returns a request even with an error, so that the hint can name

@@ -16,16 +16,16 @@ import (
 type kind uint32
 
 const (
-	kindIgnored kind = 1 << iota
-	kindCopy         // in another worktree of the same repository
-	kindOwnText      // what an earlier plan emitted
+	kindIgnored   kind = 1 << iota
+	kindCopy           // in another worktree of the same repository
+	kindOwnOutput      // what an earlier plan emitted
 	kindGenerated
 	kindVendor
 	kindBuilt
 	kindSecret
 	kindAsset
 	kindData
-	kindUpkeep // kept by tools, or as a record, and seldom read
+	kindProject // kept by tools, or as a record, and seldom read
 	kindTest
 	kindDocs
 	kindExample
@@ -42,11 +42,11 @@ const allKinds = ^kind(0)
 // anywhere is for a row of kindTable that no directory around a file overrules.
 const anywhere = 0
 
-// wasteKinds are those that nobody should read.
-const wasteKinds = neverKept | kindGenerated | kindBuilt | kindVendor | kindAsset
+// noiseKinds are those that nobody should read.
+const noiseKinds = neverKept | kindGenerated | kindBuilt | kindVendor | kindAsset
 
 // neverKept is the waste that goes even when the tree fits.
-const neverKept = kindIgnored | kindCopy | kindOwnText
+const neverKept = kindIgnored | kindCopy | kindOwnOutput
 
 // The reasons to skip an entry. The first that applies is the one reported.
 const (
@@ -129,7 +129,7 @@ var kindTable = [...]struct {
 		testdata/ test-data/ test_data/ fixtures/ __fixtures__/ __snapshots__/ cassettes/ locales/
 		*.lproj/ **/res/values-*/ zh[_-]*/ pt[_-]br/ ` + translations("/")},
 	{kindData, anywhere, translations(".*")},
-	{kindUpkeep, anywhere, `
+	{kindProject, anywhere, `
 		*.meta *.sln *.slnx *.iml *.vcxproj *.vcxproj.* *.dotsettings *.globalconfig *.ruleset
 		*.storyboard *.xib *.rproj *.sublime-* gradlew gradlew.bat mvnw mvnw.cmd configure
 		config.guess config.sub install-sh ltmain.sh depcomp aclocal.m4 publicapi.*.txt
@@ -264,16 +264,16 @@ func kindsByText(name string, text []byte) (kinds kind) {
 	if bytes.HasPrefix(text, []byte("#!/")) && path.Ext(name) == "" {
 		kinds |= kindCode
 	}
-	if bytes.HasPrefix(text, []byte(textTitle)) && ownText().Match(text[:min(len(text), headSize)]) {
-		kinds |= kindOwnText
+	if bytes.HasPrefix(text, []byte(replyTitle)) && ownOutput().Match(text[:min(len(text), headSize)]) {
+		kinds |= kindOwnOutput
 	}
 	return kinds
 }
 
-// textTitle opens the text that a plan emits, and ownText knows that of any release.
-const textTitle = "# Context from "
+// replyTitle opens the text that a plan emits, and ownText knows that of any release.
+const replyTitle = "# Context from "
 
-var ownText = lazyRegexp(`^.*\n(?:Chosen for|[\d,]+ files? whole)`)
+var ownOutput = lazyRegexp(`^.*\n(?:Chosen for|[\d,]+ files? whole)`)
 
 // attributes are the user's corrections: for each kind, the patterns of a
 // .gitattributes that give it, and as negations those that take it away.

@@ -154,7 +154,7 @@ func (c console) deliver(req *request, doc *document) int {
 	for _, note := range out.notes {
 		c.warn("%s", note)
 	}
-	gap := find(doc.Findings, isGap)
+	gap := firstMatch(doc.Findings, isGap)
 	switch {
 	case doc.unchecked != nil:
 		return c.status(fmt.Errorf("the total cannot be checked: %w", doc.unchecked))

@@ -41,7 +41,7 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 		records:     map[*Entry]*file{},
 	}
 	if asked.needInput != nil {
-		p.need, err = readNeed(ctx, asked.needInput, p.est, o.Budget)
+		p.query, err = readQuery(ctx, asked.needInput, p.est, o.Budget)
 		if err != nil {
 			return nil, fmt.Errorf("%s %w", asked.needName, err)
 		}
@@ -50,15 +50,15 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 	if asked.forText { // there are no totals, and each line is priced by itself
 		c.Estimator, c.Budget = EstimatorChars, 0
 	}
-	if asked.forText && p.need != nil {
+	if asked.forText && p.query != nil {
 		c.Gitignore = c.Gitignore || asked.keep == nil
 		isOnTheWay := c.enters
 		c.enters = func(e *Entry) bool { return isOnTheWay != nil && isOnTheWay(e) || mayBeSource(e) }
 	}
 	// A stream, a log or a table is folded or cut to what matches, and not listed line by line.
 	isOutput := func(name string) bool { return !isDir(name) && !isCode(name) }
-	if p.need != nil && (!asked.forText || slices.ContainsFunc(o.Paths, isOutput)) {
-		p.need.lookup = nil
+	if p.query != nil && (!asked.forText || slices.ContainsFunc(o.Paths, isOutput)) {
+		p.query.lookup = nil
 	}
 	found, err := scan(ctx, c)
 	if err != nil {
@@ -69,13 +69,13 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 		return nil, err
 	}
 	// A need with none of these signs has no path or line.
-	if p.need != nil && strings.ContainsAny(joined(p.need.task.lines), `./\0123456789`) {
+	if p.query != nil && strings.ContainsAny(joined(p.query.input.lines), `./\0123456789`) {
 		p.markNamed(found.entries, p.files)
 		p.followPlaces(p.files)
 	}
 	// A stream has been searched already, and cannot be again.
-	if p.need != nil && p.need.isOutput() && !slices.ContainsFunc(p.files, func(f *file) bool { return f.searched }) {
-		p.need.addTerms()
+	if p.query != nil && p.query.isOutput() && !slices.ContainsFunc(p.files, func(f *file) bool { return f.searched }) {
+		p.query.addTerms()
 	}
 	if asked.forText {
 		err = p.makeText()
@@ -94,8 +94,8 @@ func makePlan(ctx context.Context, c scanConfig, asked planOptions) (*plan, erro
 
 // rank reports whether all that is left can be kept.
 func (p *plan) rank() (fits bool) {
-	rest, fits := p.sift()
-	if p.need == nil {
+	rest, fits := p.dropNoise()
+	if p.query == nil {
 		p.ranked = p.rankByTier(rest, fits)
 	} else {
 		p.ranked, p.candidates = p.rankByNeed(rest)
@@ -105,7 +105,7 @@ func (p *plan) rank() (fits bool) {
 
 func (p *plan) makeList() error {
 	fits := p.rank()
-	if p.need != nil && len(p.ranked) == 0 {
+	if p.query != nil && len(p.ranked) == 0 {
 		return p.noMatch()
 	}
 	p.list(fits)
@@ -120,17 +120,17 @@ func (p *plan) makeText() error {
 			if o.count != nil { // a place or a file takes no search
 				o.notes = append(o.notes, p.notSearched(false))
 			}
-			p.noText = p.compose(func(int64, int64) offer { return o })
+			p.noText = p.compose(func(int64, int64) retrieval { return o })
 			return nil
 		}
 	}
 	fits := p.rank()
 	switch {
-	case p.need == nil && sumTokens(p.ranked) == 0:
+	case p.query == nil && sumTokens(p.ranked) == 0:
 		return p.nothingToShow()
 	case fits && p.composeWhole():
 		return nil
-	case p.need != nil && len(p.ranked) == 0 && !p.need.isOutput() && !p.isReply:
+	case p.query != nil && len(p.ranked) == 0 && !p.query.isOutput() && !p.isReply:
 		return p.noMatch()
 	}
 	p.noText = p.compose(p.offer)
@@ -140,9 +140,9 @@ func (p *plan) makeText() error {
 // nothingToShow is an error, since an empty text would read as a clean build.
 func (p *plan) nothingToShow() error {
 	why := "the input is empty"
-	if f := find(p.files, func(f *file) bool { return !f.isKept() }); f != nil {
-		why = escape(f.Path) + " is left out among the " + f.step
-	} else if e := find(p.before.entries, func(e *Entry) bool { return !e.isCounted() }); e != nil {
+	if f := firstMatch(p.files, func(f *file) bool { return !f.isKept() }); f != nil {
+		why = escape(f.Path) + " is left out among the " + f.dropReason
+	} else if e := firstMatch(p.before.entries, func(e *Entry) bool { return !e.isCounted() }); e != nil {
 		why = escape(e.Path) + " is skipped as " + e.Skipped
 	}
 	return errors.New("there is no text to show: " + why)
@@ -150,8 +150,8 @@ func (p *plan) nothingToShow() error {
 
 // recordsOf returns those of the counted entries, each with its tier.
 func (p *planner) recordsOf(entries []*Entry) (files []*file) {
-	main, readme := mainTier(entries), ""
-	if link := find(entries, func(e *Entry) bool { return e.Skipped == skipSymlink && isReadme(e) }); link != nil {
+	main, readme := mainCategory(entries), ""
+	if link := firstMatch(entries, func(e *Entry) bool { return e.Skipped == skipSymlink && isReadme(e) }); link != nil {
 		to, _ := os.Readlink(link.disk()) // in a monorepo, to that of the main package
 		readme = path.Join(path.Dir(link.Path), to)
 	}
@@ -160,12 +160,12 @@ func (p *planner) recordsOf(entries []*Entry) (files []*file) {
 		if e.Path == readme {
 			e.kinds |= kindGuide
 		}
-		f.tier, f.tokens = tierOf(e), cmp.Or(f.tokens, e.Tokens)
+		f.category, f.tokens = categoryOf(e), cmp.Or(f.tokens, e.Tokens)
 		if p.forText && isNotebook(f.Path) { // which has no outputs there
-			f.tokens = f.length / 3
+			f.tokens = f.textSize / 3
 		}
-		if f.tier == main {
-			f.tier = sourceTier
+		if f.category == main {
+			f.category = sourceCategory
 		}
 		if e.from.isFile {
 			f.keep = keepNamed
@@ -199,7 +199,7 @@ func (p *planner) markCopiesOfSecrets(entries []*Entry, files []*file) {
 }
 
 func (p *plan) noMatch() error {
-	return fmt.Errorf("the need %q matches no file in %s. Use words from the code.%s", shorten(p.need.title, 200),
+	return fmt.Errorf("the need %q matches no file in %s. Use words from the code.%s", shorten(p.query.title, 200),
 		p.before.Target, prefixed(" ", p.notSearched(true)))
 }
 
@@ -209,7 +209,7 @@ func (p *plan) reportKept(o Options) *Report {
 	for i, e := range found.entries {
 		if f := p.records[e]; f != nil && !f.isKept() {
 			excluded := *e
-			excluded.Skipped, excluded.origin = skipExcluded, &origin{f.step, f.lines, f.sha256}
+			excluded.Skipped, excluded.origin = skipExcluded, &origin{f.dropReason, f.numLines, f.sha256}
 			found.entries[i] = &excluded
 		}
 	}
@@ -251,35 +251,35 @@ const pointerRoom = 180
 // composeWhole reports whether all of the files do fit, with their headings.
 func (p *plan) composeWhole() bool {
 	all := p.wholePicks(p.ranked)
-	p.write(trial(p.est, all, math.MaxInt32), offer{}, 0)
+	p.write(pack(p.est, all, math.MaxInt32), retrieval{}, 0)
 	return p.excess(p.budget) <= 0 && !slices.ContainsFunc(all, isCut)
 }
 
 // compose makes the text. Lines are priced one by one, so the whole is measured again,
 // and if it is over they are taken again for less room.
-func (p *plan) compose(offerFor func(room, closing int64) offer) error {
+func (p *plan) compose(offerFor func(room, closing int64) retrieval) error {
 	kept := filter(p.files, func(f *file) bool { return f.keep == keepWhole })
-	room, closing := p.aim()-p.est.tokens(p.opening(&draft{})), int64(0)
-	if p.need != nil {
+	room, closing := p.aim()-p.est.tokens(p.opening(&selection{})), int64(0)
+	if p.query != nil {
 		closing = min(room/6, pointerRoom)
 		room -= closing
 	}
 	o := offerFor(room-p.cost(kept), closing)
 	o.whole = p.wholePicks(kept)
 	for cut := int64(0); p.ctx.Err() == nil; {
-		d := trial(p.est, o.whole, math.MaxInt32)
+		d := pack(p.est, o.whole, math.MaxInt32)
 		d.listTitle = o.listTitle
 		limit := p.aim()
 		if int64(d.spent) > room { // what has to be whole may use the last twentieth too
 			limit = p.budget
 		}
 		d.take(o.task, room+closing-cut)
-		tasks := len(d.picks)
-		d.take(filter(o.picks, func(one pick) bool { return one.worth >= o.least }), room-cut)
+		tasks := len(d.snippets)
+		d.take(filter(o.snippets, func(one snippet) bool { return one.score >= o.minScore }), room-cut)
 		p.write(d, o, closing+room-cut-int64(d.spent))
 		over := p.excess(limit)
-		saysNothing := kept == nil && len(d.picks) == tasks && (tasks == 0 || !p.need.isOutput()) &&
-			(o.picks != nil || p.need == nil)
+		saysNothing := kept == nil && len(d.snippets) == tasks && (tasks == 0 || !p.query.isOutput()) &&
+			(o.snippets != nil || p.query == nil)
 		switch {
 		case slices.ContainsFunc(o.whole, isCut), over > 0 && cut > room && kept != nil:
 			return fmt.Errorf("the files to keep take %s tokens with their framing: raise the budget",
@@ -294,70 +294,70 @@ func (p *plan) compose(offerFor func(room, closing int64) offer) error {
 	return nil
 }
 
-func isCut(p pick) bool { return !p.isComplete() }
+func isCut(p snippet) bool { return !p.isComplete() }
 
-func (p *plan) wholePicks(files []*file) (picks []pick) {
+func (p *plan) wholePicks(files []*file) (snippets []snippet) {
 	for _, f := range p.read(files) {
-		picks = append(picks, f.text.pickOf(f.text.all(), 1))
+		snippets = append(snippets, f.source.snippetOf(f.source.all(), 1))
 	}
-	return picks
+	return snippets
 }
 
-// offer gathers the picks. Files that were named as paths go first, but leave half of
+// retrieval gathers the picks. Files that were named as paths go first, but leave half of
 // the room to any others unless they all fit.
-func (p *plan) offer(room, closing int64) (o offer) {
+func (p *plan) offer(room, closing int64) (o retrieval) {
 	named := filter(p.ranked, func(f *file) bool {
-		return f.keep == keepNamed && (f.probability == 0 || len(f.hits)+len(f.places) == 0)
+		return f.keep == keepNamed && (f.probability == 0 || len(f.hits)+len(f.locations) == 0)
 	})
 	others := filter(p.ranked, func(f *file) bool { return f.keep == mayGo })
-	if p.need != nil {
+	if p.query != nil {
 		o = p.offerForNeed(room, closing)
 	}
-	own := p.filePicks(named, room)
+	own := p.fileSnippets(named, room)
 	for _, f := range p.read(named) {
-		own = append(own, scaled(ownPicks(f.text, nil, nil), restWorth)...)
+		own = append(own, scaled(ownSnippets(f.source, nil, nil), fillerScore)...)
 	}
 	half := room
 	if others != nil && p.cost(named) > room {
 		half /= 2
 	}
-	d := trial(p.est, own, half)
-	o.picks = append(o.picks, d.taken(namedWorth)...)
-	if p.need == nil && others != nil {
-		o.picks = append(o.picks, p.overview(others, p.files, room-int64(d.spent))...)
+	d := pack(p.est, own, half)
+	o.snippets = append(o.snippets, d.taken(namedFileScore)...)
+	if p.query == nil && others != nil {
+		o.snippets = append(o.snippets, p.overview(others, p.files, room-int64(d.spent))...)
 	}
-	o.picks = append(o.picks, scaled(own, max(restWorth, o.least))...)
+	o.snippets = append(o.snippets, scaled(own, max(fillerScore, o.minScore))...)
 	return o
 }
 
 // offerForNeed gives the task its share, and says where the rest stops being worth reading.
-func (p *plan) offerForNeed(room, closing int64) (o offer) {
-	task, taskRoom := p.need.taskPicks(), room/4
-	switch p.need.task.format {
+func (p *plan) offerForNeed(room, closing int64) (o retrieval) {
+	task, taskRoom := p.query.inputSnippets(), room/4
+	switch p.query.input.format {
 	case diffFormat:
-		o.picks, o.least = p.review(p.candidates), leastRelated
+		o.snippets, o.minScore = p.review(p.candidates), minRelatedScore
 		o.listTitle = func(int, int) string { return "Lines that may have to change too" }
 		taskRoom = 2 * room / 3
-		if trial(p.est, task, math.MaxInt32).spent < float64(room+closing) { // all of it, before any context
+		if pack(p.est, task, math.MaxInt32).spent < float64(room+closing) { // all of it, before any context
 			taskRoom = room + closing
 		}
 	case logFormat:
-		o.picks, o.least, taskRoom = append(p.matches(p.candidates), p.callees()...), matchWorth/2, room/2
+		o.snippets, o.minScore, taskRoom = append(p.matches(p.candidates), p.callees()...), bestMatchScore/2, room/2
 	default:
-		o.picks, o.least = p.matches(p.candidates), matchWorth*min(0.075, 300/float64(p.budget))
-		if p.need.isLong() { // an issue's fix is less often at its best match
-			o.least /= 400
+		o.snippets, o.minScore = p.matches(p.candidates), bestMatchScore*min(0.075, 300/float64(p.budget))
+		if p.query.isLong() { // an issue's fix is less often at its best match
+			o.minScore /= 400
 		} else {
-			o.picks = append(o.picks, p.calleesOfBest(p.files, o.picks, o.least*0.9)...)
+			o.snippets = append(o.snippets, p.calleesOfBest(p.files, o.snippets, o.minScore*0.9)...)
 		}
 	}
 	o.notes = p.doubts()
 	if p.isMiss && p.isReply {
-		o.picks = nil
+		o.snippets = nil
 	}
-	if !p.hasNeed && strings.TrimSpace(joined(p.need.task.lines)) != p.title() {
-		o.task = trial(p.est, task, taskRoom).picks
-		o.picks = append(o.picks, trial(p.est, task, room).taken(o.least)...)
+	if !p.hasNeed && strings.TrimSpace(joined(p.query.input.lines)) != p.title() {
+		o.task = pack(p.est, task, taskRoom).snippets
+		o.snippets = append(o.snippets, pack(p.est, task, room).taken(o.minScore)...)
 	}
 	return o
 }
@@ -372,24 +372,24 @@ func (p *plan) excess(limit int64) int64 {
 }
 
 // write renders a draft as the plan's text, with so many tokens for what is not shown.
-func (p *plan) write(d *draft, o offer, closing int64) {
+func (p *plan) write(d *selection, o retrieval, closing int64) {
 	p.masked = nil
-	if p.need != nil && p.need.task.isMasked {
+	if p.query != nil && p.query.input.isMasked {
 		p.masked = []string{"the need"}
 	}
-	for _, t := range d.texts {
+	for _, t := range d.sources {
 		if t.isMasked && t.sha256 != "" {
 			p.masked = append(p.masked, t.name)
 		}
 	}
 	p.text = p.opening(d) + d.markdown()
-	if p.need != nil {
+	if p.query != nil {
 		notes, rest := o.notes, ""
 		if o.count != nil {
 			notes = append([]string{o.count(d)}, notes...)
 		}
 		said := visible(strings.Join(filter(notes, func(note string) bool { return note != "" }), " "))
-		for _, pointer := range d.pointers(o.picks, o.least/20) {
+		for _, pointer := range d.pointers(o.snippets, o.minScore/20) {
 			if p.est.tokens(notShownHeading+rest+pointer+said)+4 <= closing && p.est.tokens(rest) < p.budget/16 {
 				rest += pointer + "\n"
 			}
@@ -403,45 +403,45 @@ func (p *plan) write(d *draft, o offer, closing int64) {
 }
 
 // title returns as much of the need's title as a small budget can spare.
-func (p *plan) title() string { return visible(shorten(p.need.title, int(min(200, 40+p.budget/20)))) }
+func (p *plan) title() string { return visible(shorten(p.query.title, int(min(200, 40+p.budget/20)))) }
 
 // opening returns the lines above the first heading.
-func (p *plan) opening(d *draft) string {
-	shown := filter(d.texts, func(t *text) bool { return t.sha256 != "" })
-	whole := len(filter(shown, func(t *text) bool { return d.isWhole(t) && t.format != openingFormat }))
+func (p *plan) opening(d *selection) string {
+	shown := filter(d.sources, func(t *source) bool { return t.sha256 != "" })
+	whole := len(filter(shown, func(t *source) bool { return d.isWhole(t) && t.format != openingFormat }))
 	all := len(p.files) + len(filter(p.before.entries, isUnmeasured))
 	p.counts = fmt.Sprintf("%s whole, %s in part, %s left out", plural(whole, "file"),
 		commas(len(shown)-whole), commas(all-len(shown)))
 	about := p.counts + "."
-	if p.need != nil {
+	if p.query != nil {
 		about = "Chosen for: " + p.title()
 	}
 	target := cmp.Or(map[string]string{".": "a project", "-": "standard input"}[p.before.Target], p.before.Target)
-	return textTitle + visible(shorten(target, 100)) + "\n" + about + "\n\n"
+	return replyTitle + visible(shorten(target, 100)) + "\n" + about + "\n\n"
 }
 
 // doubts returns what a reader should know of how well the need was met.
 func (p *plan) doubts() (sentences []string) {
 	const lowConfidence = 0.3 // below it, the first file is wrong more often than right
 	isMissing := func(t *term) bool { return t.inTitle != "" && !t.isFound && !isDigit(t.inTitle[0]) }
-	if slices.ContainsFunc(p.need.terms, isMissing) { // generated and vendored code may have it
+	if slices.ContainsFunc(p.query.terms, isMissing) { // generated and vendored code may have it
 		waste := filter(p.files, func(f *file) bool { return !f.searched && !f.is(neverKept) })
 		p.search(waste)
 		for _, f := range waste {
-			if slices.ContainsFunc(f.hits, func(h hit) bool { return isMissing(p.need.terms[h.term]) }) {
+			if slices.ContainsFunc(f.hits, func(h hit) bool { return isMissing(p.query.terms[h.term]) }) {
 				p.forgetSecrets(f)
 			}
 			for _, h := range f.hits {
-				p.need.terms[h.term].isFound = true
+				p.query.terms[h.term].isFound = true
 			}
 		}
 	}
 	var missing []string
-	for _, t := range filter(p.need.terms, isMissing) {
+	for _, t := range filter(p.query.terms, isMissing) {
 		missing = append(missing, t.inTitle)
 	}
-	l := p.need.lookup
-	p.isMiss = !p.need.isOutput() && (len(p.ranked) == 0 || l.isSure() && (l.names == nil || missing != nil))
+	l := p.query.lookup
+	p.isMiss = !p.query.isOutput() && (len(p.ranked) == 0 || l.isSure() && (l.names == nil || missing != nil))
 	if p.isMiss && missing == nil {
 		missing = []string{p.title()}
 	}
@@ -451,11 +451,11 @@ func (p *plan) doubts() (sentences []string) {
 	if p.isMiss && l != nil && l.isQuoted && len(p.ranked) > 0 { // a message has parts that vary
 		sentences = append(sentences, "Without the quotes, its words are matched.")
 	}
-	isStale := func(f *file) bool { return f.change != nil && f.text != nil && !f.isApplied }
-	if p.need.isOutput() && slices.ContainsFunc(p.files, isStale) {
+	isStale := func(f *file) bool { return f.change != nil && f.source != nil && !f.isApplied }
+	if p.query.isOutput() && slices.ContainsFunc(p.files, isStale) {
 		sentences = append(sentences, "The diff is not applied: the code above is not its new side.")
 	}
-	if len(p.ranked) > 1 && p.confidence() < lowConfidence && !p.need.isOutput() && !p.isMiss {
+	if len(p.ranked) > 1 && p.confidence() < lowConfidence && !p.query.isOutput() && !p.isMiss {
 		sentences = append(sentences, "This choice of files is a guess: no one of them stands out.")
 	}
 	return sentences
@@ -464,13 +464,13 @@ func (p *plan) doubts() (sentences []string) {
 // notSearched names the places that a search leaves out. What grep would leave out too
 // is named only if it might explain why something was not found.
 func (p *plan) notSearched(isMissing bool) string {
-	places := namesOf(p.before.entries, func(e *Entry) bool {
+	locations := namesOf(p.before.entries, func(e *Entry) bool {
 		isDependency := e.Skipped == skipDefaultDir && !strings.HasPrefix(e.base(), ".")
 		mayBeTracked := isMissing && e.Skipped == skipIgnored && e.isDir &&
 			!e.is(kindBuilt|kindVendor) && holdsFile(e.disk(), 1, isCode)
 		return isUnmeasured(e) || e.Skipped == skipEncoding || isDependency || mayBeTracked
 	})
-	list := joinFirst(places, 5)
+	list := joinFirst(locations, 5)
 	isIgnored := func(e *Entry) bool { return e.Skipped == skipIgnored && e.base() != ".git" }
 	if isMissing && slices.ContainsFunc(p.before.entries, isIgnored) {
 		list += "; what git ignores"

@@ -68,13 +68,13 @@ func (p *plan) pin() error {
 	return nil
 }
 
-// sift leaves out what is private, and then as much waste as it has to. It reports
+// dropNoise leaves out what is private, and then as much waste as it has to. It reports
 // whether the rest can all be kept.
-func (p *plan) sift() (files []*file, fits bool) {
+func (p *plan) dropNoise() (files []*file, fits bool) {
 	files = p.dropPrivate()
 	room := p.budget
-	canAllStay := func() bool { return p.need == nil && p.cost(files) <= room }
-	for _, w := range waste {
+	canAllStay := func() bool { return p.query == nil && p.cost(files) <= room }
+	for _, w := range noiseCategories {
 		if canAllStay() {
 			return files, true
 		}
@@ -82,7 +82,7 @@ func (p *plan) sift() (files []*file, fits bool) {
 		// If that is all there is, it is what the user came to read.
 		if slices.ContainsFunc(files, func(f *file) bool { return f.Tokens > 0 && (f.isPinned() || !f.is(w.kind)) }) {
 			files = leaveOut(files, w.what, func(f *file) bool {
-				isWanted := f.tier == guideTier && f.depth == 0 || f.share == 1
+				isWanted := f.category == guideCategory && f.depth == 0 || f.share == 1
 				return f.is(w.kind) && !isWanted
 			})
 		}
@@ -97,11 +97,11 @@ func (p *plan) sift() (files []*file, fits bool) {
 func (p *plan) dropPrivate() []*file {
 	for _, f := range p.files {
 		if f.is(neverKept) && !f.isPinned() && !f.isSecret {
-			f.step = f.waste().what
+			f.dropReason = f.noiseCategory().what
 		}
 	}
 	files := leaveOut(p.files, likelySecret, p.isPrivate)
-	if sumTokens(files)/2 > p.budget || p.forText && p.need != nil {
+	if sumTokens(files)/2 > p.budget || p.forText && p.query != nil {
 		return files
 	}
 	p.check(files...)
@@ -111,7 +111,7 @@ func (p *plan) dropPrivate() []*file {
 // cost returns about how many tokens the files take whole: in a text, with their headings.
 func (p *planner) cost(files []*file) int64 {
 	if p.forText {
-		return sumTokens(files) + int64(len(files))*framing/2
+		return sumTokens(files) + int64(len(files))*headingTokens/2
 	}
 	return sumTokens(files)
 }
@@ -144,12 +144,12 @@ func (p *plan) list(fits bool) {
 	room := p.aim() - sumTokens(filter(p.ranked, (*file).isPinned))
 	for _, f := range order {
 		switch {
-		case f.Tokens > room && p.need != nil:
-			f.step = weakerMatch
+		case f.Tokens > room && p.query != nil:
+			f.dropReason = weakerMatch
 		case f.Tokens > room:
-			f.step = tiers[f.tier].what
+			f.dropReason = categories[f.category].what
 		case !p.mayHandOn(f):
-			f.step = likelySecret
+			f.dropReason = likelySecret
 		default:
 			room -= f.Tokens
 		}
@@ -160,34 +160,34 @@ func (p *plan) list(fits bool) {
 		within := func(room int64) func(*file) bool {
 			return func(f *file) bool { return f.Tokens > 0 && f.Tokens <= room && p.mayHandOn(f) }
 		}
-		if best := cmp.Or(find(order, within(p.budget)), find(order, within(math.MaxInt64))); best != nil {
-			best.step = ""
+		if best := cmp.Or(firstMatch(order, within(p.budget)), firstMatch(order, within(math.MaxInt64))); best != nil {
+			best.dropReason = ""
 		}
 	}
 	kept := filter(p.ranked, (*file).isKept)
 	p.check(kept...) // so that a secret which was named is warned of
-	if p.need != nil {
+	if p.query != nil {
 		p.readFirst = p.firstRanges()
 	}
 	if sumTokens(kept) > p.budget {
-		p.oversized = p.censusOf(kept)
+		p.oversized = p.splitOversized(kept)
 	}
 }
 
 // firstRanges are the first picks that a text would take from the first few files.
 func (p *plan) firstRanges() (ranges []lineRange) {
-	size := find(treeSizes, func(s treeSize) bool { return len(p.files) < s.below })
+	size := firstMatch(treeSizes, func(s treeSize) bool { return len(p.files) < s.below })
 	files := first(filter(p.ranked, func(f *file) bool { return f.probability > 0 }), size.files)
-	var picks []pick
+	var snippets []snippet
 	for _, f := range files {
-		own := sorted(p.matches(filter(p.candidates, func(c *candidate) bool { return c.file == f })), worthierFirst)
-		picks = slices.Concat(picks, first(own, 1), scaled(own, f.probability/2))
+		own := sorted(p.matches(filter(p.candidates, func(c *candidate) bool { return c.file == f })), higherScoreFirst)
+		snippets = slices.Concat(snippets, first(own, 1), scaled(own, f.probability/2))
 	}
-	d := trial(plainEstimator, picks, size.chars*int64(len(files))/4)
+	d := pack(plainEstimator, snippets, size.chars*int64(len(files))/4)
 	for _, f := range files {
-		runs := d.bestRunsFirst(f.text)
-		if runs != nil && f.text.format == notebookFormat { // its cells' lines are not the file's
-			ranges = append(ranges, lineRange{escape(f.Path), 1, f.lines, f.Tokens})
+		runs := d.bestRunsFirst(f.source)
+		if runs != nil && f.source.format == notebookFormat { // its cells' lines are not the file's
+			ranges = append(ranges, lineRange{escape(f.Path), 1, f.numLines, f.Tokens})
 			continue
 		}
 		for _, run := range runs {
@@ -198,19 +198,19 @@ func (p *plan) firstRanges() (ranges []lineRange) {
 	return ranges
 }
 
-// censusOf takes one of each kept file that alone is over the aim, or of the largest
+// splitOversized takes one of each kept file that alone is over the aim, or of the largest
 // few if it is only their sum that does not fit.
-func (p *planner) censusOf(kept []*file) []*file {
+func (p *planner) splitOversized(kept []*file) []*file {
 	kept = bestFirst(kept, func(f *file) int64 { return f.Tokens })
 	files := filter(kept, func(f *file) bool { return f.Tokens > p.aim() })
 	if files == nil {
 		files = first(kept, 3)
 	}
 	p.each(files, func(f *file) {
-		c := &census{est: p.est, most: p.aim()}
-		if f.census == nil && p.reread(f, inPieces("", func(piece []byte, last bool) { c.add(f.Path, piece, last) })) {
-			f.census = c
+		c := &rangeSplitter{est: p.est, most: p.aim()}
+		if f.splitter == nil && p.reread(f, inPieces("", func(piece []byte, last bool) { c.add(f.Path, piece, last) })) {
+			f.splitter = c
 		}
 	})
-	return filter(files, func(f *file) bool { return f.census != nil })
+	return filter(files, func(f *file) bool { return f.splitter != nil })
 }

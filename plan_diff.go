@@ -68,33 +68,33 @@ func sideOf(start, count string) span {
 	return span{numberIn(start), numberIn(start) + numberIn(cmp.Or(count, "1")) - 1}
 }
 
-// goneWorth is the most for a file that is deleted or waste, of which a name says enough.
-const goneWorth = 0.125
+// deletedFileScore is the most for a file that is deleted or waste, of which a name says enough.
+const deletedFileScore = 0.125
 
-func (c *fileDiff) isWaste() bool { return c.kinds&(wasteKinds|kindData|kindSecret) != 0 }
+func (c *fileDiff) isNoise() bool { return c.kinds&(noiseKinds|kindData|kindSecret) != 0 }
 
-// worth puts source before tests before waste. Of two alike, the smaller comes
+// score puts source before tests before waste. Of two alike, the smaller comes
 // first, so that one huge change cannot crowd out all the rest.
-func (c *fileDiff) worth() float64 {
-	worth := 1 / (1 + math.Log1p(float64(c.added+c.removed))/100)
+func (c *fileDiff) score() float64 {
+	score := 1 / (1 + math.Log1p(float64(c.added+c.removed))/100)
 	switch {
-	case c.isWaste():
-		return worth * goneWorth / 2
+	case c.isNoise():
+		return score * deletedFileScore / 2
 	case c.isDeleted:
-		return worth * goneWorth
-	case c.kinds&(kindTest|kindDocs|kindUpkeep|kindExample) != 0:
-		return worth / 4
+		return score * deletedFileScore
+	case c.kinds&(kindTest|kindDocs|kindProject|kindExample) != 0:
+		return score / 4
 	case c.kinds&kindCode == 0:
-		return worth / 2
+		return score / 2
 	}
-	return worth
+	return score
 }
 
 // changedLines returns those that a change adds or removes, with their signs, unless it is waste.
-func (t *text) changedLines(c *fileDiff) (lines []string) {
+func (t *source) changedLines(c *fileDiff) (lines []string) {
 	for _, h := range c.hunks {
 		for _, l := range t.in(h.span) {
-			if !l.isRest && !c.isWaste() && hasAnyPrefix(l.text, "+", "-") {
+			if !l.isRest && !c.isNoise() && hasAnyPrefix(l.text, "+", "-") {
 				lines = append(lines, l.text)
 			}
 		}
@@ -105,10 +105,10 @@ func (t *text) changedLines(c *fileDiff) (lines []string) {
 // encodedLine is a row of a binary patch, or what announces some.
 var encodedLine = lazyRegexp(`^(?:\S*|GIT binary patch|(?:literal|delta) \d+)\r?\n`)
 
-// diffPicks has one for each hunk and each paragraph of a message, and none for binary data.
-func (t *text) diffPicks(matchOf func(string) float64) (picks []pick) {
+// diffSnippets has one for each hunk and each paragraph of a message, and none for binary data.
+func (t *source) diffSnippets(matchOf func(string) float64) (snippets []snippet) {
 	const manyLines = 200 // too many to fill spare room with
-	hasBetter := slices.ContainsFunc(t.changes, func(c *fileDiff) bool { return c.worth() > goneWorth })
+	hasBetter := slices.ContainsFunc(t.changes, func(c *fileDiff) bool { return c.score() > deletedFileScore })
 	next, messages := 1, 0.0
 	addMessage := func(before int) {
 		lines := t.in(span{next, before - 1})
@@ -117,43 +117,43 @@ func (t *text) diffPicks(matchOf func(string) float64) (picks []pick) {
 		}
 		for _, run := range runsOf(lines) {
 			messages++ // it says why, but a long series has many
-			picks = append(picks, t.pickOf(run, 0.5/math.Sqrt(messages)))
+			snippets = append(snippets, t.snippetOf(run, 0.5/math.Sqrt(messages)))
 		}
 	}
 	for _, c := range t.changes {
 		addMessage(c.header.first)
 		next = c.header.last + 1
 		if c.hunks == nil {
-			picks = append(picks, t.pickOf(c.header, c.worth()/2))
+			snippets = append(snippets, t.snippetOf(c.header, c.score()/2))
 		}
 		for _, h := range c.hunks {
 			next = h.last + 1
-			worth := c.worth() / 2
+			score := c.score() / 2
 			if match := matchOf(t.cut(h.span)); match > 0 {
-				worth = 0.5 + 0.5*match/(1+match)
-			} else if c.worth() <= goneWorth && c.added+c.removed > manyLines && hasBetter {
+				score = 0.5 + 0.5*match/(1+match)
+			} else if c.score() <= deletedFileScore && c.added+c.removed > manyLines && hasBetter {
 				continue
 			}
-			picks = append(picks, pick{text: t, span: h.span, lead: c.header, worth: worth})
+			snippets = append(snippets, snippet{source: t, span: h.span, lead: c.header, score: score})
 			if h.size() > manyLines/5 { // it may never fit
-				for _, start := range t.openings(h.span, worth/100) {
+				for _, start := range t.openings(h.span, score/100) {
 					start.lead = c.header
-					picks = append(picks, start)
+					snippets = append(snippets, start)
 				}
 			}
 		}
 	}
-	addMessage(t.indexes + 1)
-	return picks
+	addMessage(t.numIndexes + 1)
+	return snippets
 }
 
 // hunks ends with a line for each file that lacks anything, the worthiest first, in
 // about so many bytes.
-func (t *text) hunks(runs [][]line, room int) string {
-	shown := &text{lines: slices.Concat(runs...), indexes: -1}
+func (t *source) hunks(runs [][]line, room int) string {
+	shown := &source{lines: slices.Concat(runs...), numIndexes: -1}
 	var rest strings.Builder
 	unnamed := 0
-	for _, c := range bestFirst(t.changes, (*fileDiff).worth) {
+	for _, c := range bestFirst(t.changes, (*fileDiff).score) {
 		all := span{c.header.first, max(c.header.last, final(c.hunks).last)}
 		switch {
 		case len(shown.in(all)) == all.size():
@@ -169,18 +169,18 @@ func (t *text) hunks(runs [][]line, room int) string {
 	return endLine(joined(shown.lines)) + prefixed("Left out, whole or in part:\n", rest.String())
 }
 
-// placesIn returns the numbers of the lines that a change of the diff touches in a file.
+// locationsIn returns the numbers of the lines that a change of the diff touches in a file.
 // It reports whether the file is the change's new side, and else takes it for the old.
-func (t *text) placesIn(file *text, c *fileDiff) (places []span, isApplied bool) {
-	places, isApplied = t.placesOn('+', file, c)
+func (t *source) locationsIn(file *source, c *fileDiff) (locations []span, isApplied bool) {
+	locations, isApplied = t.locationsOnSide('+', file, c)
 	if !isApplied {
-		places, _ = t.placesOn('-', file, c)
+		locations, _ = t.locationsOnSide('-', file, c)
 	}
-	return places, isApplied
+	return locations, isApplied
 }
 
-// placesOn takes the file for the side that has one sign, and reports whether it fits that.
-func (t *text) placesOn(side byte, file *text, c *fileDiff) (places []span, fits bool) {
+// locationsOnSide takes the file for the side that has one sign, and reports whether it fits that.
+func (t *source) locationsOnSide(side byte, file *source, c *fileDiff) (locations []span, fits bool) {
 	fits = true
 	for _, h := range c.hunks {
 		number := map[byte]int{'+': h.after.first, '-': h.before.first}[side]
@@ -188,11 +188,11 @@ func (t *text) placesOn(side byte, file *text, c *fileDiff) (places []span, fits
 			if l.isRest || l.text[0] == '\\' {
 				continue
 			}
-			isChange, last := isOneOf(l.text[0], "+-"), len(places)-1
-			if isChange && last >= 0 && places[last].last >= number-1 {
-				places[last].last = number
+			isChange, last := isOneOf(l.text[0], "+-"), len(locations)-1
+			if isChange && last >= 0 && locations[last].last >= number-1 {
+				locations[last].last = number
 			} else if isChange {
-				places = append(places, span{number, number})
+				locations = append(locations, span{number, number})
 			}
 			if l.text[0] == side || !isChange {
 				there := strings.TrimSpace(joined(file.numbered(span{number, number})))
@@ -202,5 +202,5 @@ func (t *text) placesOn(side byte, file *text, c *fileDiff) (places []span, fits
 			}
 		}
 	}
-	return places, fits
+	return locations, fits
 }

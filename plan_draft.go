@@ -15,113 +15,113 @@ import (
 )
 
 // A draft is the lines that have been taken so far.
-type draft struct {
-	est   Estimator
-	spent float64 // in tokens
-	picks []pick
-	texts []*text // in the order of their first picks
+type selection struct {
+	est      Estimator
+	spent    float64 // in tokens
+	snippets []snippet
+	sources  []*source // in the order of their first picks
 
 	// Each by the number of the pick that took it, from 1:
-	ranks       map[*text]int
-	inRun, lone map[lineOf]int
+	ranks              map[*source]int
+	inRun, singleLines map[lineOf]int
 
 	// listTitle heads the lone lines of all files. With none, each file's are its outline.
 	listTitle func(lines, files int) string
 }
 
 // An offer is all that a text could hold.
-type offer struct {
-	whole, task, picks []pick  // what has to be there, the need itself, and the rest
-	least              float64 // the worth below which a pick is not shown, but may be pointed at
-	listTitle          func(lines, files int) string
-	count              func(*draft) string // says how many of a lookup's lines are not shown
-	notes              []string
+type retrieval struct {
+	whole, task, snippets []snippet // what has to be there, the need itself, and the rest
+	minScore              float64   // the worth below which a pick is not shown, but may be pointed at
+	listTitle             func(lines, files int) string
+	count                 func(*selection) string // says how many of a lookup's lines are not shown
+	notes                 []string
 }
 
 type lineOf struct {
-	*text
+	*source
 	index int
 }
 
-// trial returns a draft in which some picks alone have so many tokens.
-func trial(est Estimator, picks []pick, room int64) *draft {
-	d := &draft{est: est, ranks: map[*text]int{}, inRun: map[lineOf]int{}, lone: map[lineOf]int{}}
-	d.take(picks, room)
+// pack returns a draft in which some picks alone have so many tokens.
+func pack(est Estimator, snippets []snippet, room int64) *selection {
+	d := &selection{est: est, ranks: map[*source]int{}, inRun: map[lineOf]int{}, singleLines: map[lineOf]int{}}
+	d.take(snippets, room)
 	return d
 }
 
 // taken returns the picks that found room, all at one worth.
-func (d *draft) taken(worth float64) []pick {
-	picks := slices.Clone(d.picks)
-	for i := range picks {
-		picks[i].worth = worth
+func (d *selection) taken(score float64) []snippet {
+	snippets := slices.Clone(d.snippets)
+	for i := range snippets {
+		snippets[i].score = score
 	}
-	return picks
+	return snippets
 }
 
 // keepBest gives up all of a text but the picks that so many tokens would take.
-func keepBest(est Estimator, t *text, picks []pick, room int64) {
-	d := trial(est, picks, room)
+func keepBest(est Estimator, t *source, snippets []snippet, room int64) {
+	d := pack(est, snippets, room)
 	t.retain(func(l *line) bool { return d.has(t, l.index) })
 }
 
 // take spends up to so many tokens in all.
-func (d *draft) take(picks []pick, room int64) {
-	for _, p := range sorted(picks, worthierFirst) {
+func (d *selection) take(snippets []snippet, room int64) {
+	for _, p := range sorted(snippets, higherScoreFirst) {
 		left := float64(room) - d.spent
 		if left < 1 {
 			return
 		}
 		lines, cost := d.costOf(p, left)
-		if cost > left || lines == nil && (p.indexes > 0 || d.ranks[p.text] > 0) {
+		if cost > left || lines == nil && (p.numIndexes > 0 || d.ranks[p.source] > 0) {
 			continue
 		}
 		d.spent += cost
-		d.picks = append(d.picks, p)
+		d.snippets = append(d.snippets, p)
 		taken := d.inRun
 		if p.entry != "" {
-			taken = d.lone
+			taken = d.singleLines
 		}
 		for _, index := range lines {
-			taken[lineOf{p.text, index}] = len(d.picks)
+			taken[lineOf{p.source, index}] = len(d.snippets)
 		}
-		if d.ranks[p.text] == 0 {
-			d.ranks[p.text] = len(d.picks)
-			d.texts = append(d.texts, p.text)
+		if d.ranks[p.source] == 0 {
+			d.ranks[p.source] = len(d.snippets)
+			d.sources = append(d.sources, p.source)
 		}
 	}
 }
 
 // costOf returns the new lines of a pick and what they add. It gives up past the most.
-func (d *draft) costOf(p pick, most float64) (added []int, cost float64) {
+func (d *selection) costOf(p snippet, most float64) (added []int, cost float64) {
 	const numbering = 3 // tokens, about
-	isFirst := d.ranks[p.text] == 0
+	isFirst := d.ranks[p.source] == 0
 	if p.entry != "" {
 		switch {
-		case d.has(p.text, p.first):
+		case d.has(p.source, p.first):
 			return nil, 0
 		case isFirst && d.listTitle != nil:
-			cost = d.est.price(p.text.name + "\n")
+			cost = d.est.price(p.source.name + "\n")
 		case isFirst:
-			cost = d.est.price(fenced(p.text.name+p.note("outline of", "", true), "", ""))
+			cost = d.est.price(fenced(p.source.name+p.note("outline of", "", true), "", ""))
 		}
 		return []int{p.first}, cost + numbering + d.est.price(p.entry)
 	}
-	for _, s := range []span{d.widened(p.text, p.lead), d.widened(p.text, p.span)} {
+	for _, s := range []span{d.widened(p.source, p.lead), d.widened(p.source, p.span)} {
 		lines, count := p.in(s), len(added)
-		isJoined := d.isInRun(p.text, s.first-1) || d.isInRun(p.text, s.last+1) ||
+		isJoined := d.isInRun(p.source, s.first-1) || d.isInRun(p.source, s.last+1) ||
 			count > 0 && added[count-1] >= s.first-1
 		for i := 0; i < len(lines) && cost <= most; i++ {
-			if d.isInRun(p.text, lines[i].index) {
+			if d.isInRun(p.source, lines[i].index) {
 				isJoined = true
 			} else {
 				added, cost = append(added, lines[i].index), cost+d.est.price(lines[i].text)
 			}
 		}
 		switch {
-		case isJoined || len(added) == count && p.indexes > 0:
+		case isJoined || len(added) == count && p.numIndexes > 0:
 		case p.isRanged() || isFirst && count == 0:
-			cost += d.est.price(fenced(p.heading(lines, isFirst, ""), p.text.name, ""))
+			cost += d.est.price(fenced(p.heading(lines, isFirst, ""), p.source.name, ""))
 		default:
 			cost += numbering
 		}
@@ -134,7 +134,7 @@ func (e Estimator) price(text string) float64 { return float64(e.costOf(text)) /
 
 // widened closes a gap to the next run if that takes less than a heading would, and one
 // of blank lines to an end of the text.
-func (d *draft) widened(t *text, s span) span {
+func (d *selection) widened(t *source, s span) span {
 	const gapLines = 7
 	gapBytes := 0
 	if t.isRanged() {
@@ -144,7 +144,7 @@ func (d *draft) widened(t *text, s span) span {
 		for at, size := end+step, 0; end > 0 && (at-end)*step <= gapLines+1 && size <= gapBytes; at += step {
 			next := t.in(span{at, at})
 			switch {
-			case d.isInRun(t, at), (at < 1 || at > t.indexes) && size == 0:
+			case d.isInRun(t, at), (at < 1 || at > t.numIndexes) && size == 0:
 				return at - step
 			case len(next) == 0:
 				return end
@@ -156,18 +156,20 @@ func (d *draft) widened(t *text, s span) span {
 	return span{reach(s.first, -1), reach(s.last, 1)}
 }
 
-func (d *draft) isInRun(t *text, index int) bool { return d.inRun[lineOf{t, index}] > 0 }
+func (d *selection) isInRun(t *source, index int) bool { return d.inRun[lineOf{t, index}] > 0 }
 
 // has holds for a lone line too.
-func (d *draft) has(t *text, index int) bool {
-	return d.isInRun(t, index) || d.lone[lineOf{t, index}] > 0
+func (d *selection) has(t *source, index int) bool {
+	return d.isInRun(t, index) || d.singleLines[lineOf{t, index}] > 0
 }
 
 // shows reports whether a span starts and ends in a run.
-func (d *draft) shows(t *text, s span) bool { return d.isInRun(t, s.first) && d.isInRun(t, s.last) }
+func (d *selection) shows(t *source, s span) bool {
+	return d.isInRun(t, s.first) && d.isInRun(t, s.last)
+}
 
 // runsIn returns the runs of lines that are taken of a text, in their order.
-func (d *draft) runsIn(t *text) (runs [][]line) {
+func (d *selection) runsIn(t *source) (runs [][]line) {
 	start := 0
 	for i, l := range t.lines {
 		if !d.isInRun(t, l.index) {
@@ -179,10 +181,12 @@ func (d *draft) runsIn(t *text) (runs [][]line) {
 	return runs
 }
 
-func (d *draft) isWhole(t *text) bool { return len(slices.Concat(d.runsIn(t)...)) == t.indexes }
+func (d *selection) isWhole(t *source) bool {
+	return len(slices.Concat(d.runsIn(t)...)) == t.numIndexes
+}
 
 // rankOf returns that of the best pick in a run.
-func (d *draft) rankOf(t *text, run []line) int {
+func (d *selection) rankOf(t *source, run []line) int {
 	rank := math.MaxInt
 	for _, l := range run {
 		rank = min(rank, d.inRun[lineOf{t, l.index}])
@@ -190,37 +194,37 @@ func (d *draft) rankOf(t *text, run []line) int {
 	return rank
 }
 
-func (d *draft) bestRunsFirst(t *text) [][]line {
+func (d *selection) bestRunsFirst(t *source) [][]line {
 	return bestFirst(d.runsIn(t), func(run []line) int { return -d.rankOf(t, run) })
 }
 
-// loneLines numbers those of a text. A list leaves out what a run shows.
-func (d *draft) loneLines(t *text) (entries []string, rank int) {
+// listedLines numbers those of a text. A list leaves out what a run shows.
+func (d *selection) listedLines(t *source) (entries []string, rank int) {
 	rank = math.MaxInt
 	for _, l := range t.lines {
-		if by := d.lone[lineOf{t, l.index}]; by > 0 && !(d.listTitle != nil && d.isInRun(t, l.index)) {
-			entries, rank = append(entries, strconv.Itoa(l.number)+d.picks[by-1].entry+"\n"), min(rank, by)
+		if by := d.singleLines[lineOf{t, l.index}]; by > 0 && !(d.listTitle != nil && d.isInRun(t, l.index)) {
+			entries, rank = append(entries, strconv.Itoa(l.number)+d.snippets[by-1].entry+"\n"), min(rank, by)
 		}
 	}
 	return entries, rank
 }
 
 // markdown shows all that was taken, the best first.
-func (d *draft) markdown() string {
+func (d *selection) markdown() string {
 	sections := map[int]string{} // by rank
 	list, listed, files, listRank := "", 0, 0, math.MaxInt
-	for _, t := range d.texts {
-		entries, rank := d.loneLines(t)
+	for _, t := range d.sources {
+		entries, rank := d.listedLines(t)
 		isOutline := entries != nil && d.listTitle == nil && !d.shows(t, t.pastLicence())
 		if isOutline {
 			body := strings.Join(entries, "")
-			note := t.note("outline of", body, true, inPart(len(entries) < t.defined)...)
+			note := t.note("outline of", body, true, inPart(len(entries) < t.numSymbols)...)
 			sections[rank] = fenced(t.name+note, "", body)
 		} else if entries != nil && d.listTitle != nil {
 			list += t.name + "\n " + strings.Join(entries, " ")
 			listed, files, listRank = listed+len(entries), files+1, min(listRank, rank)
 		}
-		if runs := d.runsIn(t); !t.isRanged() && runs != nil || t.indexes == 0 {
+		if runs := d.runsIn(t); !t.isRanged() && runs != nil || t.numIndexes == 0 {
 			body := t.join(runs, int(d.spent))
 			sections[d.ranks[t]] += fenced(t.heading(slices.Concat(runs...), true, body), t.language(), body)
 			continue
@@ -237,12 +241,12 @@ func (d *draft) markdown() string {
 }
 
 // isRanged reports whether each run of a text has a fence of its own, with its lines' numbers.
-func (t *text) isRanged() bool { return t.form == "" && t.sha256 != "" }
+func (t *source) isRanged() bool { return t.form == "" && t.sha256 != "" }
 
 // join puts the runs of a text that is not shown as ranges into one fence.
-func (t *text) join(runs [][]line, room int) (body string) {
+func (t *source) join(runs [][]line, room int) (body string) {
 	switch {
-	case len(runs) == 1 && len(runs[0]) == t.indexes:
+	case len(runs) == 1 && len(runs[0]) == t.numIndexes:
 		return joined(t.lines)
 	case t.format == logFormat:
 		return t.folded(runs)
@@ -266,8 +270,8 @@ const (
 )
 
 // heading names some lines of a text, which come out as the body.
-func (t *text) heading(lines []line, withDigest bool, body string) string {
-	isAll := len(lines) == t.indexes
+func (t *source) heading(lines []line, withDigest bool, body string) string {
+	isAll := len(lines) == t.numIndexes
 	switch {
 	case t.sha256 == "": // it is no file
 		notes := slices.Concat(inPart(!isAll), t.changesTo(body))
@@ -279,11 +283,11 @@ func (t *text) heading(lines []line, withDigest bool, body string) string {
 	}
 	end := final(lines)
 	numbers, form := numbersOf(lines).String(), "of"
-	if lines[0].isRest || end.index < t.indexes && !strings.HasSuffix(end.text, "\n") {
+	if lines[0].isRest || end.index < t.numIndexes && !strings.HasSuffix(end.text, "\n") {
 		return t.name + t.note("fragment, cut within lines "+numbers+" of", body, withDigest)
 	}
 	s := spanOf(withoutBlankEnds(lines))
-	if within := t.around(s, func(d def) bool { return !s.holds(d.body()) }); within.name != "" {
+	if within := t.around(s, func(d symbol) bool { return !s.holds(d.body()) }); within.name != "" {
 		form = "in " + visible(shorten(within.fullName(), 60)) + ", of"
 	}
 	return t.name + ":" + numbers + t.note(form, body, withDigest)
@@ -297,8 +301,8 @@ func inPart(isSo bool) []string {
 }
 
 // note returns the end of a heading. The digest stands once for each file.
-func (t *text) note(form, body string, withDigest bool, more ...string) string {
-	words := slices.Concat([]string{fmt.Sprintf("%s %d %s", form, t.length, nounFor(t.length, "line"))},
+func (t *source) note(form, body string, withDigest bool, more ...string) string {
+	words := slices.Concat([]string{fmt.Sprintf("%s %d %s", form, t.numLines, nounFor(t.numLines, "line"))},
 		more, t.changesTo(body))
 	if withDigest {
 		words = append(words, "sha256 "+t.sha256[:min(len(t.sha256), 12)])
@@ -307,7 +311,7 @@ func (t *text) note(form, body string, withDigest bool, more ...string) string {
 }
 
 // changesTo says how some of the text differs from what is stored.
-func (t *text) changesTo(body string) []string {
+func (t *source) changesTo(body string) []string {
 	if t.isMasked && strings.Contains(body, maskMark) {
 		return append(slices.Clip(t.alterations), "masked")
 	}
@@ -315,7 +319,7 @@ func (t *text) changesTo(body string) []string {
 }
 
 // language returns a name that gives a fence its language.
-func (t *text) language() string {
+func (t *source) language() string {
 	switch {
 	case t.format == diffFormat:
 		return ".diff"

@@ -1,5 +1,5 @@
 // What a plan knows of each file: its tier, what the scan notes in passing, and the
-// text of the few that are read again.
+// source of the few that are read again.
 
 package main
 
@@ -26,22 +26,22 @@ type file struct {
 	found    map[needle]occurrence // of its lookup's
 	searched bool
 	tokens   int64 // of what would be handed on; for a text, a guess until it has been read
-	tier     int
+	category int
 	depth    int // of directories below its target
 	keep     keeping
 
-	naming              // by the need
-	score       float64 // orders the files: by the need, or with none by importance
-	probability float64 // that it is the one to change
+	fileReference         // by the need
+	score         float64 // orders the files: by the need, or with none by importance
+	probability   float64 // that it is the one to change
 
 	isSecret    bool // by its name, or as a copy of such a file
 	holdsSecret bool
-	isMaskable  bool    // it is of a kind in which a secret is a stray, and not one of many
-	checked     bool    // its text has been searched for secrets
-	changed     bool    // it was not the same when it was read again
-	text        *text   // once it has been read again
-	census      *census // of a stream, which cannot be
-	step        string  // why it was left out, or ""
+	isMaskable  bool           // it is of a kind in which a secret is a stray, and not one of many
+	checked     bool           // its text has been searched for secrets
+	changed     bool           // it was not the same when it was read again
+	source      *source        // once it has been read again
+	splitter    *rangeSplitter // of a stream, which cannot be
+	dropReason  string         // why it was left out, or ""
 }
 
 // A keeping says whether the user has asked for a file.
@@ -56,10 +56,12 @@ const (
 // isUnmeasured reports whether an entry may hold text that the scan could not count.
 func isUnmeasured(e *Entry) bool { return e.largeText || e.err != nil }
 
-func (f *file) isKept() bool { return f.step == "" }
+func (f *file) isKept() bool { return f.dropReason == "" }
 
-// waste returns the first kind of it that the file is, or else the zero tier.
-func (f *file) waste() tier { return find(waste, func(w tier) bool { return f.is(w.kind) }) }
+// noiseCategory returns the first kind of it that the file is, or else the zero tier.
+func (f *file) noiseCategory() category {
+	return firstMatch(noiseCategories, func(w category) bool { return f.is(w.kind) })
+}
 
 func (f *file) isPinned() bool { return f.keep != mayGo }
 
@@ -73,33 +75,33 @@ func sumTokens(files []*file) (tokens int64) {
 // firstBytes returns the first few files, which are quick to read.
 func firstBytes(files []*file, most int64) []*file {
 	return filter(files, func(f *file) bool {
-		most -= f.length
-		return most+f.length > 0
+		most -= f.textSize
+		return most+f.textSize > 0
 	})
 }
 
 // A tier is one kind of file.
-type tier struct {
+type category struct {
 	kind kind
 	what string // in a report
 	noun string // in a map
 }
 
-// waste is what nobody should read, in the order in which it goes.
-var waste = []tier{
+// noiseCategory is what nobody should read, in the order in which it goes.
+var noiseCategories = []category{
 	{kindIgnored, "git-ignored files", ""},
 	{kindCopy, "other worktrees", ""},
-	{kindOwnText, "texts of earlier plans", ""},
+	{kindOwnOutput, "texts of earlier plans", ""},
 	{kindGenerated, "generated files", "generated"},
 	{kindBuilt, "build output", "built"},
 	{kindVendor, "vendored code", "vendored"},
 	{kindAsset, "text assets", "other"},
 }
 
-// tiers is all the rest, in the order in which it goes when there is no need.
-var tiers = []tier{
+// categories is all the rest, in the order in which it goes when there is no need.
+var categories = []category{
 	{kindData, "fixtures and data", "data"},
-	{kindUpkeep, "project files and history", "other"},
+	{kindProject, "project files and history", "other"},
 	{kindTest, "tests", "test"},
 	{kindDocs, "docs", "doc"},
 	{kindExample, "examples", "example"},
@@ -110,36 +112,36 @@ var tiers = []tier{
 }
 
 // Some places in that table.
-const dataTier, testTier, otherTier, sourceTier, guideTier = 0, 2, 6, 7, 8
+const dataCategory, testCategory, otherCategory, sourceCategory, guideCategory = 0, 2, 6, 7, 8
 
 // mayBeData holds for a format in which no one maintains much by hand.
 var mayBeData = setOf(".json .xml .yaml .yml .css .html")
 
-func tierOf(e *Entry) int {
+func categoryOf(e *Entry) int {
 	switch {
 	case e.is(kindGuide):
-		return guideTier
+		return guideCategory
 	case e.is(kindManifest):
-		return sourceTier
+		return sourceCategory
 	case e.Bytes > 32<<10 && mayBeData[path.Ext(e.Path)]:
-		return dataTier
+		return dataCategory
 	}
-	if i := slices.IndexFunc(tiers, func(t tier) bool { return t.kind&e.kinds != 0 }); i >= 0 {
+	if i := slices.IndexFunc(categories, func(t category) bool { return t.kind&e.kinds != 0 }); i >= 0 {
 		return i
 	}
-	return otherTier
+	return otherCategory
 }
 
-// mainTier returns the tier that stands for source: in a tree with no code, the
+// mainCategory returns the tier that stands for source: in a tree with no code, the
 // one that it mostly holds.
-func mainTier(entries []*Entry) int {
-	tokens := make([]int64, guideTier)
+func mainCategory(entries []*Entry) int {
+	tokens := make([]int64, guideCategory)
 	for _, e := range entries {
-		t := tierOf(e)
+		t := categoryOf(e)
 		switch {
-		case !e.isCounted() || t == guideTier || e.is(wasteKinds):
-		case e.is(kindCode) && (t == sourceTier || t == testTier):
-			return sourceTier
+		case !e.isCounted() || t == guideCategory || e.is(noiseKinds):
+		case e.is(kindCode) && (t == sourceCategory || t == testCategory):
+			return sourceCategory
 		default:
 			tokens[t] += e.Tokens
 		}
@@ -160,7 +162,7 @@ const (
 func leaveOut(files []*file, why string, goes func(*file) bool) []*file {
 	return slices.DeleteFunc(slices.Clone(files), func(f *file) bool {
 		if !f.isPinned() && goes(f) {
-			f.step = why
+			f.dropReason = why
 		}
 		return !f.isKept()
 	})
@@ -168,18 +170,18 @@ func leaveOut(files []*file, why string, goes func(*file) bool) []*file {
 
 // byScore puts first the file that should go last.
 func byScore(a, b *file) int {
-	return cmp.Or(cmp.Compare(b.score, a.score), b.tier-a.tier, a.depth-b.depth)
+	return cmp.Or(cmp.Compare(b.score, a.score), b.category-a.category, a.depth-b.depth)
 }
 
-func inTier(files []*file, tier int) []*file {
-	return filter(files, func(f *file) bool { return f.tier == tier })
+func inCategory(files []*file, tier int) []*file {
+	return filter(files, func(f *file) bool { return f.category == tier })
 }
 
 // maxPlanEntries is lower than a scan's limit, as a plan keeps more of each file.
 const maxPlanEntries = 1_000_000
 
-// framing is about how many tokens it takes to name a file in a text.
-const framing = 20
+// headingTokens is about how many tokens it takes to name a file in a text.
+const headingTokens = 20
 
 // A treeSize is what suits trees of fewer than some number of files.
 type treeSize struct {
@@ -212,8 +214,8 @@ type planner struct {
 	ctx     context.Context
 	est     Estimator
 	budget  int64
-	need    *need // nil if there is none
-	wantSHA bool  // of every file
+	query   *query // nil if there is none
+	wantSHA bool   // of every file
 
 	definitions map[string][]definition // of the need's names, among the candidates
 
@@ -222,10 +224,10 @@ type planner struct {
 }
 
 func (p *planner) lookup() *lookup {
-	if p.need == nil {
+	if p.query == nil {
 		return nil
 	}
-	return p.need.lookup
+	return p.query.lookup
 }
 
 // aim returns the most tokens to keep once anything has to go. A twentieth is left
@@ -234,8 +236,8 @@ func (p *planner) aim() int64 { return p.budget - (p.budget-1)/20 - 1 }
 
 // A digest is what identifies a text.
 type digest struct {
-	lines       int
-	length      int64  // in bytes of UTF-8; of a notebook, those of its cells
+	numLines    int
+	textSize    int64  // in bytes of UTF-8; of a notebook, those of its cells
 	fingerprint uint64 // the same for equal texts, and much quicker than SHA-256
 	sha256      string // only if it was asked for
 }
@@ -248,9 +250,9 @@ func (d *digest) watch(name string, wantSHA bool, use func(piece []byte, last bo
 	}
 	add := inPieces(name, func(piece []byte, last bool) {
 		d.fingerprint = 31*d.fingerprint + maphash.Bytes(fingerprintSeed, piece)
-		d.lines += bytes.Count(piece, []byte("\n"))
+		d.numLines += bytes.Count(piece, []byte("\n"))
 		if last && len(piece) > 0 && final(piece) != '\n' {
-			d.lines++
+			d.numLines++
 		}
 		use(piece, last)
 	})
@@ -271,29 +273,29 @@ func (p *planner) watch(e *Entry) func(*input) {
 	p.mu.Lock()
 	p.records[e] = f
 	p.mu.Unlock()
-	f.searched = p.need != nil && (!e.is(wasteKinds) && !p.need.isOutput() && !p.need.lookup.isSure() || e.from.isStdin)
-	var stream *reading
+	f.searched = p.query != nil && (!e.is(noiseKinds) && !p.query.isOutput() && !p.query.lookup.isSure() || e.from.isStdin)
+	var stream *sourceReader
 	if e.from.isStdin { // it cannot be read again, so the scan keeps what may be needed
 		stream = p.newReading(f)
-		f.census = &census{est: p.est, most: p.aim()}
+		f.splitter = &rangeSplitter{est: p.est, most: p.aim()}
 	}
 	return f.watch(f.Path, p.wantSHA || e.from.isStdin, func(piece []byte, last bool) {
 		if stream != nil {
 			stream.add(piece, last)
 		}
 		if stream != nil && !p.forText {
-			f.census.add(f.Path, piece, last)
+			f.splitter.add(f.Path, piece, last)
 		}
 		if stream != nil && last {
 			p.accept(f, stream, f.digest)
 		}
 		piece = searchable(f, piece)
-		f.length += int64(len(piece))
+		f.textSize += int64(len(piece))
 		if f.searched {
 			p.searchIn(f, piece)
 		}
 		if p.lookup() != nil && !f.isSecret {
-			f.found = occurrences(f.found, p.need.lookup.needles, piece)
+			f.found = occurrences(f.found, p.query.lookup.needles, piece)
 		}
 	})
 }
@@ -314,8 +316,8 @@ func (p *planner) searchIn(f *file, piece []byte) {
 	if f.isSecret {
 		return
 	}
-	s := p.need.searches.Get().(*search)
-	defer p.need.searches.Put(s)
+	s := p.query.searches.Get().(*trieSearch)
+	defer p.query.searches.Put(s)
 	s.findsDefinitions = true
 	for _, h := range f.hits {
 		*s.count(int32(h.term)) = h
@@ -324,7 +326,7 @@ func (p *planner) searchIn(f *file, piece []byte) {
 	f.hits = slices.Clone(s.take())
 }
 
-// search gives hits to files that the scan did not search.
+// trieSearch gives hits to files that the scan did not search.
 func (p *planner) search(files []*file) {
 	p.each(files, func(f *file) {
 		if !f.searched {
@@ -336,34 +338,34 @@ func (p *planner) search(files []*file) {
 
 func (p *planner) each(files []*file, work func(*file)) { inParallel(p.ctx, 0, files, work) }
 
-func (p *planner) newReading(f *file) *reading {
-	r := &reading{text: &text{name: headingName(f.Path)}, path: f.Path, masker: newMasker(f.Path, f.kinds, f.isSecret)}
+func (p *planner) newReading(f *file) *sourceReader {
+	r := &sourceReader{source: &source{name: headingName(f.Path)}, path: f.Path, masker: newMasker(f.Path, f.kinds, f.isSecret)}
 	if f.from.isFile {
 		r.from = fromUser
 	}
 	r.fits = func(body string) bool {
-		return int64(len(body))/16 <= p.budget && p.est.tokens(body) <= p.aim()-framing
+		return int64(len(body))/16 <= p.budget && p.est.tokens(body) <= p.aim()-headingTokens
 	}
-	r.keep = func(t *text) {
+	r.keep = func(t *source) {
 		room := 2*p.budget + 1000
 		if !p.forText { // a list needs only the lines to read first
 			room = min(room, 10_000)
 		}
-		keepBest(p.est, t, ownPicks(t, p.need, f.places), room)
+		keepBest(p.est, t, ownSnippets(t, p.query, f.locations), room)
 	}
 	return r
 }
 
 // accept takes what was read, which is true of the file as it is now.
-func (p *planner) accept(f *file, r *reading, now digest) {
+func (p *planner) accept(f *file, r *sourceReader, now digest) {
 	f.checked, f.holdsSecret = true, r.holdsSecret
 	f.isMaskable = f.is(kindCode|kindDocs|kindGuide) || r.format == diffFormat ||
 		r.format == logFormat || f.from.isStdin
 	f.changed = f.changed || now.fingerprint != f.fingerprint
-	f.text = r.text
-	f.text.sha256 = now.sha256
-	if p.forText && p.need == nil && f.text.isComplete() {
-		f.tokens = p.est.tokens(joined(f.text.lines))
+	f.source = r.source
+	f.source.sha256 = now.sha256
+	if p.forText && p.query == nil && f.source.isComplete() {
+		f.tokens = p.est.tokens(joined(f.source.lines))
 	}
 }
 
@@ -372,15 +374,15 @@ func (p *planner) read(files []*file) []*file {
 	p.each(files, func(f *file) {
 		var now digest
 		r := p.newReading(f)
-		if f.text != nil || !p.reread(f, now.watch(f.Path, true, r.add)) {
+		if f.source != nil || !p.reread(f, now.watch(f.Path, true, r.add)) {
 			return
 		}
 		p.accept(f, r, now)
-		if p.need == nil && f.tokens > 4*p.budget { // an overview reads many such files
-			r.keep(f.text)
+		if p.query == nil && f.tokens > 4*p.budget { // an overview reads many such files
+			r.keep(f.source)
 		}
 	})
-	return filter(files, func(f *file) bool { return f.text != nil && !p.isPrivate(f) })
+	return filter(files, func(f *file) bool { return f.source != nil && !p.isPrivate(f) })
 }
 
 // isPrivate reports whether a file has to stay out for its secrets, as far as is known.
@@ -453,8 +455,8 @@ type lineRange struct {
 }
 
 // A census covers a text that is too big with ranges that each fit, and counts the
-// lines that repeat an earlier one but for digits and times.
-type census struct {
+// numLines that repeat an earlier one but for digits and times.
+type rangeSplitter struct {
 	est  Estimator
 	most int64 // tokens in a range
 
@@ -472,7 +474,7 @@ type census struct {
 // maxRanges and maxShapes bound the memory for an endless stream.
 const maxRanges, maxShapes = 100_000, 1 << 16
 
-func (c *census) add(name string, piece []byte, last bool) {
+func (c *rangeSplitter) add(name string, piece []byte, last bool) {
 	body := string(piece)
 	if c.shapes == nil {
 		c.format, c.shapes = formatOf(name, body, fromUser), map[uint64]bool{}
@@ -483,14 +485,14 @@ func (c *census) add(name string, piece []byte, last bool) {
 		m.write([]byte(line), len(line))
 		c.lineCost += m.cost()
 		if last || strings.HasSuffix(line, "\n") {
-			shape, _ := addShape(0, line, nil)
+			shape, _ := hashTemplate(0, line, nil)
 			c.addLine(shape, c.lineCost)
 			c.lineCost = 0
 		}
 	}
 }
 
-func (c *census) addLine(shape uint64, cost int64) {
+func (c *rangeSplitter) addLine(shape uint64, cost int64) {
 	c.line++
 	if c.shapes[shape] {
 		c.repeats++
@@ -517,5 +519,5 @@ func (c *census) addLine(shape uint64, cost int64) {
 // A definition is one of a name, in its file.
 type definition struct {
 	*file
-	def
+	symbol
 }

@@ -108,16 +108,16 @@ func markLog(lines []line) {
 	for i := range lines {
 		l := &lines[i]
 		if i == 0 || l.text != lines[i-1].text { // a program that loops prints millions
-			shape, numbers = addShape(0, l.text, room)
+			shape, numbers = hashTemplate(0, l.text, room)
 			fault, isPass = verdictOf(l.text)
 		}
-		l.shape, l.fault, l.isPass = shape, max(l.fault, fault), isPass
+		l.template, l.fault, l.isPass = shape, max(l.fault, fault), isPass
 		if usual[shape] == nil && len(numbers) > 0 {
 			usual[shape] = new([4]usualNumber)
 		}
 		for k, value := range numbers {
 			if usual[shape][k].add(value) {
-				l.shape, l.fault = shape+maphash.String(fingerprintSeed, value), max(l.fault, rareValue)
+				l.template, l.fault = shape+maphash.String(fingerprintSeed, value), max(l.fault, rareValue)
 				break
 			}
 		}
@@ -139,12 +139,12 @@ type logLine struct {
 	fromEnd float64 // 1 for the last of its shape, 2 for the one before, and so on
 	count   int     // of its shape
 	match   float64 // of the need
-	heat    float64
+	score   float64
 }
 
-// heated gives each line what it has from faults and matches: its own heat, or a share of
+// scoreLogLines gives each line what it has from faults and matches: its own heat, or a share of
 // a neighbour's. Later faults give more, as a build stops at the one that matters.
-func heated(lines []line, matchOf func(string) float64) []logLine {
+func scoreLogLines(lines []line, matchOf func(string) float64) []logLine {
 	const downwards, upwards = 0.9, 0.75 // a reason mostly follows its fault
 	log, best := make([]logLine, 0, len(lines)), 0.0
 	for i := range lines {
@@ -163,18 +163,18 @@ func heated(lines []line, matchOf func(string) float64) []logLine {
 	counts := map[uint64]int{}
 	for i := len(log) - 1; i >= 0; i-- {
 		l := &log[i]
-		l.fromEnd = float64(counts[l.shape] + 1)
-		counts[l.shape] += 1 + l.copies
+		l.fromEnd = float64(counts[l.template] + 1)
+		counts[l.template] += 1 + l.copies
 		lateness := 0.1 + float64(l.index)/float64(spanOf(lines).last)
-		l.heat = (float64(l.fault)*lateness + 3*l.match/cmp.Or(best, 1)) / l.fromEnd
+		l.score = (float64(l.fault)*lateness + 3*l.match/cmp.Or(best, 1)) / l.fromEnd
 	}
 	spread := func(from, to *logLine, share float64) {
 		if from.end+1 == to.index || to.end+1 == from.index {
-			to.heat = max(to.heat, from.heat*share)
+			to.score = max(to.score, from.score*share)
 		}
 	}
 	for i := range log {
-		log[i].count = counts[log[i].shape]
+		log[i].count = counts[log[i].template]
 		spread(&log[max(i-1, 0)], &log[i], downwards)
 	}
 	for i := len(log) - 1; i > 0; i-- {
@@ -190,16 +190,16 @@ const coldest, hottest = 0.02, 5
 // errorLine has a place and the word for an error, or opens with a verdict.
 var errorLine = lazyRegexp(`(?i)\d[):\]]+ +(?:- )?(?:fatal )?error\b|^\W*(?:error\[|\d+:\d+ +error\b|(?-i:FAIL(?:ED)?\b.*\w))`)
 
-// logPicks has one for each line that is worth anything.
-func (t *text) logPicks(s span, matchOf func(string) float64) (picks []pick) {
+// logSnippets has one for each line that is worth anything.
+func (t *source) logSnippets(s span, matchOf func(string) float64) (snippets []snippet) {
 	const endLines, fading = 200, 0.97 // the end gives heat too, which fades upwards
 	const longLine = 200               // bytes; a longer line has to be hotter
 	const mostErrors, errorHeat = 100, 1.2
-	log := heated(t.in(s), matchOf)
+	log := scoreLogLines(t.in(s), matchOf)
 	hasFailed := slices.ContainsFunc(log, func(l logLine) bool { return l.fault == 1 })
 	errors := map[string]bool{}
 	for i, l := range slices.Backward(log) {
-		heat := l.heat
+		heat := l.score
 		if l.isPass && hasFailed && l.match == 0 {
 			continue
 		}
@@ -221,20 +221,20 @@ func (t *text) logPicks(s span, matchOf func(string) float64) (picks []pick) {
 			}
 			heat = coldest * float64(l.index+s.last) / float64(2*s.last+1) / math.Sqrt(float64(l.count))
 		}
-		picks = append(picks, t.pickOf(span{l.index, l.end}, min(heat/hottest, 1)))
+		snippets = append(snippets, t.snippetOf(span{l.index, l.end}, min(heat/hottest, 1)))
 	}
-	return picks
+	return snippets
 }
 
 // folded opens each run with its line number. A line that stands for many says so.
-func (t *text) folded(runs [][]line) string {
+func (t *source) folded(runs [][]line) string {
 	const many = 5
 	all, shown := map[uint64]int{}, map[uint64]int{}
 	for _, l := range t.lines {
-		all[l.shape] += 1 + l.copies
+		all[l.template] += 1 + l.copies
 	}
 	for _, l := range slices.Concat(runs...) {
-		shown[l.shape]++
+		shown[l.template]++
 	}
 	var out strings.Builder
 	for _, run := range runs {
@@ -251,12 +251,12 @@ func (t *text) folded(runs [][]line) string {
 			switch {
 			case !isEnded && i+1 < len(run):
 				continue
-			case !isEnded && l.index < t.indexes:
+			case !isEnded && l.index < t.numIndexes:
 				out.WriteString("…")
 			}
-			if shown[l.shape] > 0 && all[l.shape] >= shown[l.shape]+many {
-				fmt.Fprintf(&out, " [%d like it]", all[l.shape])
-				shown[l.shape] = 0
+			if shown[l.template] > 0 && all[l.template] >= shown[l.template]+many {
+				fmt.Fprintf(&out, " [%d like it]", all[l.template])
+				shown[l.template] = 0
 			}
 			out.WriteString("\n")
 		}
@@ -291,7 +291,7 @@ func verdictOf(line string) (fault float32, isPass bool) {
 			isFault = (faultWords[string(both[len(previous):])] || faultWords[string(both)]) &&
 				!isInPath(line, start, end)
 		}
-		if isFault && !isDenied(previous, line[end:]) {
+		if isFault && !isNegated(previous, line[end:]) {
 			return 1, false
 		}
 		previous = word
@@ -314,18 +314,18 @@ func isInPath(line string, start, end int) bool {
 
 var emptyValue = lazyRegexp(`^"?\s*[:=]\s*(?:0|null|<?nil>?|None|false|""|\[\])(?:[,;)}\s]|$)`)
 
-// isDenied holds for "0 errors" and for "error": null.
-func isDenied(previous, rest string) bool {
+// isNegated holds for "0 errors" and for "error": null.
+func isNegated(previous, rest string) bool {
 	return previous == "0" || strings.EqualFold(previous, "no") && !strings.HasPrefix(rest, " ") ||
 		emptyValue().MatchString(upTo(rest, 16))
 }
 
 var timeWords = setOf("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun AM PM")
 
-// addShape hashes text without its blanks, and with one mark for each number, time
+// hashTemplate hashes text without its blanks, and with one mark for each number, time
 // or hexadecimal id, such as 12.5, Mar  3 09:15:00 and 9f-3e. It fills numbers, as
 // far as it has room, with the short ones that stand alone, as a status does.
-func addShape(hash uint64, text string, numbers []string) (uint64, []string) {
+func hashTemplate(hash uint64, text string, numbers []string) (uint64, []string) {
 	const prime = 1099511628211 // FNV's
 	const joiners = ".,:/-"
 	inNumber := false

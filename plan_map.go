@@ -16,39 +16,39 @@ import (
 
 // overview takes the files that sifting left, and all that were counted. The README, the
 // map and each tier of files have a band of worths of their own, in that order.
-func (p *planner) overview(ranked, all []*file, room int64) (picks []pick) {
-	guides, source := inTier(ranked, guideTier), inTier(ranked, sourceTier)
-	var openings []pick
+func (p *planner) overview(ranked, all []*file, room int64) (snippets []snippet) {
+	guides, source := inCategory(ranked, guideCategory), inCategory(ranked, sourceCategory)
+	var openings []snippet
 	for _, f := range p.read(guides) {
 		if isReadme(f.Entry) {
 			most := max(600, p.budget/16, room-sumTokens(ranked)+f.tokens)
-			openings = append(openings, trial(p.est, readmePicks(f.text), most).picks...)
+			openings = append(openings, pack(p.est, readmeSnippets(f.source), most).snippets...)
 		} else {
-			openings = append(openings, scaled(p.filePicks([]*file{f}, room/5), 0.01)...)
+			openings = append(openings, scaled(p.fileSnippets([]*file{f}, room/5), 0.01)...)
 		}
 	}
-	d := trial(p.est, openings, min(room, max(p.budget/5, room-sumTokens(source))))
-	picks, room = d.taken(guideWorth), room-int64(d.spent)
+	d := pack(p.est, openings, min(room, max(p.budget/5, room-sumTokens(source))))
+	snippets, room = d.taken(guideScore), room-int64(d.spent)
 	if m := p.mapOf(source, all, room); m != nil {
 		for _, run := range runsOf(m.lines) { // its counts may have made it longer than was planned
-			picks = append(picks, m.pickOf(run, guideWorth))
+			snippets = append(snippets, m.snippetOf(run, guideScore))
 		}
 		room -= p.est.tokens(joined(m.lines))
 	}
-	for tier := sourceTier; tier >= 0 && room > p.budget/10*int64(min(sourceTier-tier, 1)); tier-- {
-		own := p.filePicks(inTier(ranked, tier), room)
+	for tier := sourceCategory; tier >= 0 && room > p.budget/10*int64(min(sourceCategory-tier, 1)); tier-- {
+		own := p.fileSnippets(inCategory(ranked, tier), room)
 		for _, one := range own {
-			one.worth = guideWorth * (float64(tier) + one.worth) / float64(len(tiers))
-			picks = append(picks, one)
+			one.score = guideScore * (float64(tier) + one.score) / float64(len(categories))
+			snippets = append(snippets, one)
 		}
-		room -= int64(trial(p.est, own, room).spent)
+		room -= int64(pack(p.est, own, room).spent)
 	}
 	if room > p.budget/2 { // the tree is a few files that are too large
 		for _, f := range p.read(first(ranked, 20)) {
-			picks = append(picks, scaled(ownPicks(f.text, nil, nil), restWorth)...)
+			snippets = append(snippets, scaled(ownSnippets(f.source, nil, nil), fillerScore)...)
 		}
 	}
-	return picks
+	return snippets
 }
 
 func isReadme(e *Entry) bool {
@@ -67,8 +67,8 @@ var (
 	aboutPeople = lazyRegexp(`(?i)sponsor|backer|donat|contribut|licen[cs]e|thank|acknowledg|conduct|contents|star history`)
 )
 
-// readmePicks are for its paragraphs without their decoration, from the top.
-func readmePicks(readme *text) (picks []pick) {
+// readmeSnippets are for its paragraphs without their decoration, from the top.
+func readmeSnippets(readme *source) (snippets []snippet) {
 	body, heading, isSkipped := "", "", false
 	var ends []int
 	for _, text := range paragraphsOf(joined(readme.lines)) {
@@ -93,12 +93,12 @@ func readmePicks(readme *text) (picks []pick) {
 		}
 		heading = ""
 	}
-	t := madeText(readme.name, openingFormat, strings.TrimSuffix(body, "\n"))
-	t.length, t.sha256, t.isMasked, t.alterations = readme.length, readme.sha256, readme.isMasked, readme.alterations
+	t := newSource(readme.name, openingFormat, strings.TrimSuffix(body, "\n"))
+	t.numLines, t.sha256, t.isMasked, t.alterations = readme.numLines, readme.sha256, readme.isMasked, readme.alterations
 	for i, end := range ends {
-		picks = append(picks, t.pickOf(spanOf(t.numbered(span{1, end})), 0.5/float64(1+i)))
+		snippets = append(snippets, t.snippetOf(spanOf(t.numbered(span{1, end})), 0.5/float64(1+i)))
 	}
-	return picks
+	return snippets
 }
 
 // paragraphsOf cuts a text at its blank lines, but not within a fence.
@@ -141,7 +141,7 @@ func (m *treeMap) open(dir, more string) bool {
 
 // mapOf gives names up to three-quarters of the budget, the most important first. What
 // finds no room is counted in the nearest directory that does.
-func (p *planner) mapOf(source, all []*file, room int64) *text {
+func (p *planner) mapOf(source, all []*file, room int64) *source {
 	const (
 		detailCost = 20 // tokens, about
 		shortFile  = 60 // lines, of which a name says enough
@@ -161,7 +161,7 @@ func (p *planner) mapOf(source, all []*file, room int64) *text {
 		}
 	}
 	for _, f := range p.read(first(filter(all, isPackageManifest), int(most/detailCost/2))) {
-		said := description().FindStringSubmatch(joined(f.text.lines))
+		said := description().FindStringSubmatch(joined(f.source.lines))
 		if said != nil && m.open(path.Dir(f.Path), said[1]) {
 			m.dirs[path.Dir(f.Path)] = " — " + visible(said[1])
 		}
@@ -174,7 +174,7 @@ func (p *planner) mapOf(source, all []*file, room int64) *text {
 	if left := room - most + int64(m.room); sumTokens(source) > left { // or else they can be shown instead
 		m.room = float64(left / 3)
 		source = filter(source, func(f *file) bool {
-			return m.entries[f] != "" && !f.is(kindManifest) && f.lines > shortFile
+			return m.entries[f] != "" && !f.is(kindManifest) && f.numLines > shortFile
 		})
 		for _, f := range p.read(firstBytes(first(source, int(max(left, 0)/3/detailCost)), 4<<20)) {
 			if details := detailsOf(f); m.open(".", details) {
@@ -183,7 +183,7 @@ func (p *planner) mapOf(source, all []*file, room int64) *text {
 		}
 	}
 	const legend = " (names, with lines and largest definitions; + counts the other files)"
-	return madeText(mapHeading+legend, openingFormat, maskSecrets(m.render(all)))
+	return newSource(mapHeading+legend, openingFormat, maskSecrets(m.render(all)))
 }
 
 // byWeight puts first the files at the top, and then the important.
@@ -202,7 +202,7 @@ func (m *treeMap) render(all []*file) (text string) {
 		}
 		switch entry := m.entries[f]; {
 		case entry == "":
-			counts[dir][cmp.Or(f.waste().noun, tiers[f.tier].noun)]++
+			counts[dir][cmp.Or(f.noiseCategory().noun, categories[f.category].noun)]++
 		case strings.HasSuffix(entry, "\n"):
 			details[dir] += entry
 		default:
@@ -223,7 +223,7 @@ func (m *treeMap) render(all []*file) (text string) {
 }
 
 func isPackageManifest(f *file) bool {
-	return f.depth > 0 && !f.is(wasteKinds|kindData|kindTest|kindExample) &&
+	return f.depth > 0 && !f.is(noiseKinds|kindData|kindTest|kindExample) &&
 		isAnyOf(f.base(), "Cargo.toml package.json pyproject.toml composer.json pubspec.yaml")
 }
 
@@ -231,26 +231,26 @@ var description = lazyRegexp(`(?m)^\s{0,4}"?description"?\s*[:=]\s*["']?([^"\r\n
 
 // isNamed reports whether the map names a file. Those at the top say how a project is built.
 func isNamed(f *file) bool {
-	return !f.is(wasteKinds) && (f.tier == sourceTier || f.depth == 0 && f.tier > testTier && f.below()[0] != '.')
+	return !f.is(noiseKinds) && (f.category == sourceCategory || f.depth == 0 && f.category > testCategory && f.below()[0] != '.')
 }
 
 // detailsOf returns a file's name, its length and its largest definitions.
 func detailsOf(f *file) string {
-	most := 2 + int(math.Sqrt(float64(f.lines))/8)
+	most := 2 + int(math.Sqrt(float64(f.numLines))/8)
 	stem, _, _ := strings.Cut(f.base(), ".")
 	var names []string
-	tests := f.text.ownTests()
-	for _, h := range sorted(f.text.defs, longerDefFirst) {
+	tests := f.source.ownTests()
+	for _, h := range sorted(f.source.symbols, longerDefFirst) {
 		// One that holds the whole file, such as a namespace, says no more than the path.
-		isAll := h.name == stem || h.name == "__init__" || 5*h.size() > 4*f.lines
-		if isAll && len(f.text.defs) > 1 || tests.holds(h.span) {
+		isAll := h.name == stem || h.name == "__init__" || 5*h.size() > 4*f.numLines
+		if isAll && len(f.source.symbols) > 1 || tests.holds(h.span) {
 			continue
 		}
 		if name := mapName(shorten(h.name, 40)); len(names) < most && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
-	return fmt.Sprintf(" %s %d%s\n", mapName(f.base()), f.lines, prefixed(": ", strings.Join(names, " ")))
+	return fmt.Sprintf(" %s %d%s\n", mapName(f.base()), f.numLines, prefixed(": ", strings.Join(names, " ")))
 }
 
 // mapName quotes a name that would not read as one word.
@@ -261,31 +261,31 @@ func mapName(name string) string {
 	return name
 }
 
-// filePicks are for files whole and as outlines, the earlier worth more. An outline
+// fileSnippets are for files whole and as outlines, the earlier worth more. An outline
 // says much for little, so outlines reach further down the order than whole files.
-func (p *planner) filePicks(ranked []*file, room int64) (picks []pick) {
+func (p *planner) fileSnippets(ranked []*file, room int64) (snippets []snippet) {
 	const (
 		wholeWorth  = 1.0 / 40 // beside 1 for an outline's first lines, or for a file as small
 		smallShare  = 8        // of the room; a larger file is worth less whole
 		outlineCost = 150      // about
 	)
-	ranked = filter(ranked, func(f *file) bool { return f.length > 0 || f.isPinned() })
+	ranked = filter(ranked, func(f *file) bool { return f.textSize > 0 || f.isPinned() })
 	reach := 0
 	for spent := int64(0); reach < len(ranked) && spent < room; reach++ {
-		spent += min(ranked[reach].tokens+framing, outlineCost)
+		spent += min(ranked[reach].tokens+headingTokens, outlineCost)
 	}
 	for i, f := range p.read(ranked[:reach]) {
-		t, worth, tokens := f.text, 1/float64(2+i), f.tokens
-		if tokens > 2*outlineCost && t.defs != nil {
-			picks = append(picks, t.outline(worth)...)
-			worth *= wholeWorth
+		t, score, tokens := f.source, 1/float64(2+i), f.tokens
+		if tokens > 2*outlineCost && t.symbols != nil {
+			snippets = append(snippets, t.outline(score)...)
+			score *= wholeWorth
 		} else if tokens > 4*outlineCost {
-			worth *= wholeWorth
+			score *= wholeWorth
 		}
 		if t.isComplete() {
-			worth *= min(1, float64(room)/smallShare/float64(tokens+1))
-			picks = append(picks, t.pickOf(t.pastLicence(), worth))
+			score *= min(1, float64(room)/smallShare/float64(tokens+1))
+			snippets = append(snippets, t.snippetOf(t.pastLicence(), score))
 		}
 	}
-	return picks
+	return snippets
 }

@@ -17,21 +17,21 @@ import (
 )
 
 const (
-	maxProseNeed = 1 << 20 // bytes
-	maxDiffNeed  = 16 << 20
-	maxWords     = 2048 // distinct ones, and as many pairs of them
-	maxWordSize  = 100  // bytes; a longer one is data
+	maxProseQuery = 1 << 20 // bytes
+	maxDiffQuery  = 16 << 20
+	maxWords      = 2048 // distinct ones, and as many pairs of them
+	maxWordSize   = 100  // bytes; a longer one is data
 )
 
 // A need is a task, ready to be searched for.
-type need struct {
-	task    *text
-	title   string
-	remarks []remark
-	lookup  *lookup         // nil if it has no exact answer
-	called  map[string]bool // the functions that a diff starts to call, or that the code at a fault calls
+type query struct {
+	input         *source
+	title         string
+	weightedLines []weightedLine
+	lookup        *lookup         // nil if it has no exact answer
+	called        map[string]bool // the functions that a diff starts to call, or that the code at a fault calls
 
-	*finder
+	*trie
 	terms    []*term          // as the finder numbers them
 	words    map[string]*term // its identifiers, case and all
 	names    map[string]bool  // those of them that look like code, and are not in pasted code
@@ -44,39 +44,39 @@ type need struct {
 // A term is a stem, or two in a row.
 type term struct {
 	stem, second string
-	said         float64 // the sum of its remarks' weights
+	queryWeight  float64 // the sum of its remarks' weights
 	share        float64 // less than 1 for a pair, or for what is only a part of an identifier
 	isName       bool
 	inTitle      string // as it is spelled there
 
 	// Among the files, once they are searched:
-	weight  float64 // with its IDF
-	holders float64
-	isFound bool // in some file's text or path
+	weight            float64 // with its IDF
+	documentFrequency float64
+	isFound           bool // in some file's text or path
 }
 
 // A remark is a line of a need, and how much its words count.
-type remark struct {
+type weightedLine struct {
 	text   string
 	weight float64
 }
 
 // How much a word counts, by where it stands and by what it is.
 const (
-	saidInTitle = 10
-	saidInProse = 1
-	saidInCode  = 0.5
-	saidInForm  = 0.1
+	titleWeight = 10
+	proseWeight = 1
+	codeWeight  = 0.5
+	formWeight  = 0.1
 	partShare   = 0.5 // for a word that is seen only as part of an identifier
 	pairShare   = 0.4
 )
 
-// readNeed takes a text in any of the encodings that a file may have. A long log is
+// readQuery takes a text in any of the encodings that a file may have. A long log is
 // reduced as it is read, to about so many tokens.
-func readNeed(ctx context.Context, from io.Reader, est Estimator, budget int64) (*need, error) {
-	n := &need{task: &text{name: taskHeading}, called: map[string]bool{}}
-	r := &reading{text: n.task, from: asNeed, masker: newMasker("", 0, false), fits: func(string) bool { return true }}
-	r.keep = func(t *text) { keepBest(est, t, n.taskPicks(), 2*budget+4000) }
+func readQuery(ctx context.Context, from io.Reader, est Estimator, budget int64) (*query, error) {
+	n := &query{input: &source{name: taskHeading}, called: map[string]bool{}}
+	r := &sourceReader{source: n.input, from: asQuery, masker: newMasker("", 0, false), fits: func(string) bool { return true }}
+	r.keep = func(t *source) { keepBest(est, t, n.inputSnippets(), 2*budget+4000) }
 	size := 0
 	add := inPieces("", func(piece []byte, last bool) {
 		size += len(piece)
@@ -85,9 +85,9 @@ func readNeed(ctx context.Context, from io.Reader, est Estimator, budget int64) 
 	err := eachOfText(untilDone(ctx, from), func(in *input) error {
 		add(in)
 		switch {
-		case r.format == proseFormat && r.logs == nil && size > maxProseNeed:
+		case r.format == proseFormat && r.logs == nil && size > maxProseQuery:
 			return errors.New("it is over the limit of 1 MiB for a need that is not a log or a diff")
-		case r.format == diffFormat && size > maxDiffNeed:
+		case r.format == diffFormat && size > maxDiffQuery:
 			return errors.New("it is over the limit of 16 MiB for a diff as the need: give a part of it")
 		}
 		return nil
@@ -95,7 +95,7 @@ func readNeed(ctx context.Context, from io.Reader, est Estimator, budget int64) 
 	switch {
 	case err != nil:
 		return nil, cmp.Or(context.Cause(ctx), fmt.Errorf("cannot be read: %w", cause(err)))
-	case size < maxProseNeed && strings.TrimSpace(joined(r.lines)) == "":
+	case size < maxProseQuery && strings.TrimSpace(joined(r.lines)) == "":
 		return nil, errors.New("is empty")
 	case r.format == logFormat:
 		n.addLog()
@@ -112,43 +112,45 @@ func readNeed(ctx context.Context, from io.Reader, est Estimator, budget int64) 
 
 func matchesNothing(string) float64 { return 0 }
 
-// taskPicks are for the need's own lines. An issue says what is wrong at its start, and a
+// inputSnippets are for the need's own lines. An issue says what is wrong at its start, and a
 // trace at its end.
-func (n *need) taskPicks() (picks []pick) {
-	t := n.task
+func (n *query) inputSnippets() (snippets []snippet) {
+	t := n.input
 	switch t.format {
 	case logFormat:
-		return t.logPicks(t.all(), matchesNothing)
+		return t.logSnippets(t.all(), matchesNothing)
 	case diffFormat:
-		return t.diffPicks(matchesNothing)
+		return t.diffSnippets(matchesNothing)
 	}
 	var runs []span
 	next := 1
-	for _, log := range append(slices.Clip(t.logs), span{t.indexes + 1, t.indexes}) {
+	for _, log := range append(slices.Clip(t.logs), span{t.numIndexes + 1, t.numIndexes}) {
 		runs = append(runs, runsOf(t.in(span{next, log.first - 1}))...)
-		picks = append(picks, t.logPicks(log, matchesNothing)...)
+		snippets = append(snippets, t.logSnippets(log, matchesNothing)...)
 		next = log.last + 1
 	}
 	for i, run := range runs {
-		picks = append(picks, t.pickOf(run, 1/float64(1+min(i, 2*(len(runs)-i)-1))))
+		snippets = append(snippets, t.snippetOf(run, 1/float64(1+min(i, 2*(len(runs)-i)-1))))
 	}
-	return picks
+	return snippets
 }
 
-func (n *need) say(text string, weight float64) { n.remarks = append(n.remarks, remark{text, weight}) }
+func (n *query) addLine(text string, weight float64) {
+	n.weightedLines = append(n.weightedLines, weightedLine{text, weight})
+}
 
 // isLong reports whether it is more than a question.
-func (n *need) isLong() bool { return len(n.remarks) > 1 }
+func (n *query) isLong() bool { return len(n.weightedLines) > 1 }
 
 // isOutput reports whether the need is a log or a diff, which no person wrote.
-func (n *need) isOutput() bool { return n.task.format != proseFormat }
+func (n *query) isOutput() bool { return n.input.format != proseFormat }
 
 // addLog takes only the lines that tell what failed. The title is the last fault that
 // names something, since the very last is mostly a count.
-func (n *need) addLog() {
-	n.addFailure(n.task.lines)
-	for _, p := range n.remarks {
-		if p.weight != saidInProse {
+func (n *query) addLog() {
+	n.addFailure(n.input.lines)
+	for _, p := range n.weightedLines {
+		if p.weight != proseWeight {
 			continue
 		}
 		if n.title == "" || codeName().MatchString(p.text) {
@@ -161,37 +163,37 @@ func (n *need) addLog() {
 
 // addFailure takes the lines that tell what failed, in their order, each with its heat
 // beside the hottest. A log with no fault gives its end.
-func (n *need) addFailure(lines []line) {
+func (n *query) addFailure(lines []line) {
 	const most = 80
-	log := heated(lines, matchesNothing)
-	hot := bestFirst(log, func(l logLine) float64 { return l.heat })
+	log := scoreLogLines(lines, matchesNothing)
+	hot := bestFirst(log, func(l logLine) float64 { return l.score })
 	for i, l := range log {
-		switch best := hot[0].heat; {
+		switch best := hot[0].score; {
 		case best == 0 && i >= len(log)-most:
-			n.say(l.trimmed(), saidInCode)
-		case best == 0 || l.heat < max(hot[min(most, len(hot)-1)].heat, best/10) || l.isPass:
+			n.addLine(l.trimmed(), codeWeight)
+		case best == 0 || l.score < max(hot[min(most, len(hot)-1)].score, best/10) || l.isPass:
 		case l.fault == 1:
-			n.say(l.trimmed(), saidInProse)
+			n.addLine(l.trimmed(), proseWeight)
 		default:
-			n.say(l.trimmed(), saidInCode*math.Pow(l.heat/best, 2))
+			n.addLine(l.trimmed(), codeWeight*math.Pow(l.score/best, 2))
 		}
 	}
 }
 
 // addDiff takes the names of the files, and the lines that change in all but waste.
-func (n *need) addDiff() {
-	n.title = "a diff of " + plural(len(n.task.changes), "file")
+func (n *query) addDiff() {
+	n.title = "a diff of " + plural(len(n.input.changes), "file")
 	sides := map[byte][]string{} // the names that are called, by the sign of their lines
-	for _, c := range n.task.changes {
-		n.say(stemOfPath(c.path)+" "+stemOfPath(c.oldPath), saidInProse)
-		for _, l := range n.task.changedLines(c) {
-			n.say(l[1:], saidInCode)
+	for _, c := range n.input.changes {
+		n.addLine(stemOfPath(c.path)+" "+stemOfPath(c.oldPath), proseWeight)
+		for _, l := range n.input.changedLines(c) {
+			n.addLine(l[1:], codeWeight)
 			sides[l[0]] = append(sides[l[0]], callsIn(l)...)
 		}
 	}
 	wasCalled := setOf(strings.Join(sides['-'], " "))
 	n.addCalls(filter(sides['+'], func(name string) bool { return !wasCalled[name] }))
-	n.say("diff", saidInForm) // so that there is always a word
+	n.addLine("diff", formWeight) // so that there is always a word
 }
 
 // callsIn returns the names that stand before a bracket.
@@ -205,11 +207,11 @@ func callsIn(code string) (names []string) {
 }
 
 // addCalls has the search look for their definitions.
-func (n *need) addCalls(names []string) {
+func (n *query) addCalls(names []string) {
 	for _, name := range names {
 		if !n.called[name] {
 			n.called[name] = true
-			n.say(name+"(", saidInProse)
+			n.addLine(name+"(", proseWeight)
 		}
 	}
 }
@@ -236,14 +238,14 @@ var (
 )
 
 // addProse weighs each line by where it stands. The title is the first that says something.
-func (n *need) addProse() {
+func (n *query) addProse() {
 	text, next, fence := "", 1, ""
-	for _, log := range n.task.logs {
-		text += n.task.cut(span{next, log.first - 1})
-		n.addFailure(n.task.in(log))
+	for _, log := range n.input.logs {
+		text += n.input.cut(span{next, log.first - 1})
+		n.addFailure(n.input.in(log))
 		next = log.last + 1
 	}
-	text = strings.TrimSpace(text + n.task.cut(span{next, n.task.indexes}))
+	text = strings.TrimSpace(text + n.input.cut(span{next, n.input.numIndexes}))
 	n.lookup = lookupOf(text)
 	for line := range strings.Lines(aside().ReplaceAllString(text, " ")) {
 		line = strings.TrimSpace(line)
@@ -251,14 +253,14 @@ func (n *need) addProse() {
 		fence = fenceAfter(fence, line)
 		switch {
 		case wasFenced || fence != "" || pasted().MatchString(line):
-			n.say(line, saidInCode)
+			n.addLine(line, codeWeight)
 		case formLine().MatchString(line):
-			n.say(line, saidInForm)
+			n.addLine(line, formWeight)
 		case n.title == "":
 			n.title = strings.TrimLeft(line, "# ")
-			n.say(commitType().ReplaceAllString(line, "$1"), saidInTitle)
+			n.addLine(commitType().ReplaceAllString(line, "$1"), titleWeight)
 		default:
-			n.say(line, saidInProse)
+			n.addLine(line, proseWeight)
 		}
 	}
 	n.title = cmp.Or(n.title, firstLine(text))
@@ -271,21 +273,21 @@ const stopWords = " a an and are as at be by can do does for from has have how i
 var identifier = lazyRegexp("(`|\\b\\.|::|->)?([\\pL\\pN\\pM_]+)(\\()?")
 
 // addTerm keeps terms in the order in which they were first said.
-func (n *need) addTerm(stem, second string, weight, share float64) *term {
+func (n *query) addTerm(stem, second string, weight, share float64) *term {
 	t := n.byStem[[2]string{stem, second}]
 	if t == nil {
 		t = &term{stem: stem, second: second}
 		n.byStem[[2]string{stem, second}] = t
 		n.terms = append(n.terms, t)
 	}
-	t.said += weight
+	t.queryWeight += weight
 	t.share = max(t.share, share)
 	return t
 }
 
 // addRemark adds each identifier, its parts if it has several, and each two words
 // in a row.
-func (n *need) addRemark(text string, weight float64, filler string) {
+func (n *query) addRemark(text string, weight float64, filler string) {
 	searchable := func(word string) bool {
 		return len(word) >= 2 && len(word) <= maxWordSize && !strings.Contains(filler, " "+word+" ")
 	}
@@ -296,14 +298,14 @@ func (n *need) addRemark(text string, weight float64, filler string) {
 		if whole := strings.Join(parts, ""); searchable(whole) && !strings.ContainsFunc(name, isSpaceless) {
 			t := n.addTerm(stemOf(whole), "", 0, 1)
 			n.words[name] = t
-			if weight >= saidInProse && (len(parts) > 1 || m[0] != name || text == name) {
+			if weight >= proseWeight && (len(parts) > 1 || m[0] != name || text == name) {
 				n.names[name], t.isName = true, true
 			}
-			if weight == saidInTitle {
+			if weight == titleWeight {
 				t.inTitle = name
 			}
 			if len(parts) > 1 {
-				t.said += weight
+				t.queryWeight += weight
 				share = partShare
 			}
 		}
@@ -319,17 +321,17 @@ func (n *need) addRemark(text string, weight float64, filler string) {
 }
 
 // addTerms takes the stems and the pairs that are said most.
-func (n *need) addTerms() error {
+func (n *query) addTerms() error {
 	n.terms, n.byStem, n.words, n.names = nil, map[[2]string]*term{}, map[string]*term{}, map[string]bool{}
-	for _, p := range n.remarks {
+	for _, p := range n.weightedLines {
 		n.addRemark(linkSyntax().ReplaceAllString(p.text, " "), p.weight, stopWords)
 	}
 	if n.terms == nil { // a need may be nothing but filler, or a link
-		n.addRemark(n.title, saidInTitle, "")
+		n.addRemark(n.title, titleWeight, "")
 	}
-	all := bestFirst(n.terms, func(t *term) float64 { return t.said })
+	all := bestFirst(n.terms, func(t *term) float64 { return t.queryWeight })
 	stems := filter(all, func(t *term) bool { return t.second == "" })
-	n.finder, n.terms = newFinder(), first(stems, maxWords)
+	n.trie, n.terms = newTrie(), first(stems, maxWords)
 	n.unused = len(stems) - len(n.terms)
 	n.searches = &sync.Pool{New: func() any { return n.newSearch() }}
 	numbers := map[string]int32{}
@@ -353,14 +355,14 @@ func (n *need) addTerms() error {
 }
 
 // setWeights gives each term its IDF among so many files.
-func (n *need) setWeights(files float64) {
+func (n *query) setWeights(files float64) {
 	for _, t := range n.terms {
-		t.weight = t.share * math.Pow(t.said, 0.85) * math.Log((files+1)/(t.holders+0.5))
+		t.weight = t.share * math.Pow(t.queryWeight, 0.85) * math.Log((files+1)/(t.documentFrequency+0.5))
 	}
 }
 
 // bm25 sums the terms that have hits. The higher k is, the more slowly more uses stop counting.
-func (n *need) bm25(hits []hit, k float64) (score float64) {
+func (n *query) bm25(hits []hit, k float64) (score float64) {
 	for _, h := range hits {
 		score += n.terms[h.term].weight * float64(h.count) / (float64(h.count) + k)
 	}
@@ -368,8 +370,8 @@ func (n *need) bm25(hits []hit, k float64) (score float64) {
 }
 
 // matchOf is BM25 with no regard to length.
-func (n *need) matchOf(text string, k float64) float64 {
-	s := n.searches.Get().(*search)
+func (n *query) matchOf(text string, k float64) float64 {
+	s := n.searches.Get().(*trieSearch)
 	defer n.searches.Put(s)
 	s.findsDefinitions = false
 	s.write([]byte(text))
@@ -377,7 +379,7 @@ func (n *need) matchOf(text string, k float64) float64 {
 }
 
 // weightIn sums the terms that a text holds.
-func (n *need) weightIn(text string) float64 {
+func (n *query) weightIn(text string) float64 {
 	if n == nil || text == "" {
 		return 0
 	}
@@ -386,7 +388,7 @@ func (n *need) weightIn(text string) float64 {
 
 // A lookup is a need that may be answered exactly.
 type lookup struct {
-	names    []name
+	names    []qualifiedName
 	literal  string // all of it, unless it is one bare name
 	isQuoted bool
 	isPlaces bool
@@ -394,7 +396,7 @@ type lookup struct {
 }
 
 // A name is an identifier, as in Cart.total.
-type name struct {
+type qualifiedName struct {
 	word, qualifier string
 	isPlain         bool // a sentence could have it
 }
@@ -438,7 +440,7 @@ func lookupOf(typed string) *lookup {
 		}
 		isPlain := m[0] == m[3] && len(partsOf(m[3])) == 1 && isAlphanumeric(m[3][0]) &&
 			len(said) > 1 && !strings.Contains(typed, "|")
-		l.names = append(l.names, name{m[3], m[2], isPlain})
+		l.names = append(l.names, qualifiedName{m[3], m[2], isPlain})
 		l.needles = append(l.needles, asWord(m[3]), spokenOf(m[2]), asWord(kebab(m[3])))
 	}
 	if len(l.names) == 1 && l.names[0].word == typed {
@@ -463,12 +465,12 @@ func kebab(word string) string {
 // isSure reports whether it is no question, whatever the tree holds.
 func (l *lookup) isSure() bool {
 	return l != nil && (l.isPlaces || l.isQuoted ||
-		l.names != nil && !slices.ContainsFunc(l.names, func(n name) bool { return n.isPlain }))
+		l.names != nil && !slices.ContainsFunc(l.names, func(n qualifiedName) bool { return n.isPlain }))
 }
 
 // A naming is how a need names a file.
-type naming struct {
-	places    []span    // in order
+type fileReference struct {
+	locations []span    // in order
 	share     float64   // 1 if it can mean no other file, and less the more it can
 	inTitle   bool      // and it can mean no other
 	change    *fileDiff // what a diff does to it
@@ -494,13 +496,13 @@ func pathSpelling(text string) string {
 	return strings.ReplaceAll(strings.ToLower(text), `\`, "/")
 }
 
-// namings returns how the need names each of the paths. A file in one of the directories
+// references returns how the need names each of the paths. A file in one of the directories
 // elsewhere, such as a dependency or another worktree, is none of them.
-func (n *need) namings(paths, elsewhere []string) []naming {
+func (n *query) references(paths, elsewhere []string) []fileReference {
 	var lines []string
 	words := map[string]bool{}
 	heading := ""
-	for _, p := range n.remarks {
+	for _, p := range n.weightedLines {
 		if lineBelow().MatchString(p.text) {
 			p.text = heading + ":" + p.text
 		} else if p.text != "" {
@@ -534,7 +536,7 @@ func (n *need) namings(paths, elsewhere []string) []naming {
 			endings[dotted] = append(endings[dotted], i)
 		}
 	}
-	named := make([]naming, len(paths))
+	named := make([]fileReference, len(paths))
 	vague := map[string]bool{}
 	for i, line := range lines {
 		for _, end := range wordsIn(line, isPathByte) {
@@ -553,21 +555,21 @@ func (n *need) namings(paths, elsewhere []string) []naming {
 				// /usr/lib/a.py is not our src/a.py, but site-packages/shop/a.py may be src/shop/a.py.
 				isOurs := start == 0 || line[start-1] != '/' || strings.Contains(line[start:end], "/") ||
 					!strings.Contains(paths[m], "/") || strings.HasSuffix(line[:start], "./") ||
-					javaFrame().MatchString(n.remarks[i].text)
+					javaFrame().MatchString(n.weightedLines[i].text)
 				share := 1 / float64(len(meant))
 				if !isOurs {
 					share /= 4
 				}
 				named[m].share = max(named[m].share, share)
-				named[m].inTitle = named[m].inTitle || share == 1 && n.remarks[i].weight == saidInTitle
+				named[m].inTitle = named[m].inTitle || share == 1 && n.weightedLines[i].weight == titleWeight
 				if hasLines && share > 0.3 {
-					named[m].places = append(named[m].places, lines)
+					named[m].locations = append(named[m].locations, lines)
 				}
 			}
 		}
 	}
 	for _, one := range named {
-		slices.SortFunc(one.places, func(a, b span) int { return a.first - b.first })
+		slices.SortFunc(one.locations, func(a, b span) int { return a.first - b.first })
 	}
 	return named
 }

@@ -12,49 +12,49 @@ import (
 )
 
 // A rival is a passage among those of all candidates.
-type rival struct {
+type scoredChunk struct {
 	*candidate
-	passage
+	chunk
 	best float64 // the match of any
 }
 
-// passageFeatures are all that a passage's worth depends on. They were fitted to the lines
+// chunkFeatures are all that a passage's worth depends on. They were fitted to the lines
 // that fixes changed.
-var passageFeatures = []struct {
+var chunkFeatures = []struct {
 	weight float64
-	of     func(rival) float64
+	of     func(scoredChunk) float64
 }{
-	{0.9, func(s rival) float64 { return math.Log(s.probability) }},
-	{4.5, func(s rival) float64 { return s.match / s.best }},
-	{1.3, func(s rival) float64 { return s.n.weightIn(s.owner.within) / s.best }},
-	{1, func(s rival) float64 { return s.score / s.bestScore }},
-	{0.9, func(s rival) float64 { return oneIf(s.owner.isFunction() && s.n.words[s.owner.name] != nil) }},
-	{0.8, func(s rival) float64 { return s.near / s.best }},
-	{0.7, rival.opening},
-	{0.4, func(s rival) float64 { return math.Log1p(float64(s.ifs)) }},
-	{-0.3, func(s rival) float64 { return math.Log(float64(len(s.passages))) }},
-	{-1.1, func(s rival) float64 { return math.Log(float64(100 + s.size)) }},
-	{-2, func(s rival) float64 { return oneIf(s.tests.holds(s.span)) }},
+	{0.9, func(s scoredChunk) float64 { return math.Log(s.probability) }},
+	{4.5, func(s scoredChunk) float64 { return s.match / s.best }},
+	{1.3, func(s scoredChunk) float64 { return s.query.weightIn(s.owner.within) / s.best }},
+	{1, func(s scoredChunk) float64 { return s.score / s.bestScore }},
+	{0.9, func(s scoredChunk) float64 { return oneIf(s.owner.isFunction() && s.query.words[s.owner.name] != nil) }},
+	{0.8, func(s scoredChunk) float64 { return s.near / s.best }},
+	{0.7, scoredChunk.opening},
+	{0.4, func(s scoredChunk) float64 { return math.Log1p(float64(s.ifs)) }},
+	{-0.3, func(s scoredChunk) float64 { return math.Log(float64(len(s.chunks))) }},
+	{-1.1, func(s scoredChunk) float64 { return math.Log(float64(100 + s.size)) }},
+	{-2, func(s scoredChunk) float64 { return oneIf(s.tests.holds(s.span)) }},
 }
 
 // opening is for a file's imports, which an issue's fix often changes, and which a question
 // is seldom about.
-func (s rival) opening() float64 {
-	isFirst := oneIf(s.first == s.passages[0].first)
-	if s.n.isLong() || s.owner.isFunction() {
+func (s scoredChunk) opening() float64 {
+	isFirst := oneIf(s.first == s.chunks[0].first)
+	if s.query.isLong() || s.owner.isFunction() {
 		return isFirst
 	}
 	return -isFirst
 }
 
-// bearingPassages returns those that have anything of the need, and all of a likely file.
-func bearingPassages(all []*candidate) (rivals []rival) {
+// relevantChunks returns those that have anything of the need, and all of a likely file.
+func relevantChunks(all []*candidate) (rivals []scoredChunk) {
 	best := math.SmallestNonzeroFloat32
 	for _, c := range all {
-		for i, s := range c.passages {
+		for i, s := range c.chunks {
 			best = max(best, s.match)
 			if s.match+s.near > 0 || i == 0 || c.probability >= 0.3 {
-				rivals = append(rivals, rival{candidate: c, passage: s})
+				rivals = append(rivals, scoredChunk{candidate: c, chunk: s})
 			}
 		}
 	}
@@ -64,59 +64,59 @@ func bearingPassages(all []*candidate) (rivals []rival) {
 	return rivals
 }
 
-// passagePicks gives each of those its probability, the likeliest first.
-func passagePicks(all []*candidate) (picks []pick) {
+// chunkSnippets gives each of those its probability, the likeliest first.
+func chunkSnippets(all []*candidate) (snippets []snippet) {
 	total := 0.0
-	for _, s := range bearingPassages(all) {
+	for _, s := range relevantChunks(all) {
 		score := 0.0
-		for _, feature := range passageFeatures {
+		for _, feature := range chunkFeatures {
 			score += feature.weight * feature.of(s)
 		}
-		picks = append(picks, s.text.pickOf(s.span, math.Exp(score)))
+		snippets = append(snippets, s.source.snippetOf(s.span, math.Exp(score)))
 		total += math.Exp(score)
 	}
-	picks = sorted(scaled(picks, 1/total), worthierFirst)
+	snippets = sorted(scaled(snippets, 1/total), higherScoreFirst)
 	// A likely file is worth a look, though no one of its passages stands out.
 	for _, c := range all {
 		look := 0.2 * math.Sqrt(c.probability)
-		if c.n.isLong() { // an issue says enough to tell where to look
+		if c.query.isLong() { // an issue says enough to tell where to look
 			look = 0.1 * c.probability
 		}
-		if best := slices.IndexFunc(picks, func(p pick) bool { return p.text == c.text }); best >= 0 {
-			picks[best].worth += look
+		if best := slices.IndexFunc(snippets, func(p snippet) bool { return p.source == c.source }); best >= 0 {
+			snippets[best].score += look
 		}
 	}
-	return sorted(picks, worthierFirst)
+	return sorted(snippets, higherScoreFirst)
 }
 
 // matches returns the picks of all candidates.
-func (p *planner) matches(all []*candidate) (picks []pick) {
-	var exact []pick
+func (p *planner) matches(all []*candidate) (snippets []snippet) {
+	var exact []snippet
 	var ranged []*candidate
 	for _, c := range all {
-		exact = append(exact, c.text.atPlaces(c.places, placeWorth)...)
+		exact = append(exact, c.source.atLocations(c.locations, locationScore)...)
 		switch {
-		case c.text.format == logFormat || c.text.format == diffFormat:
-			picks = append(picks, scaled(ownPicks(c.text, c.n, nil), c.probability)...)
+		case c.source.format == logFormat || c.source.format == diffFormat:
+			snippets = append(snippets, scaled(ownSnippets(c.source, c.query, nil), c.probability)...)
 		case !c.isBundle || c.inTitle:
 			ranged = append(ranged, c)
 		}
 	}
 	enough := int(min(100+p.budget/60, 1<<20)) // passages, to fill the budget several times
-	picks = append(picks, withoutCopies(first(passagePicks(ranged), enough))...)
-	picks = sorted(picks, worthierFirst)
-	if len(picks) > 0 {
-		picks = append(scaled(picks, matchWorth/picks[0].worth), p.bestLineOf(picks[0])...)
+	snippets = append(snippets, withoutCopies(first(chunkSnippets(ranged), enough))...)
+	snippets = sorted(snippets, higherScoreFirst)
+	if len(snippets) > 0 {
+		snippets = append(scaled(snippets, bestMatchScore/snippets[0].score), p.bestLineOf(snippets[0])...)
 	}
 	// One fault may fail many tests, which are not to push out what they call.
 	const foremost = 32
-	return slices.Concat(first(exact, foremost), scaled(exact, calleeWorth*0.9), picks)
+	return slices.Concat(first(exact, foremost), scaled(exact, calleeScore*0.9), snippets)
 }
 
 // withoutCopies keeps the first of the passages that are the same.
-func withoutCopies(picks []pick) []pick {
+func withoutCopies(snippets []snippet) []snippet {
 	seen := map[string]bool{}
-	return filter(picks, func(p pick) bool {
+	return filter(snippets, func(p snippet) bool {
 		body := p.cut(p.span)
 		isNew := !seen[body] || !p.isRanged()
 		seen[body] = true
@@ -125,47 +125,47 @@ func withoutCopies(picks []pick) []pick {
 }
 
 // bestLineOf is for a budget in which the best passage does not fit.
-func (p *planner) bestLineOf(best pick) []pick {
-	lines := bestFirst(best.in(best.span), func(l line) float64 { return p.need.weightIn(l.text) })
+func (p *planner) bestLineOf(best snippet) []snippet {
+	lines := bestFirst(best.in(best.span), func(l line) float64 { return p.query.weightIn(l.text) })
 	at := spanOf(first(lines, 1))
 	near := span{max(at.first-2, best.first), min(at.last+2, best.last)}
-	return []pick{best.pickOf(near, matchWorth*0.99), best.pickOf(at, matchWorth*0.98)}
+	return []snippet{best.snippetOf(near, bestMatchScore*0.99), best.snippetOf(at, bestMatchScore*0.98)}
 }
 
 // callees are for the functions that the need starts to call, or whose call failed.
-func (p *planner) callees() (picks []pick) {
+func (p *planner) callees() (snippets []snippet) {
 	const shortLines = 25 // of a longer one, a review needs only the signature
-	for _, name := range sortedKeys(p.need.called) {
+	for _, name := range sortedKeys(p.query.called) {
 		for _, d := range p.definitions[name] {
 			switch isShort := d.height() <= shortLines; {
-			case len(p.definitions[name]) > mostDefiners, d.isInDiff(d.body()),
-				!d.isFunction() && !(d.role == container && isShort):
-			case !isShort && p.need.task.format == diffFormat:
-				picks = append(picks, d.text.lone(d.text.in(d.body())[0], calleeWorth))
+			case len(p.definitions[name]) > maxDefiningFiles, d.isInDiff(d.body()),
+				!d.isFunction() && !(d.role == typeKeyword && isShort):
+			case !isShort && p.query.input.format == diffFormat:
+				snippets = append(snippets, d.source.singleLine(d.source.in(d.body())[0], calleeScore))
 			default:
-				picks = append(picks, d.text.pickOf(span{d.first, min(d.last, d.head+namedLines)}, calleeWorth))
+				snippets = append(snippets, d.source.snippetOf(span{d.first, min(d.last, d.head+namedLines)}, calleeScore))
 			}
 		}
 	}
-	return picks
+	return snippets
 }
 
 // calleesOfBest are for the functions that the best pick calls. They are looked for in the
 // files nearest to it, as far as that is quick.
-func (p *planner) calleesOfBest(files []*file, picks []pick, worth float64) (callees []pick) {
+func (p *planner) calleesOfBest(files []*file, snippets []snippet, score float64) (callees []snippet) {
 	const mostNames, mostPointers, mostBytes = 12, 3, 512 << 10
-	if len(picks) == 0 {
+	if len(snippets) == 0 {
 		return nil
 	}
-	best := slices.MinFunc(picks, worthierFirst)
+	best := slices.MinFunc(snippets, higherScoreFirst)
 	var needles []needle
 	for _, word := range callsIn(best.cut(best.span)) {
 		if n := asWord(word); len(partsOf(word)) > 1 && len(needles) < mostNames && !slices.Contains(needles, n) {
 			needles = append(needles, n)
 		}
 	}
-	dir, _ := path.Split(best.text.name)
-	files = filter(files, func(f *file) bool { return standing(f) == 0 && !p.isPrivate(f) && needles != nil })
+	dir, _ := path.Split(best.source.name)
+	files = filter(files, func(f *file) bool { return priority(f) == 0 && !p.isPrivate(f) && needles != nil })
 	nearness := func(f *file) float64 { return oneIf(strings.HasPrefix(f.Path, dir)) - 1/(1+f.score) }
 	files = firstBytes(bestFirst(files, nearness), mostBytes)
 	p.each(files, func(f *file) {
@@ -174,50 +174,50 @@ func (p *planner) calleesOfBest(files []*file, picks []pick, worth float64) (cal
 	})
 	for _, n := range needles {
 		definers := filter(files, func(f *file) bool { return f.found[n].isDefined })
-		defs := p.definitionsOf(first(definers, mostDefiners), name{word: n.text})
-		if len(defs) == 1 && defs[0].isFunction() && !(defs[0].text == best.text && defs[0].overlaps(best.span)) {
-			callees = append(callees, defs[0].text.pickOf(defs[0].span, worth))
+		defs := p.definitionsOf(first(definers, maxDefiningFiles), qualifiedName{word: n.text})
+		if len(defs) == 1 && defs[0].isFunction() && !(defs[0].source == best.source && defs[0].overlaps(best.span)) {
+			callees = append(callees, defs[0].source.snippetOf(defs[0].span, score))
 		}
 	}
 	return first(callees, mostPointers)
 }
 
 // pointers names the worthiest picks that are not shown, each as a need would.
-func (d *draft) pointers(picks []pick, least float64) (pointers []string) {
+func (d *selection) pointers(snippets []snippet, least float64) (pointers []string) {
 	const most = 12
-	var named []pick
-	for _, p := range sorted(picks, worthierFirst) {
-		if len(named) == most || p.worth < least {
+	var named []snippet
+	for _, p := range sorted(snippets, higherScoreFirst) {
+		if len(named) == most || p.score < least {
 			break
 		}
 		lines := withoutBlankEnds(p.in(p.span))
-		isNamed := slices.ContainsFunc(named, func(q pick) bool { return q.text == p.text && q.overlaps(p.span) })
-		if isNamed || d.shows(p.text, p.span) || len(lines) == 0 || p.entry != "" ||
-			p.sha256 == "" || p.text.name == "-" || lines[0].isRest {
+		isNamed := slices.ContainsFunc(named, func(q snippet) bool { return q.source == p.source && q.overlaps(p.span) })
+		if isNamed || d.shows(p.source, p.span) || len(lines) == 0 || p.entry != "" ||
+			p.sha256 == "" || p.source.name == "-" || lines[0].isRest {
 			continue
 		}
 		named = append(named, p)
 		name := visible(shorten(p.ownerOf(p.span).name, 40))
-		pointers = append(pointers, p.text.name+":"+numbersOf(lines).String()+prefixed(" ", name))
+		pointers = append(pointers, p.source.name+":"+numbersOf(lines).String()+prefixed(" ", name))
 	}
 	return pointers
 }
 
 // review has the definitions that a diff changes, what it starts to call, and the places that
 // may have to change too.
-func (p *planner) review(all []*candidate) (picks []pick) {
+func (p *planner) review(all []*candidate) (snippets []snippet) {
 	for _, c := range all {
-		worth := placeWorth
-		if c.tier != sourceTier {
-			worth = matchWorth * oneIf(c.is(kindCode))
+		score := locationScore
+		if c.category != sourceCategory {
+			score = bestMatchScore * oneIf(c.is(kindCode))
 		}
 		for _, d := range c.defsAtPlaces() {
 			if c.change != nil && d.isFunction() && d.height() <= namedLines && !c.isInDiff(d.body()) {
-				picks = append(picks, c.text.pickOf(d.span, worth))
+				snippets = append(snippets, c.source.snippetOf(d.span, score))
 			}
 		}
 	}
-	return slices.Concat(picks, p.callees(), p.related(all))
+	return slices.Concat(snippets, p.callees(), p.related(all))
 }
 
 // isInDiff reports whether one of the diff's hunks shows all of some lines.
@@ -225,7 +225,7 @@ func (f *file) isInDiff(s span) bool {
 	if !f.isApplied {
 		return false
 	}
-	hunks, numbers := f.change.hunks, numbersOf(f.text.in(s))
+	hunks, numbers := f.change.hunks, numbersOf(f.source.in(s))
 	at := sort.Search(len(hunks), func(i int) bool { return hunks[i].after.last >= numbers.last })
 	return at < len(hunks) && hunks[at].after.holds(numbers)
 }
@@ -239,12 +239,12 @@ type relatedLine struct {
 }
 
 // relatedLines scores each line of code by the words that it shares with the changed
-// lines and names. A word that few lines hold says more, and a line that equals a
+// numLines and names. A word that few lines hold says more, and a line that equals a
 // removed one says most.
 func (p *planner) relatedLines(all []*candidate) (lines []relatedLine) {
 	removed := map[string]bool{}
-	for _, c := range p.need.task.changes {
-		for _, l := range p.need.task.changedLines(c) {
+	for _, c := range p.query.input.changes {
+		for _, l := range p.query.input.changedLines(c) {
 			removed[strings.TrimSpace(l[1:])] = l[0] == '-' && len(strings.TrimSpace(l)) > 8
 		}
 	}
@@ -253,10 +253,10 @@ func (p *planner) relatedLines(all []*candidate) (lines []relatedLine) {
 		if !c.is(kindCode) {
 			continue
 		}
-		for _, l := range c.text.in(c.text.pastLicence()) {
+		for _, l := range c.source.in(c.source.pastLicence()) {
 			r := relatedLine{candidate: c, at: l}
 			for start, end := range wordsIn(l.text, isNameByte) {
-				if word := l.text[start:end]; p.need.words[word] != nil && !slices.Contains(r.words, word) {
+				if word := l.text[start:end]; p.query.words[word] != nil && !slices.Contains(r.words, word) {
 					r.words = append(r.words, word)
 				}
 			}
@@ -279,7 +279,7 @@ func (p *planner) relatedLines(all []*candidate) (lines []relatedLine) {
 		if isComment(r.at.trimmed()) {
 			r.score /= 10
 		}
-		if r.tier != sourceTier {
+		if r.category != sourceCategory {
 			r.score /= 4
 		}
 	}
@@ -287,7 +287,7 @@ func (p *planner) relatedLines(all []*candidate) (lines []relatedLine) {
 }
 
 // related shows the best of those lines as code, and the rest as lone lines.
-func (p *planner) related(all []*candidate) (picks []pick) {
+func (p *planner) related(all []*candidate) (snippets []snippet) {
 	const mostLines, mostAsCode = 100, 60
 	const leastScore, leastAsCode = 0.02, 0.05
 	scoreOf := func(r relatedLine) float64 { return r.score }
@@ -301,18 +301,18 @@ func (p *planner) related(all []*candidate) (picks []pick) {
 	for _, r := range lines {
 		kind := strings.Join(r.words, " ")
 		kinds[kind]++
-		worth := matchWorth * r.score / lines[0].score
-		if len(picks)-asCode >= mostLines {
+		score := bestMatchScore * r.score / lines[0].score
+		if len(snippets)-asCode >= mostLines {
 			break
 		}
 		if r.score < leastScore*float64(kinds[kind]) {
 			continue
 		}
-		picks = append(picks, r.text.lone(r.at, worth))
+		snippets = append(snippets, r.source.singleLine(r.at, score))
 		if asCode < mostAsCode && kinds[kind] <= 2 && r.score >= leastAsCode {
 			asCode++
-			picks = append(picks, r.text.aroundLine(r.at.number, 60, 12, worth/4)[0])
+			snippets = append(snippets, r.source.aroundLine(r.at.number, 60, 12, score/4)[0])
 		}
 	}
-	return picks
+	return snippets
 }

@@ -27,7 +27,7 @@ var features = []struct {
 	{5, false, (*candidate).isOfAskedKind},
 	{5, false, (*candidate).isSource},
 	{1.2, false, (*candidate).isMentioned},
-	{2.6, true, (*candidate).bestPassages},
+	{2.6, true, (*candidate).bestChunks},
 	{2.3, true, (*candidate).roughScore},
 	{1.9, true, (*candidate).exactWords},
 	{1.8, true, (*candidate).pathMatch},
@@ -38,8 +38,8 @@ var features = []struct {
 }
 
 const (
-	mostDefiners = 2   // a name that more files define is not exact
-	namedLines   = 100 // of a long definition, that come first
+	maxDefiningFiles = 2   // a name that more files define is not exact
+	namedLines       = 100 // of a long definition, that come first
 )
 
 // markNamed finds the files that a need names. A frame in a dependency or in build
@@ -50,7 +50,7 @@ func (p *planner) markNamed(entries []*Entry, files []*file) {
 	byPath := map[string]*file{}
 	for _, f := range files {
 		name := f.from.inRepo + f.below()
-		if p.need.task.changes != nil {
+		if p.query.input.changes != nil {
 			byPath[f.below()] = cmp.Or(byPath[f.below()], f)
 			byPath[name] = f
 			byPath[path.Clean(filepath.ToSlash(f.disk()))] = f
@@ -65,14 +65,14 @@ func (p *planner) markNamed(entries []*Entry, files []*file) {
 			elsewhere = append(elsewhere, "/"+pathSpelling(e.below())+"/")
 		}
 	}
-	if p.need.task.format != diffFormat {
-		for i, named := range p.need.namings(paths, first(elsewhere, 100)) {
-			files[i].naming = named
-			p.need.placed += min(len(named.places), 1)
+	if p.query.input.format != diffFormat {
+		for i, named := range p.query.references(paths, first(elsewhere, 100)) {
+			files[i].fileReference = named
+			p.query.placed += min(len(named.locations), 1)
 		}
 	}
-	for _, c := range slices.Backward(p.need.task.changes) { // of a series of commits, the first is the latest
-		if f := cmp.Or(byPath[c.path], byPath[c.names[1]]); f != nil && !c.isDeleted && !c.isWaste() {
+	for _, c := range slices.Backward(p.query.input.changes) { // of a series of commits, the first is the latest
+		if f := cmp.Or(byPath[c.path], byPath[c.names[1]]); f != nil && !c.isDeleted && !c.isNoise() {
 			f.change = c
 		}
 	}
@@ -82,35 +82,35 @@ func (p *planner) markNamed(entries []*Entry, files []*file) {
 // the definitions that a diff changes, and those that the code at a fault calls.
 func (p *planner) followPlaces(files []*file) {
 	const mostFiles, mostPlaces, leadUp = 200, 40, 15
-	n := p.need
-	files = filter(files, func(f *file) bool { return f.change != nil || f.places != nil && n.isOutput() })
+	n := p.query
+	files = filter(files, func(f *file) bool { return f.change != nil || f.locations != nil && n.isOutput() })
 	for _, f := range p.read(first(files, mostFiles)) {
-		for _, place := range first(f.places, mostPlaces) { // a diff's files have none yet
-			at := spanOf(f.text.numbered(place))
-			if d := f.text.around(at, hasBody); d.name != "" {
-				n.addCalls(callsIn(f.text.cut(span{max(d.head+1, at.first-leadUp), at.last})))
+		for _, location := range first(f.locations, mostPlaces) { // a diff's files have none yet
+			at := spanOf(f.source.numbered(location))
+			if d := f.source.around(at, hasBody); d.name != "" {
+				n.addCalls(callsIn(f.source.cut(span{max(d.head+1, at.first-leadUp), at.last})))
 			}
 		}
 		if f.change == nil {
 			continue
 		}
-		f.places, f.isApplied = n.task.placesIn(f.text, f.change)
+		f.locations, f.isApplied = n.input.locationsIn(f.source, f.change)
 		for _, d := range f.defsAtPlaces() {
-			if f.tier == sourceTier {
-				n.say(d.name, saidInTitle/2)
+			if f.category == sourceCategory {
+				n.addLine(d.name, titleWeight/2)
 			}
 		}
 	}
 }
 
 // defsAtPlaces returns the innermost around each, once.
-func (f *file) defsAtPlaces() (defs []def) {
-	for _, place := range f.places {
-		for _, l := range f.text.numbered(place) {
+func (f *file) defsAtPlaces() (defs []symbol) {
+	for _, location := range f.locations {
+		for _, l := range f.source.numbered(location) {
 			if final(defs).isFunction() && final(defs).holds(l.at()) {
 				continue
 			}
-			if d := f.text.around(l.at(), anyDef); d.name != "" && d != final(defs) {
+			if d := f.source.around(l.at(), anyDef); d.name != "" && d != final(defs) {
 				defs = append(defs, d)
 			}
 		}
@@ -124,7 +124,7 @@ func (p *planner) rankByNeed(files []*file) ([]*file, []*candidate) {
 	p.search(files)
 	var chosen []*file
 	for isSettled := false; !isSettled; {
-		scoreByHits(p.need, files)
+		scoreByHits(p.query, files)
 		slices.SortStableFunc(files, byScore)
 		chosen = p.chooseCandidates(filter(files, func(f *file) bool { return f.score > 0 }))
 		isSettled = !p.forgetSecrets(chosen...)
@@ -139,7 +139,7 @@ func (p *planner) rankByNeed(files []*file) ([]*file, []*candidate) {
 	files = bestFirst(files, func(f *file) float64 { return oneIf(f.change != nil) + f.probability })
 	files = leaveOut(files, likelySecret, p.isPrivate)
 	return leaveOut(files, weakMatch, func(f *file) bool {
-		return f.score < leastScore*best && f.probability < leastProbability && f.places == nil && f.change == nil
+		return f.score < leastScore*best && f.probability < leastProbability && f.locations == nil && f.change == nil
 	}), all
 }
 
@@ -148,10 +148,10 @@ func (p *planner) rankByNeed(files []*file) ([]*file, []*candidate) {
 func (p *planner) forgetSecrets(files ...*file) (hasChanged bool) {
 	p.read(files)
 	for _, f := range files {
-		if f.text != nil && f.text.isMasked {
+		if f.source != nil && f.source.isMasked {
 			before := len(f.hits)
 			f.hits = nil
-			p.searchIn(f, []byte(strings.ReplaceAll(joined(f.text.lines), maskMark, " ")))
+			p.searchIn(f, []byte(strings.ReplaceAll(joined(f.source.lines), maskMark, " ")))
 			hasChanged = hasChanged || len(f.hits) < before
 		}
 	}
@@ -160,19 +160,19 @@ func (p *planner) forgetSecrets(files ...*file) (hasChanged bool) {
 
 // scoreByHits gives each term its IDF, and each file a rough score: BM25 over its
 // text, and more for its path and for names that it defines.
-func scoreByHits(n *need, files []*file) {
+func scoreByHits(n *query, files []*file) {
 	var count, length float64
 	for _, t := range n.terms {
-		t.holders, t.isFound = 0, false
+		t.documentFrequency, t.isFound = 0, false
 	}
 	for _, f := range files {
-		if f.tier == dataTier { // its words are those of anything
+		if f.category == dataCategory { // its words are those of anything
 			continue
 		}
 		count++
-		length += float64(f.length)
+		length += float64(f.textSize)
 		for _, h := range f.hits {
-			n.terms[h.term].holders++
+			n.terms[h.term].documentFrequency++
 		}
 	}
 	n.setWeights(count)
@@ -182,7 +182,7 @@ func scoreByHits(n *need, files []*file) {
 		s.write([]byte(f.below()))
 		inPath := s.take()
 		// A long text is discounted, though less than is usual.
-		f.score = n.bm25(f.hits, 1.2*(0.7+0.3*float64(f.length)/meanLength)) + n.bm25(inPath, 0)/2 +
+		f.score = n.bm25(f.hits, 1.2*(0.7+0.3*float64(f.textSize)/meanLength)) + n.bm25(inPath, 0)/2 +
 			f.share + oneIf(f.change != nil)
 		for _, h := range append(inPath, f.hits...) {
 			n.terms[h.term].isFound = true
@@ -197,33 +197,33 @@ func scoreByHits(n *need, files []*file) {
 // budget, and the first that defines each name.
 func (p *planner) chooseCandidates(ranked []*file) []*file {
 	const named, changed = -1, -2 // groups beside the tiers
-	room := map[int]int{named: 40, changed: 200, sourceTier: 24, testTier: 4, otherTier: 4}
+	room := map[int]int{named: 40, changed: 200, sourceCategory: 24, testCategory: 4, otherCategory: 4}
 	seat := 1
-	if p.forText && !p.need.isLong() { // its text stops after the first few files, so half as many will do
+	if p.forText && !p.query.isLong() { // its text stops after the first few files, so half as many will do
 		seat = 2
 	}
 	definers := map[uint16]int{}
 	var length int64
 	return filter(ranked, func(f *file) bool {
-		group := otherTier
+		group := otherCategory
 		switch {
 		case f.change != nil:
 			group = changed
 		case f.share > 0.3:
 			group = named
-		case f.tier == sourceTier || f.tier == testTier:
-			group = f.tier
+		case f.category == sourceCategory || f.category == testCategory:
+			group = f.category
 		}
 		room[group] -= seat
 		isChosen := room[group] >= 0 || length/4 < p.budget || f.isPinned() || f.inTitle
 		for _, h := range f.hits {
-			if h.isDefined && (f.tier == sourceTier || definers[h.term] == 0) {
+			if h.isDefined && (f.category == sourceCategory || definers[h.term] == 0) {
 				definers[h.term]++
-				isChosen = isChosen || definers[h.term] <= mostDefiners && len(definers) < 200
+				isChosen = isChosen || definers[h.term] <= maxDefiningFiles && len(definers) < 200
 			}
 		}
 		if isChosen {
-			length += f.length
+			length += f.textSize
 		}
 		return isChosen
 	})
@@ -232,8 +232,8 @@ func (p *planner) chooseCandidates(ranked []*file) []*file {
 // A candidate is a file with what the scan did not find out about it.
 type candidate struct {
 	*file
-	n         *need
-	passages  []passage
+	query     *query
+	chunks    []chunk
 	tests     span    // that it keeps beside its code
 	defines   float64 // how many of the need's names, each shared among its definitions
 	isBundle  bool
@@ -242,22 +242,22 @@ type candidate struct {
 }
 
 func (p *planner) newCandidates(files []*file) (all []*candidate) {
-	n, definitions := p.need, map[string][]definition{}
+	n, definitions := p.query, map[string][]definition{}
 	p.definitions = definitions
 	for _, f := range files {
-		all = append(all, &candidate{file: f, n: n, bestScore: files[0].score, values: make([]float64, len(features))})
+		all = append(all, &candidate{file: f, query: n, bestScore: files[0].score, values: make([]float64, len(features))})
 	}
 	markBundles(all)
 	for _, c := range all {
-		for _, d := range c.text.defs {
-			if n.names[d.name] && !d.isPrototype() && !c.isBundle && c.text.format != proseFormat {
+		for _, d := range c.source.symbols {
+			if n.names[d.name] && !d.isPrototype() && !c.isBundle && c.source.format != proseFormat {
 				definitions[d.name] = append(definitions[d.name], definition{c.file, d})
 			}
 		}
 	}
 	for _, name := range sortedKeys(definitions) {
 		// Where source defines one, a test's double does not count.
-		inSource := filter(definitions[name], func(d definition) bool { return d.tier == sourceTier })
+		inSource := filter(definitions[name], func(d definition) bool { return d.category == sourceCategory })
 		if inSource != nil {
 			definitions[name] = inSource
 		}
@@ -270,7 +270,7 @@ func (p *planner) newCandidates(files []*file) (all []*candidate) {
 		defs[0].inTitle = true // the title is a name that only it defines
 	}
 	inParallel(p.ctx, 0, all, func(c *candidate) {
-		c.passages, c.tests = passagesOf(c.text, n), c.text.ownTests()
+		c.chunks, c.tests = chunksOf(c.source, n), c.source.ownTests()
 		for k, feature := range features {
 			c.values[k] = feature.of(c)
 		}
@@ -282,16 +282,16 @@ func (p *planner) newCandidates(files []*file) (all []*candidate) {
 // definitions of two that are much smaller.
 func markBundles(all []*candidate) {
 	parts := map[*candidate]int{}
-	for _, part := range filter(all, func(c *candidate) bool { return len(c.text.defs) > 1 }) {
-		longest := first(sorted(part.text.defs, longerDefFirst), 4)
+	for _, part := range filter(all, func(c *candidate) bool { return len(c.source.symbols) > 1 }) {
+		longest := first(sorted(part.source.symbols, longerDefFirst), 4)
 		for _, c := range all {
-			lacks := func(d def) bool {
-				return !slices.ContainsFunc(c.text.defs, func(other def) bool {
+			lacks := func(d symbol) bool {
+				return !slices.ContainsFunc(c.source.symbols, func(other symbol) bool {
 					return other.signature == d.signature && other.height() == d.height() &&
 						d.height() > 3
 				})
 			}
-			if c.length > 2*part.length && !slices.ContainsFunc(longest, lacks) {
+			if c.textSize > 2*part.textSize && !slices.ContainsFunc(longest, lacks) {
 				parts[c]++
 				c.isBundle = parts[c] >= 2
 			}
@@ -310,12 +310,12 @@ var kindWords = map[kind]func() *regexp.Regexp{
 }
 
 func (c *candidate) isOfAskedKind() float64 {
-	words := kindWords[tiers[c.tier].kind]
-	return oneIf(words != nil && !c.n.isOutput() && words().MatchString(c.n.title))
+	words := kindWords[categories[c.category].kind]
+	return oneIf(words != nil && !c.query.isOutput() && words().MatchString(c.query.title))
 }
 
 func (c *candidate) isSource() float64 {
-	return oneIf(c.tier == sourceTier && !c.is(kindManifest) && !c.isBundle)
+	return oneIf(c.category == sourceCategory && !c.is(kindManifest) && !c.isBundle)
 }
 
 func (c *candidate) roughScore() float64 { return c.score }
@@ -325,19 +325,19 @@ func (c *candidate) definedNames() float64 { return c.defines }
 func (c *candidate) isMentioned() float64 { return math.Sqrt(c.share) }
 
 func (c *candidate) isOnlyPlace() float64 {
-	return oneIf(c.places != nil && c.n.placed == 1 && c.change == nil)
+	return oneIf(c.locations != nil && c.query.placed == 1 && c.change == nil)
 }
 
 func (c *candidate) directoryMatch() float64 {
-	return min(c.n.weightIn(path.Dir(c.below()))/c.bestScore, 1)
+	return min(c.query.weightIn(path.Dir(c.below()))/c.bestScore, 1)
 }
 
 func (c *candidate) pathMatch() float64 {
-	return c.n.weightIn(strings.TrimSuffix(c.below(), path.Ext(c.Path)))
+	return c.query.weightIn(strings.TrimSuffix(c.below(), path.Ext(c.Path)))
 }
 
-func (c *candidate) bestPassages() (total float64) {
-	best := bestFirst(c.passages, func(s passage) float64 { return s.match })
+func (c *candidate) bestChunks() (total float64) {
+	best := bestFirst(c.chunks, func(s chunk) float64 { return s.match })
 	for _, b := range first(best, 4) {
 		total += b.match
 	}
@@ -345,18 +345,18 @@ func (c *candidate) bestPassages() (total float64) {
 }
 
 func (c *candidate) bestDefinition() (best float64) {
-	for _, d := range c.text.defs {
-		best = max(best, c.n.weightIn(d.name))
+	for _, d := range c.source.symbols {
+		best = max(best, c.query.weightIn(d.name))
 	}
 	return best
 }
 
 // exactWords is BM25 over identifiers as the need spells them: each use adds less.
 func (c *candidate) exactWords() (total float64) {
-	k, uses, body := 0.5+float64(c.length)/10_000, map[string]float64{}, joined(c.text.lines)
+	k, uses, body := 0.5+float64(c.textSize)/10_000, map[string]float64{}, joined(c.source.lines)
 	for start, end := range wordsIn(body, isNameByte) {
 		word := body[start:end]
-		if t := c.n.words[word]; t != nil {
+		if t := c.query.words[word]; t != nil {
 			total += t.weight * k / (uses[word] + k) / (uses[word] + 1 + k)
 			uses[word]++
 		}
@@ -367,10 +367,10 @@ func (c *candidate) exactWords() (total float64) {
 // branching is low for declarations and tables, where few fixes are.
 func (c *candidate) branching() float64 {
 	ifs := 1
-	for _, s := range c.passages {
+	for _, s := range c.chunks {
 		ifs += s.ifs
 	}
-	return math.Log(float64(ifs) / (float64(c.length)/4 + 200))
+	return math.Log(float64(ifs) / (float64(c.textSize)/4 + 200))
 }
 
 // setProbabilities takes the softmax of the weighted features.
@@ -400,10 +400,10 @@ func setProbabilities(all []*candidate) {
 // rankByTier orders files when there is no need. Within the source, a short manifest
 // leads, since it says what the project is built with, and then come the important.
 func (p *planner) rankByTier(files []*file, fits bool) []*file {
-	source := inTier(files, sourceTier)
+	source := inCategory(files, sourceCategory)
 	if !fits {
 		p.scoreByImportance(source, filter(files, func(f *file) bool {
-			return (f.tier == sourceTier || f.is(kindCode)) && !f.from.isStdin
+			return (f.category == sourceCategory || f.is(kindCode)) && !f.from.isStdin
 		}))
 		for _, f := range source {
 			if f.is(kindManifest) {
@@ -412,15 +412,15 @@ func (p *planner) rankByTier(files []*file, fits bool) []*file {
 		}
 	}
 	// A file that would leave no view of the rest comes after the source.
-	place := func(f *file) int {
+	location := func(f *file) int {
 		if !fits && !p.forText &&
-			(f.tier == guideTier && f.Tokens > p.budget/5 || f.tier == sourceTier && f.Tokens > p.budget/2) {
-			return 2*sourceTier - 1
+			(f.category == guideCategory && f.Tokens > p.budget/5 || f.category == sourceCategory && f.Tokens > p.budget/2) {
+			return 2*sourceCategory - 1
 		}
-		return 2 * f.tier
+		return 2 * f.category
 	}
 	return sorted(files, func(a, b *file) int {
-		return cmp.Or(place(b)-place(a), byScore(a, b))
+		return cmp.Or(location(b)-location(a), byScore(a, b))
 	})
 }
 
@@ -435,7 +435,7 @@ func (p *planner) scoreByImportance(source, code []*file) {
 	}
 	const enough = 5_000_000 // tokens; of more, a sample tells as much
 	stride := 1 + sumTokens(code)/enough
-	p.each(filter(code, func(f *file) bool { return f.length%stride == 0 }), func(f *file) {
+	p.each(filter(code, func(f *file) bool { return f.textSize%stride == 0 }), func(f *file) {
 		mentioned := map[uint64]bool{}
 		p.reread(f, func(in *input) {
 			eachIdentifier(in.text, func(word uint64) {

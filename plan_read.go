@@ -84,7 +84,7 @@ type provenance int
 const (
 	fromProject provenance = iota // never a log, but by its name
 	fromUser                      // a stream, or a file that was named
-	asNeed
+	asQuery
 )
 
 // formatsByName are tried in turn on a file's name in lower case.
@@ -121,7 +121,7 @@ func formatOfLine(text string) *format {
 		return logFormat
 	case markup().MatchString(text) || isNameByte(text[0]) && proseSyntax().MatchString(trimmed):
 		return proseFormat
-	case role == definer || role == container || isOneOf(trimmed[len(trimmed)-1], "{;"),
+	case role == functionKeyword || role == typeKeyword || isOneOf(trimmed[len(trimmed)-1], "{;"),
 		hasAnyPrefix(trimmed, "return ", "import ", "//", "}", "<", `"`) || strings.Contains(trimmed, " = "):
 		return codeFormat
 	}
@@ -162,9 +162,9 @@ func formatOf(name, body string, from provenance) *format {
 	case inDiff > 0 && (4*inDiff > strings.Count(opening, "\n") || commitLine().MatchString(opening) ||
 		strings.HasPrefix(opening, "diff ")):
 		return diffFormat
-	case from == asNeed && isWritten(lines, votes):
+	case from == asQuery && isWritten(lines, votes):
 		return proseFormat
-	case from == asNeed:
+	case from == asQuery:
 		return logFormat
 	case tableOpening().MatchString(opening):
 		return dataFormat
@@ -218,13 +218,13 @@ func logsIn(lines []line) (logs []span) {
 }
 
 // A reading is a text while its pieces come in.
-type reading struct {
-	*text
+type sourceReader struct {
+	*source
 	path   string
 	from   provenance
 	masker *masker
 	fits   func(body string) bool // if so, it is not cleaned
-	keep   func(*text)            // gives up all but the best lines
+	keep   func(*source)          // gives up all but the best lines
 
 	holdsSecret bool // if only in what is never shown, such as a notebook's outputs
 	isRest      bool // the next piece starts within a line
@@ -232,7 +232,7 @@ type reading struct {
 
 // add cleans and masks a piece before it is split, so that nothing can start in the
 // middle of a key.
-func (r *reading) add(piece []byte, last bool) {
+func (r *sourceReader) add(piece []byte, last bool) {
 	body, isFirst := string(piece), r.format == nil
 	stored := strings.Count(body, "\n")
 	if isFirst && last && (isNotebook(r.path) || r.path == "-") {
@@ -245,37 +245,37 @@ func (r *reading) add(piece []byte, last bool) {
 		r.format = formatOf(r.path, body, r.from)
 	}
 	body, red := r.cleaned(body, isFirst && last)
-	lines := linesOf(r.masked(body), r.indexes, r.length)
+	lines := linesOf(r.masked(body), r.numIndexes, r.numLines)
 	for i := range lines {
-		if red[lines[i].number-r.length] {
+		if red[lines[i].number-r.numLines] {
 			lines[i].fault = wasRed
 		}
 	}
 	if len(lines) > 0 {
 		lines[0].isRest = r.isRest
 	}
-	r.indexes += len(lines)
-	r.length += stored
+	r.numIndexes += len(lines)
+	r.numLines += stored
 	if len(piece) > 0 {
 		r.isRest = final(piece) != '\n'
 	}
 	if last && r.isRest {
-		r.length++
+		r.numLines++
 	}
 	if isFirst {
 		r.lines = lines
 	} else {
 		r.lines = append(r.lines, lines...)
 	}
-	r.defined -= len(r.defs)
+	r.numSymbols -= len(r.symbols)
 	r.split(r.lines[len(r.lines)-len(lines):], isFirst)
-	r.defined += len(r.defs)
+	r.numSymbols += len(r.symbols)
 	if !isFirst || !last {
-		r.keep(r.text)
+		r.keep(r.source)
 	}
 }
 
-func (r *reading) cleaned(body string, isAll bool) (clean string, red map[int]bool) {
+func (r *sourceReader) cleaned(body string, isAll bool) (clean string, red map[int]bool) {
 	alter := func(to, note string) {
 		if to != body && !slices.Contains(r.alterations, note) {
 			r.alterations = append(r.alterations, note)
@@ -283,28 +283,28 @@ func (r *reading) cleaned(body string, isAll bool) (clean string, red map[int]bo
 		body = to
 	}
 	alter(strings.ToValidUTF8(body, "\uFFFD"), "invalid UTF-8 replaced")
-	isOutput, isStream := r.format == logFormat || r.format == diffFormat, r.path == "-" || r.from == asNeed
+	isOutput, isStream := r.format == logFormat || r.format == diffFormat, r.path == "-" || r.from == asQuery
 	switch isLong := isOutput && (!isAll || !r.fits(body)); {
-	case r.format == logFormat && (isLong || r.from == asNeed):
+	case r.format == logFormat && (isLong || r.from == asQuery):
 		clean, red = cleanLog(body)
 		alter(clean, "without colours, redrawn text and time stamps")
 	case isLong || isStream:
 		alter(withoutColours(body), "without colours")
 	}
-	if r.from == asNeed && r.format == proseFormat {
+	if r.from == asQuery && r.format == proseFormat {
 		body = withLineFeeds(body)
 	}
 	return body, red
 }
 
-func (r *reading) masked(body string) string {
+func (r *sourceReader) masked(body string) string {
 	masked := r.masker.mask(body)
 	r.isMasked = r.isMasked || masked != body
 	r.holdsSecret = r.holdsSecret || r.isMasked
 	return masked
 }
 
-func (r *reading) split(lines []line, isFirst bool) {
+func (r *sourceReader) split(lines []line, isFirst bool) {
 	const mostChanges = 1 << 15
 	switch r.format {
 	case logFormat:
@@ -312,8 +312,8 @@ func (r *reading) split(lines []line, isFirst bool) {
 	case diffFormat:
 		r.changes = first(append(r.changes, changesIn(lines)...), mostChanges)
 	case proseFormat:
-		r.defs = append(r.defs, sectionsIn(lines)...)
-		if r.from == asNeed {
+		r.symbols = append(r.symbols, sectionsIn(lines)...)
+		if r.from == asQuery {
 			r.changes = append(r.changes, changesIn(lines)...)
 			for _, log := range logsIn(lines) {
 				markLog(r.in(log))
@@ -322,7 +322,7 @@ func (r *reading) split(lines []line, isFirst bool) {
 		}
 	case codeFormat, configFormat, notebookFormat:
 		defs, licence := definitionsIn(lines)
-		r.defs = append(r.defs, defs...)
+		r.symbols = append(r.symbols, defs...)
 		if isFirst {
 			r.licenceEnd = licence
 		}
@@ -331,7 +331,7 @@ func (r *reading) split(lines []line, isFirst bool) {
 
 // retain gives up the lines that are not kept, and lets go of the piece that they were in.
 // In a log, each is still counted with one of its shape.
-func (t *text) retain(isKept func(*line) bool) {
+func (t *source) retain(isKept func(*line) bool) {
 	var lines []line
 	copies := map[uint64]int{}
 	for i := range t.lines {
@@ -339,18 +339,18 @@ func (t *text) retain(isKept func(*line) bool) {
 			l.text = strings.Clone(l.text)
 			lines = append(lines, *l)
 		} else {
-			copies[l.shape] += 1 + l.copies
+			copies[l.template] += 1 + l.copies
 		}
 	}
 	for i := range lines {
-		lines[i].copies += copies[lines[i].shape]
-		copies[lines[i].shape] = 0
+		lines[i].copies += copies[lines[i].template]
+		copies[lines[i].template] = 0
 	}
 	t.lines = lines
-	t.defs = filter(t.defs, func(d def) bool { return len(t.in(d.span)) > 0 })
-	for i, d := range t.defs {
-		t.defs[i].name = strings.Clone(d.name)
-		t.defs[i].signature = strings.Clone(d.signature)
-		t.defs[i].within = strings.Clone(d.within)
+	t.symbols = filter(t.symbols, func(d symbol) bool { return len(t.in(d.span)) > 0 })
+	for i, d := range t.symbols {
+		t.symbols[i].name = strings.Clone(d.name)
+		t.symbols[i].signature = strings.Clone(d.signature)
+		t.symbols[i].within = strings.Clone(d.within)
 	}
 }

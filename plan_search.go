@@ -166,7 +166,7 @@ func hasOpenEnding(word string) bool {
 // A finder finds many stems in one pass. A trie holds every word that has one of
 // them, and is walked from each place where such a word could start. Terms are
 // numbered from 0, stems and pairs of stems alike.
-type finder struct {
+type trie struct {
 	nodes     []node
 	wide      map[edge]int32 // the edges for letters past ASCII
 	followers [][]follower   // for each term, the pairs that it begins
@@ -219,10 +219,10 @@ func wordStarts(text *[64]byte) (starts uint64) {
 // trigram keeps five bits of each of the low three bytes, which drops their case.
 func trigram(x uint32) uint32 { return x&31 | x>>3&(31<<5) | x>>6&(31<<10) }
 
-func newFinder() *finder { return &finder{nodes: make([]node, 1), wide: map[edge]int32{}} }
+func newTrie() *trie { return &trie{nodes: make([]node, 1), wide: map[edge]int32{}} }
 
 // addStem takes a folded stem of at least two bytes, and makes it the next term.
-func (f *finder) addStem(stem string, isName bool) {
+func (f *trie) addStem(stem string, isName bool) {
 	f.followers, f.isName = append(f.followers, nil), append(f.isName, isName)
 	for _, second := range append(stemEndings[1], "") {
 		for _, ending := range append(stemEndings[0], "") {
@@ -239,7 +239,7 @@ func (f *finder) addStem(stem string, isName bool) {
 	}
 }
 
-func (f *finder) addWord(word string) {
+func (f *trie) addWord(word string) {
 	at := int32(0)
 	for _, letter := range word {
 		next := f.step(at, letter)
@@ -259,12 +259,12 @@ func (f *finder) addWord(word string) {
 }
 
 // addPair makes the next term of two stems that stand close together.
-func (f *finder) addPair(first, second int32) {
+func (f *trie) addPair(first, second int32) {
 	f.followers[first] = append(f.followers[first], follower{second, int32(len(f.followers))})
 	f.followers = append(f.followers, nil)
 }
 
-func (f *finder) step(at int32, letter rune) int32 {
+func (f *trie) step(at int32, letter rune) int32 {
 	if letter < utf8.RuneSelf {
 		return f.nodes[at].next[slots[letter]]
 	}
@@ -279,8 +279,8 @@ type hit struct {
 }
 
 // A search gathers the hits in a text that comes in whole lines.
-type search struct {
-	*finder
+type trieSearch struct {
+	*trie
 	findsDefinitions bool // which is slow, and only a whole file needs
 	hits             []hit
 	places           []uint16 // for each term, its place in hits plus one
@@ -289,12 +289,12 @@ type search struct {
 	previousEnd int
 }
 
-func (f *finder) newSearch() *search {
-	return &search{finder: f, places: make([]uint16, len(f.followers))}
+func (f *trie) newSearch() *trieSearch {
+	return &trieSearch{trie: f, places: make([]uint16, len(f.followers))}
 }
 
 // take returns the hits so far, which are valid until the next write, and starts afresh.
-func (s *search) take() []hit {
+func (s *trieSearch) take() []hit {
 	hits := s.hits
 	for _, h := range hits {
 		s.places[h.term] = 0
@@ -305,7 +305,7 @@ func (s *search) take() []hit {
 
 // write sieves the places of a text twice before it walks the trie from any, since most
 // of a plan's time is spent here.
-func (s *search) write(text []byte) {
+func (s *trieSearch) write(text []byte) {
 	s.previousEnd = -pairGap
 	var padded [64 + 4]byte // the second sieve looks past a start
 	for base := 0; base < len(text); base += 64 {
@@ -330,7 +330,7 @@ const pairGap = 8
 
 // walk records each word that starts at text[start]. It passes over underscores, so
 // that foo_bar is FooBar.
-func (s *search) walk(text []byte, start int) {
+func (s *trieSearch) walk(text []byte, start int) {
 	at, isFirst := int32(0), true
 	for i := start; i < len(text); {
 		switch b := text[i]; {
@@ -363,7 +363,7 @@ func (s *search) walk(text []byte, start int) {
 	}
 }
 
-func (s *search) countPair(term int32, start, end int) {
+func (s *trieSearch) countPair(term int32, start, end int) {
 	if start <= s.previousEnd+pairGap && s.previousEnd > 0 {
 		for _, f := range s.followers[s.previous] {
 			if f.second == term {
@@ -374,7 +374,7 @@ func (s *search) countPair(term int32, start, end int) {
 	s.previous, s.previousEnd = term, end
 }
 
-func (s *search) count(term int32) *hit {
+func (s *trieSearch) count(term int32) *hit {
 	if s.places[term] == 0 {
 		s.hits = append(s.hits, hit{term: uint16(term)})
 		s.places[term] = uint16(len(s.hits))

@@ -11,14 +11,14 @@ import (
 )
 
 // sectionsIn nests them by the levels of their headings.
-func sectionsIn(lines []line) (sections []def) {
+func sectionsIn(lines []line) (sections []symbol) {
 	var open, levels []int // the sections around a line, and their levels
 	fence := ""
 	for i, l := range lines {
 		if title, level := headingAt(lines, i); level > 0 && fence == "" {
 			above, _ := slices.BinarySearch(levels, level)
-			s := def{span: l.at(), head: l.index, name: cmp.Or(clip(title, 60), "…"),
-				signature: clip(l.trimmed(), 240), role: container}
+			s := symbol{span: l.at(), head: l.index, name: cmp.Or(clip(title, 60), "…"),
+				signature: clip(l.trimmed(), 240), role: typeKeyword}
 			if above > 0 {
 				s.within = sections[open[above-1]].name
 			}
@@ -70,11 +70,11 @@ type splitter struct {
 	parts, indents []int
 	hasBraces      bool
 	neverClosed    map[string]bool // which keeps the search for a stray quote's end linear
-	defs           []def
+	defs           []symbol
 }
 
 // definitionsIn also returns how many of the lines give a licence.
-func definitionsIn(lines []line) (defs []def, licence int) {
+func definitionsIn(lines []line) (defs []symbol, licence int) {
 	s := &splitter{lines: lines, neverClosed: map[string]bool{}}
 	s.hasBraces = slices.ContainsFunc(lines, func(l line) bool { return l.text[0] == '}' })
 	for len(s.parts) < len(lines) {
@@ -104,7 +104,7 @@ func (s *splitter) licenceEnd() (end int) {
 func (s *splitter) classify(i int) {
 	text := s.lines[i].trimmed()
 	part := partOf(text)
-	if word := text[:nameEnd(text, 0)]; s.hasBraces && text == word+":" && keywords[word] != control {
+	if word := text[:nameEnd(text, 0)]; s.hasBraces && text == word+":" && keywords[word] != controlKeyword {
 		part = continuation // a label, or "public:"
 	}
 	s.add(part)
@@ -211,7 +211,7 @@ func partOf(line string) int {
 	case line[0] == '#' || withoutAttributes(line) == "" || word == "template" && strings.HasSuffix(line, ">"):
 		return noteLine
 	case isOneOf(line[0], ")]}{.:,?|&+>=") && !strings.HasPrefix(line, "+ ("), strings.HasPrefix(line, "</"),
-		keywords[word] == joiner && !strings.HasPrefix(line[len(word):], " = "):
+		keywords[word] == continuationKeyword && !strings.HasPrefix(line[len(word):], " = "):
 		return continuation
 	}
 	return statement
@@ -294,15 +294,15 @@ func (s *splitter) statement(first, head, end int, in scope) {
 		name, role := definedName(signature, body < end)
 		m := closing().FindStringSubmatch(s.lines[end-1].text)
 		if m != nil && m[1] != "" && strings.HasPrefix(signature, "typedef ") {
-			name, role = m[1], container
+			name, role = m[1], typeKeyword
 		}
-		if name != "" && (!in.inFunction || role == definer || role == container) {
+		if name != "" && (!in.inFunction || role == functionKeyword || role == typeKeyword) {
 			// A return type or a modifier may stand on a line of its own.
 			if first == head && head > 0 && role == bareFunction && s.parts[head-1] == statement &&
 				s.indents[head-1] == s.indents[head] && !strings.ContainsAny(s.lines[head-1].text, ";=:(){}") {
 				first--
 			}
-			d := def{span: spanOf(s.lines[first:end]), head: s.lines[head].index, name: name,
+			d := symbol{span: spanOf(s.lines[first:end]), head: s.lines[head].index, name: name,
 				signature: clip(signature, 240), within: in.name, role: role}
 			s.defs = append(s.defs, d)
 			inside.name, inside.inFunction = d.fullName(), d.isFunction()
@@ -343,14 +343,14 @@ const maxSignature = 600
 var keywords = func() map[string]role {
 	roles := map[string]role{}
 	for role, words := range map[role]string{
-		container: `class struct enum union interface protocol extension trait impl module mod namespace
+		typeKeyword: `class struct enum union interface protocol extension trait impl module mod namespace
 			object record defmodule type typealias`,
-		definer:  `def defp defmacro func function fn fun sub proc macro_rules`,
-		declarer: `let var val`,
-		control: `if for foreach while until unless do switch match when case try return throw raise new
+		functionKeyword: `def defp defmacro func function fn fun sub proc macro_rules`,
+		variableKeyword: `let var val`,
+		controlKeyword: `if for foreach while until unless do switch match when case try return throw raise new
 			await yield with using use lock go defer assert import from package require guard`,
-		modifier: `const export async pub public private protected static method void int bool char long unsigned`,
-		joiner: `end else elif elsif elseif catch except finally rescue ensure where throws extends
+		modifierKeyword: `const export async pub public private protected static method void int bool char long unsigned`,
+		continuationKeyword: `end else elif elsif elseif catch except finally rescue ensure where throws extends
 			implements fi done esac AS BEGIN END RETURNS`,
 	} {
 		for _, word := range strings.Fields(words) {
@@ -372,25 +372,25 @@ func definedName(signature string, hasBody bool) (name string, _ role) {
 	}
 	if hasAnyPrefix(signature, "#", "-", "+", "typedef ", "CREATE ", "create ") {
 		if m := oddSignature().FindStringSubmatch(signature); m != nil {
-			return strings.Join(m[1:], ""), definer
+			return strings.Join(m[1:], ""), functionKeyword
 		}
 	}
 	names, rest := leadingNames(make([]string, 0, 8), strings.Replace(withoutAttributes(signature), "case class ", "class ", 1))
 	if len(names) > 0 {
 		name = final(names)
 		// A func that has no name after it is a type or a value.
-		if first := keywords[names[0]]; first == control || first == joiner || name == "func" {
+		if first := keywords[names[0]]; first == controlKeyword || first == continuationKeyword || name == "func" {
 			return "", 0
 		}
 	}
 	for k := len(names) - 2; k >= 0 && rest != ";"; k-- {
 		role := keywords[names[k]]
 		// In "struct list *sort(" and "struct list x = y", the keyword only gives a type.
-		isType := k+2 < len(names) && keywords[names[k+2]] != joiner && hasAnyPrefix(rest, "(", "=")
+		isType := k+2 < len(names) && keywords[names[k+2]] != continuationKeyword && hasAnyPrefix(rest, "(", "=")
 		switch {
-		case role == container && names[k] == "impl":
+		case role == typeKeyword && names[k] == "impl":
 			return name, role // the type, which comes after any trait
-		case role == container && !isType, role == definer, role == declarer:
+		case role == typeKeyword && !isType, role == functionKeyword, role == variableKeyword:
 			return names[k+1], role
 		}
 	}
@@ -399,14 +399,14 @@ func definedName(signature string, hasBody bool) (name string, _ role) {
 	title := quotedTitle(rest)
 	switch {
 	case isValue && hasBody && isFunction:
-		return name, definer
+		return name, functionKeyword
 	case isValue && (hasBody || strings.Contains(rest, "=")), len(names) > 1 && rest == "{":
-		return name, declarer
+		return name, variableKeyword
 	case name != "" && hasAnyPrefix(rest, "(") &&
 		(len(names) > 1 || hasBody && bracketDepth(rest) <= 0 && title == ""):
 		return name, bareFunction
 	case hasBody: // a test, a route or a key goes by its string
-		return title, declarer
+		return title, variableKeyword
 	}
 	return "", 0
 }

@@ -53,7 +53,7 @@ func TestDefinitionsEndWhereTheyDo(t *testing.T) {
 	}
 }
 
-func spelled(defs []def) string {
+func spelled(defs []symbol) string {
 	var all []string
 	for _, d := range defs {
 		all = append(all, fmt.Sprintf("%s %d-%d", d.fullName(), d.first, d.last))
@@ -77,13 +77,13 @@ func TestFormats(t *testing.T) {
 		want       *format
 	}{
 		{"-", " a.py | 2 +-\n 1 file changed\n\n" + diff, fromUser, diffFormat},
-		{"", "Please review the rate\n\n" + diff, asNeed, diffFormat},
+		{"", "Please review the rate\n\n" + diff, asQuery, diffFormat},
 		{"-", routine + diff, fromUser, logFormat},
 		{"-", "a.c:3:3: error: too many arguments\n    3 |   stop(a, b);\n", fromUser, logFormat},
 		{"-", "def f(x):\n    return x\n", fromUser, codeFormat},
 		{"-", "id,price\n1,2\n", fromUser, dataFormat},
-		{"", "The total is wrong\n\n```\n" + routine + "```\n", asNeed, proseFormat},
-		{"", routine, asNeed, logFormat},
+		{"", "The total is wrong\n\n```\n" + routine + "```\n", asQuery, proseFormat},
+		{"", routine, asQuery, logFormat},
 		{"notes", routine, fromProject, codeFormat},
 		{"procs.sql", routine, fromUser, codeFormat},
 		{"a.log", "def f(x):\n", fromProject, logFormat},
@@ -104,24 +104,24 @@ func FuzzText(f *testing.F) {
 	f.Add("password=\"<<EOF\n-u a:b ://a:b@c PRIVATE KEY-\n", uint8(6))
 	f.Fuzz(func(t *testing.T, body string, kind uint8) {
 		name := []string{"a.ipynb", "a.py", "a.md", "a.log", "a.csv", "a.diff", "-", ""}[kind%8]
-		r := &reading{masker: newMasker("", 0, false), text: &text{sha256: "0"}, path: name, from: provenance(kind / 8 % 3), fits: func(string) bool { return kind < 128 }}
+		r := &sourceReader{masker: newMasker("", 0, false), source: &source{sha256: "0"}, path: name, from: provenance(kind / 8 % 3), fits: func(string) bool { return kind < 128 }}
 		r.add([]byte(body), true)
-		if got := joined(r.lines); got != body && r.changesTo(maskMark) == nil && r.format != notebookFormat && r.from != asNeed {
+		if got := joined(r.lines); got != body && r.changesTo(maskMark) == nil && r.format != notebookFormat && r.from != asQuery {
 			t.Fatalf("the lines of %q make %q, with no note", body, got)
 		}
 		next := 1
-		for _, s := range r.passages() {
-			if s.first < next || s.size() < 1 || s.last > r.indexes {
-				t.Errorf("the passages of %q are %v", body, r.passages())
+		for _, s := range r.chunks() {
+			if s.first < next || s.size() < 1 || s.last > r.numIndexes {
+				t.Errorf("the passages of %q are %v", body, r.chunks())
 			}
 			next = s.last + 1
 		}
-		for _, d := range r.defs {
+		for _, d := range r.symbols {
 			if !r.all().holds(d.span) || !d.holds(span{d.head, d.head}) || d.name == "" {
 				t.Errorf("%q defines %+v", body, d)
 			}
 		}
-		if out := trial(plainEstimator, ownPicks(r.text, nil, []span{{2, 2}}), 200).markdown(); !utf8.ValidString(out) {
+		if out := pack(plainEstimator, ownSnippets(r.source, nil, []span{{2, 2}}), 200).markdown(); !utf8.ValidString(out) {
 			t.Errorf("%q is shown as %q", body, out)
 		}
 	})

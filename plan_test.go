@@ -137,8 +137,8 @@ func emitted(t *testing.T, form string, p *planSection) []byte {
 	return out.text
 }
 
-func needOf(t *testing.T, text string) (*need, error) {
-	return readNeed(t.Context(), strings.NewReader(text), plainEstimator, defaultBudget)
+func needOf(t *testing.T, text string) (*query, error) {
+	return readQuery(t.Context(), strings.NewReader(text), plainEstimator, defaultBudget)
 }
 
 func TestNeedMatchesWords(t *testing.T) {
@@ -240,9 +240,9 @@ func TestPlaces(t *testing.T) {
 		n, err := needOf(t, typed)
 		must(t, err)
 		got := ""
-		for i, named := range n.namings(paths, nil) {
-			if named.places != nil {
-				got += fmt.Sprint(i, ":", named.places)
+		for i, named := range n.references(paths, nil) {
+			if named.locations != nil {
+				got += fmt.Sprint(i, ":", named.locations)
 			}
 		}
 		if got != want {

@@ -1,5 +1,5 @@
 // A text is its lines. This is what every file, stream, need and map becomes, and the
-// passages into which it falls.
+// chunks into which it falls.
 
 package main
 
@@ -13,20 +13,20 @@ import (
 )
 
 // A text is masked already. Of a huge one it holds only the best lines.
-type text struct {
+type source struct {
 	name    string
 	*format // of all but its logs
 	lines   []line
-	defs    []def       // in order, each before those within it
+	symbols []symbol    // in order, each before those within it
 	logs    []span      // that were pasted into prose
 	changes []*fileDiff // of any diff in it
 
-	indexes, length int // how many there were: of lines and parts of lines, and of lines as stored
-	defined         int // how many definitions there were
-	licenceEnd      int // the last index of the comments that open it with one
-	sha256          string
-	isMasked        bool
-	alterations     []string // the other ways in which it is not as stored
+	numIndexes, numLines int // how many there were: of lines and parts of lines, and of lines as stored
+	numSymbols           int // how many definitions there were
+	licenceEnd           int // the last index of the comments that open it with one
+	sha256               string
+	isMasked             bool
+	alterations          []string // the other ways in which it is not as stored
 }
 
 // A format says how a text is split, valued and shown.
@@ -53,10 +53,10 @@ type line struct {
 	isRest        bool // it starts within a line
 
 	// In a log:
-	shape  uint64  // the same for lines that differ only in digits, times and ids
-	copies int     // how many more of its shape were given up
-	fault  float32 // 1 if it reports one, and less if it may
-	isPass bool
+	template uint64  // the same for lines that differ only in digits, times and ids
+	copies   int     // how many more of its shape were given up
+	fault    float32 // 1 if it reports one, and less if it may
+	isPass   bool
 }
 
 func (l *line) at() span { return span{l.index, l.index} }
@@ -73,7 +73,7 @@ func (s span) holds(other span) bool { return s.first <= other.first && other.la
 func (s span) overlaps(other span) bool { return s.first <= other.last && other.first <= s.last }
 
 // A def is a definition with the comments above it, or a section of prose.
-type def struct {
+type symbol struct {
 	span
 	head            int // the index of its signature or heading
 	name, signature string
@@ -81,33 +81,33 @@ type def struct {
 	role            role
 }
 
-func (d def) fullName() string { return strings.TrimPrefix(d.within+"."+d.name, ".") }
+func (d symbol) fullName() string { return strings.TrimPrefix(d.within+"."+d.name, ".") }
 
-func (d def) body() span { return span{d.head, d.last} }
+func (d symbol) body() span { return span{d.head, d.last} }
 
 // height is how many lines it has without its comments.
-func (d def) height() int { return d.body().size() }
+func (d symbol) height() int { return d.body().size() }
 
-func (d def) isFunction() bool { return d.role == definer || d.role == bareFunction }
+func (d symbol) isFunction() bool { return d.role == functionKeyword || d.role == bareFunction }
 
 // isPrototype reports whether it declares a function whose body is elsewhere.
-func (d def) isPrototype() bool {
+func (d symbol) isPrototype() bool {
 	return d.isFunction() && strings.HasSuffix(d.signature, ";") && !strings.ContainsAny(d.signature, "={")
 }
 
-func longerDefFirst(a, b def) int { return b.height() - a.height() }
+func longerDefFirst(a, b symbol) int { return b.height() - a.height() }
 
 // A role is what a word does at the start of a line, and what a signature defines.
 type role int
 
 const (
-	container    role = iota + 1 // something that holds definitions
-	definer                      // a function
-	declarer                     // a value
-	bareFunction                 // a function that has no keyword
-	control
-	modifier // or a built-in type
-	joiner   // it goes on with the statement above
+	typeKeyword     role = iota + 1 // something that holds definitions
+	functionKeyword                 // a function
+	variableKeyword                 // a value
+	bareFunction                    // a function that has no keyword
+	controlKeyword
+	modifierKeyword     // or a built-in type
+	continuationKeyword // it goes on with the statement above
 )
 
 // A fileDiff is what a diff does to one file.
@@ -125,28 +125,28 @@ type hunk struct {
 }
 
 // A pick is some lines that are shown together or not at all. Picks may overlap.
-type pick struct {
-	*text
+type snippet struct {
+	*source
 	span
-	worth float64 // from 0 to 1
+	score float64 // from 0 to 1
 	lead  span    // what it makes no sense without, such as a table's first row
 	entry string  // if it is a lone line: what stands after its number
 }
 
-func worthierFirst(a, b pick) int { return cmp.Compare(b.worth, a.worth) }
+func higherScoreFirst(a, b snippet) int { return cmp.Compare(b.score, a.score) }
 
 // scaled gives each pick a share of its worth.
-func scaled(picks []pick, share float64) []pick {
-	picks = slices.Clone(picks)
-	for i := range picks {
-		picks[i].worth *= share
+func scaled(snippets []snippet, share float64) []snippet {
+	snippets = slices.Clone(snippets)
+	for i := range snippets {
+		snippets[i].score *= share
 	}
-	return picks
+	return snippets
 }
 
-// pickOf gives a table's rows its first.
-func (t *text) pickOf(s span, worth float64) pick {
-	p := pick{text: t, span: s, worth: worth}
+// snippetOf gives a table's rows its first.
+func (t *source) snippetOf(s span, score float64) snippet {
+	p := snippet{source: t, span: s, score: score}
 	if t.format == dataFormat {
 		p.lead = span{1, 1}
 	}
@@ -154,11 +154,11 @@ func (t *text) pickOf(s span, worth float64) pick {
 }
 
 // openings are for as much of a span's start as fits, each longer one worth less.
-func (t *text) openings(s span, worth float64) (picks []pick) {
+func (t *source) openings(s span, score float64) (snippets []snippet) {
 	for size := 4; size < s.size(); size += size / 2 {
-		picks = append(picks, t.pickOf(span{s.first, s.first + size - 1}, worth/float64(1+len(picks))))
+		snippets = append(snippets, t.snippetOf(span{s.first, s.first + size - 1}, score/float64(1+len(snippets))))
 	}
-	return append(picks, t.pickOf(s, worth/float64(1+len(picks))))
+	return append(snippets, t.snippetOf(s, score/float64(1+len(snippets))))
 }
 
 // linesOf cuts a text that follows so many indexes and lines. A very long line becomes
@@ -197,20 +197,20 @@ func cutPoint(text string) int {
 	return end
 }
 
-// madeText is for one that is on no disk.
-func madeText(name string, f *format, body string) *text {
+// newSource is for one that is on no disk.
+func newSource(name string, f *format, body string) *source {
 	lines := linesOf(body, 0, 0)
-	return &text{name: name, format: f, lines: lines, indexes: len(lines), length: len(lines)}
+	return &source{name: name, format: f, lines: lines, numIndexes: len(lines), numLines: len(lines)}
 }
 
-func (t *text) all() span { return span{1, t.indexes} }
+func (t *source) all() span { return span{1, t.numIndexes} }
 
-func (t *text) pastLicence() span { return span{t.licenceEnd + 1, t.indexes} }
+func (t *source) pastLicence() span { return span{t.licenceEnd + 1, t.numIndexes} }
 
-func (t *text) isComplete() bool { return len(t.lines) == t.indexes }
+func (t *source) isComplete() bool { return len(t.lines) == t.numIndexes }
 
 // in returns the lines of a span that the text still holds.
-func (t *text) in(s span) []line {
+func (t *source) in(s span) []line {
 	from := func(index int) int {
 		if t.isComplete() {
 			return min(max(index-1, 0), len(t.lines))
@@ -221,7 +221,7 @@ func (t *text) in(s span) []line {
 }
 
 // numbered returns the lines that have the numbers of a span.
-func (t *text) numbered(s span) []line {
+func (t *source) numbered(s span) []line {
 	from := func(number int) int {
 		return sort.Search(len(t.lines), func(i int) bool { return t.lines[i].number >= number })
 	}
@@ -254,7 +254,7 @@ func joined(lines []line) string {
 	return all.String()
 }
 
-func (t *text) bytesIn(s span) (size int) {
+func (t *source) bytesIn(s span) (size int) {
 	for _, l := range t.in(s) {
 		size += len(l.text)
 	}
@@ -262,7 +262,7 @@ func (t *text) bytesIn(s span) (size int) {
 }
 
 // cut returns the lines of a span as one string.
-func (t *text) cut(s span) string { return joined(t.in(s)) }
+func (t *source) cut(s span) string { return joined(t.in(s)) }
 
 func withoutBlankEnds(lines []line) []line {
 	for len(lines) > 0 && lines[0].trimmed() == "" {
@@ -275,20 +275,20 @@ func withoutBlankEnds(lines []line) []line {
 }
 
 // around returns the innermost definition that holds a span and suits, or the zero one.
-func (t *text) around(s span, suits func(def) bool) def {
-	end := sort.Search(len(t.defs), func(i int) bool { return t.defs[i].first > s.first })
-	for _, d := range slices.Backward(t.defs[:end]) {
+func (t *source) around(s span, suits func(symbol) bool) symbol {
+	end := sort.Search(len(t.symbols), func(i int) bool { return t.symbols[i].first > s.first })
+	for _, d := range slices.Backward(t.symbols[:end]) {
 		if d.holds(s) && suits(d) {
 			return d
 		} else if d.within == "" {
 			break
 		}
 	}
-	return def{}
+	return symbol{}
 }
 
 // ownerOf returns the definition that a passage is, or is a part of.
-func (t *text) ownerOf(s span) def {
+func (t *source) ownerOf(s span) symbol {
 	lines := withoutBlankEnds(t.in(s))
 	for len(lines) > 1 && len(lines[len(lines)-1].trimmed()) <= 3 { // what closes a class may follow its last method
 		lines = lines[:len(lines)-1]
@@ -296,25 +296,25 @@ func (t *text) ownerOf(s span) def {
 	return t.around(spanOf(lines), hasBody)
 }
 
-func anyDef(def) bool { return true }
+func anyDef(symbol) bool { return true }
 
 // hasBody holds for a definition that is more than a field or a constant.
-func hasBody(d def) bool { return d.last > d.head || d.isFunction() }
+func hasBody(d symbol) bool { return d.last > d.head || d.isFunction() }
 
 // ownTests returns a module of tests, which some languages keep beside the code.
-func (t *text) ownTests() span {
-	return find(t.defs, func(d def) bool {
-		return d.within == "" && (d.name == "tests" || d.name == "test" && d.role == container)
+func (t *source) ownTests() span {
+	return firstMatch(t.symbols, func(d symbol) bool {
+		return d.within == "" && (d.name == "tests" || d.name == "test" && d.role == typeKeyword)
 	}).span
 }
 
-// passages returns spans that make sense alone, whatever the budget: each function or
+// chunks returns spans that make sense alone, whatever the budget: each function or
 // section that a reader takes in at once, and runs of statements for the rest.
-func (t *text) passages() (all []span) {
+func (t *source) chunks() (all []span) {
 	const shortLines, shortBytes = 60, 3000
 	next := t.licenceEnd + 1
-	for i, d := range t.defs {
-		isLeaf := d.isFunction() || d.size() <= shortLines/3 || i+1 == len(t.defs) || t.defs[i+1].first > d.last
+	for i, d := range t.symbols {
+		isLeaf := d.isFunction() || d.size() <= shortLines/3 || i+1 == len(t.symbols) || t.symbols[i+1].first > d.last
 		if d.head < next || d.last == d.head || !isLeaf {
 			continue
 		}
@@ -330,12 +330,12 @@ func (t *text) passages() (all []span) {
 		all = append(append(all, runsOf(t.in(span{next, d.first - 1}))...), span{max(d.first, next), d.last})
 		next = d.last + 1
 	}
-	return t.withoutCrumbs(append(all, runsOf(t.in(span{next, t.indexes}))...))
+	return t.joinSmallChunks(append(all, runsOf(t.in(span{next, t.numIndexes}))...))
 }
 
-// withoutCrumbs joins small neighbours, which are not worth a heading each, and gives
+// joinSmallChunks joins small neighbours, which are not worth a heading each, and gives
 // each the blank lines after it.
-func (t *text) withoutCrumbs(spans []span) (joined []span) {
+func (t *source) joinSmallChunks(spans []span) (joined []span) {
 	const small, crumb = 1200, 30 // bytes
 	for _, s := range spans {
 		last := len(joined) - 1

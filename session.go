@@ -277,7 +277,7 @@ func loadCodex(r *sessionReader) (loadout, error) {
 // the cap. The user's own is outside it.
 func codexInstructions(r *sessionReader, home string) (items []item) {
 	isWritten := func(f *markdownFile) bool { return strings.TrimSpace(f.text) != "" }
-	if f := find(r.distinct(under(codexNames, home)), isWritten); f != nil {
+	if f := firstMatch(r.distinct(under(codexNames, home)), isWritten); f != nil {
 		items = append(items, f.as("instructions", strings.TrimSpace(f.text)))
 	}
 	room := codexInstructionBytes

@@ -241,7 +241,7 @@ func activePlugins(r *sessionReader, set *settings, configDirs []string) (active
 		}
 	}
 	for _, id := range sortedKeys(set.EnabledPlugins) {
-		p := find(market.Plugins, func(p *plugin) bool {
+		p := firstMatch(market.Plugins, func(p *plugin) bool {
 			return p.dir != "" && p.Name+"@"+market.Name == id
 		})
 		switch {
@@ -422,7 +422,7 @@ func asPlugins(configDirs []string) (all []*plugin) {
 	return all
 }
 
-// places returns what some paths of its manifest mean.
+// locations returns what some paths of its manifest mean.
 func (p *plugin) places(names []string) (paths []string) {
 	for _, name := range names {
 		paths = append(paths, filepath.Join(p.dir, name))
@@ -445,7 +445,7 @@ func readMarketplace(r *sessionReader) (m marketplace) {
 			m.Plugins = filter(m.Plugins, func(p *plugin) bool { return p != nil })
 			for _, p := range m.Plugins {
 				if source, ok := p.Source.(string); ok {
-					p.dir = find([]string{filepath.Join(dir, m.Metadata.PluginRoot, source),
+					p.dir = firstMatch([]string{filepath.Join(dir, m.Metadata.PluginRoot, source),
 						filepath.Join(dir, source)}, isDir)
 					p.sharesDir = p.dir == dir && p.Skills != nil
 				}
@@ -504,11 +504,11 @@ func componentsOf(r *sessionReader, p *plugin) (found []*component) {
 			}
 		}
 	}
-	addFiles := func(kind string, places stringList) {
-		if places == nil {
-			places = stringList{kind + "s"}
+	addFiles := func(kind string, locations stringList) {
+		if locations == nil {
+			locations = stringList{kind + "s"}
 		}
-		for _, top := range p.places(places) {
+		for _, top := range p.places(locations) {
 			for _, file := range r.filesIn(".md", top) {
 				name := cmp.Or(strings.TrimPrefix(filepath.ToSlash(file[len(top):]), "/"), filepath.Base(file))
 				add(kind, strings.ReplaceAll(strings.TrimSuffix(name, ".md"), "/", ":"), file)
@@ -608,7 +608,7 @@ func phaseComponents(r *sessionReader, active []*component) ([]*component, error
 func findCommand(r *sessionReader, typed string, known []*component) (*component, error) {
 	usable := distinct(filter(known, (*component).isUsable))
 	name := strings.TrimPrefix(typed, "/")
-	file := find([]string{pathFrom(r.dir, typed), pathFrom(r.dir, typed+skillEnding), realPath(typed)}, isFile)
+	file := firstMatch([]string{pathFrom(r.dir, typed), pathFrom(r.dir, typed+skillEnding), realPath(typed)}, isFile)
 	found := filter(usable, func(c *component) bool { return c.name == name || c.real == realPath(file) })
 	if found == nil {
 		found = filter(usable, func(c *component) bool {
@@ -639,14 +639,14 @@ func findCommand(r *sessionReader, typed string, known []*component) (*component
 // the files of its own plugin or .claude directory.
 func resolveComponent(r *sessionReader, from *component, kind, ref string, known []*component) *component {
 	home := from.owner.dir
-	for _, place := range under(ref, filepath.Join(home, kind+"s"), home, filepath.Dir(from.file), r.root) {
-		for _, file := range []string{place + skillEnding, strings.TrimSuffix(place, ".md") + ".md"} {
+	for _, location := range under(ref, filepath.Join(home, kind+"s"), home, filepath.Dir(from.file), r.root) {
+		for _, file := range []string{location + skillEnding, strings.TrimSuffix(location, ".md") + ".md"} {
 			if r.mayRead(file) && exists(file) && file != from.file {
 				return readComponent(r, kind, "", file, from.owner)
 			}
 		}
 	}
-	return find(known, func(c *component) bool {
+	return firstMatch(known, func(c *component) bool {
 		return (c.name == ref || c.name == from.owner.Name+":"+ref) && c.isAgent() == (kind == "agent")
 	})
 }

@@ -66,7 +66,7 @@ func (p *page) wrap(line, text string) {
 	p.line(line)
 }
 
-// say writes a paragraph after its title, if there is anything to say.
+// addLine writes a paragraph after its title, if there is anything to say.
 func (p *page) say(title, text string) {
 	if text == "" {
 		return
@@ -77,7 +77,7 @@ func (p *page) say(title, text string) {
 	}
 }
 
-// name spells one so that it fits a line. In Markdown it is code, the one place
+// qualifiedName spells one so that it fits a line. In Markdown it is code, the one place
 // where GitHub sees no markup, link or mention.
 func (p *page) name(text string) string {
 	if !p.isMarkdown {
@@ -334,21 +334,21 @@ func (p *page) plan(doc *document) {
 	}
 
 	need := "none given, so files go by kind and importance."
-	if facts.need != nil {
-		need = fmt.Sprintf("%q, by its words alone.", shorten(facts.need.title, 120))
+	if facts.query != nil {
+		need = fmt.Sprintf("%q, by its words alone.", shorten(facts.query.title, 120))
 	}
-	var cuts, places []string
+	var cuts, locations []string
 	for _, step := range slices.Backward(s.Steps) { // the last ones hurt most
 		cuts = append(cuts, fmt.Sprintf("%s (%s)", step.What, commas(step.Tokens)))
 	}
 	for _, g := range s.LeftOut {
-		places = append(places, cmp.Or(strings.TrimSuffix(g.Path, "."), "the top directory"))
+		locations = append(locations, cmp.Or(strings.TrimSuffix(g.Path, "."), "the top directory"))
 	}
 	reduction := prefixed("left out ", joinFirst(cuts, p.rows()))
 	if cuts == nil && doc.Verdict == WithinBudget {
 		reduction = "it fits as it is, no reduction needed"
 	}
-	retrieval := prefixed("plan again if the work reaches what is left out of ", joinFirst(places, 3))
+	retrieval := prefixed("plan again if the work reaches what is left out of ", joinFirst(locations, 3))
 	p.gap()
 	p.line("CONTEXT PLAN")
 	p.say("Need: ", need)

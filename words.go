@@ -30,8 +30,8 @@ func filter[T any](rows []T, match func(T) bool) (matching []T) {
 	return matching
 }
 
-// find returns the first row that matches, or the zero row.
-func find[T any](rows []T, match func(T) bool) (found T) {
+// firstMatch returns the first row that matches, or the zero row.
+func firstMatch[T any](rows []T, match func(T) bool) (found T) {
 	if i := slices.IndexFunc(rows, match); i >= 0 {
 		return rows[i]
 	}
@@ -340,8 +340,8 @@ func isAnyOf(word, list string) bool { return slices.Contains(strings.Fields(lis
 var fingerprintSeed = maphash.MakeSeed()
 
 // bestFirst returns a copy by falling worth, in which equal rows keep their order.
-func bestFirst[T any, W cmp.Ordered](rows []T, worth func(T) W) []T {
-	return sorted(rows, func(a, b T) int { return cmp.Compare(worth(b), worth(a)) })
+func bestFirst[T any, W cmp.Ordered](rows []T, score func(T) W) []T {
+	return sorted(rows, func(a, b T) int { return cmp.Compare(score(b), score(a)) })
 }
 
 // byteAt returns 0 for an offset outside the text.

@@ -120,12 +120,12 @@ func fileChoice(task task, all []*candidate) choice {
 
 func passageChoice(task task, all []*candidate) choice {
 	c := choice{repo: task.Repo}
-	for _, s := range bearingPassages(all) {
+	for _, s := range relevantChunks(all) {
 		var option []float64
-		for _, feature := range passageFeatures {
+		for _, feature := range chunkFeatures {
 			option = append(option, feature.of(s))
 		}
-		lines := s.text.in(s.span)
+		lines := s.source.in(s.span)
 		isRight := len(lines) > 0 && task.isMetBy(s.Path, lines[0].number, lines[len(lines)-1].number)
 		c.options, c.isRight = append(c.options, option), append(c.isRight, isRight)
 	}
@@ -155,7 +155,7 @@ func TestWeights(t *testing.T) {
 		t.Parallel()
 		var names []string
 		var weights []float64
-		for _, feature := range passageFeatures {
+		for _, feature := range chunkFeatures {
 			names, weights = append(names, nameOf(feature.of)), append(weights, feature.weight)
 		}
 		refit(t, passages, names, weights, 1)
