@@ -5,9 +5,13 @@ package main
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
+	"fmt"
 	"math"
 	"math/bits"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -268,4 +272,60 @@ func (d *decoder) decode(chunk []byte, last bool) []byte {
 		return bytes.TrimPrefix(chunk, []byte("\uFEFF"))
 	}
 	return chunk
+}
+
+// A generation is the models of one maker that share a tokenizer. Going by family and
+// version serves names that do not exist yet, which a list would not.
+type generation struct {
+	family    string // a regular expression for any word that names it
+	since     int    // 100 × major + minor
+	estimator string
+}
+
+const claudeFamily = `claude|opus(?:plan)?|sonnet|haiku|fable|mythos`
+
+// generations has the newest of a family first.
+var generations = []generation{
+	{claudeFamily, 407, EstimatorClaude47},
+	{claudeFamily, 300, EstimatorClaude3},
+	{`(?:chat)?gpt|codex|o[1-9]\b`, 401, EstimatorApprox},
+	{`gemini(?:-pro|-flash)?`, 200, EstimatorGemma3},
+	{`gemma`, 300, EstimatorGemma3},
+	// None is fitted to these: it is the nearest for those that were measured.
+	{`qwen|qwq|deepseek|(?:code)?llama|(?:mi|dev|code|magi|mini)stral|[mp]ixtral|kimi|moonshot|(?:chat)?glm|grok`,
+		0, EstimatorApprox},
+}
+
+// modelSyntax has a family's word, with a version after it, before it or nowhere. Parts of at
+// most two digits, with no letter after them, rule out dates (20250514) and sizes (1m, 27b).
+const (
+	versionSyntax = `v?([1-9]\d?)(?:[-.](\d\d?))?`
+	modelSyntax   = `^(?:(?:.*?[^a-z\d])??(?:%s)(?:-instant)?-?` + versionSyntax + `(?:[^a-z\d]|$)|` +
+		`(?:.*/)?-?` + versionSyntax + `-(?:%[1]s)(?:[^a-z]|$)|(?:.*[^a-z\d])?(?:%[1]s)(?:[^a-z]|$))`
+)
+
+// estimatorFor reads a name as people and hosts spell it.
+func estimatorFor(model string) (string, error) {
+	// GPT-4o is the first with its tokenizer, and came between 4 and 4.1.
+	name := strings.NewReplacer("_", "-", " ", "-", "4o", "4.1").Replace(strings.ToLower(model))
+	err := errors.New("is in no known family: they are Claude (opus, sonnet-4.6), GPT (gpt-5.5, o3, codex), " +
+		"Gemini (gemini-2.5-pro), Gemma (gemma-3), Qwen, DeepSeek, Llama, Mistral, Kimi, GLM, Grok. " +
+		"For another, choose an --estimator")
+	for _, g := range generations {
+		m := regexp.MustCompile(fmt.Sprintf(modelSyntax, g.family)).FindStringSubmatch(name)
+		if m == nil {
+			continue
+		}
+		major, _ := strconv.Atoi(m[1] + m[3])
+		minor, _ := strconv.Atoi(m[2] + m[4])
+		if major >= 20 { // some hosts leave out the dot, as in gpt-35-turbo
+			major, minor = major/10, major%10
+		}
+		if major == 0 || 100*major+minor >= g.since { // no version is the newest
+			return g.estimator, nil
+		}
+		err = fmt.Errorf("is older than %s, for which its family's estimator is made: choose one with --estimator",
+			Estimator{Name: g.estimator}.method().models)
+	}
+	return "", err
 }

@@ -29,23 +29,6 @@ type source struct {
 	alterations          []string // the other ways in which it is not as stored
 }
 
-// A format says how a text is split, valued and shown.
-type format struct {
-	kind string // as plan.oversized has it
-	form string // what a heading says before the number of lines; "" for verbatim ranges
-}
-
-var (
-	codeFormat     = &format{kind: "code"}
-	configFormat   = &format{kind: "configuration"}
-	proseFormat    = &format{kind: "prose"}
-	dataFormat     = &format{kind: "data"}
-	notebookFormat = &format{kind: "code", form: "cells without outputs, from"}
-	logFormat      = &format{kind: "log", form: "folded from"}
-	diffFormat     = &format{kind: "text", form: "hunks of"}
-	openingFormat  = &format{form: "opening of"}
-)
-
 // A line may also be a part of a very long one, and then only the last has the line break.
 type line struct {
 	text          string
@@ -368,17 +351,4 @@ func runsOf(lines []line) (runs []span) {
 		lines = withoutBlankEnds(lines[end:])
 	}
 	return runs
-}
-
-func indentOf(line string) int {
-	blanks := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-	return len(blanks) + 7*strings.Count(blanks, "\t")
-}
-
-// clip marks where it cuts a text that is over width bytes.
-func clip(text string, width int) string {
-	if len(text) > width {
-		return strings.ToValidUTF8(text[:width], "") + "…"
-	}
-	return text
 }

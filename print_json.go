@@ -7,8 +7,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
-	"sort"
 	"strings"
 )
 
@@ -192,111 +190,7 @@ func estimateRisk(p *plan) string {
 		cmp.Or(p.est.method().models, "no model in particular: --model gives a close count") + "."
 }
 
-// ignorePatterns names what is not counted, in walk order and as few patterns as
-// can be: a directory of which nothing is counted stands for its entries.
-func ignorePatterns(entries []*Entry) (patterns []string) {
-	mixed := map[string]bool{}
-	for _, e := range filter(entries, (*Entry).isCounted) {
-		for _, end := range wordsIn(e.Path, func(b byte) bool { return b != '/' }) {
-			mixed[e.Path[:end]] = true
-		}
-	}
-	for _, e := range entries {
-		if e.isCounted() {
-			continue
-		}
-		// Nothing is known of what lies above a target, so nothing folds there.
-		end := indexFrom(e.Path, "/", len(e.from.shown))
-		for end < len(e.Path) && mixed[e.Path[:end]] {
-			end = indexFrom(e.Path, "/", end+1)
-		}
-		name := "/" + strings.Trim(e.Path[:end], "/")
-		if e.isDir || end < len(e.Path) {
-			name += "/"
-		}
-		patterns = append(patterns, name)
-	}
-	patterns = slices.Compact(patterns)
-	for i, name := range patterns {
-		patterns[i] = quotePattern(name)
-	}
-	return patterns
-}
-
 func worstFirst(findings []Finding) []Finding {
 	findings = bestFirst(findings, func(f Finding) int64 { return f.tokens })
 	return bestFirst(findings, func(f Finding) int { return strings.Index("info low medium high", f.Severity) })
-}
-
-// omitted counts the rows that were cut from a reply.
-type omitted struct {
-	Ext       int    `json:"ext,omitempty"`
-	Top       int    `json:"top,omitempty"`
-	Dir       int    `json:"dir,omitempty"`
-	Findings  int    `json:"findings,omitempty"`
-	Steps     int    `json:"steps,omitempty"`
-	ReadFirst int    `json:"readFirst,omitempty"`
-	LeftOut   int    `json:"leftOut,omitempty"`
-	Oversized int    `json:"oversized,omitempty"`
-	Ranges    int    `json:"ranges,omitempty"`
-	Risks     int    `json:"risks,omitempty"`
-	Exclude   int    `json:"exclude,omitempty"`
-	How       string `json:"how"`
-}
-
-// fitJSON returns the document within the ceiling, with as many rows as can be.
-func fitJSON(doc *document, ceiling int) string {
-	render := func(doc *document) string { return strings.TrimSpace(string(indentJSON(doc))) }
-	if text := render(doc); charCount(text) <= int64(ceiling) {
-		return text
-	}
-	// A row takes over 10 characters, which bounds the search.
-	tooMany := sort.Search(ceiling/10, func(rows int) bool {
-		return charCount(render(abridged(*doc, rows, ceiling))) > int64(ceiling)
-	})
-	return render(abridged(*doc, max(tooMany-1, 0), ceiling))
-}
-
-// headStart is how many more rows a plan's steps and risks may have than other lists. There are
-// never so many, so they are cut only after all the rest.
-const headStart = 25
-
-// abridged cuts each list to its part of an allowance of rows.
-func abridged(doc document, allowance, ceiling int) *document {
-	rows := max(allowance-headStart, 0)
-	r := *doc.Report
-	gone := &omitted{How: "call budget_path with a subdirectory as path, or with the rows shown in exclude"}
-	doc.Report, doc.Omitted = &r, gone
-	r.Target = shorten(r.Target, 300)
-	gone.Ext = cutTo(&r.Counts.Extensions, rows)
-	gone.Top = cutTo(&r.Counts.Top, rows)
-	gone.Dir = cutTo(&r.Counts.Dirs, rows)
-	r.Findings = append([]Finding{}, worstFirst(r.Findings)...)
-	gone.Findings = cutTo(&r.Findings, rows)
-	if doc.Plan == nil {
-		return &doc
-	}
-	p := *doc.Plan
-	doc.Plan = &p
-	p.Need = shorten(p.Need, 100) // the caller has it, and it may be a whole issue
-	gone.Steps = cutTo(&p.Steps, allowance)
-	gone.Risks = cutTo(&p.Risks, allowance)
-	gone.ReadFirst = cutTo(&p.ReadFirst, rows)
-	gone.LeftOut = cutTo(&p.LeftOut, rows)
-	gone.Oversized = cutTo(&p.Oversized, rows)
-	p.Oversized = slices.Clone(p.Oversized)
-	for i := range p.Oversized {
-		gone.Ranges += cutTo(&p.Oversized[i].Ranges, rows)
-	}
-	if len(indentJSON(p.Exclude)) > ceiling/2 { // the patterns are of use only whole
-		p.Exclude, gone.Exclude = nil, len(p.Exclude)
-	}
-	return &doc
-}
-
-// cutTo returns how many rows it took off.
-func cutTo[T any](rows *[]T, n int) (gone int) {
-	gone = max(len(*rows)-n, 0)
-	*rows = first(*rows, n)
-	return gone
 }

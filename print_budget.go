@@ -1,0 +1,75 @@
+// The text of budget's report.
+
+package main
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+func (p *page) budget(doc *document) {
+	c := doc.Counts
+	p.verdict(doc, "in "+plural(c.Files, "file"))
+	p.say("Not counted: ", notCounted(c.Skipped))
+	var limits []row
+	for i, l := range doc.Limits {
+		limits = append(limits, row{p.name(l.Pattern), commas(l.Tokens), commas(l.BudgetTokens)})
+		if doc.Baseline != nil {
+			limits[i] = append(limits[i], limitGrowth(doc.Baseline.Limits[i]))
+		}
+	}
+	p.table(row{"Limit", "Tokens", "Allowed", "Change"}, limits, len(limits))
+	if len(doc.groups) > 1 {
+		p.ranking("Directories", doc.groups, len(doc.groups), c.TotalTokens)
+	}
+	p.ranking("Largest files", c.Top, c.Files, c.TotalTokens)
+	var shares []string
+	for _, g := range c.Extensions {
+		shares = append(shares, shorten(g.Path, 20)+" "+percent(g.Tokens, c.TotalTokens))
+	}
+	p.say("Extensions: ", p.inert(joinFirst(shares, p.rows())))
+	p.findings(doc.Findings)
+	p.list(doc.List)
+	if !p.forTool && slices.ContainsFunc(doc.entries, func(e *Entry) bool { return e.largeText }) {
+		p.say("", "To count large text in a directory, raise --max-bytes.")
+	}
+	switch {
+	case c.RemainingTokens >= 0:
+	case p.forTool:
+		p.say("", "To see what to leave out, call again with plan: true, or with a need.")
+	default:
+		p.say("", "To see what to leave out, run it again as contextbudget plan.")
+	}
+}
+
+// ranking writes the first groups of so many in all, with their shares of a total.
+func (p *page) ranking(title string, groups []Group, all int, total int64) {
+	var rows []row
+	for _, g := range first(groups, p.rows()) {
+		bar := strings.Repeat("█", int(math.Round(6*float64(g.Tokens)/float64(max(total, 1)))))
+		rows = append(rows, row{p.name(g.Path), commas(g.Tokens), fmt.Sprintf("%s %4s", bar, percent(g.Tokens, total))})
+	}
+	p.table(row{title, "Tokens", "Share"}, rows, all)
+}
+
+// notCounted gives the entries that were skipped, by their reasons.
+func notCounted(skipped map[string]int) string {
+	var parts []string
+	for _, reason := range sortedKeys(skipped) {
+		parts = append(parts,
+			commas(skipped[reason])+" "+strings.Replace(reason, skipDefaultDir, "on the skip list", 1))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func limitGrowth(c limitChange) string {
+	switch {
+	case c.New:
+		return "new"
+	case c.Before == nil:
+		return "unknown"
+	}
+	return signed(c.After - *c.Before)
+}

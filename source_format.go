@@ -1,0 +1,166 @@
+// Which format a text has: code, prose, a log, a diff or data.
+
+package main
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A format says how a text is split, valued and shown.
+type format struct {
+	kind string // as plan.oversized has it
+	form string // what a heading says before the number of lines; "" for verbatim ranges
+}
+
+var (
+	codeFormat     = &format{kind: "code"}
+	configFormat   = &format{kind: "configuration"}
+	proseFormat    = &format{kind: "prose"}
+	dataFormat     = &format{kind: "data"}
+	notebookFormat = &format{kind: "code", form: "cells without outputs, from"}
+	logFormat      = &format{kind: "log", form: "folded from"}
+	diffFormat     = &format{kind: "text", form: "hunks of"}
+	openingFormat  = &format{form: "opening of"}
+)
+
+// A provenance says how much a text's contents may decide about its format.
+type provenance int
+
+const (
+	fromProject provenance = iota // never a log, but by its name
+	fromUser                      // a stream, or a file that was named
+	asQuery
+)
+
+// formatsByName are tried in turn on a file's name in lower case.
+var formatsByName = []struct {
+	*format
+	name func() *regexp.Regexp
+}{
+	{logFormat, lazyRegexp(`\.(?:log|out|err)$|\.log\.|^(?:log|output)\.jsonl$`)},
+	{diffFormat, lazyRegexp(`\.(?:diff|patch)$`)},
+	{proseFormat, lazyRegexp(`\.(?:mdx?|markdown|rst|adoc|[rq]md|org|pod|tex|texi)$`)},
+	{configFormat, lazyRegexp(`\.(?:json[c5]?|ya?ml|toml|xml|ini|cfg|conf|lock|properties)$`)},
+}
+
+var (
+	// tableOpening is a row of column names, and the start of another row.
+	tableOpening = lazyRegexp(`^(?:"?[\pL_#][\pL\d_ .()/%-]*"?)?(?:[,;\t]"?[\pL_][\pL\d_ .()/%-]*"?)+\r?\n.*[,;\t]`)
+	// reportLine has a level, a verdict or a frame, as the lines of builds and test runs do.
+	reportLine = lazyRegexp(`^(?:\W{0,4}(?:ERR|FAIL|FATAL|WARN|INFO|DEBUG|TRACE|PASS|RUN|OK|GET|POST|E  )|ok |at |\{"|[✓✔✗✘✕]|` +
+		`(?:\S+ +){0,3}(?i:error|warning)\S*: )`)
+	// proseSyntax is six plain words in a row.
+	proseSyntax = lazyRegexp(`(?:[\pL']+[,.]? ){5}\pL|\p{Han}.*[，。]`)
+	markup      = lazyRegexp("^(?:```|###? [A-Z]|<!--|\\*\\*\\w)")
+)
+
+// formatOfLine is one vote, or nil for a line that could stand anywhere.
+func formatOfLine(text string) *format {
+	text = upTo(text, 300)
+	trimmed := strings.TrimSpace(text)
+	_, role := definedName(trimmed, false)
+	switch {
+	case trimmed == "":
+		return nil
+	case withoutStamp(trimmed) != trimmed || reportLine().MatchString(trimmed):
+		return logFormat
+	case markup().MatchString(text) || isNameByte(text[0]) && proseSyntax().MatchString(trimmed):
+		return proseFormat
+	case role == functionKeyword || role == typeKeyword || isOneOf(trimmed[len(trimmed)-1], "{;"),
+		hasAnyPrefix(trimmed, "return ", "import ", "//", "}", "<", `"`) || strings.Contains(trimmed, " = "):
+		return codeFormat
+	}
+	return dataFormat
+}
+
+// formatOf is the one classifier. It goes by a text's name, or else by a vote among its
+// first lines. What is nothing else is a log, since no other form suits lines of any kind.
+func formatOf(name, body string, from provenance) *format {
+	_, name = path.Split(strings.ToLower(name))
+	for _, row := range formatsByName {
+		if row.name().MatchString(name) {
+			return row.format
+		}
+	}
+	switch ext := path.Ext(name); {
+	case kindsOfName(name)&kindData != 0 && (from == fromProject || ext != ".jsonl"):
+		return dataFormat
+	case ext != "" && ext != ".txt" && ext != ".jsonl":
+		return codeFormat
+	}
+	opening := strings.TrimSpace(withoutColours(upTo(body, chunkSize)))
+	lines := linesOf(opening, 0, 0)
+	inDiff := 0
+	for _, c := range changesIn(lines) {
+		inDiff += c.header.size() + 4*len(c.hunks) + c.added + c.removed
+	}
+	if strings.Contains(opening, "\n```") { // an issue may suggest a change
+		inDiff /= 3
+	}
+	lines = first(lines, 400)
+	votes := map[*format]int{}
+	for _, l := range lines {
+		votes[formatOfLine(l.text)]++
+	}
+	all := len(lines) - votes[nil]
+	switch {
+	case inDiff > 0 && (4*inDiff > strings.Count(opening, "\n") || commitLine().MatchString(opening) ||
+		strings.HasPrefix(opening, "diff ")):
+		return diffFormat
+	case from == asQuery && isWritten(lines, votes):
+		return proseFormat
+	case from == asQuery:
+		return logFormat
+	case tableOpening().MatchString(opening):
+		return dataFormat
+	case 3*votes[proseFormat] > all && votes[proseFormat] > votes[codeFormat] &&
+		(from == fromProject || 10*votes[logFormat] < all):
+		return proseFormat
+	case from == fromProject ||
+		4*votes[codeFormat] >= all && 40*votes[logFormat] <= all && !strings.Contains(body, "\x1b["):
+		return codeFormat
+	}
+	return logFormat
+}
+
+// isWritten tells what a person wrote from what a program printed. An issue may be mostly
+// pasted output, but it opens with a title, or has some sentences or markup.
+func isWritten(lines []line, votes map[*format]int) bool {
+	if len(lines) < 2 {
+		return true
+	}
+	isSentence := func(l line) bool { return formatOfLine(l.text) == proseFormat }
+	mayBeTitle := strings.Contains(lines[0].text, " ") &&
+		!hasAnyPrefix(lines[0].text, ">", "$", "=", "#  ", "Traceback") &&
+		formatOfLine(lines[0].text) != logFormat
+	hasFault := slices.ContainsFunc(lines, func(l line) bool {
+		fault, _ := verdictOf(l.text)
+		return fault > 0
+	})
+	return mayBeTitle && (lines[1].trimmed() == "" || slices.ContainsFunc(first(lines, 8), isSentence)) ||
+		slices.ContainsFunc(lines, func(l line) bool { return markup().MatchString(l.text) }) ||
+		8*votes[proseFormat] > len(lines) || !hasFault && len(lines) <= 50
+}
+
+// logsIn finds the long runs of output in what a person wrote.
+func logsIn(lines []line) (logs []span) {
+	const shortest = 150 // lines; fewer are a part of what is said
+	for len(lines) >= shortest {
+		end := slices.IndexFunc(lines, func(l line) bool { return hasAnyPrefix(l.text, "```", "## ") })
+		if end < 0 {
+			end = len(lines)
+		}
+		run := lines[:end]
+		for len(run) > 0 && (run[0].index == 1 || run[0].trimmed() == "" || formatOfLine(run[0].text) == proseFormat) {
+			run = run[1:]
+		}
+		if len(run) >= shortest && formatOf("", joined(first(run, 400)), fromUser) == logFormat {
+			logs = append(logs, spanOf(run))
+		}
+		lines = lines[min(end+1, len(lines)):]
+	}
+	return logs
+}
