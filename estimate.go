@@ -3,14 +3,12 @@
 package main
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
 	"math/bits"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -113,6 +111,17 @@ func (e Estimator) round(cost int64) int64 {
 	return int64(tokens + min(rest, 1))
 }
 
+func (e Estimator) newMeter() meter { return meter{method: e.method()} }
+
+// tokens returns the estimate for a whole text.
+func (e Estimator) tokens(text string) int64 { return e.round(e.costOf(text)) }
+
+func (e Estimator) costOf(text string) int64 {
+	m := e.newMeter()
+	m.write([]byte(text), len(text))
+	return m.cost()
+}
+
 // A meter measures one text that arrives in chunks, cut anywhere.
 type meter struct {
 	bytes, chars int64
@@ -120,8 +129,6 @@ type meter struct {
 	model        costModel
 	latest       []byte // what there is so far of the last character, unless that is ASCII
 }
-
-func (e Estimator) newMeter() meter { return meter{method: e.method()} }
 
 // cost returns the unscaled cost of the text so far, in parts.
 func (m *meter) cost() int64 {
@@ -162,15 +169,6 @@ func (m *meter) write(text []byte, stored int) {
 
 // charCount returns the length of a whole text in UTF-16 code units.
 func charCount(text string) int64 { return int64(len(utf16.Encode([]rune(text)))) }
-
-// tokens returns the estimate for a whole text.
-func (e Estimator) tokens(text string) int64 { return e.round(e.costOf(text)) }
-
-func (e Estimator) costOf(text string) int64 {
-	m := e.newMeter()
-	m.write([]byte(text), len(text))
-	return m.cost()
-}
 
 // asciiPrefix returns how many ASCII bytes text starts with. Most of a scan's
 // bytes pass through here, so it tests 64 at once, and then 8.
@@ -239,39 +237,6 @@ func tripleSlot(recent uint32) uint64 {
 // cost holds the sum to what text can cost: a token is 1 to 128 bytes.
 func (m *costModel) cost() int64 {
 	return min(max(m.sum, m.bytes*(unit/128)), m.bytes*unit)
-}
-
-// A decoder turns a file's chunks into UTF-8, going by its byte order mark.
-// Every chunk but the last must be of even length, and the first must hold
-// the whole mark.
-type decoder struct {
-	started bool
-	order   binary.ByteOrder // nil unless the file is UTF-16
-	units   []uint16         // between chunks, a surrogate that waits for its other half
-}
-
-var byteOrders = map[string]binary.ByteOrder{"\xFF\xFE": binary.LittleEndian, "\xFE\xFF": binary.BigEndian}
-
-func (d *decoder) decode(chunk []byte, last bool) []byte {
-	if !d.started {
-		d.order = byteOrders[string(chunk[:min(len(chunk), 2)])]
-	}
-	if d.order != nil {
-		for ; len(chunk) >= 2; chunk = chunk[2:] {
-			d.units = append(d.units, d.order.Uint16(chunk))
-		}
-		whole := len(d.units)
-		if !last && whole > 0 && d.units[whole-1]&0xFC00 == 0xD800 {
-			whole--
-		}
-		chunk = []byte(string(utf16.Decode(d.units[:whole])) + strings.Repeat("\uFFFD", len(chunk)))
-		d.units = slices.Delete(d.units, 0, whole)
-	}
-	if !d.started {
-		d.started = true
-		return bytes.TrimPrefix(chunk, []byte("\uFEFF"))
-	}
-	return chunk
 }
 
 // A generation is the models of one maker that share a tokenizer. Going by family and

@@ -305,17 +305,6 @@ func (p *pattern) leadsInto(dir string) bool {
 	return strings.HasPrefix(p.text, dir+"/")
 }
 
-// isRegular takes in the files that Windows calls irregular because a cloud drive
-// looks after them.
-func isRegular(mode fs.FileMode) bool { return mode.Type()&^fs.ModeIrregular == 0 }
-
-// isExhausted reports whether an error says that the process has run out of
-// something, and so nothing about the file at hand.
-func isExhausted(err error) bool {
-	return errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) ||
-		errors.Is(err, syscall.ENOMEM)
-}
-
 // The most patterns in one file. Each with a wildcard is tried on every entry.
 const (
 	maxPatterns  = 250_000
@@ -323,25 +312,6 @@ const (
 )
 
 var errTooManyPatterns = errors.New("is over the limit of 250,000 patterns, or 10,000 with wildcards")
-
-const maxSmallFile = 4 << 20
-
-var errTooBig = errors.New("over the limit of 4 MiB for an ignore, pattern or configuration file")
-
-// readSmallFile reads a file that is needed whole. It looks before it opens,
-// because opening a pipe would block.
-func readSmallFile(name string) ([]byte, error) {
-	info, err := os.Stat(name)
-	switch {
-	case err != nil:
-		return nil, err
-	case !isRegular(info.Mode()):
-		return nil, errors.New("not a regular file")
-	case info.Size() > maxSmallFile:
-		return nil, errTooBig
-	}
-	return os.ReadFile(name)
-}
 
 // patternLines splits a pattern file as git does, which ends a line at a NUL.
 func patternLines(text string) (lines []string, err error) {
@@ -508,6 +478,11 @@ func pathFrom(dir, name string) string {
 	return filepath.Join(dir, name)
 }
 
+func within(dir, name string) bool {
+	rel, err := filepath.Rel(dir, name)
+	return err == nil && filepath.IsLocal(rel)
+}
+
 func exists(name string) bool {
 	_, err := os.Lstat(name)
 	return err == nil
@@ -529,6 +504,45 @@ func sizeOf(name string) int64 {
 func isDir(name string) bool {
 	info, err := os.Stat(name)
 	return err == nil && info.IsDir()
+}
+
+// isRegular takes in the files that Windows calls irregular because a cloud drive
+// looks after them.
+func isRegular(mode fs.FileMode) bool { return mode.Type()&^fs.ModeIrregular == 0 }
+
+// isExhausted reports whether an error says that the process has run out of
+// something, and so nothing about the file at hand.
+func isExhausted(err error) bool {
+	return errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) ||
+		errors.Is(err, syscall.ENOMEM)
+}
+
+// cause strips the operation and the path, which the caller words itself.
+func cause(err error) error {
+	var pathErr *fs.PathError
+	if errors.As(err, &pathErr) {
+		return pathErr.Err
+	}
+	return err
+}
+
+const maxSmallFile = 4 << 20
+
+var errTooBig = errors.New("over the limit of 4 MiB for an ignore, pattern or configuration file")
+
+// readSmallFile reads a file that is needed whole. It looks before it opens,
+// because opening a pipe would block.
+func readSmallFile(name string) ([]byte, error) {
+	info, err := os.Stat(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case !isRegular(info.Mode()):
+		return nil, errors.New("not a regular file")
+	case info.Size() > maxSmallFile:
+		return nil, errTooBig
+	}
+	return os.ReadFile(name)
 }
 
 // afterLast returns all of a text that lacks the sign.

@@ -244,6 +244,19 @@ func kindsByName(path string, isDir bool, around, wanted kind) kind {
 // kindsOfName is for a file's name alone.
 func kindsOfName(name string) kind { return kindsByName(name, false, 0, allKinds) }
 
+// kindsOfPath returns the kinds that a file has by its own name and by its directories'
+// names. It is for a path that is not on disk, such as a path in a diff.
+func kindsOfPath(name string) (kinds kind) {
+	const longest = 1000
+	name = strings.TrimLeft(name[max(len(name)-longest, 0):], "/")
+	for i := range len(name) {
+		if name[i] == '/' {
+			kinds = kindsByName(name[:i], true, kinds, allKinds)
+		}
+	}
+	return kindsByName(name, false, kinds, allKinds)
+}
+
 func isCode(name string) bool { return kindsOfName(name)&kindCode != 0 }
 
 // kindsByListing returns a directory's kinds, once has can tell what it holds.
@@ -446,16 +459,3 @@ func notText(stored, decoded []byte, isUTF16 bool) string {
 
 // wideText opens with ASCII in units of two or four bytes.
 var wideText = lazyRegexp(`^\x00{0,3}(?:(?:[\t\n\r -~]\x00){2}|(?:[\t\n\r -~]\x00\x00\x00){2})`)
-
-// kindsOfPath returns the kinds that a file has by its own name and by its directories'
-// names. It is for a path that is not on disk, such as a path in a diff.
-func kindsOfPath(name string) (kinds kind) {
-	const longest = 1000
-	name = strings.TrimLeft(name[max(len(name)-longest, 0):], "/")
-	for i := range len(name) {
-		if name[i] == '/' {
-			kinds = kindsByName(name[:i], true, kinds, allKinds)
-		}
-	}
-	return kindsByName(name, false, kinds, allKinds)
-}

@@ -10,10 +10,8 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 const (
@@ -232,7 +230,7 @@ func inspect(o Options, entries []*Entry) (findings []Finding) {
 			f.Message = "not counted: over the size limit, and not text"
 			f.Evidence = fmt.Sprintf("%s, limit %d", sizeEvidence(e.Bytes), o.MaxBytes)
 			if e.largeText {
-				f.tokens = e.roughTokens(o.estimator())
+				f.tokens = roughTokens(e, o.estimator())
 				f.Message = "text of roughly " + commas(f.tokens) +
 					" tokens, over the size limit; name it as a path to count it"
 			}
@@ -259,7 +257,7 @@ func inspect(o Options, entries []*Entry) (findings []Finding) {
 }
 
 // roughTokens is a guess for text that was not read.
-func (e *Entry) roughTokens(est Estimator) int64 { return est.round(e.Bytes * (unit / 4)) }
+func roughTokens(e *Entry, est Estimator) int64 { return est.round(e.Bytes * (unit / 4)) }
 
 // A limitCounter counts the files under a report's limits. Unlike the report's total, a
 // limit takes in the files behind links, and those in directories on the skip list.
@@ -477,7 +475,7 @@ func (r *Report) checkPass(findings []Finding) []Finding {
 	var skipped int64
 	for _, e := range r.entries {
 		if e.largeText {
-			skipped += e.roughTokens(est)
+			skipped += roughTokens(e, est)
 		}
 	}
 	worst := opinion{est.method(), total}
@@ -502,23 +500,6 @@ func (r *Report) checkPass(findings []Finding) []Finding {
 		Message:  "may really be about " + commas(likely) + " tokens: " + why,
 		Evidence: fmt.Sprintf("%d tokens, budget %d", likely, budget),
 	})
-}
-
-// group returns the entry's directory, cut to depth components below its target.
-func (e *Entry) group(depth int) string {
-	end := len(e.from.shown)
-	for ; depth > 0 && strings.Contains(e.Path[end:], "/"); depth-- {
-		end += strings.IndexByte(e.Path[end:], '/') + 1
-	}
-	return cmp.Or(strings.TrimSuffix(e.Path[:end], "/"), e.Path[:end], ".")
-}
-
-func (e *Entry) extension() string {
-	ext := path.Ext(e.base()[1:]) // a leading dot starts none
-	if utf8.ValidString(ext) {    // or else ToLower would make all invalid bytes one
-		ext = strings.ToLower(ext)
-	}
-	return cmp.Or(ext, "(none)")
 }
 
 // groupBy sums the entries under each key, by tokens descending, then name.
@@ -567,18 +548,6 @@ func first[T any](rows []T, n int) []T { return rows[:min(n, len(rows))] }
 
 // JSON returns the report as the command prints it with --json.
 func (r *Report) JSON() []byte { return indentJSON(r) }
-
-// encode returns v as one line of JSON. It leaves < and & as they are, which
-// Marshal does not, and is only given values that can be encoded.
-func encode(v any) []byte {
-	var out bytes.Buffer
-	enc := json.NewEncoder(&out)
-	enc.SetEscapeHTML(false)
-	if err := enc.Encode(v); err != nil {
-		panic(err)
-	}
-	return out.Bytes()
-}
 
 func indentJSON(v any) []byte {
 	line := encode(v)
@@ -657,42 +626,6 @@ func (c *Counts) UnmarshalJSON(data []byte) error {
 		})
 	}
 	return nil
-}
-
-// MarshalJSON writes the entry's figures, or the reason that it has none.
-func (e Entry) MarshalJSON() ([]byte, error) {
-	row := entryRow{Path: escape(e.Path), Bytes: e.Bytes, Skipped: e.Skipped, origin: e.origin}
-	if e.Skipped == "" {
-		row.Chars, row.Tokens = &e.Chars, &e.Tokens
-	}
-	return encode(row), nil
-}
-
-// UnmarshalJSON reads what MarshalJSON writes.
-func (e *Entry) UnmarshalJSON(data []byte) error {
-	row := entryRow{Chars: &e.Chars, Tokens: &e.Tokens, origin: &origin{}}
-	err := json.Unmarshal(data, &row)
-	e.Path = unescape(row.Path)
-	e.Bytes = row.Bytes
-	e.Skipped = row.Skipped
-	e.from = noTarget
-	if row.Step != "" {
-		e.origin = row.origin
-	}
-	return err
-}
-
-// noTarget is the target of entries that no scan found.
-var noTarget = &target{}
-
-// An entryRow is an entry as JSON has it.
-type entryRow struct {
-	Path    string `json:"path"`
-	Bytes   int64  `json:"bytes"`
-	Chars   *int64 `json:"chars,omitempty"`
-	Tokens  *int64 `json:"tokens,omitempty"`
-	Skipped string `json:"skipped,omitempty"`
-	*origin
 }
 
 func percent(part, whole int64) string {

@@ -3,8 +3,11 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -19,6 +22,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -46,69 +50,6 @@ type Options struct {
 
 	_ struct{} // so that a later release can add fields
 }
-
-// A Limit is a budget of its own for the files that a gitignore pattern
-// matches. Files and Tokens are results.
-type Limit struct {
-	Pattern      string `json:"pattern"`
-	Files        int    `json:"files"`
-	Tokens       int64  `json:"tokens"`
-	BudgetTokens int64  `json:"budgetTokens"`
-}
-
-// An Entry is a file that was counted, or anything that was left out.
-type Entry struct {
-	Path    string // with forward slashes, and not escaped
-	Bytes   int64
-	Chars   int64
-	Tokens  int64
-	Skipped string // the reason, or "" if the entry was counted
-
-	from      *target
-	err       error   // why it was unreadable
-	origin    *origin // if a plan left it out
-	kinds     kind
-	isDir     bool
-	largeText bool
-}
-
-// An origin lets a file that a plan left out be found again and checked.
-type origin struct {
-	Step   string `json:"step"`
-	Lines  int    `json:"lines"`
-	SHA256 string `json:"sha256"`
-}
-
-// is reports whether it has any of some kinds.
-func (e *Entry) is(kinds kind) bool { return e.kinds&kinds != 0 }
-
-func (e *Entry) isCounted() bool { return e.Skipped == "" }
-
-// A scanConfig is all that a scan does differently from one caller to the next.
-type scanConfig struct {
-	Options
-	kinds       kind                      // to find out, besides those that are left out
-	isUnlimited func(*Entry) bool         // which files are counted whatever their size; nil for none
-	watch       func(*Entry) func(*input) // as each text is opened, gives a function for its chunks
-	stores      []string                  // directories of version control besides .git, which are never entered
-	gitSettings settingsFinder            // nil to follow no configuration of git
-	warn        func(string)              // is told when git gives no settings; may be nil
-	roots       map[string]*os.Root       // of targets that no link may lead out of
-	enters      func(*Entry) bool         // which directories on the skip list are entered after all; nil for none
-	keepsPaths  bool                      // even one target stands before its entries' paths
-	top         string                    // of the checkout, if no .git shows it
-	workers     int                       // one for each core if zero
-	entryLimit  int64                     // maxEntries if zero
-}
-
-// An inventory is what a scan found. Nothing changes it afterwards.
-type inventory struct {
-	entries  []*Entry  // in the order of a depth-first walk over sorted names
-	aliases  []*Entry  // files that were named again, perhaps through a link
-	opinions []opinion // whole only if the total is within the budget
-}
-
-var defaultSkips = []string{"node_modules", "dist", "coverage", ".next", "vendor"}
 
 const (
 	defaultBudget = 200_000
@@ -157,28 +98,67 @@ func (o Options) dropped() (kinds kind) {
 
 func (o Options) estimator() Estimator { return Estimator{o.Estimator, o.Scale} }
 
-// A target is one of the paths to scan.
-type target struct {
-	// What stands before an entry's path below the target: in the report, on
-	// disk, and from the repository's top. Each is empty or ends in a separator.
-	shown, disk, inRepo string
-	real                string // absolute, with links resolved
-	above               int    // how much of shown no pattern is matched against
-	isFile, isStdin     bool
-	root                *os.Root
-	*checkout           // nil for a stream, or if no kinds are wanted
+// onlyPath returns the one target that a directory as the baseline stands for.
+func (o *Options) onlyPath() string { return cmp.Or(strings.Join(o.Paths, ""), ".") }
+
+// A Limit is a budget of its own for the files that a gitignore pattern
+// matches. Files and Tokens are results.
+type Limit struct {
+	Pattern      string `json:"pattern"`
+	Files        int    `json:"files"`
+	Tokens       int64  `json:"tokens"`
+	BudgetTokens int64  `json:"budgetTokens"`
 }
 
-// A checkout is the repository around a target, or else the target's own directory.
-type checkout struct {
-	hasGit     bool
-	attributes attributes
+// An Entry is a file that was counted, or anything that was left out.
+type Entry struct {
+	Path    string // with forward slashes, and not escaped
+	Bytes   int64
+	Chars   int64
+	Tokens  int64
+	Skipped string // the reason, or "" if the entry was counted
+
+	from      *target
+	err       error   // why it was unreadable
+	origin    *origin // if a plan left it out
+	kinds     kind
+	isDir     bool
+	largeText bool
 }
+
+// An origin lets a file that a plan left out be found again and checked.
+type origin struct {
+	Step   string `json:"step"`
+	Lines  int    `json:"lines"`
+	SHA256 string `json:"sha256"`
+}
+
+// is reports whether it has any of some kinds.
+func (e *Entry) is(kinds kind) bool { return e.kinds&kinds != 0 }
+
+func (e *Entry) isCounted() bool { return e.Skipped == "" }
 
 // below returns the entry's path below its target.
 func (e *Entry) below() string { return e.Path[len(e.from.shown):] }
 
 func (e *Entry) base() string { return path.Base(e.Path) }
+
+// group returns the entry's directory, cut to depth components below its target.
+func (e *Entry) group(depth int) string {
+	end := len(e.from.shown)
+	for ; depth > 0 && strings.Contains(e.Path[end:], "/"); depth-- {
+		end += strings.IndexByte(e.Path[end:], '/') + 1
+	}
+	return cmp.Or(strings.TrimSuffix(e.Path[:end], "/"), e.Path[:end], ".")
+}
+
+func (e *Entry) extension() string {
+	ext := path.Ext(e.base()[1:]) // a leading dot starts none
+	if utf8.ValidString(ext) {    // or else ToLower would make all invalid bytes one
+		ext = strings.ToLower(ext)
+	}
+	return cmp.Or(ext, "(none)")
+}
 
 // disk returns the name to open. It is not cleaned: a/.. is not . if a is a link.
 func (e *Entry) disk() string { return e.from.disk + e.below() }
@@ -223,6 +203,96 @@ func (e *Entry) listing() ([]fs.DirEntry, error) {
 func (e *Entry) isCoveredBy(patterns *patternSet) bool {
 	return patterns.covers(strings.TrimSuffix(e.Path, "/"), e.from.above, e.isDir)
 }
+
+// corrected returns a file's kinds as the user's attributes have them.
+func (e *Entry) corrected(kinds kind) kind {
+	if e.isDir || e.from.checkout == nil || len(e.from.attributes) == 0 {
+		return kinds
+	}
+	return e.from.attributes.correct(e.from.inRepo+e.below(), kinds)
+}
+
+func isTarget(e *Entry) bool { return e.from.isFile }
+
+// An entryRow is an entry as JSON has it.
+type entryRow struct {
+	Path    string `json:"path"`
+	Bytes   int64  `json:"bytes"`
+	Chars   *int64 `json:"chars,omitempty"`
+	Tokens  *int64 `json:"tokens,omitempty"`
+	Skipped string `json:"skipped,omitempty"`
+	*origin
+}
+
+// MarshalJSON writes the entry's figures, or the reason that it has none.
+func (e Entry) MarshalJSON() ([]byte, error) {
+	row := entryRow{Path: escape(e.Path), Bytes: e.Bytes, Skipped: e.Skipped, origin: e.origin}
+	if e.Skipped == "" {
+		row.Chars, row.Tokens = &e.Chars, &e.Tokens
+	}
+	return encode(row), nil
+}
+
+// UnmarshalJSON reads what MarshalJSON writes.
+func (e *Entry) UnmarshalJSON(data []byte) error {
+	row := entryRow{Chars: &e.Chars, Tokens: &e.Tokens, origin: &origin{}}
+	err := json.Unmarshal(data, &row)
+	e.Path = unescape(row.Path)
+	e.Bytes = row.Bytes
+	e.Skipped = row.Skipped
+	e.from = noTarget
+	if row.Step != "" {
+		e.origin = row.origin
+	}
+	return err
+}
+
+// A target is one of the paths to scan.
+type target struct {
+	// What stands before an entry's path below the target: in the report, on
+	// disk, and from the repository's top. Each is empty or ends in a separator.
+	shown, disk, inRepo string
+	real                string // absolute, with links resolved
+	above               int    // how much of shown no pattern is matched against
+	isFile, isStdin     bool
+	root                *os.Root
+	*checkout           // nil for a stream, or if no kinds are wanted
+}
+
+// noTarget is the target of entries that no scan found.
+var noTarget = &target{}
+
+// A checkout is the repository around a target, or else the target's own directory.
+type checkout struct {
+	hasGit     bool
+	attributes attributes
+}
+
+// A scanConfig is all that a scan does differently from one caller to the next.
+type scanConfig struct {
+	Options
+	kinds       kind                      // to find out, besides those that are left out
+	isUnlimited func(*Entry) bool         // which files are counted whatever their size; nil for none
+	watch       func(*Entry) func(*input) // as each text is opened, gives a function for its chunks
+	stores      []string                  // directories of version control besides .git, which are never entered
+	gitSettings settingsFinder            // nil to follow no configuration of git
+	warn        func(string)              // is told when git gives no settings; may be nil
+	roots       map[string]*os.Root       // of targets that no link may lead out of
+	enters      func(*Entry) bool         // which directories on the skip list are entered after all; nil for none
+	keepsPaths  bool                      // even one target stands before its entries' paths
+	top         string                    // of the checkout, if no .git shows it
+	workers     int                       // one for each core if zero
+	entryLimit  int64                     // maxEntries if zero
+}
+
+// An inventory is what a scan found. Nothing changes it afterwards.
+type inventory struct {
+	entries  []*Entry  // in the order of a depth-first walk over sorted names
+	aliases  []*Entry  // files that were named again, perhaps through a link
+	opinions []opinion // whole only if the total is within the budget
+}
+
+var defaultSkips = []string{"node_modules", "dist", "coverage", ".next", "vendor"}
 
 type scanner struct {
 	scanConfig
@@ -383,14 +453,6 @@ func (s *scanner) locate(t *target) (*gitRules, error) {
 	return rulesAbove(top, t.inRepo, s.gitSettings)
 }
 
-// corrected returns a file's kinds as the user's attributes have them.
-func (e *Entry) corrected(kinds kind) kind {
-	if e.isDir || e.from.checkout == nil || len(e.from.attributes) == 0 {
-		return kinds
-	}
-	return e.from.attributes.correct(e.from.inRepo+e.below(), kinds)
-}
-
 // resolve turns a path as typed into the entry at which its scan starts.
 func (s *scanner) resolve(name string) (Entry, error) {
 	if name == "-" && s.Stdin != nil {
@@ -440,11 +502,6 @@ func aboveTarget(shown string) (above int) {
 		}
 	}
 	return above
-}
-
-func within(dir, name string) bool {
-	rel, err := filepath.Rel(dir, name)
-	return err == nil && filepath.IsLocal(rel)
 }
 
 var kindSkips = map[kind]string{kindIgnored: skipIgnored, kindGenerated: skipGenerated, kindVendor: skipVendor}
@@ -595,8 +652,6 @@ func (s *scanner) isTooLarge(e *Entry) bool {
 	return e.Bytes > s.MaxBytes && !e.from.isStdin && (s.isUnlimited == nil || !s.isUnlimited(e))
 }
 
-func isTarget(e *Entry) bool { return e.from.isFile }
-
 // measure reads a text to its end.
 func (s *scanner) measure(e *Entry, in *input) error {
 	watch := func(*input) {}
@@ -732,6 +787,39 @@ func withFile(name string, use func(*input) error) error {
 	return withInput(read, use)
 }
 
+// A decoder turns a file's chunks into UTF-8, going by its byte order mark.
+// Every chunk but the last must be of even length, and the first must hold
+// the whole mark.
+type decoder struct {
+	started bool
+	order   binary.ByteOrder // nil unless the file is UTF-16
+	units   []uint16         // between chunks, a surrogate that waits for its other half
+}
+
+var byteOrders = map[string]binary.ByteOrder{"\xFF\xFE": binary.LittleEndian, "\xFE\xFF": binary.BigEndian}
+
+func (d *decoder) decode(chunk []byte, last bool) []byte {
+	if !d.started {
+		d.order = byteOrders[string(chunk[:min(len(chunk), 2)])]
+	}
+	if d.order != nil {
+		for ; len(chunk) >= 2; chunk = chunk[2:] {
+			d.units = append(d.units, d.order.Uint16(chunk))
+		}
+		whole := len(d.units)
+		if !last && whole > 0 && d.units[whole-1]&0xFC00 == 0xD800 {
+			whole--
+		}
+		chunk = []byte(string(utf16.Decode(d.units[:whole])) + strings.Repeat("\uFFFD", len(chunk)))
+		d.units = slices.Delete(d.units, 0, whole)
+	}
+	if !d.started {
+		d.started = true
+		return bytes.TrimPrefix(chunk, []byte("\uFEFF"))
+	}
+	return chunk
+}
+
 // escape makes a name valid UTF-8 in such a way that two names stay two.
 func escape(name string) string {
 	if !os.IsPathSeparator('\\') {
@@ -777,19 +865,22 @@ func escapeRunes(s string, unwanted func(rune) bool) string {
 	return string(out)
 }
 
-// cause strips the operation and the path, which the caller words itself.
-func cause(err error) error {
-	var pathErr *fs.PathError
-	if errors.As(err, &pathErr) {
-		return pathErr.Err
-	}
-	return err
-}
-
 func commas[N int | int64](n N) string {
 	s := strconv.FormatInt(int64(n), 10)
 	for i := len(s) - 3; i > 0 && s[i-1] != '-'; i -= 3 {
 		s = s[:i] + "," + s[i:]
 	}
 	return s
+}
+
+// encode returns v as one line of JSON. It leaves < and & as they are, which
+// Marshal does not, and is only given values that can be encoded.
+func encode(v any) []byte {
+	var out bytes.Buffer
+	enc := json.NewEncoder(&out)
+	enc.SetEscapeHTML(false)
+	if err := enc.Encode(v); err != nil {
+		panic(err)
+	}
+	return out.Bytes()
 }

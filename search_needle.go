@@ -7,32 +7,13 @@ import (
 	"strings"
 )
 
-// isDefinition reports whether a word is the name that its line defines. One line
-// cannot show a body, so one that ends in a brace is taken to have one.
-func isDefinition(text []byte, start, end int) bool {
-	const near = 200
-	from := max(start-near, 0)
-	from += bytes.LastIndexByte(text[from:start], '\n') + 1
-	line, _, _ := bytes.Cut(first(text[from:], 2*near), []byte("\n"))
-	line = bytes.TrimSpace(line)
-	if end < len(text) && isNameByte(text[end]) || isComment(string(first(line, 4))) {
-		return false
-	}
-	name, _ := definedName(string(line), bytes.HasSuffix(line, []byte("{")))
-	return strings.Trim(name, "_") == strings.Trim(string(text[start:end]), "_")
-}
-
 // A needle is some bytes to look for as they are.
 type needle struct {
 	text   string
 	isWord bool // and not as a part of a longer one
 }
 
-// An occurrence is what a file has of a needle.
-type occurrence struct {
-	lines     int
-	isDefined bool // some line looks like its definition
-}
+func asWord(text string) needle { return needle{text, true} }
 
 // index returns where the needle stands in a text from some place on, or else -1.
 func (n needle) index(text []byte, from int) int {
@@ -59,6 +40,12 @@ func (n needle) index(text []byte, from int) int {
 	return -1
 }
 
+// An occurrence is what a file has of a needle.
+type occurrence struct {
+	lines     int
+	isDefined bool // some line looks like its definition
+}
+
 // occurrences adds those of a piece to what the pieces before it had.
 func occurrences(found map[needle]occurrence, needles []needle, piece []byte) map[needle]occurrence {
 	const mostTried = 50 // lines, which spares a common word the test of each
@@ -78,4 +65,17 @@ func occurrences(found map[needle]occurrence, needles []needle, piece []byte) ma
 	return found
 }
 
-func asWord(text string) needle { return needle{text, true} }
+// isDefinition reports whether a word is the name that its line defines. One line
+// cannot show a body, so one that ends in a brace is taken to have one.
+func isDefinition(text []byte, start, end int) bool {
+	const near = 200
+	from := max(start-near, 0)
+	from += bytes.LastIndexByte(text[from:start], '\n') + 1
+	line, _, _ := bytes.Cut(first(text[from:], 2*near), []byte("\n"))
+	line = bytes.TrimSpace(line)
+	if end < len(text) && isNameByte(text[end]) || isComment(string(first(line, 4))) {
+		return false
+	}
+	name, _ := definedName(string(line), bytes.HasSuffix(line, []byte("{")))
+	return strings.Trim(name, "_") == strings.Trim(string(text[start:end]), "_")
+}

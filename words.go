@@ -29,9 +29,15 @@ var asciiClasses = func() (classes [256]uint8) {
 	return classes
 }()
 
+func isAlphanumeric(b byte) bool { return asciiClasses[b] != notInWord }
+
+func isDigit(b byte) bool { return asciiClasses[b] == digit }
+
 func isNameByte(b byte) bool {
 	return isAlphanumeric(b) || b == '_' || b == '$' || b >= utf8.RuneSelf
 }
+
+func isPathByte(b byte) bool { return isNameByte(b) || b == '-' }
 
 // wordsIn yields the start and end of each run of the bytes of a word.
 func wordsIn(text string, isInWord func(byte) bool) iter.Seq2[int, int] {
@@ -45,15 +51,6 @@ func wordsIn(text string, isInWord func(byte) bool) iter.Seq2[int, int] {
 		}
 	}
 }
-
-func isAlphanumeric(b byte) bool { return asciiClasses[b] != notInWord }
-
-func isPathByte(b byte) bool { return isNameByte(b) || b == '-' }
-
-// onlyPath returns the one target that a directory as the baseline stands for.
-func (o *Options) onlyPath() string { return cmp.Or(strings.Join(o.Paths, ""), ".") }
-
-func isDigit(b byte) bool { return asciiClasses[b] == digit }
 
 // accents gives each letter, and then those that are the same with a mark.
 const accents = `
