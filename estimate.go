@@ -47,13 +47,13 @@ type method struct {
 var methods = []*method{
 	{name: EstimatorChars, label: "chars/4"},
 	{name: EstimatorBytes, label: "bytes/4"},
-	fitted(EstimatorApprox, "gpt", "GPT-4o and later"),
-	fitted(EstimatorClaude3, "claude-3", "Claude 3 to 4.6"),
-	fitted(EstimatorClaude47, "claude-4.7", "Claude 4.7 and later"),
-	fitted(EstimatorGemma3, "gemini", "Gemini 2 and later"),
+	fittedMethod(EstimatorApprox, "gpt", "GPT-4o and later"),
+	fittedMethod(EstimatorClaude3, "claude-3", "Claude 3 to 4.6"),
+	fittedMethod(EstimatorClaude47, "claude-4.7", "Claude 4.7 and later"),
+	fittedMethod(EstimatorGemma3, "gemini", "Gemini 2 and later"),
 }
 
-func fitted(name, model, models string) *method {
+func fittedMethod(name, model, models string) *method {
 	return &method{name, name, costTables[name], model, models}
 }
 
@@ -127,7 +127,7 @@ type meter struct {
 	bytes, chars int64
 	method       *method
 	model        costModel
-	latest       []byte // what there is so far of the last character, unless that is ASCII
+	lastChar     []byte // what there is so far of the last character, unless that is ASCII
 }
 
 // cost returns the unscaled cost of the text so far, in parts.
@@ -153,14 +153,14 @@ func (m *meter) write(text []byte, stored int) {
 		if text[0] < utf8.RuneSelf {
 			n := asciiPrefix(text)
 			m.chars += int64(n)
-			m.latest, text = m.latest[:0], text[n:]
+			m.lastChar, text = m.lastChar[:0], text[n:]
 			continue
 		}
-		m.latest = append(m.latest, text[0])
-		if utf8.FullRune(m.latest) && !utf8.Valid(m.latest) {
-			m.latest = append(m.latest[:0], text[0])
+		m.lastChar = append(m.lastChar, text[0])
+		if utf8.FullRune(m.lastChar) && !utf8.Valid(m.lastChar) {
+			m.lastChar = append(m.lastChar[:0], text[0])
 		}
-		if len(m.latest) == 1 || len(m.latest) == utf8.UTFMax {
+		if len(m.lastChar) == 1 || len(m.lastChar) == utf8.UTFMax {
 			m.chars++
 		}
 		text = text[1:]

@@ -116,17 +116,17 @@ func TestModelsOnSamples(t *testing.T) {
 	samples := sampleTexts(t)
 	for i, m := range filter(methods, (*method).isFitted) {
 		var mean float64
-		worst := 0.15
+		maxError := 0.15
 		if m.name == EstimatorGemma3 {
-			worst = 0.2 // its vocabulary holds whole Chinese phrases, which three bytes cannot show
+			maxError = 0.2 // its vocabulary holds whole Chinese phrases, which three bytes cannot show
 		}
 		for _, f := range samples {
 			real, err := strconv.ParseFloat(strings.Fields(f.Name)[1+i], 64)
 			must(t, err)
 			tokens := Estimator{m.name, 1}.tokens(string(f.Data))
-			off := math.Abs(float64(tokens)/real - 1)
-			mean += off / float64(len(samples))
-			if off > worst {
+			relativeError := math.Abs(float64(tokens)/real - 1)
+			mean += relativeError / float64(len(samples))
+			if relativeError > maxError {
 				t.Errorf("%s by %s: %d tokens, and really %v", f.Name, m.name, tokens, real)
 			}
 		}

@@ -21,20 +21,20 @@ import (
 // Patterns without wildcards, and those that end in an extension, are looked
 // up, so thousands of them cost little.
 type patternSet struct {
-	byKey   map[string][]*pattern // a literal one's text, or an extension, or else anyName
-	first   *pattern              // nil if no line can match
-	negates bool
+	byKey       map[string][]*pattern // a literal one's text, or an extension, or else anyName
+	first       *pattern              // nil if no line can match
+	hasNegation bool
 }
 
-const anyName = "/"
+const wildcardKey = "/"
 
 type pattern struct {
 	line                       int
 	negated, dirOnly, anchored bool
-	isEnding                   bool     // it is a star and its tail, as most are
+	isStarSuffix               bool     // it is a star and its tail, as most are
 	text                       string   // of a literal one, without its escapes
 	parts                      []string // of any other: each path component, as [path.Match] takes it
-	longest, tail              string   // literal text that any match holds, and ends in
+	longestLiteral, suffix     string   // literal text that any match holds, and ends in
 }
 
 func (p *pattern) isLiteral() bool { return p.parts == nil }
@@ -59,10 +59,10 @@ func compilePatterns(lines []string) *patternSet {
 		}
 		key := p.text
 		if !p.isLiteral() {
-			key = cmp.Or(path.Ext(p.tail), anyName)
+			key = cmp.Or(path.Ext(p.suffix), wildcardKey)
 		}
 		s.byKey[key] = append(s.byKey[key], p)
-		s.first, s.negates = cmp.Or(s.first, p), s.negates || p.negated
+		s.first, s.hasNegation = cmp.Or(s.first, p), s.hasNegation || p.negated
 	}
 	return s
 }
@@ -75,23 +75,23 @@ const (
 var (
 	// globSign is a separator, an escaped byte, a wildcard, a class, or the start of
 	// one of these that never ends.
-	globSign = lazyRegexp(`(?s)/|\\.?|\*+|\?|` + classSyntax + `|\[.*`)
+	globToken = lazyRegexp(`(?s)/|\\.?|\*+|\?|` + classSyntax + `|\[.*`)
 	// wholeClass has the sign that negates a class, and its members.
-	wholeClass = lazyRegexp(`(?s)^\[([!^]?)(.*)\]$`)
-	isClass    = lazyRegexp(`(?s)^` + classSyntax + `$`)
+	classParts = lazyRegexp(`(?s)^\[([!^]?)(.*)\]$`)
+	validClass = lazyRegexp(`(?s)^` + classSyntax + `$`)
 	classRange = lazyRegexp(`(?s)\[:([^\]]*):\]|\\?(.)(?:-\\?(.))?`)
 	// endingBlanks are dropped, but for one that is escaped.
-	endingBlanks = lazyRegexp(`(?s)^((?:\\.|[^\\])*?) +$`)
+	trailingSpaces = lazyRegexp(`(?s)^((?:\\.|[^\\])*?) +$`)
 )
 
 // parsePattern gives nil for blank lines and comments. A malformed pattern matches
 // nothing, as in git.
 func parsePattern(line string, number int) *pattern {
-	const longest = 1 << 16 // more than any path has bytes
+	const maxLength = 1 << 16 // more than any path has bytes
 	if strings.HasSuffix(line, " ") {
-		line = endingBlanks().ReplaceAllString(line, "$1")
+		line = trailingSpaces().ReplaceAllString(line, "$1")
 	}
-	if line == "" || line[0] == '#' || len(line) > longest {
+	if line == "" || line[0] == '#' || len(line) > maxLength {
 		return nil
 	}
 	p := &pattern{line: number}
@@ -101,18 +101,18 @@ func parsePattern(line string, number int) *pattern {
 	line = strings.TrimPrefix(line, "/")
 	p.text = line
 	if strings.ContainsAny(line, `\*?[`) {
-		p.text = globSign().ReplaceAllStringFunc(line, literalOf)
+		p.text = globToken().ReplaceAllStringFunc(line, literalOf)
 	}
 	if !strings.Contains(p.text, "\x00") {
 		return p
 	}
-	for p.tail = range strings.SplitSeq(strings.ReplaceAll(p.text, "/", "\x00"), "\x00") {
-		if len(p.tail) > len(p.longest) {
-			p.longest = p.tail
+	for p.suffix = range strings.SplitSeq(strings.ReplaceAll(p.text, "/", "\x00"), "\x00") {
+		if len(p.suffix) > len(p.longestLiteral) {
+			p.longestLiteral = p.suffix
 		}
 	}
-	p.isEnding = line == "*"+p.tail && !p.anchored
-	p.parts = strings.Split(globSign().ReplaceAllStringFunc(bytewise(line), globOf), "\x00")
+	p.isStarSuffix = line == "*"+p.suffix && !p.anchored
+	p.parts = strings.Split(globToken().ReplaceAllStringFunc(bytesAsRunes(line), globOf), "\x00")
 	if p.parts[len(p.parts)-1] == "**" { // x/** is what is inside x, not x itself
 		p.parts = append(p.parts, "*")
 	}
@@ -120,9 +120,9 @@ func parsePattern(line string, number int) *pattern {
 }
 
 // literalOf returns the byte that a sign stands for, or NUL for a wildcard.
-func literalOf(sign string) string {
-	if sign == "/" || sign[0] == '\\' && len(sign) > 1 {
-		return strings.TrimPrefix(sign, `\`)
+func literalOf(token string) string {
+	if token == "/" || token[0] == '\\' && len(token) > 1 {
+		return strings.TrimPrefix(token, `\`)
 	}
 	return "\x00"
 }
@@ -134,16 +134,16 @@ var posixClasses = map[string]string{
 }
 
 // globOf spells a sign for [path.Match], and a separator as NUL.
-func globOf(sign string) string {
+func globOf(token string) string {
 	switch {
-	case literalOf(sign) == "/":
+	case literalOf(token) == "/":
 		return "\x00"
-	case sign[0] == '\\':
-		return sign
-	case !isClass().MatchString(sign): // more stars are as two, and an open bracket stays an error
-		return sign[:min(len(sign), 2)]
+	case token[0] == '\\':
+		return token
+	case !validClass().MatchString(token): // more stars are as two, and an open bracket stays an error
+		return token[:min(len(token), 2)]
 	}
-	m := wholeClass().FindStringSubmatch(sign)
+	m := classParts().FindStringSubmatch(token)
 	class := []string{"[", strings.Repeat("^", len(m[1]))}
 	for _, r := range classRange().FindAllStringSubmatch(m[2], -1) {
 		if r[2] == "" {
@@ -161,12 +161,12 @@ func globOf(sign string) string {
 func foldPattern(line string) string {
 	var folded strings.Builder
 	end := 0
-	for _, at := range globSign().FindAllStringIndex(line, -1) {
-		sign := line[at[0]:at[1]]
-		if m := wholeClass().FindStringSubmatch(sign); m != nil {
-			sign = "[" + m[1] + classRange().ReplaceAllStringFunc(m[2], foldClassMember) + "]"
+	for _, at := range globToken().FindAllStringIndex(line, -1) {
+		token := line[at[0]:at[1]]
+		if m := classParts().FindStringSubmatch(token); m != nil {
+			token = "[" + m[1] + classRange().ReplaceAllStringFunc(m[2], foldClassMember) + "]"
 		}
-		folded.WriteString(lowerASCII(line[end:at[0]]) + sign)
+		folded.WriteString(lowerASCII(line[end:at[0]]) + token)
 		end = at[1]
 	}
 	return folded.String() + lowerASCII(line[end:])
@@ -197,8 +197,8 @@ func lowerASCII(text string) string {
 	return string(lower)
 }
 
-// bytewise makes each byte a character, since that is what git's wildcards match.
-func bytewise(text string) string {
+// bytesAsRunes makes each byte a character, since that is what git's wildcards match.
+func bytesAsRunes(text string) string {
 	characters := make([]rune, len(text))
 	for i := range characters {
 		characters[i] = rune(text[i])
@@ -209,7 +209,7 @@ func bytewise(text string) string {
 // matchPath only ever retries the latest **, which is enough, and keeps the time within
 // the product of the two lengths.
 func matchPath(parts []string, subject string) bool {
-	names := strings.Split(bytewise(subject), "/")
+	names := strings.Split(bytesAsRunes(subject), "/")
 	p, star, retry := 0, -1, 0
 	for n := 0; n < len(names); {
 		switch {
@@ -234,20 +234,20 @@ func matchName(part, name string) bool {
 	return matches
 }
 
-// last returns the last pattern that matches the entry itself, or nil. The entry's first
+// lastMatch returns the last pattern that matches the entry itself, or nil. The entry's first
 // bytes may only lead to the tree.
-func (s *patternSet) last(entry string, above int, isDir bool) (last *pattern) {
-	s.eachMatch(entry, above, isDir, func(p *pattern) { last = later(last, p) })
+func (s *patternSet) lastMatch(entry string, above int, isDir bool) (last *pattern) {
+	s.eachMatch(entry, above, isDir, func(p *pattern) { last = laterPattern(last, p) })
 	return last
 }
 
 // eachMatch shows the patterns that match an entry, in no order. A pattern may spell
 // out what is above the tree, but a leading ** does not search it.
-func (s *patternSet) eachMatch(entry string, above int, isDir bool, use func(*pattern)) {
+func (s *patternSet) eachMatch(entry string, above int, isDir bool, visit func(*pattern)) {
 	below := entry[above:]
 	entry = strings.TrimPrefix(entry, "/")
 	name := afterLast(entry, '/')
-	for _, key := range [...]string{name, entry, path.Ext(name), anyName} {
+	for _, key := range [...]string{name, entry, path.Ext(name), wildcardKey} {
 		for _, p := range s.byKey[key] {
 			subject := entry
 			if !p.anchored {
@@ -256,7 +256,7 @@ func (s *patternSet) eachMatch(entry string, above int, isDir bool, use func(*pa
 				subject = below
 			}
 			if (isDir || !p.dirOnly) && p.matches(subject) {
-				use(p)
+				visit(p)
 			}
 		}
 	}
@@ -266,11 +266,11 @@ func (p *pattern) matches(subject string) bool {
 	if p.isLiteral() {
 		return subject == p.text
 	}
-	return strings.HasSuffix(subject, p.tail) &&
-		(p.isEnding || strings.Contains(subject, p.longest) && matchPath(p.parts, subject))
+	return strings.HasSuffix(subject, p.suffix) &&
+		(p.isStarSuffix || strings.Contains(subject, p.longestLiteral) && matchPath(p.parts, subject))
 }
 
-func later(a, b *pattern) *pattern {
+func laterPattern(a, b *pattern) *pattern {
 	if a == nil || b != nil && b.line > a.line {
 		return b
 	}
@@ -278,7 +278,7 @@ func later(a, b *pattern) *pattern {
 }
 
 func (s *patternSet) matches(path string, above int, isDir bool) bool {
-	p := s.last(path, above, isDir)
+	p := s.lastMatch(path, above, isDir)
 	return p != nil && !p.negated
 }
 
@@ -322,7 +322,7 @@ func patternLines(text string) (lines []string, err error) {
 			continue
 		}
 		lines = append(lines, line)
-		if strings.ContainsAny(escapedByte.Replace(line), "*?[") {
+		if strings.ContainsAny(escapeRemover.Replace(line), "*?[") {
 			wildcards++
 		}
 		if len(lines) > maxPatterns || wildcards > maxWildcards {
@@ -332,7 +332,7 @@ func patternLines(text string) (lines []string, err error) {
 	return lines, nil
 }
 
-var escapedByte = strings.NewReplacer(`\\`, "", `\*`, "", `\?`, "", `\[`, "")
+var escapeRemover = strings.NewReplacer(`\\`, "", `\*`, "", `\?`, "", `\[`, "")
 
 // gitRules is the chain of ignore files in force in a directory, nearest first.
 type gitRules struct {
@@ -348,7 +348,7 @@ func (g *gitRules) ignores(path string, isDir bool) bool {
 		path = lowerASCII(path)
 	}
 	for ; g != nil; g = g.outer {
-		if p := g.patterns.last(path[g.base:], 0, isDir); p != nil {
+		if p := g.patterns.lastMatch(path[g.base:], 0, isDir); p != nil {
 			return !p.negated
 		}
 	}
@@ -382,7 +382,7 @@ func (g *gitRules) enter(dir string, base int, has func(name string) bool, setti
 		files = append(files, strings.TrimSuffix(dir, "/")+"/.gitignore")
 	}
 	for _, name := range files {
-		lines, err := gitLines(name)
+		lines, err := readGitPatterns(name)
 		if err != nil {
 			return nil, err
 		}
@@ -396,9 +396,9 @@ func (g *gitRules) enter(dir string, base int, has func(name string) bool, setti
 	return g, nil
 }
 
-// gitLines reads one of git's pattern files. As in git, one that is a link or
+// readGitPatterns reads one of git's pattern files. As in git, one that is a link or
 // cannot be read has no effect.
-func gitLines(name string) ([]string, error) {
+func readGitPatterns(name string) ([]string, error) {
 	if info, err := os.Lstat(name); err != nil || !isRegular(info.Mode()) {
 		return nil, nil
 	}
@@ -438,9 +438,9 @@ func pointer(dir, file, prefix, fallback string) string {
 
 // rulesAbove returns the rules that the directories from top down to the parent
 // of top/way impose on it. The way is empty, or ends in a slash.
-func rulesAbove(top, way string, settingsOf settingsFinder) (g *gitRules, err error) {
-	for at := 0; at < len(way) && err == nil; at += strings.IndexByte(way[at:], '/') + 1 {
-		dir := filepath.Join(top, way[:at])
+func rulesAbove(top, subdir string, settingsOf settingsFinder) (g *gitRules, err error) {
+	for at := 0; at < len(subdir) && err == nil; at += strings.IndexByte(subdir[at:], '/') + 1 {
+		dir := filepath.Join(top, subdir[:at])
 		g, err = g.enter(dir, at, func(name string) bool { return exists(filepath.Join(dir, name)) }, settingsOf)
 	}
 	return g, err
@@ -546,7 +546,9 @@ func readSmallFile(name string) ([]byte, error) {
 }
 
 // afterLast returns all of a text that lacks the sign.
-func afterLast(text string, sign byte) string { return text[strings.LastIndexByte(text, sign)+1:] }
+func afterLast(text string, separator byte) string {
+	return text[strings.LastIndexByte(text, separator)+1:]
+}
 
 // lazyRegexp compiles on first use, which keeps start-up free of work.
 func lazyRegexp(expr string) func() *regexp.Regexp {

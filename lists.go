@@ -9,27 +9,27 @@ import (
 	"strings"
 )
 
-func filter[T any](rows []T, match func(T) bool) (matching []T) {
-	for _, row := range rows {
-		if match(row) {
-			matching = append(matching, row)
+func filter[T any](items []T, match func(T) bool) (matching []T) {
+	for _, item := range items {
+		if match(item) {
+			matching = append(matching, item)
 		}
 	}
 	return matching
 }
 
-// firstMatch returns the first row that matches, or the zero row.
-func firstMatch[T any](rows []T, match func(T) bool) (found T) {
-	if i := slices.IndexFunc(rows, match); i >= 0 {
-		return rows[i]
+// firstMatch returns the first item that matches, or the zero item.
+func firstMatch[T any](items []T, match func(T) bool) (found T) {
+	if i := slices.IndexFunc(items, match); i >= 0 {
+		return items[i]
 	}
 	return found
 }
 
-// final returns the last row, or the zero row.
-func final[T any](rows []T) (last T) {
-	if len(rows) > 0 {
-		return rows[len(rows)-1]
+// final returns the last item, or the zero item.
+func final[T any](items []T) (last T) {
+	if len(items) > 0 {
+		return items[len(items)-1]
 	}
 	return last
 }
@@ -42,16 +42,16 @@ func inOrder[K cmp.Ordered, V any](byKey map[K]V) (values []V) {
 	return values
 }
 
-// sorted returns a copy, in which equal rows keep their order.
-func sorted[T any](rows []T, compare func(a, b T) int) []T {
-	return slices.SortedStableFunc(slices.Values(rows), compare)
+// sorted returns a copy, in which equal items keep their order.
+func sorted[T any](items []T, compare func(a, b T) int) []T {
+	return slices.SortedStableFunc(slices.Values(items), compare)
 }
 
 func sortedKeys[K cmp.Ordered, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }
 
-// bestFirst returns a copy by falling worth, in which equal rows keep their order.
-func bestFirst[T any, W cmp.Ordered](rows []T, score func(T) W) []T {
-	return sorted(rows, func(a, b T) int { return cmp.Compare(score(b), score(a)) })
+// bestFirst returns a copy by falling worth, in which equal items keep their order.
+func bestFirst[T any, S cmp.Ordered](items []T, score func(T) S) []T {
+	return sorted(items, func(a, b T) int { return cmp.Compare(score(b), score(a)) })
 }
 
 // setOf returns the words of a list that has blanks between them.
@@ -63,8 +63,8 @@ func setOf(list string) map[string]bool {
 	return set
 }
 
-func oneIf(holds bool) float64 {
-	if holds {
+func oneIf(condition bool) float64 {
+	if condition {
 		return 1
 	}
 	return 0

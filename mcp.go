@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	maxLine  = 4 << 20
-	maxScans = 4
+	maxMessageLine = 4 << 20
+	maxScans       = 4
 	// What may wait for a turn. Past either, a call is refused at once.
 	maxCalls     = 4000
 	maxCallBytes = 64 << 20
@@ -67,8 +67,8 @@ func (s *server) serve(ctx context.Context, in io.Reader) (err error) {
 	s.ctx = ctx
 	for r := bufio.NewReader(in); err == nil; {
 		var line []byte
-		line, err = readLine(r, maxLine)
-		if len(line) > maxLine {
+		line, err = readLine(r, maxMessageLine)
+		if len(line) > maxMessageLine {
 			err = errors.Join(err, s.send(failure(nil, codeRequest, "the line is over the limit of 4 MiB")))
 		} else if len(bytes.TrimSpace(line)) > 0 {
 			err = errors.Join(err, s.handle(line))
@@ -97,12 +97,12 @@ func (s *server) handle(line []byte) error {
 	}
 	replies := make([]*message, len(messages))
 	var calls sync.WaitGroup
-	slow := false
+	hasToolCall := false
 	for i, raw := range messages {
 		var call func() *message
 		replies[i], call = s.start(raw)
 		if call != nil {
-			slow = true
+			hasToolCall = true
 			calls.Go(func() { replies[i] = call() })
 		}
 	}
@@ -117,7 +117,7 @@ func (s *server) handle(line []byte) error {
 			return s.send(replies[0])
 		}
 	}
-	if !slow {
+	if !hasToolCall {
 		return finish()
 	}
 	s.pending.Go(func() { finish() }) // send keeps the error for serve
@@ -161,11 +161,11 @@ func (s *server) start(raw []byte) (reply *message, call func() *message) {
 
 // answer takes the protocol revision from the request, and keeps no state.
 func (s *server) answer(m message, p params) (reply *message, call func() *message) {
-	asked := p.Meta.ProtocolVersion
+	revision := p.Meta.ProtocolVersion
 	if m.Method == "initialize" {
-		asked = nil
+		revision = nil
 	}
-	stateless := asked != nil && *asked == statelessRevision
+	stateless := revision != nil && *revision == statelessRevision
 	respond := func(r result) *message {
 		if stateless || m.Method == "server/discover" {
 			r.ResultType = "complete"
@@ -177,25 +177,25 @@ func (s *server) answer(m message, p params) (reply *message, call func() *messa
 		}
 		return &message{JSONRPC: "2.0", ID: m.ID, Result: encode(r)}
 	}
-	about := result{Capabilities: &capabilities{&struct{}{}}, Instructions: s.instructions}
+	serverInfo := result{Capabilities: &capabilities{&struct{}{}}, Instructions: s.instructions}
 	switch {
-	case asked != nil && !slices.Contains(revisions, *asked):
+	case revision != nil && !slices.Contains(revisions, *revision):
 		reply = failure(m.ID, codeRevision, "unsupported protocol version")
 		reply.Error.Data.Supported = revisions
-		reply.Error.Data.Requested = *asked
+		reply.Error.Data.Requested = *revision
 		return reply, nil
 	case stateless && p.Meta.ClientCapabilities == nil:
 		return failure(m.ID, codeParams, "_meta lacks io.modelcontextprotocol/clientCapabilities"), nil
 	case m.Method == "initialize":
-		about.ServerInfo = &program{toolName, version}
-		about.ProtocolVersion = legacyRevisions[0]
+		serverInfo.ServerInfo = &program{toolName, version}
+		serverInfo.ProtocolVersion = legacyRevisions[0]
 		if slices.Contains(legacyRevisions, p.ProtocolVersion) {
-			about.ProtocolVersion = p.ProtocolVersion
+			serverInfo.ProtocolVersion = p.ProtocolVersion
 		}
-		return respond(about), nil
+		return respond(serverInfo), nil
 	case m.Method == "server/discover":
-		about.SupportedVersions = revisions
-		return respond(about), nil
+		serverInfo.SupportedVersions = revisions
+		return respond(serverInfo), nil
 	case m.Method == "ping":
 		return respond(result{}), nil
 	case m.Method == "tools/list" && p.Cursor != nil:
@@ -227,14 +227,14 @@ func (s *server) register(t tool, id, arguments json.RawMessage,
 	if s.calls == maxCalls || s.callBytes+size > maxCallBytes {
 		return reply("", errors.New("over the limit of 4,000 waiting calls, or 64 MiB of them: call again later")), nil
 	}
-	late := fmt.Errorf("no result within %v: call it with a narrower path", s.timeout)
-	ctx, cancel := context.WithTimeoutCause(s.ctx, s.timeout, late)
+	errTimeout := fmt.Errorf("no result within %v: call it with a narrower path", s.timeout)
+	ctx, cancel := context.WithTimeoutCause(s.ctx, s.timeout, errTimeout)
 	s.running[string(id)] = &cancel
 	s.calls++
 	s.callBytes += size
 	return nil, func() *message {
 		defer cancel()
-		text, err := s.callInTurn(ctx, t, arguments)
+		text, err := s.waitAndCall(ctx, t, arguments)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.calls--
@@ -249,7 +249,7 @@ func (s *server) register(t tool, id, arguments json.RawMessage,
 	}
 }
 
-func (s *server) callInTurn(ctx context.Context, t tool, arguments json.RawMessage) (string, error) {
+func (s *server) waitAndCall(ctx context.Context, t tool, arguments json.RawMessage) (string, error) {
 	select {
 	case s.scans <- struct{}{}:
 		defer func() { <-s.scans }()

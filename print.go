@@ -91,8 +91,8 @@ func (p *page) name(text string) string {
 
 var plainSentence = lazyRegexp(`^(?:[A-Za-z\d ,;%()'-]|\d\.\d|: |/4)*$`)
 
-// inert returns a message as it is, unless Markdown might see a name or any markup in it.
-func (p *page) inert(message string) string {
+// quoteMessage returns a message as it is, unless Markdown might see a name or any markup in it.
+func (p *page) quoteMessage(message string) string {
 	if !p.isMarkdown || plainSentence().MatchString(message) {
 		return message
 	}
@@ -104,7 +104,7 @@ type row []string
 
 // table writes the titles, and the first rows of so many in all. In a terminal the name
 // stands last, so that columns line up whatever the width of its characters.
-func (p *page) table(titles row, rows []row, all int) {
+func (p *page) table(titles row, rows []row, total int) {
 	if rows == nil {
 		return
 	}
@@ -116,11 +116,11 @@ func (p *page) table(titles row, rows []row, all int) {
 	for _, r := range rows {
 		if !p.isFull() {
 			p.row(r)
-			all--
+			total--
 		}
 	}
-	if all > 0 {
-		p.row(append(row{"and " + commas(all) + " more"}, make(row, len(rows[0])-1)...))
+	if total > 0 {
+		p.row(append(row{"and " + commas(total) + " more"}, make(row, len(rows[0])-1)...))
 	}
 	p.gap()
 }
@@ -155,14 +155,14 @@ func (p *page) verdict(doc *document, what string) {
 	p.say("", fmt.Sprintf("%s of %s tokens (%s) %s, estimated as %s", commas(c.TotalTokens), commas(c.BudgetTokens),
 		percent(c.TotalTokens, c.BudgetTokens), what, estimatorName(doc.estimator())))
 	p.say("", p.note)
-	p.say("By model: ", opinionsOf(doc.Report))
+	p.say("By model: ", totalsByModel(doc.Report))
 	if doc.Baseline != nil {
 		p.baseline(doc.Baseline)
 	}
 }
 
-// opinionsOf gives a pass that follows no tokenizer as each of them would count it.
-func opinionsOf(r *Report) string {
+// totalsByModel gives a pass that follows no tokenizer as each of them would count it.
+func totalsByModel(r *Report) string {
 	if r.Verdict != WithinBudget || r.Counts.TotalTokens == 0 {
 		return ""
 	}
@@ -186,11 +186,11 @@ func estimatorName(e Estimator) string {
 func (p *page) findings(all []Finding) {
 	shown, hidden := map[string]int{}, 0
 	for _, f := range worstFirst(all) {
-		isDue := shown[f.Rule] < cmp.Or(p.top, 3) || isBreach(f) || strings.HasPrefix(f.File, "mcp:")
+		shouldShow := shown[f.Rule] < cmp.Or(p.top, 3) || isBreach(f) || strings.HasPrefix(f.File, "mcp:")
 		switch {
 		case f.File == ".git" && f.Severity == "info": // nobody needs to hear of that
 			continue
-		case !isDue || p.isFull():
+		case !shouldShow || p.isFull():
 			hidden++
 			continue
 		case len(shown) == 0:
@@ -198,7 +198,7 @@ func (p *page) findings(all []Finding) {
 			p.say("", "Findings")
 		}
 		shown[f.Rule]++
-		p.wrap("- ", fmt.Sprintf("%s %s, %s: %s", f.Severity, f.Rule, p.name(f.File), p.inert(f.Message)))
+		p.wrap("- ", fmt.Sprintf("%s %s, %s: %s", f.Severity, f.Rule, p.name(f.File), p.quoteMessage(f.Message)))
 	}
 	if hidden > 0 {
 		p.line("- and " + commas(hidden) + " more")

@@ -46,40 +46,40 @@ const headStart = 25
 func abridged(doc document, allowance, ceiling int) *document {
 	rows := max(allowance-headStart, 0)
 	r := *doc.Report
-	gone := &omitted{How: "call budget_path with a subdirectory as path, or with the rows shown in exclude"}
-	doc.Report, doc.Omitted = &r, gone
+	cut := &omitted{How: "call budget_path with a subdirectory as path, or with the rows shown in exclude"}
+	doc.Report, doc.Omitted = &r, cut
 	r.Target = shorten(r.Target, 300)
-	gone.Ext = cutTo(&r.Counts.Extensions, rows)
-	gone.Top = cutTo(&r.Counts.Top, rows)
-	gone.Dir = cutTo(&r.Counts.Dirs, rows)
+	cut.Ext = truncateRows(&r.Counts.Extensions, rows)
+	cut.Top = truncateRows(&r.Counts.Top, rows)
+	cut.Dir = truncateRows(&r.Counts.Dirs, rows)
 	r.Findings = append([]Finding{}, worstFirst(r.Findings)...)
-	gone.Findings = cutTo(&r.Findings, rows)
+	cut.Findings = truncateRows(&r.Findings, rows)
 	if doc.Plan == nil {
 		return &doc
 	}
 	p := *doc.Plan
 	doc.Plan = &p
 	p.Need = shorten(p.Need, 100) // the caller has it, and it may be a whole issue
-	gone.Steps = cutTo(&p.Steps, allowance)
-	gone.Risks = cutTo(&p.Risks, allowance)
-	gone.ReadFirst = cutTo(&p.ReadFirst, rows)
-	gone.LeftOut = cutTo(&p.LeftOut, rows)
-	gone.Oversized = cutTo(&p.Oversized, rows)
+	cut.Steps = truncateRows(&p.Steps, allowance)
+	cut.Risks = truncateRows(&p.Risks, allowance)
+	cut.ReadFirst = truncateRows(&p.ReadFirst, rows)
+	cut.LeftOut = truncateRows(&p.LeftOut, rows)
+	cut.Oversized = truncateRows(&p.Oversized, rows)
 	p.Oversized = slices.Clone(p.Oversized)
 	for i := range p.Oversized {
-		gone.Ranges += cutTo(&p.Oversized[i].Ranges, rows)
+		cut.Ranges += truncateRows(&p.Oversized[i].Ranges, rows)
 	}
 	if len(indentJSON(p.Exclude)) > ceiling/2 { // the patterns are of use only whole
-		p.Exclude, gone.Exclude = nil, len(p.Exclude)
+		p.Exclude, cut.Exclude = nil, len(p.Exclude)
 	}
 	return &doc
 }
 
-// cutTo returns how many rows it took off.
-func cutTo[T any](rows *[]T, n int) (gone int) {
-	gone = max(len(*rows)-n, 0)
+// truncateRows returns how many rows it took off.
+func truncateRows[T any](rows *[]T, n int) (removed int) {
+	removed = max(len(*rows)-n, 0)
 	*rows = first(*rows, n)
-	return gone
+	return removed
 }
 
 // fitText returns text within the ceiling. The answer comes first, so it cuts the end.
@@ -93,21 +93,21 @@ func fitText(text string, ceiling int) string {
 }
 
 const (
-	highestCeiling = 24_000
+	maxReportChars = 24_000
 	mostReplyBytes = 20_000 // of find_context's: Copilot moves a longer result to a file
 )
 
 // ceiling returns the most characters for a reply. Hosts move a longer one to
 // a file, which costs the agent another read.
-func ceiling(doc *document, lowered int) int {
-	files, most := doc.Counts.Files, highestCeiling
+func ceiling(doc *document, requested int) int {
+	files, limit := doc.Counts.Files, maxReportChars
 	if doc.Plan != nil {
 		files = doc.Plan.BeforeFiles
 	}
 	if files < 150 {
-		most = 13_000
+		limit = 13_000
 	} else if files < 500 {
-		most = 18_000
+		limit = 18_000
 	}
-	return min(most, cmp.Or(lowered, most))
+	return min(limit, cmp.Or(requested, limit))
 }

@@ -29,7 +29,7 @@ func (p *page) budget(doc *document) {
 	for _, g := range c.Extensions {
 		shares = append(shares, shorten(g.Path, 20)+" "+percent(g.Tokens, c.TotalTokens))
 	}
-	p.say("Extensions: ", p.inert(joinFirst(shares, p.rows())))
+	p.say("Extensions: ", p.quoteMessage(joinFirst(shares, p.rows())))
 	p.findings(doc.Findings)
 	p.list(doc.List)
 	if !p.forTool && slices.ContainsFunc(doc.entries, func(e *Entry) bool { return e.largeText }) {
@@ -45,13 +45,13 @@ func (p *page) budget(doc *document) {
 }
 
 // ranking writes the first groups of so many in all, with their shares of a total.
-func (p *page) ranking(title string, groups []Group, all int, total int64) {
+func (p *page) ranking(title string, groups []Group, numGroups int, totalTokens int64) {
 	var rows []row
 	for _, g := range first(groups, p.rows()) {
-		bar := strings.Repeat("█", int(math.Round(6*float64(g.Tokens)/float64(max(total, 1)))))
-		rows = append(rows, row{p.name(g.Path), commas(g.Tokens), fmt.Sprintf("%s %4s", bar, percent(g.Tokens, total))})
+		bar := strings.Repeat("█", int(math.Round(6*float64(g.Tokens)/float64(max(totalTokens, 1)))))
+		rows = append(rows, row{p.name(g.Path), commas(g.Tokens), fmt.Sprintf("%s %4s", bar, percent(g.Tokens, totalTokens))})
 	}
-	p.table(row{title, "Tokens", "Share"}, rows, all)
+	p.table(row{title, "Tokens", "Share"}, rows, numGroups)
 }
 
 // notCounted gives the entries that were skipped, by their reasons.

@@ -131,14 +131,14 @@ func measure(ctx context.Context, c scanConfig) (*Report, error) {
 	r := tally(o, found)
 	findings := inspect(o, found.entries)
 	limits := newLimitCounter(o, &r)
-	for _, asked := range o.Limits {
-		limit, err := limits.tally(ctx, asked)
+	for _, requested := range o.Limits {
+		limit, err := limits.tally(ctx, requested)
 		if err != nil {
-			return nil, fmt.Errorf("the limit on %q %w", asked.Pattern, err)
+			return nil, fmt.Errorf("the limit on %q %w", requested.Pattern, err)
 		}
 		r.Limits = append(r.Limits, limit)
 		if limit.Tokens > limit.BudgetTokens {
-			findings = append(findings, overLimit(limit))
+			findings = append(findings, overLimitFinding(limit))
 		}
 	}
 	return r.judged(r.checkPass(findings)), nil
@@ -163,7 +163,7 @@ func tally(o Options, found inventory) Report {
 
 	c.Extensions = groupBy(counted, (*Entry).extension)
 	groups := groupBy(counted, func(e *Entry) string { return e.group(o.Depth) })
-	c.Top = largest(counted, o.Top)
+	c.Top = largestEntries(counted, o.Top)
 	c.Dirs = first(groups, o.Top)
 
 	r := Report{
@@ -273,9 +273,9 @@ func newLimitCounter(o Options, r *Report) *limitCounter {
 }
 
 // tally sums what a limit covers. It is an error if it could pass by accident.
-func (c *limitCounter) tally(ctx context.Context, asked Limit) (Limit, error) {
-	l := Limit{Pattern: escapeInvalid(asked.Pattern), BudgetTokens: asked.BudgetTokens}
-	covered, err := c.covered(ctx, asked.Pattern)
+func (c *limitCounter) tally(ctx context.Context, requested Limit) (Limit, error) {
+	l := Limit{Pattern: escapeInvalid(requested.Pattern), BudgetTokens: requested.BudgetTokens}
+	covered, err := c.covered(ctx, requested.Pattern)
 	if err := cmp.Or(err, context.Cause(ctx)); err != nil {
 		return l, fmt.Errorf("cannot be checked: %w", err)
 	}
@@ -303,7 +303,7 @@ func (c *limitCounter) covered(ctx context.Context, pattern string) ([]*Entry, e
 	if err != nil {
 		return nil, err
 	}
-	covered := slices.Concat(coveredBy(pattern, c.report.entries), coveredBy(pattern, c.report.aliases))
+	covered := slices.Concat(coveredBy(pattern, c.report.entries), coveredBy(pattern, c.report.repeatedFiles))
 	numInTree := len(covered)
 	covered = append(covered, coveredBy(pattern, inside)...)
 	linked, err := scanLinkedFiles(ctx, c.options, covered)
@@ -335,7 +335,7 @@ func (c *limitCounter) enterDirectories(ctx context.Context, limit *patternSet) 
 	for level := c.report.entries; len(level) > 0; {
 		var next []*Entry
 		for _, dir := range level {
-			if !c.reaches(limit, dir) {
+			if !c.mustEnter(limit, dir) {
 				continue
 			}
 			v := visit{realPath(dir.disk()), matchProgress(limit, dir)}
@@ -343,7 +343,7 @@ func (c *limitCounter) enterDirectories(ctx context.Context, limit *patternSet) 
 				continue
 			}
 			visited[v] = true
-			entries, err := c.entriesOf(ctx, dir)
+			entries, err := c.scanDirectory(ctx, dir)
 			if err != nil {
 				return nil, err
 			}
@@ -354,15 +354,15 @@ func (c *limitCounter) enterDirectories(ctx context.Context, limit *patternSet) 
 	return inside, nil
 }
 
-// reaches reports whether an entry is a linked or skipped directory that a limit has to enter.
+// mustEnter reports whether an entry is a linked or skipped directory that a limit has to enter.
 // A pattern for any depth, such as *.md, enters every link. It does not search the skip list,
 // or else it would count the files of every package in node_modules.
-func (c *limitCounter) reaches(limit *patternSet, e *Entry) bool {
+func (c *limitCounter) mustEnter(limit *patternSet, e *Entry) bool {
 	p, isLink := limit.first, e.Skipped == skipSymlink
 	if p == nil || !isLink && e.Skipped != skipDefaultDir {
 		return false
 	}
-	if e.base() == ".git" || e.is(c.options.dropped()) || c.excludes.covers(e.Path, e.from.above, true) {
+	if e.base() == ".git" || e.is(c.options.excludedKinds()) || c.excludes.covers(e.Path, e.from.above, true) {
 		return false
 	}
 	mayMatch := p.leadsInto(e.Path)
@@ -393,9 +393,9 @@ func matchProgress(limit *patternSet, dir *Entry) string {
 	return fmt.Sprint(matched)
 }
 
-// entriesOf scans a linked or skipped directory, and returns the entries that are not excluded.
+// scanDirectory scans a linked or skipped directory, and returns the entries that are not excluded.
 // Their paths start with the directory's path in the report.
-func (c *limitCounter) entriesOf(ctx context.Context, dir *Entry) (entries []*Entry, err error) {
+func (c *limitCounter) scanDirectory(ctx context.Context, dir *Entry) (entries []*Entry, err error) {
 	real := realPath(dir.disk())
 	if _, isScanned := c.scanned[real]; !isScanned {
 		o := c.options
@@ -406,7 +406,7 @@ func (c *limitCounter) entriesOf(ctx context.Context, dir *Entry) (entries []*En
 		}
 		c.scanned[real] = found.entries
 	}
-	from := &target{shown: dir.Path + "/", disk: real + "/", above: dir.from.above}
+	from := &target{shown: dir.Path + "/", diskPrefix: real + "/", above: dir.from.above}
 	for _, scanned := range c.scanned[real] {
 		e := *scanned
 		e.Path, e.from = from.shown+scanned.Path, from
@@ -424,7 +424,7 @@ func coveredBy(pattern string, entries []*Entry) (covered []*Entry) {
 	p := set.first
 	for _, e := range entries {
 		// The search for its literal text spares most entries the match.
-		if p != nil && (strings.Contains(e.Path, p.longest) && e.isCoveredBy(set) ||
+		if p != nil && (strings.Contains(e.Path, p.longestLiteral) && e.isCoveredBy(set) ||
 			e.err != nil && e.isDir && p.leadsInto(e.Path)) {
 			covered = append(covered, e)
 		}
@@ -455,7 +455,7 @@ func scanLinkedFiles(ctx context.Context, o Options, entries []*Entry) ([]*Entry
 	return found.entries, err
 }
 
-func overLimit(l Limit) Finding {
+func overLimitFinding(l Limit) Finding {
 	return Finding{
 		Rule:     "over-limit",
 		Severity: "high",
@@ -478,19 +478,19 @@ func (r *Report) checkPass(findings []Finding) []Finding {
 			skipped += roughTokens(e, est)
 		}
 	}
-	worst := opinion{est.method(), total}
+	highest := opinion{est.method(), total}
 	for i, o := range r.opinions {
-		if i == 0 || o.tokens > worst.tokens {
-			worst = o
+		if i == 0 || o.tokens > highest.tokens {
+			highest = o
 		}
 	}
-	likely := worst.tokens + skipped
+	likely := highest.tokens + skipped
 	if !r.passes(findings) || likely <= budget {
 		return findings
 	}
 	why := fmt.Sprintf("%s runs low for %s (%s; choose yours with --model)", est.method().label,
-		worst.method.models, worst.method.name)
-	if worst.tokens <= budget {
+		highest.method.models, highest.method.name)
+	if highest.tokens <= budget {
 		why = "text over the size limit was skipped"
 	}
 	return append(findings, Finding{
@@ -512,28 +512,28 @@ func groupBy(entries []*Entry, key func(*Entry) string) []Group {
 	}
 	groups := slices.AppendSeq([]Group{}, maps.Values(sums))
 	slices.SortFunc(groups, largerGroupFirst)
-	return escaped(groups)
+	return escapeGroupPaths(groups)
 }
 
-// largest returns the n largest entries, by tokens descending, then path.
+// largestEntries returns the n largest entries, by tokens descending, then path.
 // It sorts only those that could still be among them.
-func largest(entries []*Entry, n int) []Group {
-	top, least := []Group{}, int64(0)
+func largestEntries(entries []*Entry, n int) []Group {
+	top, threshold := []Group{}, int64(0)
 	for i, e := range entries {
-		if e.Tokens >= least {
+		if e.Tokens >= threshold {
 			top = append(top, Group{e.Path, 1, e.Bytes, e.Tokens})
 		}
 		if len(top)/2 > n || i == len(entries)-1 {
 			slices.SortFunc(top, largerGroupFirst)
 			top = first(top, n)
-			least = top[len(top)-1].Tokens
+			threshold = top[len(top)-1].Tokens
 		}
 	}
-	return escaped(top)
+	return escapeGroupPaths(top)
 }
 
-// escaped spells the paths of groups as a report does, which has to wait until they are in order.
-func escaped(groups []Group) []Group {
+// escapeGroupPaths spells the paths of groups as a report does, which has to wait until they are in order.
+func escapeGroupPaths(groups []Group) []Group {
 	for i := range groups {
 		groups[i].Path = escape(groups[i].Path)
 	}
@@ -544,7 +544,7 @@ func largerGroupFirst(a, b Group) int {
 	return cmp.Or(cmp.Compare(b.Tokens, a.Tokens), strings.Compare(a.Path, b.Path))
 }
 
-func first[T any](rows []T, n int) []T { return rows[:min(n, len(rows))] }
+func first[T any](items []T, n int) []T { return items[:min(n, len(items))] }
 
 // JSON returns the report as the command prints it with --json.
 func (r *Report) JSON() []byte { return indentJSON(r) }

@@ -82,8 +82,8 @@ func (o Options) complete() (Options, error) {
 
 func isScale(scale float64) bool { return scale >= 0.1 && scale <= 10 }
 
-// dropped returns the kinds of file that the options leave out.
-func (o Options) dropped() (kinds kind) {
+// excludedKinds returns the kinds of file that the options leave out.
+func (o Options) excludedKinds() (kinds kind) {
 	if o.Gitignore {
 		kinds |= kindIgnored
 	}
@@ -138,7 +138,7 @@ func (e *Entry) is(kinds kind) bool { return e.kinds&kinds != 0 }
 
 func (e *Entry) isCounted() bool { return e.Skipped == "" }
 
-// below returns the entry's path below its target.
+// subdirs returns the entry's path below its target.
 func (e *Entry) below() string { return e.Path[len(e.from.shown):] }
 
 func (e *Entry) base() string { return path.Base(e.Path) }
@@ -160,8 +160,8 @@ func (e *Entry) extension() string {
 	return cmp.Or(ext, "(none)")
 }
 
-// disk returns the name to open. It is not cleaned: a/.. is not . if a is a link.
-func (e *Entry) disk() string { return e.from.disk + e.below() }
+// diskPrefix returns the name to open. It is not cleaned: a/.. is not . if a is a link.
+func (e *Entry) disk() string { return e.from.diskPrefix + e.below() }
 
 // open checks what it has opened, since a pipe or a link may have been swapped in after
 // the listing. If there is a root, that has to be what lies at the entry's place in it.
@@ -204,18 +204,18 @@ func (e *Entry) isCoveredBy(patterns *patternSet) bool {
 	return patterns.covers(strings.TrimSuffix(e.Path, "/"), e.from.above, e.isDir)
 }
 
-// corrected returns a file's kinds as the user's attributes have them.
-func (e *Entry) corrected(kinds kind) kind {
+// withAttributes returns a file's kinds as the user's attributes have them.
+func (e *Entry) withAttributes(kinds kind) kind {
 	if e.isDir || e.from.checkout == nil || len(e.from.attributes) == 0 {
 		return kinds
 	}
-	return e.from.attributes.correct(e.from.inRepo+e.below(), kinds)
+	return e.from.attributes.apply(e.from.inRepo+e.below(), kinds)
 }
 
 func isTarget(e *Entry) bool { return e.from.isFile }
 
 // An entryRow is an entry as JSON has it.
-type entryRow struct {
+type entryJSON struct {
 	Path    string `json:"path"`
 	Bytes   int64  `json:"bytes"`
 	Chars   *int64 `json:"chars,omitempty"`
@@ -226,7 +226,7 @@ type entryRow struct {
 
 // MarshalJSON writes the entry's figures, or the reason that it has none.
 func (e Entry) MarshalJSON() ([]byte, error) {
-	row := entryRow{Path: escape(e.Path), Bytes: e.Bytes, Skipped: e.Skipped, origin: e.origin}
+	row := entryJSON{Path: escape(e.Path), Bytes: e.Bytes, Skipped: e.Skipped, origin: e.origin}
 	if e.Skipped == "" {
 		row.Chars, row.Tokens = &e.Chars, &e.Tokens
 	}
@@ -235,7 +235,7 @@ func (e Entry) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON reads what MarshalJSON writes.
 func (e *Entry) UnmarshalJSON(data []byte) error {
-	row := entryRow{Chars: &e.Chars, Tokens: &e.Tokens, origin: &origin{}}
+	row := entryJSON{Chars: &e.Chars, Tokens: &e.Tokens, origin: &origin{}}
 	err := json.Unmarshal(data, &row)
 	e.Path = unescape(row.Path)
 	e.Bytes = row.Bytes
@@ -251,12 +251,12 @@ func (e *Entry) UnmarshalJSON(data []byte) error {
 type target struct {
 	// What stands before an entry's path below the target: in the report, on
 	// disk, and from the repository's top. Each is empty or ends in a separator.
-	shown, disk, inRepo string
-	real                string // absolute, with links resolved
-	above               int    // how much of shown no pattern is matched against
-	isFile, isStdin     bool
-	root                *os.Root
-	*checkout           // nil for a stream, or if no kinds are wanted
+	shown, diskPrefix, inRepo string
+	real                      string // absolute, with links resolved
+	above                     int    // how much of shown no pattern is matched against
+	isFile, isStdin           bool
+	root                      *os.Root
+	*checkout                 // nil for a stream, or if no kinds are wanted
 }
 
 // noTarget is the target of entries that no scan found.
@@ -287,22 +287,22 @@ type scanConfig struct {
 
 // An inventory is what a scan found. Nothing changes it afterwards.
 type inventory struct {
-	entries  []*Entry  // in the order of a depth-first walk over sorted names
-	aliases  []*Entry  // files that were named again, perhaps through a link
-	opinions []opinion // whole only if the total is within the budget
+	entries       []*Entry  // in the order of a depth-first walk over sorted names
+	repeatedFiles []*Entry  // files that were named again, perhaps through a link
+	opinions      []opinion // whole only if the total is within the budget
 }
 
 var defaultSkips = []string{"node_modules", "dist", "coverage", ".next", "vendor"}
 
 type scanner struct {
 	scanConfig
-	ctx       context.Context
-	fail      context.CancelCauseFunc
-	excludes  *patternSet
-	targets   map[string]bool      // real paths, so that none is reached twice
-	checkouts map[string]*checkout // by their tops
-	listed    atomic.Int64         // entries so far
-	tokens    atomic.Int64         // the total so far
+	ctx         context.Context
+	fail        context.CancelCauseFunc
+	excludes    *patternSet
+	targetPaths map[string]bool      // real paths, so that none is reached twice
+	checkouts   map[string]*checkout // by their tops
+	numListed   atomic.Int64         // entries so far
+	tokens      atomic.Int64         // the total so far
 	inventory
 }
 
@@ -310,12 +310,12 @@ type scanner struct {
 // with too many entries is refused before any time goes into reading. The
 // options must be complete.
 func scan(ctx context.Context, c scanConfig) (found inventory, err error) {
-	c.kinds |= c.dropped()
+	c.kinds |= c.excludedKinds()
 	c.entryLimit = cmp.Or(c.entryLimit, maxEntries)
 	if c.gitSettings == nil {
 		c.gitSettings = func(string) gitSettings { return gitSettings{} }
 	}
-	s := &scanner{scanConfig: c, excludes: userPatterns(c.Exclude...), targets: map[string]bool{}}
+	s := &scanner{scanConfig: c, excludes: userPatterns(c.Exclude...), targetPaths: map[string]bool{}}
 	s.checkouts = map[string]*checkout{}
 	s.ctx, s.fail = context.WithCancelCause(ctx)
 	defer s.fail(nil)
@@ -325,11 +325,11 @@ func scan(ctx context.Context, c scanConfig) (found inventory, err error) {
 	if err != nil {
 		return found, err
 	}
-	for level := top.below; len(level) > 0; {
+	for level := top.subdirs; len(level) > 0; {
 		inParallel(s.ctx, s.workers, level, s.list)
 		var next []*directory
 		for _, dir := range level {
-			next = append(next, dir.below...)
+			next = append(next, dir.subdirs...)
 		}
 		level = next
 	}
@@ -345,20 +345,20 @@ func scan(ctx context.Context, c scanConfig) (found inventory, err error) {
 
 // inParallel works on each row until the context ends. Workers take runs of
 // neighbours, which share the kernel's cache of their directory.
-func inParallel[T any](ctx context.Context, workers int, rows []T, work func(T)) {
+func inParallel[T any](ctx context.Context, workers int, items []T, work func(T)) {
 	workers = cmp.Or(workers, min(runtime.GOMAXPROCS(0), runtime.NumCPU(), 32))
-	batch := min(1+len(rows)/(8*workers), 32)
-	var taken atomic.Int64
+	batch := min(1+len(items)/(8*workers), 32)
+	var claimed atomic.Int64
 	var running sync.WaitGroup
-	for range min(workers, len(rows)) {
+	for range min(workers, len(items)) {
 		running.Go(func() {
 			for {
-				start := int(taken.Add(int64(batch))) - batch
+				start := int(claimed.Add(int64(batch))) - batch
 				for i := start; i < start+batch; i++ {
-					if i >= len(rows) || ctx.Err() != nil {
+					if i >= len(items) || ctx.Err() != nil {
 						return
 					}
-					work(rows[i])
+					work(items[i])
 				}
 			}
 		})
@@ -372,24 +372,24 @@ type directory struct {
 	self    *Entry
 	rules   *gitRules // in force around it
 	entries []Entry
-	below   []*directory // those of the entries that are entered in turn
+	subdirs []*directory // those of the entries that are entered in turn
 }
 
 // flatten appends all that is below the directory. Of the directories there,
 // only those that are left out make a row.
-func (d *directory) flatten(rows []*Entry) []*Entry {
-	below := d.below
+func (d *directory) flatten(entries []*Entry) []*Entry {
+	subdirs := d.subdirs
 	for i := range d.entries {
 		e := &d.entries[i]
-		if len(below) > 0 && below[0].self == e {
-			rows = below[0].flatten(rows)
-			below = below[1:]
+		if len(subdirs) > 0 && subdirs[0].self == e {
+			entries = subdirs[0].flatten(entries)
+			subdirs = subdirs[1:]
 		}
 		if !e.isDir || e.Skipped != "" {
-			rows = append(rows, e)
+			entries = append(entries, e)
 		}
 	}
-	return rows
+	return entries
 }
 
 // resolveTargets returns an imagined directory that holds the targets. The skip
@@ -401,12 +401,12 @@ func (s *scanner) resolveTargets() (*directory, error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot read %s: %w", cmp.Or(escape(name), `""`), cause(err))
 		}
-		if !s.targets[root.from.real] {
-			s.targets[root.from.real] = true
+		if !s.targetPaths[root.from.real] {
+			s.targetPaths[root.from.real] = true
 			top.entries = append(top.entries, root)
 		} else if root.from.isFile && !root.from.isStdin {
 			root.Skipped = skipSymlink
-			s.aliases = append(s.aliases, &root)
+			s.repeatedFiles = append(s.repeatedFiles, &root)
 		}
 	}
 	for i := range top.entries {
@@ -418,9 +418,9 @@ func (s *scanner) resolveTargets() (*directory, error) {
 		case root.isCoveredBy(s.excludes):
 			root.Skipped = skipExcluded
 		case root.isDir:
-			top.below = append(top.below, &directory{self: root, rules: rules})
+			top.subdirs = append(top.subdirs, &directory{self: root, rules: rules})
 		default:
-			root.kinds = root.corrected(kindsByName(root.below(), false, 0, s.kinds))
+			root.kinds = root.withAttributes(kindsByName(root.below(), false, 0, s.kinds))
 			root.Skipped = s.skipForKind(root)
 		}
 	}
@@ -462,21 +462,21 @@ func (s *scanner) resolve(name string) (Entry, error) {
 	if err != nil {
 		return Entry{}, err
 	}
-	t := &target{real: realPath(name), disk: name, isFile: !info.IsDir(), root: s.roots[name]}
+	t := &target{real: realPath(name), diskPrefix: name, isFile: !info.IsDir(), root: s.roots[name]}
 	root := Entry{from: t, isDir: info.IsDir()}
 	switch {
 	case isRegular(info.Mode()):
-		t.disk, root.Path = filepath.Split(name)
+		t.diskPrefix, root.Path = filepath.Split(name)
 		root.Bytes = info.Size()
 	case t.isFile:
 		return Entry{}, errors.New("not a regular file or directory")
 	case !os.IsPathSeparator(name[len(name)-1]):
-		t.disk += "/"
+		t.diskPrefix += "/"
 	}
 	if len(s.Paths) > 1 || s.keepsPaths {
-		t.shown = dirPrefix(t.disk)
+		t.shown = dirPrefix(t.diskPrefix)
 		root.Path = t.shown + root.Path
-		t.above = aboveTarget(root.Path)
+		t.above = outerPrefixLength(root.Path)
 	}
 	return root, nil
 }
@@ -486,10 +486,10 @@ func dirPrefix(dir string) string {
 	return strings.TrimPrefix(strings.TrimSuffix(path.Clean(filepath.ToSlash(dir)), "/")+"/", "./")
 }
 
-// aboveTarget returns how much of a target's shown path names directories above
+// outerPrefixLength returns how much of a target's shown path names directories above
 // an absolute target, or leads up from the working directory. Where a project is
 // checked out must not decide what a pattern matches.
-func aboveTarget(shown string) (above int) {
+func outerPrefixLength(shown string) (length int) {
 	if filepath.IsAbs(shown) {
 		return strings.LastIndexByte(strings.TrimSuffix(shown, "/"), '/') + 1
 	}
@@ -498,21 +498,21 @@ func aboveTarget(shown string) (above int) {
 			continue
 		}
 		if dir := shown[:end]; path.Base(dir) == ".." || within(realPath(dir), realPath(".")) {
-			above = end + 1
+			length = end + 1
 		}
 	}
-	return above
+	return length
 }
 
-var kindSkips = map[kind]string{kindIgnored: skipIgnored, kindGenerated: skipGenerated, kindVendor: skipVendor}
+var skipReasonByKind = map[kind]string{kindIgnored: skipIgnored, kindGenerated: skipGenerated, kindVendor: skipVendor}
 
 // skipForKind returns the reason to leave out an entry for the first of its kinds, or "".
 func (s *scanner) skipForKind(e *Entry) string {
-	kinds := e.kinds & s.dropped()
+	kinds := e.kinds & s.excludedKinds()
 	if kinds != 0 && e.isDir {
-		kinds &^= e.from.attributes.contested()
+		kinds &^= e.from.attributes.negatedKinds()
 	}
-	return kindSkips[kinds&-kinds]
+	return skipReasonByKind[kinds&-kinds]
 }
 
 // list fills in a directory's entries, with all that their names tell.
@@ -520,7 +520,7 @@ func (s *scanner) list(dir *directory) {
 	self := dir.self
 	listing, err := self.listing()
 	if err != nil {
-		s.unreadable(self, err)
+		s.markUnreadable(self, err)
 		return
 	}
 	has := func(name string) bool {
@@ -539,7 +539,7 @@ func (s *scanner) list(dir *directory) {
 	if self.Skipped != "" {
 		return
 	}
-	if s.listed.Add(int64(len(listing))) > s.entryLimit {
+	if s.numListed.Add(int64(len(listing))) > s.entryLimit {
 		s.fail(fmt.Errorf("the scan met more than its limit of %s entries: name a narrower path",
 			commas(s.entryLimit)))
 		return
@@ -559,13 +559,13 @@ func (s *scanner) list(dir *directory) {
 	for i, d := range listing {
 		e := &dir.entries[i]
 		*e = Entry{Path: prefix + d.Name(), from: t, kinds: self.kinds, isDir: d.IsDir()}
-		if len(s.targets) > 1 && s.targets[filepath.Join(t.real, e.below())] {
+		if len(s.targetPaths) > 1 && s.targetPaths[filepath.Join(t.real, e.below())] {
 			e.isDir = true // like an empty directory it makes no row: it has a scan of its own
 			continue
 		}
 		s.classify(e, d, rules)
 		if e.isDir && e.Skipped == "" {
-			dir.below = append(dir.below, &directory{self: e, rules: rules})
+			dir.subdirs = append(dir.subdirs, &directory{self: e, rules: rules})
 		}
 	}
 }
@@ -573,21 +573,21 @@ func (s *scanner) list(dir *directory) {
 // classify gives a listed entry its kinds, and the reason to skip it, if any.
 func (s *scanner) classify(e *Entry, d fs.DirEntry, rules *gitRules) {
 	name := d.Name()
-	e.kinds = e.corrected(kindsByName(e.below(), e.isDir, e.kinds, s.kinds))
-	isStore := name == ".git" || slices.Contains(s.stores, name)
-	if s.kinds&kindIgnored != 0 && (isStore || rules.ignores(e.from.inRepo+e.below(), e.isDir)) {
+	e.kinds = e.withAttributes(kindsByName(e.below(), e.isDir, e.kinds, s.kinds))
+	isVersionControl := name == ".git" || slices.Contains(s.stores, name)
+	if s.kinds&kindIgnored != 0 && (isVersionControl || rules.ignores(e.from.inRepo+e.below(), e.isDir)) {
 		e.kinds |= kindIgnored
 	}
 	excluded := len(s.Exclude) > 0 && s.excludes.matches(e.Path, e.from.above, e.isDir)
-	forKind := s.skipForKind(e)
+	kindReason := s.skipForKind(e)
 	switch {
-	case e.isDir && isStore,
+	case e.isDir && isVersionControl,
 		e.isDir && slices.Contains(defaultSkips, name) && !s.NoDefaultSkips && (s.enters == nil || !s.enters(e)):
 		e.Skipped = skipDefaultDir
 	case excluded:
 		e.Skipped = skipExcluded
-	case forKind != "":
-		e.Skipped = forKind
+	case kindReason != "":
+		e.Skipped = kindReason
 	case d.Type()&fs.ModeSymlink != 0, d.Type() == fs.ModeIrregular && isDir(e.disk()): // a junction
 		e.Skipped = skipSymlink
 	case !e.isDir && !isRegular(d.Type()):
@@ -595,7 +595,7 @@ func (s *scanner) classify(e *Entry, d fs.DirEntry, rules *gitRules) {
 	}
 }
 
-func (s *scanner) unreadable(e *Entry, err error) {
+func (s *scanner) markUnreadable(e *Entry, err error) {
 	if isExhausted(err) { // every other file would go the same way, and the tree would pass
 		s.fail(fmt.Errorf("cannot read %s: %w", escape(e.disk()), cause(err)))
 	}
@@ -615,7 +615,7 @@ func (s *scanner) read(e *Entry) {
 		err = withFile(e.disk(), count)
 	}
 	if err != nil {
-		s.unreadable(e, err)
+		s.markUnreadable(e, err)
 	}
 	if s.List && e.Skipped != "" && e.Bytes == 0 { // a list has the size of what was not read too
 		e.Bytes = sizeOf(e.disk())
@@ -628,21 +628,21 @@ func (s *scanner) count(e *Entry, in *input) error {
 	if !in.last && !e.from.isStdin {
 		e.Bytes = sizeOf(realPath(e.disk()))
 	}
-	if in.notText == "" && s.kinds&kindGenerated != 0 {
-		e.kinds = e.corrected(e.kinds | kindsByText(e.Path, in.text))
+	if in.skipReason == "" && s.kinds&kindGenerated != 0 {
+		e.kinds = e.withAttributes(e.kinds | kindsByText(e.Path, in.text))
 	}
 	e.Skipped = s.skipForKind(e)
 	switch {
 	case e.Skipped != "":
 		return nil
-	case in.notText == "":
+	case in.skipReason == "":
 		return s.measure(e, in)
 	case s.isTooLarge(e):
 		e.Skipped = skipLarge
 		return nil
 	}
-	e.Skipped = in.notText
-	return in.each(func() bool { // only reading to its end tells the size of a stream
+	e.Skipped = in.skipReason
+	return in.eachChunk(func() bool { // only reading to its end tells the size of a stream
 		e.Bytes = max(e.Bytes, in.size)
 		return e.from.isStdin
 	})
@@ -659,19 +659,19 @@ func (s *scanner) measure(e *Entry, in *input) error {
 		watch = s.watch(e)
 	}
 	est := s.estimator()
-	own, others := est.newMeter(), make([]costModel, len(s.opinions))
-	err := in.each(func() bool {
+	counter, models := est.newMeter(), make([]costModel, len(s.opinions))
+	err := in.eachChunk(func() bool {
 		// The size is tested for each chunk, as a file can outgrow what it claimed.
 		e.Bytes = max(e.Bytes, in.size)
 		if s.isTooLarge(e) {
 			e.Skipped, e.largeText = skipLarge, true
 			return false
 		}
-		own.write(in.text, len(in.stored))
-		e.Tokens = est.round(own.cost())
-		for i := range others {
+		counter.write(in.text, len(in.stored))
+		e.Tokens = est.round(counter.cost())
+		for i := range models {
 			if s.tokens.Load()+e.Tokens <= s.Budget { // past it, there is no false pass to warn of
-				others[i].write(s.opinions[i].method.table, in.text)
+				models[i].write(s.opinions[i].method.table, in.text)
 			}
 		}
 		watch(in)
@@ -680,9 +680,9 @@ func (s *scanner) measure(e *Entry, in *input) error {
 	if err != nil || e.largeText {
 		return err
 	}
-	e.Bytes, e.Chars = own.bytes, own.chars
+	e.Bytes, e.Chars = counter.bytes, counter.chars
 	if s.tokens.Add(e.Tokens) <= s.Budget {
-		for i, model := range others {
+		for i, model := range models {
 			atomic.AddInt64(&s.opinions[i].tokens, est.round(model.cost()))
 		}
 	}
@@ -694,7 +694,7 @@ type input struct {
 	stored, text []byte // the chunk, and the same as UTF-8
 	last         bool
 	size         int64  // of all chunks so far
-	notText      string // why, by its first chunk, or ""
+	skipReason   string // why, by its first chunk, or ""
 
 	read    func([]byte) (int, error)
 	buffer  *[chunkSize]byte
@@ -707,15 +707,15 @@ var buffers = sync.Pool{New: func() any { return new([chunkSize]byte) }}
 func withInput(read func([]byte) (int, error), use func(*input) error) error {
 	in := &input{read: read, buffer: buffers.Get().(*[chunkSize]byte)}
 	defer buffers.Put(in.buffer)
-	if err := in.next(); err != nil {
+	if err := in.readChunk(); err != nil {
 		return err
 	}
-	in.notText = notText(in.stored, in.text, in.decoder.order != nil)
+	in.skipReason = notText(in.stored, in.text, in.decoder.order != nil)
 	return use(in)
 }
 
-// next reads until the buffer is full or the input ends.
-func (in *input) next() error {
+// readChunk reads until the buffer is full or the input ends.
+func (in *input) readChunk() error {
 	size := 0
 	for size < chunkSize && !in.last {
 		n, err := in.read(in.buffer[size:])
@@ -731,10 +731,10 @@ func (in *input) next() error {
 	return nil
 }
 
-// each goes from chunk to chunk for as long as use asks for more.
-func (in *input) each(use func() (more bool)) (err error) {
+// eachChunk goes from chunk to chunk for as long as use asks for more.
+func (in *input) eachChunk(use func() (more bool)) (err error) {
 	for err == nil && use() && !in.last {
-		err = in.next()
+		err = in.readChunk()
 	}
 	return err
 }
@@ -742,10 +742,10 @@ func (in *input) each(use func() (more bool)) (err error) {
 // eachOfText shows every chunk of a text, until use gives an error.
 func eachOfText(r io.Reader, use func(*input) error) error {
 	return withInput(r.Read, func(in *input) (err error) {
-		if in.notText != "" {
+		if in.skipReason != "" {
 			return errNotText
 		}
-		readErr := in.each(func() bool {
+		readErr := in.eachChunk(func() bool {
 			err = use(in)
 			return err == nil
 		})

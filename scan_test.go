@@ -107,14 +107,14 @@ func TestReportIsTheSameWithAnyNumberOfWorkers(t *testing.T) {
 		// No worker goes on until all of them hold a file, however few the cores.
 		var arrived atomic.Int64
 		all := make(chan struct{})
-		meet := func(*Entry) func(*input) {
+		barrier := func(*Entry) func(*input) {
 			if arrived.Add(1) == int64(workers) {
 				close(all)
 			}
 			<-all
 			return func(*input) {}
 		}
-		got, err := measure(t.Context(), scanConfig{Options: o, workers: workers, watch: meet})
+		got, err := measure(t.Context(), scanConfig{Options: o, workers: workers, watch: barrier})
 		must(t, err)
 		if !bytes.Equal(got.JSON(), want.JSON()) {
 			t.Errorf("with %d workers the report differs", workers)
@@ -203,7 +203,7 @@ func FuzzPattern(f *testing.F) {
 				subject = name[strings.LastIndex(name, "/")+1:]
 			}
 			want := p.isLiteral() && p.text == subject || !p.isLiteral() && matchPath(p.parts, subject)
-			if got := compilePatterns([]string{line}).last(name, 0, true) != nil; got != want {
+			if got := compilePatterns([]string{line}).lastMatch(name, 0, true) != nil; got != want {
 				t.Errorf("%q on %q: %v, but the plain matcher says %v", line, name, got, want)
 			}
 		}
@@ -256,18 +256,18 @@ func compareIgnoreWithGit(t *testing.T, ignoreCase bool) {
 	ignored := 0
 	for seed := range uint64(150) {
 		rng := rand.New(rand.NewPCG(seed, 1))
-		pick := func(from ...string) string { return from[rng.IntN(len(from))] }
+		choose := func(from ...string) string { return from[rng.IntN(len(from))] }
 		rules := func() string {
-			text := pick("", "", "\uFEFF")
+			text := choose("", "", "\uFEFF")
 			for range 1 + rng.IntN(5) {
 				var parts []string
 				for range 1 + rng.IntN(3)*rng.IntN(2) {
-					part := pick(pieces...) + pick("", "", pick(pieces...), "**")
+					part := choose(pieces...) + choose("", "", choose(pieces...), "**")
 					part = regexp.MustCompile(`\*+`).ReplaceAllString(part, "*") // git's versions differ on "a**/b"
-					parts = append(parts, pick(part, part, part, pick(names...), "**"))
+					parts = append(parts, choose(part, part, part, choose(names...), "**"))
 				}
-				text += pick("", "", "!") + pick("", "", "/") + strings.Join(parts, "/") +
-					pick("", "", "", "/", "  ") + pick("\n", "\r\n")
+				text += choose("", "", "!") + choose("", "", "/") + strings.Join(parts, "/") +
+					choose("", "", "", "/", "  ") + choose("\n", "\r\n")
 			}
 			return text
 		}
@@ -275,12 +275,12 @@ func compareIgnoreWithGit(t *testing.T, ignoreCase bool) {
 		for range 40 {
 			name := dir
 			for range rng.IntN(4) {
-				name += "/" + pick(pick(names[:3]...), pick(names...))
+				name += "/" + choose(choose(names[:3]...), choose(names...))
 			}
 			if rng.IntN(10) == 0 {
 				writeFile(name+"/.gitignore", rules())
 			}
-			writeFile(name+"/"+pick(names...), "") // a clash with a directory only makes the tree smaller
+			writeFile(name+"/"+choose(names...), "") // a clash with a directory only makes the tree smaller
 		}
 		must(t, writeFile(dir+"/.git/config", fmt.Sprintf("[core]\nignoreCase = %v\n", ignoreCase)))
 		want := gitKeeps(t, dir, "--exclude-standard")

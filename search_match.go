@@ -14,28 +14,28 @@ import (
 // them, and is walked from each place where such a word could start. Terms are
 // numbered from 0, stems and pairs of stems alike.
 type trie struct {
-	nodes     []node
-	wide      map[edge]int32 // the edges for letters past ASCII
-	followers [][]follower   // for each term, the pairs that it begins
-	isName    []bool         // for each term, whether its definitions are wanted
-	begins    [1 << 15]uint8 // 1 where a word of the trie can start with these three bytes
+	nodes        []trieNode
+	nonASCII     map[trieEdge]int32 // the edges for letters past ASCII
+	followers    [][]follower       // for each term, the pairs that it begins
+	isName       []bool             // for each term, whether its definitions are wanted
+	prefixFilter [1 << 15]uint8     // 1 where a word of the trie can start with these three bytes
 }
 
-type node struct {
-	term    int32     // plus one, or 0 if no word ends here
-	anyTail bool      // the stem matches whatever follows it
-	next    [37]int32 // by slot
+type trieNode struct {
+	term            int32     // plus one, or 0 if no word ends here
+	allowsAnySuffix bool      // the stem matches whatever follows it
+	next            [37]int32 // by slot
 }
 
-type edge struct {
+type trieEdge struct {
 	from   int32
 	letter rune
 }
 
 type follower struct{ second, pair int32 }
 
-// slots numbers the ASCII that can be in a stem, in either case. No edge has slot 0.
-var slots = func() (slots [256]uint8) {
+// edgeSlots numbers the ASCII that can be in a stem, in either case. No edge has slot 0.
+var edgeSlots = func() (slots [256]uint8) {
 	for i, c := range "abcdefghijklmnopqrstuvwxyz0123456789" {
 		slots[c] = uint8(i + 1)
 		slots[unicode.ToUpper(c)] = uint8(i + 1)
@@ -55,8 +55,8 @@ func wordStarts(text *[64]byte) (starts uint64) {
 		folded := low | ' '*ones
 		letters := (folded + (0x80-'a')*ones) &^ (folded + (0x7F-'z')*ones) &^ x
 		digits := (low + (0x80-'0')*ones) &^ (low + (0x7F-'9')*ones) &^ x
-		small := x << 2 // the bit that tells a from A
-		found := letters&^((letters<<8|letterBefore)&small) | digits&^(digits<<8|digitBefore) | x&(x<<1)
+		lowerCase := x << 2 // the bit that tells a from A
+		found := letters&^((letters<<8|letterBefore)&lowerCase) | digits&^(digits<<8|digitBefore) | x&(x<<1)
 		letterBefore, digitBefore = letters>>56, digits>>56
 		starts = starts>>8 | (found&high)*0x0002040810204081&(0xFF<<56) // which gathers the high bits
 	}
@@ -66,56 +66,56 @@ func wordStarts(text *[64]byte) (starts uint64) {
 // trigram keeps five bits of each of the low three bytes, which drops their case.
 func trigram(x uint32) uint32 { return x&31 | x>>3&(31<<5) | x>>6&(31<<10) }
 
-func newTrie() *trie { return &trie{nodes: make([]node, 1), wide: map[edge]int32{}} }
+func newTrie() *trie { return &trie{nodes: make([]trieNode, 1), nonASCII: map[trieEdge]int32{}} }
 
 // addStem takes a folded stem of at least two bytes, and makes it the next term.
-func (f *trie) addStem(stem string, isName bool) {
-	f.followers, f.isName = append(f.followers, nil), append(f.isName, isName)
+func (t *trie) addStem(stem string, isName bool) {
+	t.followers, t.isName = append(t.followers, nil), append(t.isName, isName)
 	for _, second := range append(stemEndings[1], "") {
 		for _, ending := range append(stemEndings[0], "") {
-			if word := stem + second + ending; stemOf(word) == stem || word == stem && hasOpenEnding(stem) {
-				f.addWord(word)
+			if word := stem + second + ending; stemOf(word) == stem || word == stem && isBeyondLatin(stem) {
+				t.addWord(word)
 			}
 		}
 	}
 	for third := range uint32(32) {
 		if len(stem) == 2 || third == uint32(stem[2]&31) || third == '_'&31 { // as in to_unix
-			f.begins[trigram(uint32(stem[0])|uint32(stem[1])<<8|third<<16)] = 1
+			t.prefixFilter[trigram(uint32(stem[0])|uint32(stem[1])<<8|third<<16)] = 1
 		}
-		f.begins[trigram(uint32(stem[0])|'_'<<8|third<<16)] = 1 // as in x_max and x__max
+		t.prefixFilter[trigram(uint32(stem[0])|'_'<<8|third<<16)] = 1 // as in x_max and x__max
 	}
 }
 
-func (f *trie) addWord(word string) {
+func (t *trie) addWord(word string) {
 	at := int32(0)
 	for _, letter := range word {
-		next := f.step(at, letter)
+		next := t.step(at, letter)
 		if next == 0 {
-			next = int32(len(f.nodes))
-			f.nodes = append(f.nodes, node{})
+			next = int32(len(t.nodes))
+			t.nodes = append(t.nodes, trieNode{})
 		}
 		if letter < utf8.RuneSelf {
-			f.nodes[at].next[slots[letter]] = next
+			t.nodes[at].next[edgeSlots[letter]] = next
 		} else {
-			f.wide[edge{at, letter}] = next
+			t.nonASCII[trieEdge{at, letter}] = next
 		}
 		at = next
 	}
-	f.nodes[at].term = int32(len(f.followers))
-	f.nodes[at].anyTail = hasOpenEnding(word)
+	t.nodes[at].term = int32(len(t.followers))
+	t.nodes[at].allowsAnySuffix = isBeyondLatin(word)
 }
 
 // addPair makes the next term of two stems that stand close together.
-func (f *trie) addPair(first, second int32) {
-	f.followers[first] = append(f.followers[first], follower{second, int32(len(f.followers))})
-	f.followers = append(f.followers, nil)
+func (t *trie) addPair(first, second int32) {
+	t.followers[first] = append(t.followers[first], follower{second, int32(len(t.followers))})
+	t.followers = append(t.followers, nil)
 }
 
-func (f *trie) step(at int32, letter rune) int32 {
+func (t *trie) step(at int32, letter rune) int32 {
 	if letter < utf8.RuneSelf {
-		return f.nodes[at].next[slots[letter]]
+		return t.nodes[at].next[edgeSlots[letter]]
 	}
-	return f.wide[edge{at, letter}]
+	return t.nonASCII[trieEdge{at, letter}]
 }
 
 // A hit is how often a term matches in a text.
@@ -130,21 +130,21 @@ type trieSearch struct {
 	*trie
 	findsDefinitions bool // which is slow, and only a whole file needs
 	hits             []hit
-	places           []uint16 // for each term, its place in hits plus one
+	hitIndex         []uint16 // for each term, its place in hits plus one
 
 	previous    int32 // the latest word's term, which may begin a pair
 	previousEnd int
 }
 
-func (f *trie) newSearch() *trieSearch {
-	return &trieSearch{trie: f, places: make([]uint16, len(f.followers))}
+func (t *trie) newSearch() *trieSearch {
+	return &trieSearch{trie: t, hitIndex: make([]uint16, len(t.followers))}
 }
 
 // take returns the hits so far, which are valid until the next write, and starts afresh.
 func (s *trieSearch) take() []hit {
 	hits := s.hits
 	for _, h := range hits {
-		s.places[h.term] = 0
+		s.hitIndex[h.term] = 0
 	}
 	s.hits = hits[:0]
 	return hits
@@ -153,27 +153,27 @@ func (s *trieSearch) take() []hit {
 // write sieves the places of a text twice before it walks the trie from any, since most
 // of a plan's time is spent here.
 func (s *trieSearch) write(text []byte) {
-	s.previousEnd = -pairGap
+	s.previousEnd = -maxPairGap
 	var padded [64 + 4]byte // the second sieve looks past a start
 	for base := 0; base < len(text); base += 64 {
-		part := &padded
+		block := &padded
 		if base+len(padded) <= len(text) {
-			part = (*[64 + 4]byte)(text[base:])
+			block = (*[64 + 4]byte)(text[base:])
 		} else {
 			clear(padded[copy(padded[:], text[base:]):])
 		}
-		for starts := wordStarts((*[64]byte)(part[:])); starts != 0; starts &= starts - 1 {
+		for starts := wordStarts((*[64]byte)(block[:])); starts != 0; starts &= starts - 1 {
 			i := bits.TrailingZeros64(starts) % 64
 			// Past ASCII, another case or accent is other bytes, so anything is tried.
-			if x := binary.LittleEndian.Uint32(part[i : i+4]); s.begins[trigram(x)] != 0 || x&0x808080 != 0 {
+			if x := binary.LittleEndian.Uint32(block[i : i+4]); s.prefixFilter[trigram(x)] != 0 || x&0x808080 != 0 {
 				s.walk(text, base+i)
 			}
 		}
 	}
 }
 
-// pairGap is the most bytes between the two words of a pair.
-const pairGap = 8
+// maxPairGap is the most bytes between the two words of a pair.
+const maxPairGap = 8
 
 // walk records each word that starts at text[start]. It passes over underscores, so
 // that foo_bar is FooBar.
@@ -185,7 +185,7 @@ func (s *trieSearch) walk(text []byte, start int) {
 			i++
 			continue
 		case b < utf8.RuneSelf && (i+1 == len(text) || text[i+1] < utf8.RuneSelf):
-			at = s.nodes[at].next[slots[b]]
+			at = s.nodes[at].next[edgeSlots[b]]
 			i++
 		default:
 			letter, size := nextLetter(text[i:])
@@ -196,7 +196,7 @@ func (s *trieSearch) walk(text []byte, start int) {
 			return
 		}
 		n := &s.nodes[at]
-		if n.term == 0 || !n.anyTail && !isBoundary(text, i) || !isBoundary(text, start) {
+		if n.term == 0 || !n.allowsAnySuffix && !isBoundary(text, i) || !isBoundary(text, start) {
 			continue
 		}
 		h := s.count(n.term - 1)
@@ -211,10 +211,10 @@ func (s *trieSearch) walk(text []byte, start int) {
 }
 
 func (s *trieSearch) countPair(term int32, start, end int) {
-	if start <= s.previousEnd+pairGap && s.previousEnd > 0 {
-		for _, f := range s.followers[s.previous] {
-			if f.second == term {
-				s.count(f.pair)
+	if start <= s.previousEnd+maxPairGap && s.previousEnd > 0 {
+		for _, next := range s.followers[s.previous] {
+			if next.second == term {
+				s.count(next.pair)
 			}
 		}
 	}
@@ -222,11 +222,11 @@ func (s *trieSearch) countPair(term int32, start, end int) {
 }
 
 func (s *trieSearch) count(term int32) *hit {
-	if s.places[term] == 0 {
+	if s.hitIndex[term] == 0 {
 		s.hits = append(s.hits, hit{term: uint16(term)})
-		s.places[term] = uint16(len(s.hits))
+		s.hitIndex[term] = uint16(len(s.hits))
 	}
-	h := &s.hits[s.places[term]-1]
+	h := &s.hits[s.hitIndex[term]-1]
 	h.count++
 	return h
 }

@@ -19,8 +19,8 @@ func asWord(text string) needle { return needle{text, true} }
 func (n needle) index(text []byte, from int) int {
 	// The search is quickest from a byte that is rare.
 	rare := 0
-	for _, some := range []string{"-bfgwy", "jkqvxz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"} {
-		if at := strings.IndexAny(n.text, some); at >= 0 {
+	for _, letters := range []string{"-bfgwy", "jkqvxz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"} {
+		if at := strings.IndexAny(n.text, letters); at >= 0 {
 			rare = at
 		}
 	}
@@ -47,19 +47,19 @@ type occurrence struct {
 }
 
 // occurrences adds those of a piece to what the pieces before it had.
-func occurrences(found map[needle]occurrence, needles []needle, piece []byte) map[needle]occurrence {
-	const mostTried = 50 // lines, which spares a common word the test of each
+func occurrences(found map[needle]occurrence, needles []needle, chunk []byte) map[needle]occurrence {
+	const maxLinesChecked = 50 // lines, which spares a common word the test of each
 	for _, n := range needles {
-		for at := n.index(piece, 0); at >= 0; {
+		for at := n.index(chunk, 0); at >= 0; {
 			if found == nil { // as it stays for most files
 				found = map[needle]occurrence{}
 			}
 			o, end := found[n], at+len(n.text)
 			o.lines++
-			o.isDefined = o.isDefined || n.isWord && o.lines < mostTried && isDefinition(piece, at, end)
+			o.isDefined = o.isDefined || n.isWord && o.lines < maxLinesChecked && isDefinition(chunk, at, end)
 			found[n] = o
-			rest, _, _ := bytes.Cut(piece[end:], []byte("\n"))
-			at = n.index(piece, end+len(rest))
+			rest, _, _ := bytes.Cut(chunk[end:], []byte("\n"))
+			at = n.index(chunk, end+len(rest))
 		}
 	}
 	return found
@@ -68,10 +68,10 @@ func occurrences(found map[needle]occurrence, needles []needle, piece []byte) ma
 // isDefinition reports whether a word is the name that its line defines. One line
 // cannot show a body, so one that ends in a brace is taken to have one.
 func isDefinition(text []byte, start, end int) bool {
-	const near = 200
-	from := max(start-near, 0)
+	const maxDistance = 200
+	from := max(start-maxDistance, 0)
 	from += bytes.LastIndexByte(text[from:start], '\n') + 1
-	line, _, _ := bytes.Cut(first(text[from:], 2*near), []byte("\n"))
+	line, _, _ := bytes.Cut(first(text[from:], 2*maxDistance), []byte("\n"))
 	line = bytes.TrimSpace(line)
 	if end < len(text) && isNameByte(text[end]) || isComment(string(first(line, 4))) {
 		return false

@@ -36,8 +36,8 @@ func withLineFeeds(text string) string {
 }
 
 // indexFrom returns the place of a word at or after another, or else the text's length.
-func indexFrom(text, word string, from int) int {
-	if i := strings.Index(text[from:], word); i >= 0 {
+func indexFrom(text, substring string, from int) int {
+	if i := strings.Index(text[from:], substring); i >= 0 {
 		return from + i
 	}
 	return len(text)
@@ -59,7 +59,7 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
-func isOneOf(b byte, some string) bool { return strings.IndexByte(some, b) >= 0 }
+func isOneOf(b byte, set string) bool { return strings.IndexByte(set, b) >= 0 }
 
 // isAnyOf takes a list that has blanks between its words.
 func isAnyOf(word, list string) bool { return slices.Contains(strings.Fields(list), word) }

@@ -61,11 +61,11 @@ func prefixed(prefix, text string) string {
 	return prefix + text
 }
 
-var patternSign = lazyRegexp(`[\\*?\[\]]|^[#!]| $`)
+var patternMetacharacter = lazyRegexp(`[\\*?\[\]]|^[#!]| $`)
 
 // quotePattern returns the gitignore pattern that spells a name.
 func quotePattern(name string) string {
-	pattern := patternSign().ReplaceAllString(name, `\$0`)
+	pattern := patternMetacharacter().ReplaceAllString(name, `\$0`)
 	if rest, ok := strings.CutSuffix(pattern, "\r"); ok { // a pattern file would lose it, even after a backslash
 		return rest + "[\r]"
 	}

@@ -17,7 +17,7 @@ const (
 	lower
 	upper
 	digit
-	spaceless // of a script that is written without spaces, so not in ASCII
+	spacelessScript // of a script that is written without spaces, so not in ASCII
 )
 
 var asciiClasses = func() (classes [256]uint8) {
@@ -121,7 +121,7 @@ func classOf(r rune) uint8 {
 	case r < utf8.RuneSelf:
 		return asciiClasses[r]
 	case isSpaceless(r):
-		return spaceless
+		return spacelessScript
 	case unicode.IsUpper(r):
 		return upper
 	case unicode.IsDigit(r):
@@ -145,7 +145,7 @@ func isBoundary(text []byte, i int) bool {
 		after, _ := utf8.DecodeRune(text[i+size:])
 		return unicode.IsLower(after)
 	}
-	return here == notInWord || here == spaceless || here != before && (before != upper || here != lower)
+	return here == notInWord || here == spacelessScript || here != before && (before != upper || here != lower)
 }
 
 // partsOf returns the words of an identifier, folded. Scripts that are written
@@ -160,13 +160,13 @@ func partsOf(name string) (words []string) {
 			start = end
 		}
 	}
-	isLetter := func(i int) bool { // of such a script
+	isSpacelessAt := func(i int) bool { // of such a script
 		return i >= 0 && i < len(parts) && strings.ContainsFunc(parts[i], isSpaceless)
 	}
 	for i, part := range parts {
-		if isLetter(i) && isLetter(i+1) {
+		if isSpacelessAt(i) && isSpacelessAt(i+1) {
 			words = append(words, part+parts[i+1])
-		} else if part != "_" && (!isLetter(i) || !isLetter(i-1)) {
+		} else if part != "_" && (!isSpacelessAt(i) || !isSpacelessAt(i-1)) {
 			words = append(words, part)
 		}
 	}
@@ -180,14 +180,14 @@ var stemEndings = [2][]string{strings.Fields("ions ion ing ies ied ie ers er ed 
 // stemOf cuts off a folded word's endings. Of other alphabets' endings it knows only
 // that they are a few letters, so there a stem is a beginning.
 func stemOf(word string) string {
-	if letters := []rune(word); hasOpenEnding(word) && !isSpaceless(final(letters)) {
+	if letters := []rune(word); isBeyondLatin(word) && !isSpaceless(final(letters)) {
 		return string(first(letters, min(max(len(letters)-2, 4), 6)))
 	}
-	for round, some := range stemEndings {
-		for _, ending := range some {
+	for round, endings := range stemEndings {
+		for _, ending := range endings {
 			stem, ok := strings.CutSuffix(word, ending)
-			isLong := len(stem) >= 4 || len(stem) == 3 && ending == "s" && round == 0
-			if ok && isLong && !strings.HasSuffix(word, "ss") {
+			isLongEnough := len(stem) >= 4 || len(stem) == 3 && ending == "s" && round == 0
+			if ok && isLongEnough && !strings.HasSuffix(word, "ss") {
 				word = stem
 				break
 			}
@@ -196,7 +196,7 @@ func stemOf(word string) string {
 	return word
 }
 
-func hasOpenEnding(word string) bool {
+func isBeyondLatin(word string) bool {
 	last, _ := utf8.DecodeLastRuneInString(word)
 	return last >= 0x370
 }
