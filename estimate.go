@@ -1,4 +1,5 @@
-// Text to tokens: the table of estimators, and the meter that applies one.
+// Estimating tokens: the table of estimators, the meter that applies an estimator to a text,
+// and the choice of an estimator from a model's name.
 
 package main
 
@@ -15,7 +16,9 @@ import (
 	"unicode/utf8"
 )
 
-// The values of [Options.Estimator].
+// The estimators, which are the values of [Options.Estimator]. The first two are rules of
+// thumb. Each of the others is a small statistical model that was fitted to one tokenizer,
+// and is about 2% off for the average file. No estimator gives exact counts.
 const (
 	EstimatorChars    = "chars"             // a token for every 4 UTF-16 code units
 	EstimatorBytes    = "bytes"             // a token for every 4 bytes as stored
@@ -25,25 +28,25 @@ const (
 	EstimatorGemma3   = "approx-gemma-3"    // fitted to Gemma 3: Gemini 2 and later
 )
 
-// An Estimator says how text was turned into tokens.
+// An Estimator records, in a [Report], how tokens were estimated.
 type Estimator struct {
-	Name  string  `json:"name"`
-	Scale float64 `json:"scale"`
+	Name  string  `json:"name"`  // one of the Estimator constants
+	Scale float64 `json:"scale"` // the factor by which every estimate was multiplied
 }
 
-// A method is one way to estimate.
+// A method is one way to estimate tokens.
 type method struct {
 	name  string
-	label string // as text reports call it
+	label string // its name in text reports
 
-	// Only for a method that was fitted to a tokenizer:
+	// These fields are set only for a method that was fitted to a tokenizer.
 	table  *costTable
-	model  string // a short name of a model that uses it
-	models string // all of those, in words
+	model  string // the short name of one model with that tokenizer
+	models string // a description of all such models
 }
 
-// methods is the one table of estimators. Validation, help, the tool's schema
-// and the check of a pass all read it.
+// methods lists every estimator. Validation, the help, the MCP tool's schema and the second
+// opinions all use this table.
 var methods = []*method{
 	{name: EstimatorChars, label: "chars/4"},
 	{name: EstimatorBytes, label: "bytes/4"},
@@ -59,7 +62,7 @@ func fittedMethod(name, model, models string) *method {
 
 func (m *method) isFitted() bool { return m.models != "" }
 
-// method returns the estimator's row, or nil if its name is unknown.
+// method returns the estimator's row of methods, or nil if its name is unknown.
 func (e Estimator) method() *method {
 	for _, m := range methods {
 		if m.name == e.Name {
@@ -78,14 +81,14 @@ func estimatorNames() (names []string) {
 	return names
 }
 
-// An opinion is a total by another method than the report's own.
+// An opinion is a report's total as another method would estimate it.
 type opinion struct {
 	method *method
 	tokens int64
 }
 
-// secondOpinions returns one, still at zero, for each method by which a pass is
-// checked: all that are fitted, unless the estimator is one itself.
+// secondOpinions returns an empty opinion for each fitted method, with which to check a report
+// that passes. A fitted estimator needs no such check, and gets no opinions.
 func (e Estimator) secondOpinions() (others []opinion) {
 	if e.method().isFitted() {
 		return nil
@@ -98,12 +101,12 @@ func (e Estimator) secondOpinions() (others []opinion) {
 	return others
 }
 
-// unit is the number of parts in which a token is counted until it is rounded.
-// Integer sums give the same answer on every processor.
+// unit is the cost of one token. Costs are fixed-point integers, because sums of integers are
+// the same on every processor.
 const unit = 1024
 
-// round scales a cost and rounds it up to whole tokens. It takes the scale as
-// a decimal fraction, because in floating point 50 × 1.1 is just over 55.
+// round scales a cost and rounds it up to whole tokens. It treats the scale as a decimal
+// fraction, because in floating point 50 × 1.1 is just over 55, and would round up to 56.
 func (e Estimator) round(cost int64) int64 {
 	const decimals = 1e12
 	hi, lo := bits.Mul64(uint64(max(cost, 0)), uint64(math.Round(e.Scale*decimals)))
@@ -116,21 +119,23 @@ func (e Estimator) newMeter() meter { return meter{method: e.method()} }
 // tokens returns the estimate for a whole text.
 func (e Estimator) tokens(text string) int64 { return e.round(e.costOf(text)) }
 
+// costOf returns the cost of a whole text, before scaling and rounding.
 func (e Estimator) costOf(text string) int64 {
 	m := e.newMeter()
 	m.write([]byte(text), len(text))
 	return m.cost()
 }
 
-// A meter measures one text that arrives in chunks, cut anywhere.
+// A meter measures a text that arrives in chunks. A chunk may end in the middle of a
+// character.
 type meter struct {
 	bytes, chars int64
 	method       *method
 	model        costModel
-	lastChar     []byte // what there is so far of the last character, unless that is ASCII
+	lastChar     []byte // the bytes so far of the last character, unless it is ASCII
 }
 
-// cost returns the unscaled cost of the text so far, in parts.
+// cost returns the cost of the text so far, before scaling and rounding.
 func (m *meter) cost() int64 {
 	switch m.method.name {
 	case EstimatorChars:
@@ -141,9 +146,11 @@ func (m *meter) cost() int64 {
 	return m.model.cost()
 }
 
-// write adds UTF-8 text that took up the given number of bytes as stored. Counting a
-// character at its first byte makes each maximal invalid subpart one, as the WHATWG
-// decoder does, and leaves nothing to flush. A fourth byte makes a second code unit.
+// write adds a chunk of UTF-8 text, which took up stored bytes before it was decoded.
+//
+// Characters are counted in UTF-16 code units: one at a character's first byte, and one more
+// at its fourth byte. Nothing is left to count when the text ends. A truncated or invalid
+// sequence counts as one character, as it does in the WHATWG decoder.
 func (m *meter) write(text []byte, stored int) {
 	m.bytes += int64(stored)
 	if m.method.isFitted() {
@@ -170,8 +177,8 @@ func (m *meter) write(text []byte, stored int) {
 // charCount returns the length of a whole text in UTF-16 code units.
 func charCount(text string) int64 { return int64(len(utf16.Encode([]rune(text)))) }
 
-// asciiPrefix returns how many ASCII bytes text starts with. Most of a scan's
-// bytes pass through here, so it tests 64 at once, and then 8.
+// asciiPrefix returns how many ASCII bytes text starts with. Most of a scan's bytes pass
+// through this function, so it tests 64 bytes at a time, and then 8.
 func asciiPrefix(text []byte) int {
 	const highBits = 0x8080808080808080
 	n := 0
@@ -194,20 +201,21 @@ func asciiPrefix(text []byte) int {
 
 func load64(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
 
-// A costModel estimates a tokenizer's count. Each byte costs a step of a state
-// machine that follows words, numbers and blanks as tokenizers split them, plus
-// a hashed cost of the last three bytes, which stands in for a vocabulary. The
-// machine is the same for all, and each tokenizer has its own table of costs.
+// A costModel estimates a tokenizer's count by adding two costs for each byte. The first is
+// the cost of a step in a state machine that follows words, numbers and whitespace as
+// tokenizers split them. The second is looked up by a hash of the last three bytes, and stands
+// in for a vocabulary. All tokenizers share the state machine, and each has its own table of
+// costs.
 type costModel struct {
 	bytes, sum int64
-	recent     uint32
+	recent     uint32 // the last four bytes
 	state      uint8
 }
 
 const (
-	tripleSlots = 24 << 10
-	tripleUnit  = unit / 32 // a slot counts in 1/32 token,
-	tripleZero  = 'O'       // from a zero that keeps most of the table printable
+	tripleSlots = 24 << 10  // the size of the hash table for triples of bytes
+	tripleUnit  = unit / 32 // the table counts in steps of 1/32 token
+	tripleZero  = 'O'       // the byte that means zero, chosen to keep most of the table printable
 )
 
 func (m *costModel) write(table *costTable, text []byte) {
@@ -215,7 +223,7 @@ func (m *costModel) write(table *costTable, text []byte) {
 	state, recent := m.state, m.recent
 	steps, triples := &table.steps, table.triples[:tripleSlots]
 	for _, b := range text {
-		class := byteClasses[b] % classCount // the remainder spares a bounds check
+		class := byteClasses[b] % classCount // the remainder lets the compiler drop a bounds check
 		stepSum += int64(steps[class][state])
 		state = nextStates[class][state]
 		recent = recent<<8 | uint32(b)
@@ -227,51 +235,54 @@ func (m *costModel) write(table *costTable, text []byte) {
 	m.sum += stepSum + (tripleSum-tripleZero*int64(len(text)))*tripleUnit
 }
 
-// tripleSlot hashes the low three bytes of recent; the multiplier's zero byte
-// shifts the fourth out. It scales the hash by tripleSlots / 2³², with the
-// powers of two cancelled, which the compiler does not do.
+// tripleSlot hashes the low three bytes of recent. The multiplier ends in a zero byte, which
+// shifts the fourth byte out. The hash is then scaled by tripleSlots / 2³², with the common
+// powers of two cancelled by hand, because the compiler does not cancel them.
 func tripleSlot(recent uint32) uint64 {
 	return uint64(recent*0x3779B100) * (tripleSlots >> 13) >> (32 - 13)
 }
 
-// cost holds the sum to what text can cost: a token is 1 to 128 bytes.
+// cost returns the sum, clamped to the possible range: a token has 1 to 128 bytes.
 func (m *costModel) cost() int64 {
 	return min(max(m.sum, m.bytes*(unit/128)), m.bytes*unit)
 }
 
-// A generation is the models of one maker that share a tokenizer. Going by family and
-// version serves names that do not exist yet, which a list would not.
+// A generation is the models of one family that share a tokenizer. Matching by family and
+// version, instead of by a list of names, also covers models that are released later.
 type generation struct {
-	family    string // a regular expression for any word that names it
-	since     int    // 100 × major + minor
+	family    string // a regular expression for the words that name the family
+	since     int    // the first version, as 100 × major + minor
 	estimator string
 }
 
 const claudeFamily = `claude|opus(?:plan)?|sonnet|haiku|fable|mythos`
 
-// generations has the newest of a family first.
+// generations lists the newest generation of each family first.
 var generations = []generation{
 	{claudeFamily, 407, EstimatorClaude47},
 	{claudeFamily, 300, EstimatorClaude3},
 	{`(?:chat)?gpt|codex|o[1-9]\b`, 401, EstimatorApprox},
 	{`gemini(?:-pro|-flash)?`, 200, EstimatorGemma3},
 	{`gemma`, 300, EstimatorGemma3},
-	// None is fitted to these: it is the nearest for those that were measured.
+	// No estimator is fitted to these families. EstimatorApprox was the closest for those that
+	// were measured.
 	{`qwen|qwq|deepseek|(?:code)?llama|(?:mi|dev|code|magi|mini)stral|[mp]ixtral|kimi|moonshot|(?:chat)?glm|grok`,
 		0, EstimatorApprox},
 }
 
-// modelSyntax has a family's word, with a version after it, before it or nowhere. Parts of at
-// most two digits, with no letter after them, rule out dates (20250514) and sizes (1m, 27b).
+// modelSyntax matches a model's name, given the words for its family. The version may follow
+// the family, precede it, or be absent. Each part of a version has at most two digits and no
+// letter after it, which rules out dates (20250514) and sizes (1m, 27b).
 const (
 	versionSyntax = `v?([1-9]\d?)(?:[-.](\d\d?))?`
 	modelSyntax   = `^(?:(?:.*?[^a-z\d])??(?:%s)(?:-instant)?-?` + versionSyntax + `(?:[^a-z\d]|$)|` +
 		`(?:.*/)?-?` + versionSyntax + `-(?:%[1]s)(?:[^a-z]|$)|(?:.*[^a-z\d])?(?:%[1]s)(?:[^a-z]|$))`
 )
 
-// estimatorFor reads a name as people and hosts spell it.
+// estimatorFor returns the estimator for a model's name, as people or API providers spell it.
+// The error is worded to follow the name in a sentence.
 func estimatorFor(model string) (string, error) {
-	// GPT-4o is the first with its tokenizer, and came between 4 and 4.1.
+	// GPT-4o came between GPT-4 and GPT-4.1, and has the tokenizer of GPT-4.1.
 	name := strings.NewReplacer("_", "-", " ", "-", "4o", "4.1").Replace(strings.ToLower(model))
 	err := errors.New("is in no known family: they are Claude (opus, sonnet-4.6), GPT (gpt-5.5, o3, codex), " +
 		"Gemini (gemini-2.5-pro), Gemma (gemma-3), Qwen, DeepSeek, Llama, Mistral, Kimi, GLM, Grok. " +
@@ -283,10 +294,10 @@ func estimatorFor(model string) (string, error) {
 		}
 		major, _ := strconv.Atoi(m[1] + m[3])
 		minor, _ := strconv.Atoi(m[2] + m[4])
-		if major >= 20 { // some hosts leave out the dot, as in gpt-35-turbo
+		if major >= 20 { // some providers leave out the dot, as in gpt-35-turbo
 			major, minor = major/10, major%10
 		}
-		if major == 0 || 100*major+minor >= g.since { // no version is the newest
+		if major == 0 || 100*major+minor >= g.since { // a name without a version means the newest
 			return g.estimator, nil
 		}
 		err = fmt.Errorf("is older than %s, for which its family's estimator is made: choose one with --estimator",

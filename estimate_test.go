@@ -1,3 +1,5 @@
+// Tests of token estimates, and of the decoding of text.
+
 package main
 
 import (
@@ -15,8 +17,9 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
-// referenceChars counts by the definition. FullRune is false exactly for what
-// could still become a character, which gives the maximal invalid subparts.
+// referenceChars is a slow and simple count of UTF-16 code units, to check the meter against.
+// An invalid sequence counts as one unit, and extends for as long as its bytes could still
+// begin a character, which is when utf8.FullRune is false.
 func referenceChars(text []byte) (chars int64) {
 	for len(text) > 0 {
 		r, size := utf8.DecodeRune(text)
@@ -101,8 +104,8 @@ func TestScaleIsExact(t *testing.T) {
 	}
 }
 
-// sampleTexts returns texts that were written for these tests. Each name holds
-// the real counts, in the order of the fitted methods.
+// sampleTexts returns texts that were written for these tests. Each file's name includes the
+// real token counts, in the order of the fitted methods.
 func sampleTexts(t *testing.T) []txtar.File {
 	samples, err := txtar.ParseFile("testdata/samples.txtar")
 	must(t, err)
@@ -118,7 +121,7 @@ func TestModelsOnSamples(t *testing.T) {
 		var mean float64
 		maxError := 0.15
 		if m.name == EstimatorGemma3 {
-			maxError = 0.2 // its vocabulary holds whole Chinese phrases, which three bytes cannot show
+			maxError = 0.2 // Gemma has tokens for whole Chinese phrases, which triples of bytes cannot model
 		}
 		for _, f := range samples {
 			real, err := strconv.ParseFloat(strings.Fields(f.Name)[1+i], 64)
@@ -136,8 +139,8 @@ func TestModelsOnSamples(t *testing.T) {
 	}
 }
 
-// TestCountsAreTheSameEverywhere takes a text of several chunks by every way
-// that there is to a count.
+// TestCountsAreTheSameEverywhere checks that every command, at any budget, gives the same
+// count for a text of several chunks.
 func TestCountsAreTheSameEverywhere(t *testing.T) {
 	var text string
 	for _, f := range sampleTexts(t) {

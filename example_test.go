@@ -1,3 +1,5 @@
+// Runnable examples of the exported functions.
+
 package main
 
 import (

@@ -1,4 +1,6 @@
-// Patterns in gitignore syntax, and git's chain of ignore files.
+// Patterns in gitignore syntax, and git's rules for which ignore files apply in a directory.
+// This is the lowest file of the core, so it ends with the helpers for paths and small files
+// that the other files share.
 
 package main
 
@@ -17,24 +19,26 @@ import (
 	"syscall"
 )
 
-// A patternSet is a list of gitignore patterns. Git is its specification.
-// Patterns without wildcards, and those that end in an extension, are looked
-// up, so thousands of them cost little.
+// A patternSet is a list of gitignore patterns, which match exactly as they do in git. Literal
+// patterns and patterns that end in an extension are found by a map lookup, so thousands of
+// them cost little.
 type patternSet struct {
-	byKey       map[string][]*pattern // a literal one's text, or an extension, or else anyName
-	first       *pattern              // nil if no line can match
+	byKey       map[string][]*pattern // keyed by literal text, by extension, or by wildcardKey
+	first       *pattern              // nil if the set is empty
 	hasNegation bool
 }
 
+// wildcardKey is the key of the patterns that must be tried on every path.
 const wildcardKey = "/"
 
+// A pattern is one parsed line of an ignore file.
 type pattern struct {
-	line                       int
-	negated, dirOnly, anchored bool
-	isStarSuffix               bool     // it is a star and its tail, as most are
-	text                       string   // of a literal one, without its escapes
-	parts                      []string // of any other: each path component, as [path.Match] takes it
-	longestLiteral, suffix     string   // literal text that any match holds, and ends in
+	line                       int      // its position in the set; a later pattern wins
+	negated, dirOnly, anchored bool     // it starts with !, ends with /, has a / elsewhere
+	isStarSuffix               bool     // it is one star and then literal text, such as *.go
+	text                       string   // for a literal pattern: the text without escapes
+	parts                      []string // for any other: the path components, in the syntax of path.Match
+	longestLiteral, suffix     string   // text that every match contains, and text that it ends with
 }
 
 func (p *pattern) isLiteral() bool { return p.parts == nil }
@@ -68,26 +72,28 @@ func compilePatterns(lines []string) *patternSet {
 }
 
 const (
+	// The syntax of a character class, such as [a-z] or [![:digit:]].
 	classMember = `\[:[^\]]*:\]|\\.|[^\]\\]`
 	classSyntax = `\[(?:[!^](?:\]|` + classMember + `)|\[:[^\]]*:\]|\\.|[^!^\\])(?:` + classMember + `)*\]`
 )
 
 var (
-	// globSign is a separator, an escaped byte, a wildcard, a class, or the start of
-	// one of these that never ends.
+	// globToken matches the special parts of a pattern: a slash, an escaped byte, a wildcard
+	// or a character class. It also matches an unfinished escape or class.
 	globToken = lazyRegexp(`(?s)/|\\.?|\*+|\?|` + classSyntax + `|\[.*`)
-	// wholeClass has the sign that negates a class, and its members.
+	// classParts captures a class's negation mark and its members.
 	classParts = lazyRegexp(`(?s)^\[([!^]?)(.*)\]$`)
 	validClass = lazyRegexp(`(?s)^` + classSyntax + `$`)
+	// classRange matches one member. It captures a POSIX name, or the ends of a range.
 	classRange = lazyRegexp(`(?s)\[:([^\]]*):\]|\\?(.)(?:-\\?(.))?`)
-	// endingBlanks are dropped, but for one that is escaped.
+	// trailingSpaces captures a line without its trailing spaces. An escaped space stays.
 	trailingSpaces = lazyRegexp(`(?s)^((?:\\.|[^\\])*?) +$`)
 )
 
-// parsePattern gives nil for blank lines and comments. A malformed pattern matches
-// nothing, as in git.
+// parsePattern returns nil for a blank line or a comment. A malformed pattern matches nothing,
+// as in git.
 func parsePattern(line string, number int) *pattern {
-	const maxLength = 1 << 16 // more than any path has bytes
+	const maxLength = 1 << 16 // longer than any path
 	if strings.HasSuffix(line, " ") {
 		line = trailingSpaces().ReplaceAllString(line, "$1")
 	}
@@ -119,7 +125,7 @@ func parsePattern(line string, number int) *pattern {
 	return p
 }
 
-// literalOf returns the byte that a sign stands for, or NUL for a wildcard.
+// literalOf returns the byte that a token of a pattern stands for, or NUL for a wildcard.
 func literalOf(token string) string {
 	if token == "/" || token[0] == '\\' && len(token) > 1 {
 		return strings.TrimPrefix(token, `\`)
@@ -133,14 +139,14 @@ var posixClasses = map[string]string{
 	"punct": "!-/:-@[-`{-~", "space": " \t\n\r", "upper": "A-Z", "xdigit": "0-9A-Fa-f",
 }
 
-// globOf spells a sign for [path.Match], and a separator as NUL.
+// globOf translates a token of a pattern to the syntax of [path.Match]. A slash becomes NUL.
 func globOf(token string) string {
 	switch {
 	case literalOf(token) == "/":
 		return "\x00"
 	case token[0] == '\\':
 		return token
-	case !validClass().MatchString(token): // more stars are as two, and an open bracket stays an error
+	case !validClass().MatchString(token): // *** means **, and an unclosed [ stays malformed
 		return token[:min(len(token), 2)]
 	}
 	m := classParts().FindStringSubmatch(token)
@@ -148,16 +154,16 @@ func globOf(token string) string {
 	for _, r := range classRange().FindAllStringSubmatch(m[2], -1) {
 		if r[2] == "" {
 			class = append(class, cmp.Or(posixClasses[r[1]], "--"))
-		} else { // to git, z-a still holds z
+		} else { // in git, a reversed range such as z-a still matches z
 			class = append(class, fmt.Sprintf(`\%s-\%[1]s\%[1]s-\%s`, r[2], cmp.Or(r[3], r[2])))
 		}
 	}
 	return strings.Join(class, "") + "]"
 }
 
-// foldPattern rewrites a pattern to match a path in lower case wherever git would match
-// the path under core.ignoreCase. Git folds no capital that is escaped or stands alone in
-// a class, so \A and [A] match nothing.
+// foldPattern rewrites a pattern for core.ignoreCase: the result matches a path in lower case
+// whenever git would match the original path. Git does not fold a capital that is escaped or
+// that stands alone in a class, so \A and [A] match nothing.
 func foldPattern(line string) string {
 	var folded strings.Builder
 	end := 0
@@ -180,7 +186,7 @@ func foldClassMember(member string) string {
 		return "[:alpha:]"
 	}
 	first, last := max(from, "A"), min(to, "Z")
-	if first > last || to >= "z" { // it has no capitals, or has their lower case already
+	if first > last || to >= "z" { // the range has no capitals, or already has their lower case
 		return member
 	}
 	return member + lowerASCII(first+"-"+last)
@@ -197,7 +203,8 @@ func lowerASCII(text string) string {
 	return string(lower)
 }
 
-// bytesAsRunes makes each byte a character, since that is what git's wildcards match.
+// bytesAsRunes turns each byte into a rune of its own, because git's wildcards match bytes
+// while [path.Match] matches runes.
 func bytesAsRunes(text string) string {
 	characters := make([]rune, len(text))
 	for i := range characters {
@@ -206,8 +213,9 @@ func bytesAsRunes(text string) string {
 	return string(characters)
 }
 
-// matchPath only ever retries the latest **, which is enough, and keeps the time within
-// the product of the two lengths.
+// matchPath reports whether a pattern's components match a whole path. After a mismatch it
+// backtracks only to the most recent **. That finds every match, and bounds the time by the
+// product of the two lengths.
 func matchPath(parts []string, subject string) bool {
 	names := strings.Split(bytesAsRunes(subject), "/")
 	p, star, retry := 0, -1, 0
@@ -234,15 +242,16 @@ func matchName(part, name string) bool {
 	return matches
 }
 
-// lastMatch returns the last pattern that matches the entry itself, or nil. The entry's first
-// bytes may only lead to the tree.
+// lastMatch returns the last pattern that matches the entry itself, or nil. For the meaning of
+// above, see [patternSet.eachMatch].
 func (s *patternSet) lastMatch(entry string, above int, isDir bool) (last *pattern) {
 	s.eachMatch(entry, above, isDir, func(p *pattern) { last = laterPattern(last, p) })
 	return last
 }
 
-// eachMatch shows the patterns that match an entry, in no order. A pattern may spell
-// out what is above the tree, but a leading ** does not search it.
+// eachMatch calls visit for the patterns that match an entry, in no particular order. The
+// argument above is how many bytes at the start of the path lie outside the scanned tree. A
+// pattern may spell out those directories, but a leading ** does not search them.
 func (s *patternSet) eachMatch(entry string, above int, isDir bool, visit func(*pattern)) {
 	below := entry[above:]
 	entry = strings.TrimPrefix(entry, "/")
@@ -270,6 +279,7 @@ func (p *pattern) matches(subject string) bool {
 		(p.isStarSuffix || strings.Contains(subject, p.longestLiteral) && matchPath(p.parts, subject))
 }
 
+// laterPattern returns the pattern with the higher line number. Either pattern may be nil.
 func laterPattern(a, b *pattern) *pattern {
 	if a == nil || b != nil && b.line > a.line {
 		return b
@@ -277,13 +287,14 @@ func laterPattern(a, b *pattern) *pattern {
 	return a
 }
 
+// matches reports whether the last pattern that matches the path itself is not negated.
 func (s *patternSet) matches(path string, above int, isDir bool) bool {
 	p := s.lastMatch(path, above, isDir)
 	return p != nil && !p.negated
 }
 
-// covers reports whether the patterns match path or a directory around it, but
-// for those in its first bytes, which are above the tree.
+// covers reports whether the patterns match the path, or a directory that contains it.
+// Directories that lie outside the scanned tree are not tested.
 func (s *patternSet) covers(path string, above int, isDir bool) bool {
 	for end := above + 1; end <= len(path); end++ {
 		isWhole := end == len(path)
@@ -294,7 +305,7 @@ func (s *patternSet) covers(path string, above int, isDir bool) bool {
 	return false
 }
 
-// leadsInto reports whether an anchored pattern spells a way through dir.
+// leadsInto reports whether an anchored pattern could match something inside dir.
 func (p *pattern) leadsInto(dir string) bool {
 	dir = strings.TrimPrefix(dir, "/")
 	for n := 1; n < len(p.parts); n++ {
@@ -305,7 +316,8 @@ func (p *pattern) leadsInto(dir string) bool {
 	return strings.HasPrefix(p.text, dir+"/")
 }
 
-// The most patterns in one file. Each with a wildcard is tried on every entry.
+// The most patterns that one file may have. The limit on wildcards is lower, because such
+// a pattern may have to be tried on every entry.
 const (
 	maxPatterns  = 250_000
 	maxWildcards = 10_000
@@ -313,7 +325,8 @@ const (
 
 var errTooManyPatterns = errors.New("is over the limit of 250,000 patterns, or 10,000 with wildcards")
 
-// patternLines splits a pattern file as git does, which ends a line at a NUL.
+// patternLines returns the lines of a pattern file, without blank lines and comments. As in
+// git, a NUL ends a line's pattern.
 func patternLines(text string) (lines []string, err error) {
 	wildcards := 0
 	for line := range strings.SplitSeq(strings.TrimPrefix(text, "\uFEFF"), "\n") {
@@ -332,17 +345,19 @@ func patternLines(text string) (lines []string, err error) {
 	return lines, nil
 }
 
+// escapeRemover deletes escaped wildcards, so that only the real wildcards are left.
 var escapeRemover = strings.NewReplacer(`\\`, "", `\*`, "", `\?`, "", `\[`, "")
 
 // gitRules is the chain of ignore files in force in a directory, nearest first.
 type gitRules struct {
 	patterns   *patternSet
-	base       int  // how much of a path lies above the file's directory
+	base       int  // the bytes of a path that lead to the ignore file's directory
 	ignoreCase bool // the patterns are folded, and match paths in lower case
 	outer      *gitRules
 }
 
-// ignores takes a path from the top of the outermost repository.
+// ignores reports whether git ignores a path, which is relative to the top of the outermost
+// repository.
 func (g *gitRules) ignores(path string, isDir bool) bool {
 	if g != nil && g.ignoreCase {
 		path = lowerASCII(path)
@@ -358,16 +373,18 @@ func (g *gitRules) ignores(path string, isDir bool) bool {
 // gitSettings are the part of git's configuration that decides what is ignored.
 // The zero value leaves only the repository's own ignore files in force.
 type gitSettings struct {
-	excludesFile string // the user's ignore file, absolute or from the checkout; "" for none
+	excludesFile string // the user's ignore file, absolute or relative to the checkout; "" for none
 	ignoreCase   bool
 }
 
 // A settingsFinder returns the settings of a checkout.
 type settingsFinder func(checkout string) gitSettings
 
-// enter returns the rules in force inside dir, where has tells what it holds.
+// enter returns the rules in force inside dir, given the rules g of its parent. The argument
+// base is the length of dir's path from the outermost repository, and has reports whether dir
+// contains a name.
 func (g *gitRules) enter(dir string, base int, has func(name string) bool, settingsOf settingsFinder) (*gitRules, error) {
-	var files []string // the weakest first
+	var files []string // in order of rising precedence
 	ignoreCase := g != nil && g.ignoreCase
 	if has(".git") || base == 0 {
 		settings := settingsOf(dir)
@@ -396,8 +413,8 @@ func (g *gitRules) enter(dir string, base int, has func(name string) bool, setti
 	return g, nil
 }
 
-// readGitPatterns reads one of git's pattern files. As in git, one that is a link or
-// cannot be read has no effect.
+// readGitPatterns reads one of git's pattern files. As in git, a file that is a link or cannot
+// be read has no patterns.
 func readGitPatterns(name string) ([]string, error) {
 	if info, err := os.Lstat(name); err != nil || !isRegular(info.Mode()) {
 		return nil, nil
@@ -420,14 +437,16 @@ func commonDir(checkout string) string {
 	return pointer(gitDir, "commondir", "", gitDir)
 }
 
-// isWorktree reports whether a checkout is a linked one, and not a submodule or
-// a clone. It goes by the link's text, which outlasts a move of the repository.
+// isWorktree reports whether a checkout is a linked worktree, as opposed to a submodule or a
+// clone. It looks only at the path in the .git file, so it works after the repository has
+// moved.
 func isWorktree(checkout string) bool {
 	gitDir := filepath.ToSlash(pointer(checkout, ".git", "gitdir: ", ""))
 	return path.Base(path.Dir(gitDir)) == "worktrees"
 }
 
-// pointer follows one of the files that link a worktree to its repository.
+// pointer returns the path that is stored after prefix in dir/file, or else fallback. Git uses
+// such files to link a worktree to its repository.
 func pointer(dir, file, prefix, fallback string) string {
 	data, err := readSmallFile(dir + "/" + file)
 	if to, ok := strings.CutPrefix(strings.TrimSpace(string(data)), prefix); err == nil && ok {
@@ -436,8 +455,8 @@ func pointer(dir, file, prefix, fallback string) string {
 	return fallback
 }
 
-// rulesAbove returns the rules that the directories from top down to the parent
-// of top/way impose on it. The way is empty, or ends in a slash.
+// rulesAbove returns the rules that top/subdir inherits from the directories between top and
+// its parent, inclusive. The argument subdir is empty or ends in a slash.
 func rulesAbove(top, subdir string, settingsOf settingsFinder) (g *gitRules, err error) {
 	for at := 0; at < len(subdir) && err == nil; at += strings.IndexByte(subdir[at:], '/') + 1 {
 		dir := filepath.Join(top, subdir[:at])
@@ -446,8 +465,8 @@ func rulesAbove(top, subdir string, settingsOf settingsFinder) (g *gitRules, err
 	return g, err
 }
 
-// repositoryTop returns the nearest directory from the absolute dir upward
-// that holds a .git, or else dir.
+// repositoryTop returns the nearest directory at or above dir that contains a .git, or dir
+// itself if there is none. The path must be absolute.
 func repositoryTop(dir string) string {
 	for at := dir; ; at = filepath.Dir(at) {
 		if exists(filepath.Join(at, ".git")) {
@@ -459,7 +478,7 @@ func repositoryTop(dir string) string {
 	}
 }
 
-// realPath makes name absolute, and resolves links as far as it may look.
+// realPath makes a name absolute, and resolves its links if it can.
 func realPath(name string) string {
 	if real, err := filepath.EvalSymlinks(name); err == nil {
 		name = real
@@ -470,7 +489,7 @@ func realPath(name string) string {
 	return name
 }
 
-// pathFrom returns what a name means in a directory.
+// pathFrom resolves a name relative to dir, unless the name is absolute.
 func pathFrom(dir, name string) string {
 	if filepath.IsAbs(name) {
 		return filepath.Clean(name)
@@ -478,6 +497,7 @@ func pathFrom(dir, name string) string {
 	return filepath.Join(dir, name)
 }
 
+// within reports whether name is dir or lies below it. It does not resolve links.
 func within(dir, name string) bool {
 	rel, err := filepath.Rel(dir, name)
 	return err == nil && filepath.IsLocal(rel)
@@ -493,7 +513,7 @@ func isFile(name string) bool {
 	return err == nil && isRegular(info.Mode())
 }
 
-// sizeOf returns that of a regular file, and 0 for a link or anything else.
+// sizeOf returns the size of a regular file, and 0 for a link or anything else.
 func sizeOf(name string) int64 {
 	if info, err := os.Lstat(name); err == nil && isRegular(info.Mode()) {
 		return info.Size()
@@ -506,18 +526,19 @@ func isDir(name string) bool {
 	return err == nil && info.IsDir()
 }
 
-// isRegular takes in the files that Windows calls irregular because a cloud drive
-// looks after them.
+// isRegular reports whether a mode is that of a regular file. It includes the files of a cloud
+// drive, which Windows reports as irregular.
 func isRegular(mode fs.FileMode) bool { return mode.Type()&^fs.ModeIrregular == 0 }
 
-// isExhausted reports whether an error says that the process has run out of
-// something, and so nothing about the file at hand.
+// isExhausted reports whether an error means that the process has run out of memory or file
+// descriptors. Such an error says nothing about the file that was being opened.
 func isExhausted(err error) bool {
 	return errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) ||
 		errors.Is(err, syscall.ENOMEM)
 }
 
-// cause strips the operation and the path, which the caller words itself.
+// cause strips the operation and the path from an error, for a caller that names the file
+// itself.
 func cause(err error) error {
 	var pathErr *fs.PathError
 	if errors.As(err, &pathErr) {
@@ -530,8 +551,8 @@ const maxSmallFile = 4 << 20
 
 var errTooBig = errors.New("over the limit of 4 MiB for an ignore, pattern or configuration file")
 
-// readSmallFile reads a file that is needed whole. It looks before it opens,
-// because opening a pipe would block.
+// readSmallFile reads a whole regular file of at most maxSmallFile bytes. It checks the file's
+// type first, because opening a pipe would block.
 func readSmallFile(name string) ([]byte, error) {
 	info, err := os.Stat(name)
 	switch {
@@ -545,12 +566,13 @@ func readSmallFile(name string) ([]byte, error) {
 	return os.ReadFile(name)
 }
 
-// afterLast returns all of a text that lacks the sign.
+// afterLast returns the text after the last separator, or the whole text if it has no
+// separator.
 func afterLast(text string, separator byte) string {
 	return text[strings.LastIndexByte(text, separator)+1:]
 }
 
-// lazyRegexp compiles on first use, which keeps start-up free of work.
+// lazyRegexp compiles an expression when it is first used, so that the program starts quickly.
 func lazyRegexp(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }

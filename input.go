@@ -1,4 +1,5 @@
-// Reading small text files and inputs, and decoding small JSON values.
+// Reading what the user supplies: small text files, pipes and standard input. It also has two
+// helpers for small JSON values.
 
 package main
 
@@ -12,7 +13,8 @@ import (
 	"strings"
 )
 
-// readText reads a small text file, however an editor saved it.
+// readText reads a small text file as UTF-8. It accepts a byte order mark, UTF-16, and lines
+// that end in CR alone.
 func readText(name string) (string, error) {
 	data, err := readSmallFile(name)
 	if err != nil {
@@ -38,8 +40,8 @@ func openInput(name string, stdin io.Reader) (io.ReadCloser, error) {
 	return in, cause(err)
 }
 
-// readInput reads a text of at most limit bytes, or of twice as many as UTF-16. A file
-// is refused by its size, before it is read.
+// readInput reads a text of at most limit bytes, or twice that if it is UTF-16. A file that is
+// too large is refused after its first chunk.
 func readInput(ctx context.Context, name string, stdin io.Reader, limit int64) (string, error) {
 	in, err := openInput(name, stdin)
 	if err != nil {
@@ -58,7 +60,7 @@ func readInput(ctx context.Context, name string, stdin io.Reader, limit int64) (
 	return text.String(), cause(err)
 }
 
-// expandHome does for ~ and ~/ what a shell would have done.
+// expandHome replaces a leading ~ with the home directory, as a shell would.
 func expandHome(name string) string {
 	if home, err := os.UserHomeDir(); err == nil && (name == "~" || strings.HasPrefix(name, "~/")) {
 		return home + name[1:]
@@ -66,7 +68,7 @@ func expandHome(name string) string {
 	return name
 }
 
-// A stringList is one that may also be written as one string.
+// A stringList is a JSON array of strings that may also be written as a single string.
 type stringList []string
 
 func (p *stringList) UnmarshalJSON(data []byte) error {

@@ -1,4 +1,6 @@
-// What kind of file this is, by its name and by how it starts.
+// Classifying files: whether a file is a test, documentation, generated, vendored and so on,
+// and whether it is text at all. The evidence is the file's path, its first bytes, and
+// .gitattributes.
 
 package main
 
@@ -11,44 +13,44 @@ import (
 	"sync"
 )
 
-// A kind is a set of things that a file is. A file has the kinds of the
-// directories around it too.
+// A kind is a bit set of file classes. A file also inherits the kinds of the directories that
+// contain it.
 type kind uint32
 
 const (
-	kindIgnored   kind = 1 << iota
-	kindCopy           // in another worktree of the same repository
-	kindOwnOutput      // what an earlier plan emitted
-	kindGenerated
-	kindVendor
-	kindBuilt
-	kindSecret
-	kindAsset
-	kindData
-	kindProject // kept by tools, or as a record, and seldom read
+	kindIgnored   kind = 1 << iota // ignored by git
+	kindCopy                       // in another worktree of the same repository
+	kindOwnOutput                  // saved output of this program
+	kindGenerated                  // lock files, minified bundles and generated code
+	kindVendor                     // third-party code
+	kindBuilt                      // build output and caches
+	kindSecret                     // named like a file of credentials
+	kindAsset                      // images and scenes that are stored as text
+	kindData                       // data sets, logs, fixtures and translations
+	kindProject                    // IDE files, licences, changelogs and migrations, which people seldom read
 	kindTest
 	kindDocs
 	kindExample
-	kindTooling
-	kindCode // in a programming language
-	kindManifest
-	kindGuide
-	kindInRoot    // below a source root, where docs or test may be a package or a route
-	kindInPackage // in a JVM package, where a directory's name says nothing
+	kindTooling   // dotfiles, scripts and build configuration
+	kindCode      // written in a programming language
+	kindManifest  // the top directory's package manifest, such as go.mod
+	kindGuide     // the README, and instructions for agents
+	kindInRoot    // below a source root such as src/, where docs/ or test/ may hold ordinary source
+	kindInPackage // in a JVM source tree, where directories are named after packages
 )
 
 const allKinds = ^kind(0)
 
-// anywhere is for a row of kindTable that no directory around a file overrules.
+// anywhere, as the unless field of a row of kindTable, makes the row apply in every directory.
 const anywhere = 0
 
-// noiseKinds are those that nobody should read.
+// noiseKinds are the kinds of file that are not worth a model's reading.
 const noiseKinds = neverKept | kindGenerated | kindBuilt | kindVendor | kindAsset
 
-// neverKept is the waste that goes even when the tree fits.
+// neverKept are the kinds of noise that a plan drops even when the whole tree fits.
 const neverKept = kindIgnored | kindCopy | kindOwnOutput
 
-// The reasons to skip an entry. The first that applies is the one reported.
+// The values of [Entry.Skipped]. If several reasons apply, the first in this list is reported.
 const (
 	skipDefaultDir = "default-dir"
 	skipExcluded   = "excluded"
@@ -63,10 +65,11 @@ const (
 	skipBinary     = "binary"
 )
 
-// kindTable holds gitignore patterns for the path below the target. Those that
-// end in a slash are for directories, stand last, and the rest are for files.
-// One in lower case matches any case. A row does not apply in a directory that
-// has any of the kinds in unless.
+// kindTable assigns kinds by gitignore patterns, which are matched against the path below the
+// target. A pattern that ends in a slash matches only directories, and any other pattern
+// matches only files. Within a row, the directory patterns come last. A pattern in lower case
+// matches a name in any case. A row does not apply inside a directory that has any of the
+// kinds in unless.
 var kindTable = [...]struct {
 	kind, unless kind
 	patterns     string
@@ -184,8 +187,9 @@ var kindTable = [...]struct {
 	{kindInPackage, anywhere, `**/src/main/ **/src/*Main/`},
 }
 
-// translationPatterns returns patterns for what is named after a language, as in lang/de/
-// or i18n/pt-BR.js. Some programming languages have names of two letters too.
+// translationPatterns returns patterns for paths that are named after a human language: the
+// ending "/" gives directories such as lang/de/, and ".*" gives files such as i18n/pt-BR.js.
+// The names go, js, ts and py are exempt, because they are programming languages.
 func translationPatterns(ending string) (patterns string) {
 	for _, dir := range strings.Fields("lang langs languages locale i18n l10n translations") {
 		patterns += "**/" + dir + "/??" + ending + " **/" + dir + "/??[_-]??*" + ending + " "
@@ -193,8 +197,8 @@ func translationPatterns(ending string) (patterns string) {
 	return patterns + "!go" + ending + " !js" + ending + " !ts" + ending + " !py" + ending
 }
 
-// kindMarkers tell a directory's kind by the files in it, where its own name
-// cannot: venv and target are also the names of source directories.
+// kindMarkers classify a directory by the files that it contains. The directory's name is not
+// always enough: venv and target are also used for source directories.
 var kindMarkers = []struct {
 	adds, clears kind
 	names        []string
@@ -203,12 +207,12 @@ var kindMarkers = []struct {
 	{kindBuilt, 0, strings.Fields("CACHEDIR.TAG CMakeCache.txt project.assets.json maven-status ArtifactDB")},
 	{kindDocs, 0, strings.Fields("docusaurus.config.js docusaurus.config.ts .vitepress .vuepress hugo.toml mkdocs.yml book.toml")},
 	{kindInRoot, 0, strings.Fields("__init__.py")},
-	// A project of its own has its own docs and tests, wherever it lies.
+	// A nested project has its own docs and tests, even if it lies below a source root.
 	{0, kindInRoot, strings.Fields("package.json Cargo.toml go.mod pyproject.toml pubspec.yaml Gemfile mix.exs")},
 }
 
-// kindPatterns holds those of all rows, so that a name is looked up once, and the row
-// of each line.
+// kindPatterns compiles all rows of kindTable into one set, so that a path is looked up once.
+// For each pattern's line number, rows gives the index of its row.
 var kindPatterns = sync.OnceValues(func() (all *patternSet, rows []int) {
 	var lines []string
 	for i, row := range kindTable {
@@ -219,8 +223,8 @@ var kindPatterns = sync.OnceValues(func() (all *patternSet, rows []int) {
 	return compilePatterns(lines), rows
 })
 
-// kindsByName returns a path's kinds: those around it, and those of the wanted
-// ones that its own name gives it.
+// kindsByName returns the inherited kinds, plus any of the wanted kinds that kindTable gives
+// to the path itself.
 func kindsByName(path string, isDir bool, inherited, wanted kind) kind {
 	kinds := inherited
 	if wanted&^kindIgnored == 0 {
@@ -241,7 +245,7 @@ func kindsByName(path string, isDir bool, inherited, wanted kind) kind {
 	return kinds
 }
 
-// kindsOfName is for a file's name alone.
+// kindsOfName returns the kinds that a file has by its name, without its directories' kinds.
 func kindsOfName(name string) kind { return kindsByName(name, false, 0, allKinds) }
 
 // kindsOfPath returns the kinds that a file has by its own name and by its directories'
@@ -259,7 +263,8 @@ func kindsOfPath(name string) (kinds kind) {
 
 func isCode(name string) bool { return kindsOfName(name)&kindCode != 0 }
 
-// kindsByListing returns a directory's kinds, once has can tell what it holds.
+// kindsByListing applies kindMarkers to a directory's kinds. The function has reports whether
+// the directory contains a name.
 func kindsByListing(kinds kind, has func(name string) bool) kind {
 	for _, marker := range kindMarkers {
 		if slices.ContainsFunc(marker.names, has) {
@@ -269,7 +274,7 @@ func kindsByListing(kinds kind, has func(name string) bool) kind {
 	return kinds
 }
 
-// kindsByText returns the kinds that the start of a text gives it.
+// kindsByText returns the kinds that a file has because of how its text starts.
 func kindsByText(name string, text []byte) (kinds kind) {
 	if looksGenerated(name, text) {
 		kinds |= kindGenerated
@@ -283,13 +288,14 @@ func kindsByText(name string, text []byte) (kinds kind) {
 	return kinds
 }
 
-// replyTitle opens the text that a plan emits, and ownText knows that of any release.
+// replyTitle starts the Markdown that find and plan print.
 const replyTitle = "# Context from "
 
+// ownOutput matches the second line of that Markdown, as any release has written it.
 var ownOutput = lazyRegexp(`^.*\n(?:Chosen for|[\d,]+ files? whole)`)
 
-// attributes are the user's corrections: for each kind, the patterns of a
-// .gitattributes that give it, and as negations those that take it away.
+// attributes are the linguist settings of a .gitattributes file, which override the built-in
+// rules. For each kind, a pattern gives files that kind, and a negated pattern takes it away.
 type attributes map[kind]*patternSet
 
 var attributeKinds = map[string]kind{
@@ -298,9 +304,10 @@ var attributeKinds = map[string]kind{
 	"linguist-documentation": kindDocs | kindExample,
 }
 
+// attributeLine captures a quoted pattern, an unquoted pattern, and the settings after either.
 var attributeLine = lazyRegexp(`^\s*(?:"([^"]+)"|([^\s#!]\S*))\s(.*)`)
 
-// readAttributes reads those of a repository's top, where there may be none.
+// readAttributes reads the .gitattributes in a repository's top directory, if there is one.
 func readAttributes(top string) (attributes, error) {
 	lines, err := readGitPatterns(filepath.Join(top, ".gitattributes"))
 	patterns := map[kind][]string{}
@@ -328,7 +335,7 @@ func readAttributes(top string) (attributes, error) {
 	return a, err
 }
 
-// apply returns the kinds of the file at a path from the top.
+// apply returns a file's kinds after the overrides. The path is relative to the top directory.
 func (a attributes) apply(path string, kinds kind) kind {
 	for k, patterns := range a {
 		if p := patterns.lastMatch(path, 0, false); p != nil && p.negated {
@@ -340,8 +347,8 @@ func (a attributes) apply(path string, kinds kind) kind {
 	return kinds
 }
 
-// negatedKinds returns the kinds that some file may be cleared of. A directory
-// cannot be left out whole for those.
+// negatedKinds returns the kinds that the attributes take away from some files. A directory of
+// such a kind cannot be skipped whole, because it may hold one of those files.
 func (a attributes) negatedKinds() (kinds kind) {
 	for k, patterns := range a {
 		if patterns.hasNegation {
@@ -433,10 +440,11 @@ var toolOrWarning = lazyRegexp(`(?i)\b(?:` + toolNouns + `|` + generatorNames + 
 var generatedPage = lazyRegexp(`(?i)(?:<!-- generated by|name="generator" content=") ?` +
 	`(?:doxygen|javadoc|rustdoc|pdoc|jsdoc)`)
 
-const headSize = 4096 // how much of a file tells what it is
+// headSize is how many bytes at the start of a file are examined to classify it.
+const headSize = 4096
 
-// looksGenerated reports whether the start of a text shows it to be minified,
-// or says that it is generated.
+// looksGenerated reports whether the start of a file is minified code, or has a comment that
+// says that the file is generated.
 func looksGenerated(name string, text []byte) bool {
 	head := text[:min(len(text), headSize)]
 	switch strings.ToLower(path.Ext(name)) {
@@ -463,22 +471,23 @@ func looksGenerated(name string, text []byte) bool {
 		return false
 	}
 	if bytes.Contains(comments, []byte("// Code generated by ")) && bytes.Contains(comments, []byte("DO NOT EDIT")) {
-		return true // this convention is common, and the expressions are slow
+		return true // Go's convention is common, so it bypasses the slow regular expressions
 	}
 	comments = wrappedSentence().ReplaceAll(comments, []byte("$1 $2"))
 	return generatedNote().Match(comments) && (!generatedValuesNote().Match(comments) || toolOrWarning().Match(comments))
 }
 
-// mentionsGenerating holds for few texts, and is much faster than the expressions. A search
-// is quickest from a letter that is rare.
+// mentionsGenerating is a quick test that rules out most files before any regular expression
+// runs. It searches for each spelling in full, because [bytes.Contains] is fastest when the
+// first letter is rare.
 func mentionsGenerating(text []byte) bool {
 	return slices.ContainsFunc([]string{"generated", "Generated", "GENERATED", "Bison"}, func(word string) bool {
 		return bytes.Contains(text, []byte(word))
 	})
 }
 
-// skipReason returns why a file is not text, or "", from its first chunk as
-// stored and as decoded.
+// notText returns the reason to skip a file that is not readable text, or "" for text. It
+// takes the file's first chunk, both as stored and as decoded.
 func notText(stored, decoded []byte, isUTF16 bool) string {
 	stored = stored[:min(len(stored), headSize)]
 	head := stored

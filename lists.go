@@ -1,4 +1,4 @@
-// Helpers for slices and maps.
+// Generic helpers for slices and maps, and a few for sets and scores.
 
 package main
 
@@ -18,7 +18,7 @@ func filter[T any](items []T, match func(T) bool) (matching []T) {
 	return matching
 }
 
-// firstMatch returns the first item that matches, or the zero item.
+// firstMatch returns the first item that matches, or the zero value.
 func firstMatch[T any](items []T, match func(T) bool) (found T) {
 	if i := slices.IndexFunc(items, match); i >= 0 {
 		return items[i]
@@ -26,7 +26,7 @@ func firstMatch[T any](items []T, match func(T) bool) (found T) {
 	return found
 }
 
-// final returns the last item, or the zero item.
+// final returns the last item, or the zero value.
 func final[T any](items []T) (last T) {
 	if len(items) > 0 {
 		return items[len(items)-1]
@@ -34,7 +34,7 @@ func final[T any](items []T) (last T) {
 	return last
 }
 
-// inOrder returns a map's values by their keys.
+// inOrder returns a map's values, sorted by their keys.
 func inOrder[K cmp.Ordered, V any](byKey map[K]V) (values []V) {
 	for _, key := range sortedKeys(byKey) {
 		values = append(values, byKey[key])
@@ -42,19 +42,19 @@ func inOrder[K cmp.Ordered, V any](byKey map[K]V) (values []V) {
 	return values
 }
 
-// sorted returns a copy, in which equal items keep their order.
+// sorted returns a sorted copy. Equal items keep their order.
 func sorted[T any](items []T, compare func(a, b T) int) []T {
 	return slices.SortedStableFunc(slices.Values(items), compare)
 }
 
 func sortedKeys[K cmp.Ordered, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }
 
-// bestFirst returns a copy by falling worth, in which equal items keep their order.
+// bestFirst returns a copy with the highest score first. Equal items keep their order.
 func bestFirst[T any, S cmp.Ordered](items []T, score func(T) S) []T {
 	return sorted(items, func(a, b T) int { return cmp.Compare(score(b), score(a)) })
 }
 
-// setOf returns the words of a list that has blanks between them.
+// setOf returns the set of words in a space-separated list.
 func setOf(list string) map[string]bool {
 	set := map[string]bool{}
 	for word := range strings.FieldsSeq(list) {
@@ -63,6 +63,7 @@ func setOf(list string) map[string]bool {
 	return set
 }
 
+// oneIf returns 1 for true and 0 for false.
 func oneIf(condition bool) float64 {
 	if condition {
 		return 1

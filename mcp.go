@@ -19,36 +19,37 @@ import (
 
 const (
 	maxMessageLine = 4 << 20
-	maxScans       = 4
-	// What may wait for a turn. Past either, a call is refused at once.
+	maxScans       = 4 // tool calls that run at the same time
+	// These two limits cover the calls that are running or waiting. A call that would exceed
+	// either limit is refused at once.
 	maxCalls     = 4000
 	maxCallBytes = 64 << 20
-	callTimeout  = 50 * time.Second // hosts give up at 60
+	callTimeout  = 50 * time.Second // hosts give up after 60 seconds
 )
 
-// A server holds nothing of a call but the means to cancel it while it runs.
+// A server answers MCP requests. It keeps no state from one call to the next.
 type server struct {
-	ctx      context.Context // ends every call
+	ctx      context.Context // when it ends, every call is cancelled
 	defaults toolRequest
 	timeout  time.Duration
-	scans    chan struct{}
-	pending  sync.WaitGroup
+	scans    chan struct{}  // a semaphore with maxScans slots
+	pending  sync.WaitGroup // replies that are not yet sent
 
-	// Of the tools that it offers, which are the first of the table:
+	// These fields describe the offered tools, which are a prefix of the tools table.
 	names        []string
 	definitions  []json.RawMessage
 	instructions string
 
 	mu               sync.Mutex
 	out              io.Writer
-	err              error // the first failed write
-	running          map[string]*context.CancelFunc
-	calls, callBytes int // of those that are running or waiting
+	err              error                          // the first failed write
+	running          map[string]*context.CancelFunc // by request id
+	calls, callBytes int                            // the number and size of the running and waiting calls
 }
 
 func newServer(defaults toolRequest, out io.Writer) *server {
 	offered := tools
-	if defaults.served == nil { // people approved a server that returns no contents
+	if defaults.served == nil { // with no directory to serve, no tool may return file contents
 		offered = tools[:1]
 	}
 	s := &server{
@@ -62,7 +63,7 @@ func newServer(defaults toolRequest, out io.Writer) *server {
 	return s
 }
 
-// serve answers lines until the input ends, and then the calls already read.
+// serve answers requests until the input ends, and then waits for the calls in progress.
 func (s *server) serve(ctx context.Context, in io.Reader) (err error) {
 	s.ctx = ctx
 	for r := bufio.NewReader(in); err == nil; {
@@ -84,8 +85,9 @@ func (s *server) serve(ctx context.Context, in io.Reader) (err error) {
 	return fmt.Errorf("cannot read a request: %w", cause(err))
 }
 
-// handle starts a line's messages in order, so that a cancellation always finds
-// the call before it, and replies once all of them are done.
+// handle processes one line, which holds a message or a batch. It starts the messages in
+// order, so that a cancellation always finds the call that came before it. It sends the reply
+// when all of the messages are done, and does not wait for tool calls.
 func (s *server) handle(line []byte) error {
 	if !json.Valid(line) {
 		return s.send(failure(nil, codeParse, "the line is not JSON"))
@@ -120,7 +122,7 @@ func (s *server) handle(line []byte) error {
 	if !hasToolCall {
 		return finish()
 	}
-	s.pending.Go(func() { finish() }) // send keeps the error for serve
+	s.pending.Go(func() { finish() }) // send records a write error, and serve returns it
 	return nil
 }
 
@@ -135,7 +137,8 @@ func (s *server) send(reply any) error {
 
 var idSyntax = lazyRegexp(`^(".*"|-?\d+)$`)
 
-// start returns the reply to a message, or a call that will give it, or neither.
+// start validates a message. It returns an immediate reply, or a function that runs a tool
+// call and returns its reply. For a notification or a response, it returns neither.
 func (s *server) start(raw []byte) (reply *message, call func() *message) {
 	var m message
 	var p params
@@ -159,7 +162,8 @@ func (s *server) start(raw []byte) (reply *message, call func() *message) {
 	return s.answer(m, p)
 }
 
-// answer takes the protocol revision from the request, and keeps no state.
+// answer dispatches a valid request by its method, with the same results as [server.start]. It
+// reads the protocol revision from each request, and does not remember a handshake.
 func (s *server) answer(m message, p params) (reply *message, call func() *message) {
 	revision := p.Meta.ProtocolVersion
 	if m.Method == "initialize" {
@@ -210,9 +214,9 @@ func (s *server) answer(m message, p params) (reply *message, call func() *messa
 	return failure(m.ID, codeMethod, "unknown method %q", m.Method), nil
 }
 
-// register makes a call cancellable, and returns the function that runs it, or
-// else a refusal. The deadline counts from now, as the host's does, and not from
-// the call's turn.
+// register records a tool call so that it can be cancelled, and returns the function that runs
+// it. If too many calls are waiting, it returns a refusal instead. The timeout includes the
+// time spent waiting, as the host's timeout does.
 func (s *server) register(t tool, id, arguments json.RawMessage,
 	respond func(result) *message) (*message, func() *message) {
 	reply := func(text string, err error) *message {
@@ -249,6 +253,7 @@ func (s *server) register(t tool, id, arguments json.RawMessage,
 	}
 }
 
+// waitAndCall runs a tool as soon as fewer than maxScans calls are running.
 func (s *server) waitAndCall(ctx context.Context, t tool, arguments json.RawMessage) (string, error) {
 	select {
 	case s.scans <- struct{}{}:

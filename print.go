@@ -1,4 +1,5 @@
-// Reports as people read them, in a terminal or as Markdown for a pull request.
+// Reports as text for people, for a terminal or as Markdown for a pull request: paragraphs,
+// tables, and the sections that all commands share.
 
 package main
 
@@ -12,21 +13,22 @@ import (
 
 const (
 	pageWidth = 80
-	pageRows  = 5 // of each list, so that a report stays on one screen
-	// maxMarkdown leaves room for the closing lines below the 60,000 characters that
-	// are promised. A comment on GitHub may have 65,536.
+	pageRows  = 5 // the default rows in each table, so that a report fits one screen
+	// maxMarkdown is the size at which Markdown stops gaining rows. It leaves space for the
+	// closing lines within the documented 60,000 characters. GitHub allows 65,536 in a
+	// comment.
 	maxMarkdown = 55_000
 )
 
-// A view is what the text of a report depends on, besides the document.
+// A view holds the settings for printing a report.
 type view struct {
-	top        int    // if it was asked for
-	note       string // on the estimate
-	forTool    bool   // advice may name only what budget_path takes
+	top        int    // rows in each table, or 0 for the default
+	note       string // a remark about the estimate, printed after the total
+	forTool    bool   // the reader is an agent, so advice names budget_path's arguments and no flags
 	isMarkdown bool
 }
 
-// A page is text for people. Every line goes through visible, so no name can
+// A page collects a report's text. Every line passes through [visible], so a file name cannot
 // move the cursor or forge a line of the report.
 type page struct {
 	bytes.Buffer
@@ -37,19 +39,20 @@ func (p *page) rows() int { return cmp.Or(p.top, pageRows) }
 
 func (p *page) isFull() bool { return p.isMarkdown && p.Len() > maxMarkdown }
 
-// String ends with the last line that says anything.
+// String returns the text without trailing blank lines.
 func (p *page) String() string { return strings.TrimRight(p.Buffer.String(), "\n") + "\n" }
 
 func (p *page) line(text string) { p.WriteString(visible(text) + "\n") }
 
-// gap leaves one blank line.
+// gap writes a blank line, unless the page already ends with a blank line.
 func (p *page) gap() {
 	if !bytes.HasSuffix(p.Bytes(), []byte("\n\n")) {
 		p.line("")
 	}
 }
 
-// wrap writes a paragraph after a label, and indents its further lines as far.
+// wrap writes a paragraph that starts with the label in line. Continuation lines are indented
+// by the label's width, and by at least two spaces. Markdown is not wrapped.
 func (p *page) wrap(line, text string) {
 	indent := strings.Repeat(" ", max(len(line), 2))
 	for i, word := range strings.Split(visible(text), " ") {
@@ -64,7 +67,7 @@ func (p *page) wrap(line, text string) {
 	p.line(line)
 }
 
-// addLine writes a paragraph after its title, if there is anything to say.
+// say writes a title and a text as one paragraph. It writes nothing if the text is empty.
 func (p *page) say(title, text string) {
 	if text == "" {
 		return
@@ -75,8 +78,8 @@ func (p *page) say(title, text string) {
 	}
 }
 
-// qualifiedName spells one so that it fits a line. In Markdown it is code, the one place
-// where GitHub sees no markup, link or mention.
+// name shortens a name to fit on a line. In Markdown it also makes the name a code span, the
+// only place where GitHub does not interpret markup, links and mentions.
 func (p *page) name(text string) string {
 	if !p.isMarkdown {
 		return shorten(visible(text), 50)
@@ -91,7 +94,8 @@ func (p *page) name(text string) string {
 
 var plainSentence = lazyRegexp(`^(?:[A-Za-z\d ,;%()'-]|\d\.\d|: |/4)*$`)
 
-// quoteMessage returns a message as it is, unless Markdown might see a name or any markup in it.
+// quoteMessage makes a message safe for Markdown. A plain sentence is unchanged, and any other
+// message becomes a code span.
 func (p *page) quoteMessage(message string) string {
 	if !p.isMarkdown || plainSentence().MatchString(message) {
 		return message
@@ -99,11 +103,12 @@ func (p *page) quoteMessage(message string) string {
 	return p.name(message)
 }
 
-// A row of a table is a name, and then figures.
+// A row of a table is a name followed by figures.
 type row []string
 
-// table writes the titles, and the first rows of so many in all. In a terminal the name
-// stands last, so that columns line up whatever the width of its characters.
+// table writes the titles and the rows. If total is more than the number of rows written, a
+// last row says how many are missing. In a terminal the name is the last column, so that wide
+// characters in it cannot misalign the figures.
 func (p *page) table(titles row, rows []row, total int) {
 	if rows == nil {
 		return
@@ -126,7 +131,7 @@ func (p *page) table(titles row, rows []row, total int) {
 }
 
 func (p *page) row(r row) {
-	if p.isMarkdown { // a table is cut at its pipes before anything else is read, even code
+	if p.isMarkdown { // a pipe ends a cell even inside a code span
 		p.line("| " + strings.ReplaceAll(r[0], "|", `\|`) + " | " + strings.Join(r[1:], " | ") + " |")
 		return
 	}
@@ -136,8 +141,9 @@ func (p *page) row(r row) {
 	p.line(" " + r[0])
 }
 
-// verdict writes the answer, which every report starts with, and what has changed. A failure
-// on growth or on a limit has its reason, which a share of the budget would not explain.
+// verdict writes the start of every report: the verdict, the total, and any change since the
+// baseline. It also names up to two exceeded limits or growth allowances, since the total
+// alone would not explain those failures. The phrase what follows the total, as "in 12 files".
 func (p *page) verdict(doc *document, what string) {
 	if p.isMarkdown {
 		p.WriteString("**" + doc.Verdict + "**: ")
@@ -161,7 +167,8 @@ func (p *page) verdict(doc *document, what string) {
 	}
 }
 
-// totalsByModel gives a pass that follows no tokenizer as each of them would count it.
+// totalsByModel lists the total as each fitted estimator counts it. It returns "" unless the
+// report passes and was made with an estimator that is not fitted.
 func totalsByModel(r *Report) string {
 	if r.Verdict != WithinBudget || r.Counts.TotalTokens == 0 {
 		return ""
@@ -181,14 +188,15 @@ func estimatorName(e Estimator) string {
 	return name
 }
 
-// findings writes a few of each rule, so that no rule crowds out another. Every breach
-// shows, and so does every server, since the user has to judge its command.
+// findings writes the worst few findings of each rule, so that no rule crowds out another. It
+// writes every breach, and every finding about an MCP server, because the user has to decide
+// whether to trust that server's command.
 func (p *page) findings(all []Finding) {
 	shown, hidden := map[string]int{}, 0
 	for _, f := range worstFirst(all) {
 		shouldShow := shown[f.Rule] < cmp.Or(p.top, 3) || isBreach(f) || strings.HasPrefix(f.File, "mcp:")
 		switch {
-		case f.File == ".git" && f.Severity == "info": // nobody needs to hear of that
+		case f.File == ".git" && f.Severity == "info": // that .git was skipped is no news
 			continue
 		case !shouldShow || p.isFull():
 			hidden++
@@ -206,7 +214,7 @@ func (p *page) findings(all []Finding) {
 	p.gap()
 }
 
-// list has every name in full.
+// list writes the tables of --list, with no name shortened. Markdown has no such tables.
 func (p *page) list(l *List) {
 	if l == nil || p.isMarkdown {
 		return
@@ -226,6 +234,7 @@ func (p *page) list(l *List) {
 	p.table(row{"Entry", "Tokens", "Characters", "Bytes"}, entries, 0)
 }
 
+// baseline writes the change in the total, and a table of the largest changes.
 func (p *page) baseline(b *baseline) {
 	change := signed(b.ChangeTokens) + " tokens"
 	if b.TotalTokens > 0 {

@@ -25,7 +25,8 @@ type omitted struct {
 	How       string `json:"how"`
 }
 
-// fitJSON returns the document within the ceiling, with as many rows as can be.
+// fitJSON returns the document as JSON of at most ceiling characters, with as many rows as
+// fit.
 func fitJSON(doc *document, ceiling int) string {
 	render := func(doc *document) string { return strings.TrimSpace(string(indentJSON(doc))) }
 	if text := render(doc); charCount(text) <= int64(ceiling) {
@@ -38,11 +39,13 @@ func fitJSON(doc *document, ceiling int) string {
 	return render(abridged(*doc, max(tooMany-1, 0), ceiling))
 }
 
-// headStart is how many more rows a plan's steps and risks may have than other lists. There are
-// never so many, so they are cut only after all the rest.
+// headStart is how many more rows a plan's steps and risks may have than the other lists. A
+// plan never has this many steps or risks, so they are cut only when all other lists are
+// empty.
 const headStart = 25
 
-// abridged cuts each list to its part of an allowance of rows.
+// abridged returns a copy of the document with its lists cut. Steps and risks keep up to
+// allowance rows, and every other list keeps headStart fewer.
 func abridged(doc document, allowance, ceiling int) *document {
 	rows := max(allowance-headStart, 0)
 	r := *doc.Report
@@ -59,7 +62,7 @@ func abridged(doc document, allowance, ceiling int) *document {
 	}
 	p := *doc.Plan
 	doc.Plan = &p
-	p.Need = shorten(p.Need, 100) // the caller has it, and it may be a whole issue
+	p.Need = shorten(p.Need, 100) // the caller knows its own query, which may be a whole issue
 	cut.Steps = truncateRows(&p.Steps, allowance)
 	cut.Risks = truncateRows(&p.Risks, allowance)
 	cut.ReadFirst = truncateRows(&p.ReadFirst, rows)
@@ -69,20 +72,21 @@ func abridged(doc document, allowance, ceiling int) *document {
 	for i := range p.Oversized {
 		cut.Ranges += truncateRows(&p.Oversized[i].Ranges, rows)
 	}
-	if len(indentJSON(p.Exclude)) > ceiling/2 { // the patterns are of use only whole
+	if len(indentJSON(p.Exclude)) > ceiling/2 { // a partial list of patterns would be useless
 		p.Exclude, cut.Exclude = nil, len(p.Exclude)
 	}
 	return &doc
 }
 
-// truncateRows returns how many rows it took off.
+// truncateRows keeps the first n rows, and returns how many it removed.
 func truncateRows[T any](rows *[]T, n int) (removed int) {
 	removed = max(len(*rows)-n, 0)
 	*rows = first(*rows, n)
 	return removed
 }
 
-// fitText returns text within the ceiling. The answer comes first, so it cuts the end.
+// fitText cuts a text report to at most ceiling characters. It removes lines from the end,
+// because the verdict comes first.
 func fitText(text string, ceiling int) string {
 	text, note := strings.TrimSuffix(text, "\n"), ""
 	for charCount(text+note) > int64(ceiling) {
@@ -93,12 +97,13 @@ func fitText(text string, ceiling int) string {
 }
 
 const (
-	maxReportChars = 24_000
-	mostReplyBytes = 20_000 // of find_context's: Copilot moves a longer result to a file
+	maxReportChars = 24_000 // for a reply of budget_path
+	mostReplyBytes = 20_000 // for a reply of find_context; Copilot moves a longer result to a file
 )
 
-// ceiling returns the most characters for a reply. Hosts move a longer one to
-// a file, which costs the agent another read.
+// ceiling returns the most characters that a report may have, which depends on the size of the
+// tree. Hosts move a longer reply to a file, which costs the agent another read. A nonzero
+// requested size can only lower the ceiling.
 func ceiling(doc *document, requested int) int {
 	files, limit := doc.Counts.Files, maxReportChars
 	if doc.Plan != nil {

@@ -1,4 +1,4 @@
-// The text of budget's report.
+// The text report of the budget command.
 
 package main
 
@@ -44,7 +44,8 @@ func (p *page) budget(doc *document) {
 	}
 }
 
-// ranking writes the first groups of so many in all, with their shares of a total.
+// ranking writes a table of the largest groups, each with its share of totalTokens. The
+// argument numGroups also counts the groups that the caller has already cut off.
 func (p *page) ranking(title string, groups []Group, numGroups int, totalTokens int64) {
 	var rows []row
 	for _, g := range first(groups, p.rows()) {
@@ -54,7 +55,7 @@ func (p *page) ranking(title string, groups []Group, numGroups int, totalTokens 
 	p.table(row{title, "Tokens", "Share"}, rows, numGroups)
 }
 
-// notCounted gives the entries that were skipped, by their reasons.
+// notCounted lists how many entries were skipped for each reason.
 func notCounted(skipped map[string]int) string {
 	var parts []string
 	for _, reason := range sortedKeys(skipped) {

@@ -1,4 +1,5 @@
-// Entries to a report: totals, findings, the verdict, and the JSON form.
+// Reports: Measure, which turns the entries of a scan into totals, findings and a verdict, the
+// counting of limits, and the JSON form of a report.
 
 package main
 
@@ -21,40 +22,46 @@ const (
 
 // The values of [Report.Verdict].
 const (
-	WithinBudget = "WITHIN-BUDGET"
-	OverBudget   = "OVER-BUDGET"
+	WithinBudget = "WITHIN-BUDGET" // the total fits the budget, and every limit is met
+	OverBudget   = "OVER-BUDGET"   // the total exceeds the budget, or a limit is exceeded
 )
 
-// A Report says what a tree costs and whether it fits. In its names, other than
-// [Entry.Path], an invalid byte is written \xNN and a backslash is doubled.
+// A Report says how many tokens a tree holds, where they are, and whether they fit the budget.
+// [Measure] makes a report. [Report.JSON] saves it, and [json.Unmarshal] loads it again.
+//
+// Paths in a report are escaped so that they are valid UTF-8: an invalid byte is written as
+// \xNN, and a backslash is doubled. Only [Entry.Path] is not escaped.
 type Report struct {
-	Tool      string     `json:"tool"`
-	Version   string     `json:"version"`
-	Target    string     `json:"target"`
-	Verdict   string     `json:"verdict"`
+	Tool      string     `json:"tool"`    // always "contextbudget"
+	Version   string     `json:"version"` // the release that made the report
+	Target    string     `json:"target"`  // the scanned paths, joined by spaces
+	Verdict   string     `json:"verdict"` // WithinBudget or OverBudget
 	Counts    Counts     `json:"counts"`
-	Findings  []Finding  `json:"findings"`
-	Summary   string     `json:"summary"`
-	Estimator *Estimator `json:"estimator,omitempty"` // nil for plain chars/4
-	Limits    []Limit    `json:"limits,omitempty"`
-	List      *List      `json:"list,omitempty"`
+	Findings  []Finding  `json:"findings"`            // empty if there is nothing to point out
+	Summary   string     `json:"summary"`             // the totals and the verdict in one line
+	Estimator *Estimator `json:"estimator,omitempty"` // nil for EstimatorChars at scale 1
+	Limits    []Limit    `json:"limits,omitempty"`    // Options.Limits, with their results
+	List      *List      `json:"list,omitempty"`      // nil unless Options.List is set
 
 	inventory
-	groups     []Group // all of them
-	lead, tail string  // what a command says before and after the summary
+	groups     []Group // every directory group; Counts.Dirs has only the largest
+	lead, tail string  // text that a command adds before and after the summary
 }
 
-// Counts are a report's totals and rankings.
+// Counts are a report's totals and rankings. The totals cover only the counted files. Each
+// ranking is sorted by tokens, largest first, and then by path.
 type Counts struct {
-	Files                               int
-	TotalTokens, TotalChars, TotalBytes int64
-	BudgetTokens, RemainingTokens       int64
-	Skipped                             map[string]int // entries by [Entry.Skipped]
-	Findings                            map[string]int // findings by severity
-	Extensions, Top, Dirs               []Group        // largest first
+	Files                               int            // the number of counted files
+	TotalTokens, TotalChars, TotalBytes int64          // characters are UTF-16 code units
+	BudgetTokens, RemainingTokens       int64          // RemainingTokens is negative over budget
+	Skipped                             map[string]int // the number of entries for each Entry.Skipped
+	Findings                            map[string]int // the number of findings for each severity
+	Extensions, Top, Dirs               []Group        // all extensions, the largest files, the largest directories
 }
 
-// A Group sums the counted files that share a directory, an extension or a path.
+// A Group is a row of a ranking: the sum of the counted files in a directory, the sum of the
+// files with an extension, or a single file. Path names the directory, the extension (".go",
+// or "(none)") or the file.
 type Group struct {
 	Path   string `json:"path"`
 	Files  int    `json:"files"`
@@ -62,22 +69,33 @@ type Group struct {
 	Tokens int64  `json:"tokens"`
 }
 
-// A Finding is one thing worth knowing about a file, a limit or the target.
+// A Finding points out a problem with a file, a limit or the whole tree. [Measure] reports
+// these rules:
+//
+//	over-limit          high    the files under a limit exceed it
+//	large-file          high    one file takes more than a tenth of the budget
+//	skipped-large       medium  a file is over the size limit, and was not counted
+//	skipped-unreadable  medium  a file or directory could not be read
+//	skipped-encoding    low     a file is text in an unsupported encoding
+//	likely-over         low     the total fits, but the real count probably does not
+//	skipped-dir         info    a directory on the skip list was not entered
+//
+// Of these, only over-limit changes the verdict.
 type Finding struct {
 	Rule     string `json:"rule"`
-	Severity string `json:"severity"` // high, medium, low or info
-	File     string `json:"file"`
-	Message  string `json:"message"`
-	Evidence string `json:"evidence,omitempty"`
+	Severity string `json:"severity"`           // "high", "medium", "low" or "info"
+	File     string `json:"file"`               // a path, a limit's pattern, or Report.Target
+	Message  string `json:"message"`            // for people; the wording may change
+	Evidence string `json:"evidence,omitempty"` // the figures behind the message
 
-	tokens    int64  // what is at stake, to rank findings of one severity
-	gap       bool   // the total lacks something that it should hold
-	isFailure bool   // what it lacks was asked for, so not even a session with no baseline passes
-	advice    string // for a gate that cannot pass because of that
-	breach    string // set if it makes the verdict OVER-BUDGET: how the summary says so
+	tokens    int64  // the tokens concerned, which rank findings of equal severity
+	gap       bool   // something that belongs in the total could not be measured
+	isFailure bool   // the user asked for that measurement, so the run fails even without a baseline
+	advice    string // what to do when the gap makes a run fail
+	breach    string // if set, the verdict is OverBudget, and the summary gives this reason
 }
 
-// unknownSize is the size of what cannot even be listed, such as an unreadable directory.
+// unknownSize stands for a size that cannot be learned, as for an unreadable directory.
 const unknownSize = -1
 
 // sizeEvidence returns the evidence of a finding about something that is not measured.
@@ -89,7 +107,7 @@ func sizeEvidence(size int64) string {
 	return fmt.Sprintf("%d bytes", size)
 }
 
-// size returns the bytes that the evidence opens with, or unknownSize.
+// size returns the number of bytes that the evidence starts with, or unknownSize.
 func (f Finding) size() int64 {
 	var size int64
 	if _, err := fmt.Sscanf(f.Evidence, "%d bytes", &size); err != nil {
@@ -102,19 +120,27 @@ func isGap(f Finding) bool { return f.gap }
 
 func isBreach(f Finding) bool { return f.breach != "" }
 
-// A List is every group, largest first, and every entry, in walk order.
+// A List is the full inventory of a scan, which [Options.List] asks for.
 type List struct {
-	Schema  string   `json:"schema"`
-	Groups  []Group  `json:"groups"`
-	Entries []*Entry `json:"entries"`
+	Schema  string   `json:"schema"`  // always "contextbudget.list.v1"
+	Groups  []Group  `json:"groups"`  // every directory group, largest first
+	Entries []*Entry `json:"entries"` // depth first, with each directory sorted by name
 }
 
-// Measure scans o.Paths and reports on them. A tree that is over budget is a
-// result, not an error. Calls share nothing, and may run at the same time.
+// Measure scans o.Paths, estimates the tokens in every text file, and compares the total with
+// the budget. It writes nothing, runs no program and reads no settings from the environment.
+// It is safe for concurrent use.
+//
+// A tree that is over budget is not an error: check [Report.Verdict]. An unreadable file
+// inside a directory is not an error either, and becomes a [Finding]. Measure returns an error
+// if an option is invalid, if one of o.Paths cannot be read, if the tree has more than
+// 5,000,000 entries, or if ctx ends. It also returns an error for a limit that matches no
+// counted file, or that covers a file which could not be measured.
 func Measure(ctx context.Context, o Options) (*Report, error) {
 	return measure(ctx, scanConfig{Options: o})
 }
 
+// measure is [Measure] with the settings that only this package's commands use.
 func measure(ctx context.Context, c scanConfig) (*Report, error) {
 	if c.MaxBytes == 0 {
 		c.isUnlimited = isTarget
@@ -144,7 +170,8 @@ func measure(ctx context.Context, c scanConfig) (*Report, error) {
 	return r.judged(r.checkPass(findings)), nil
 }
 
-// tally totals and ranks the entries. The report is whole once it is judged.
+// tally totals and ranks the entries. The result has no findings, verdict or summary until
+// [Report.judged] adds them.
 func tally(o Options, found inventory) Report {
 	c := Counts{BudgetTokens: o.Budget, Skipped: map[string]int{}}
 	counted := make([]*Entry, 0, len(found.entries))
@@ -184,18 +211,18 @@ func tally(o Options, found inventory) Report {
 	return r
 }
 
-// plainEstimator is the one that a report does not name.
+// plainEstimator is the default estimator. A report that uses it has no Estimator field.
 var plainEstimator = Estimator{EstimatorChars, 1}
 
 func (r *Report) estimator() Estimator { return *cmp.Or(r.Estimator, &plainEstimator) }
 
-// passes reports whether the total fits, and no finding says otherwise.
+// passes reports whether the total fits the budget and no finding is a breach.
 func (r *Report) passes(findings []Finding) bool {
 	return r.Counts.RemainingTokens >= 0 && !slices.ContainsFunc(findings, isBreach)
 }
 
-// judged returns the report with these findings, and the verdict and summary
-// that follow from them.
+// judged returns a copy of the report with the given findings, and with the verdict and the
+// summary that follow from them.
 func (r Report) judged(findings []Finding) *Report {
 	r.Findings = append([]Finding{}, findings...)
 	r.Verdict = OverBudget
@@ -216,7 +243,7 @@ func (r Report) judged(findings []Finding) *Report {
 	return &r
 }
 
-// inspect holds the rules about single entries.
+// inspect returns the findings about single entries.
 func inspect(o Options, entries []*Entry) (findings []Finding) {
 	for _, e := range entries {
 		var f Finding
@@ -256,11 +283,11 @@ func inspect(o Options, entries []*Entry) (findings []Finding) {
 	return findings
 }
 
-// roughTokens is a guess for text that was not read.
+// roughTokens guesses the tokens of a text file that was not read, at four bytes to a token.
 func roughTokens(e *Entry, est Estimator) int64 { return est.round(e.Bytes * (unit / 4)) }
 
-// A limitCounter counts the files under a report's limits. Unlike the report's total, a
-// limit takes in the files behind links, and those in directories on the skip list.
+// A limitCounter counts the files under a report's limits. Unlike the report's total, a limit
+// includes the files behind links, and the files in directories on the skip list.
 type limitCounter struct {
 	options  Options
 	report   *Report
@@ -272,7 +299,8 @@ func newLimitCounter(o Options, r *Report) *limitCounter {
 	return &limitCounter{o, r, userPatterns(o.Exclude...), map[string][]*Entry{}}
 }
 
-// tally sums what a limit covers. It is an error if it could pass by accident.
+// tally sums the files that a limit covers. It returns an error if the limit covers no file,
+// or a file that could not be measured, because the limit could then pass by accident.
 func (c *limitCounter) tally(ctx context.Context, requested Limit) (Limit, error) {
 	l := Limit{Pattern: escapeInvalid(requested.Pattern), BudgetTokens: requested.BudgetTokens}
 	covered, err := c.covered(ctx, requested.Pattern)
@@ -297,7 +325,7 @@ func (c *limitCounter) tally(ctx context.Context, requested Limit) (Limit, error
 	return l, nil
 }
 
-// covered returns the entries that a limit covers, with each file once.
+// covered returns the entries that a limit covers. A file that has several paths appears once.
 func (c *limitCounter) covered(ctx context.Context, pattern string) ([]*Entry, error) {
 	inside, err := c.enterDirectories(ctx, userPatterns(pattern))
 	if err != nil {
@@ -311,7 +339,7 @@ func (c *limitCounter) covered(ctx context.Context, pattern string) ([]*Entry, e
 		return nil, err
 	}
 	covered = append(covered, linked...)
-	if len(covered) == numInTree { // the tree itself holds no file twice
+	if len(covered) == numInTree { // without links, no file can appear twice
 		return covered, nil
 	}
 	seen := map[string]bool{}
@@ -327,8 +355,8 @@ func (c *limitCounter) covered(ctx context.Context, pattern string) ([]*Entry, e
 }
 
 // enterDirectories returns the entries of the linked and skipped directories that a limit
-// reaches, at any depth. A directory is entered again only if the limit's pattern could match
-// other files in it by the new path, and that ends every cycle of links.
+// reaches, at any depth. A directory is entered a second time only if the new path lets the
+// pattern match other files in it. That rule ends every cycle of links.
 func (c *limitCounter) enterDirectories(ctx context.Context, limit *patternSet) (inside []*Entry, err error) {
 	type visit struct{ real, progress string }
 	visited := map[visit]bool{}
@@ -354,9 +382,9 @@ func (c *limitCounter) enterDirectories(ctx context.Context, limit *patternSet) 
 	return inside, nil
 }
 
-// mustEnter reports whether an entry is a linked or skipped directory that a limit has to enter.
-// A pattern for any depth, such as *.md, enters every link. It does not search the skip list,
-// or else it would count the files of every package in node_modules.
+// mustEnter reports whether an entry is a linked or skipped directory that a limit has to
+// enter. A pattern for any depth, such as *.md, enters every link. It does not enter
+// directories on the skip list, or it would count the files of every package in node_modules.
 func (c *limitCounter) mustEnter(limit *patternSet, e *Entry) bool {
 	p, isLink := limit.first, e.Skipped == skipSymlink
 	if p == nil || !isLink && e.Skipped != skipDefaultDir {
@@ -373,7 +401,7 @@ func (c *limitCounter) mustEnter(limit *patternSet, e *Entry) bool {
 		return false
 	}
 	info, err := os.Stat(e.disk())
-	return err == nil && info.IsDir() || os.IsPermission(err) // which its scan then reports
+	return err == nil && info.IsDir() || os.IsPermission(err) // scanning it then reports the error
 }
 
 // matchProgress describes how much of a limit's pattern a directory's path has matched. Below
@@ -393,8 +421,8 @@ func matchProgress(limit *patternSet, dir *Entry) string {
 	return fmt.Sprint(matched)
 }
 
-// scanDirectory scans a linked or skipped directory, and returns the entries that are not excluded.
-// Their paths start with the directory's path in the report.
+// scanDirectory scans a linked or skipped directory, and returns the entries that are not
+// excluded. Their paths start with the directory's path in the report.
 func (c *limitCounter) scanDirectory(ctx context.Context, dir *Entry) (entries []*Entry, err error) {
 	real := realPath(dir.disk())
 	if _, isScanned := c.scanned[real]; !isScanned {
@@ -417,13 +445,13 @@ func (c *limitCounter) scanDirectory(ctx context.Context, dir *Entry) (entries [
 	return entries, nil
 }
 
-// coveredBy returns the entries that a pattern covers, and unreadable directories
-// that it leads into.
+// coveredBy returns the entries that a pattern covers. It includes the unreadable directories
+// in which the pattern could match a file.
 func coveredBy(pattern string, entries []*Entry) (covered []*Entry) {
 	set := userPatterns(pattern)
 	p := set.first
 	for _, e := range entries {
-		// The search for its literal text spares most entries the match.
+		// A search for the pattern's literal text rules out most entries cheaply.
 		if p != nil && (strings.Contains(e.Path, p.longestLiteral) && e.isCoveredBy(set) ||
 			e.err != nil && e.isDir && p.leadsInto(e.Path)) {
 			covered = append(covered, e)
@@ -432,8 +460,8 @@ func coveredBy(pattern string, entries []*Entry) (covered []*Entry) {
 	return covered
 }
 
-// scanLinkedFiles measures the files that the links among the entries lead to, but
-// for those that are counted among the entries themselves.
+// scanLinkedFiles measures the files that the links among the entries point to. It leaves out
+// a file that the entries already count.
 func scanLinkedFiles(ctx context.Context, o Options, entries []*Entry) ([]*Entry, error) {
 	files := map[string]bool{}
 	for _, e := range entries {
@@ -468,8 +496,8 @@ func overLimitFinding(l Limit) Finding {
 	}
 }
 
-// checkPass adds a warning to the findings of a pass that rests on a low
-// estimate or on skipped text.
+// checkPass adds a likely-over finding if the report passes, but would exceed the budget with
+// another estimator or with the large text files that were skipped.
 func (r *Report) checkPass(findings []Finding) []Finding {
 	total, budget, est := r.Counts.TotalTokens, r.Counts.BudgetTokens, r.estimator()
 	var skipped int64
@@ -502,7 +530,7 @@ func (r *Report) checkPass(findings []Finding) []Finding {
 	})
 }
 
-// groupBy sums the entries under each key, by tokens descending, then name.
+// groupBy sums the entries that have the same key, and returns the largest group first.
 func groupBy(entries []*Entry, key func(*Entry) string) []Group {
 	sums := map[string]Group{}
 	for _, e := range entries {
@@ -515,8 +543,8 @@ func groupBy(entries []*Entry, key func(*Entry) string) []Group {
 	return escapeGroupPaths(groups)
 }
 
-// largestEntries returns the n largest entries, by tokens descending, then path.
-// It sorts only those that could still be among them.
+// largestEntries returns the n entries with the most tokens, largest first. To avoid sorting
+// all entries, it keeps only the candidates that reach the smallest of the best n so far.
 func largestEntries(entries []*Entry, n int) []Group {
 	top, threshold := []Group{}, int64(0)
 	for i, e := range entries {
@@ -532,7 +560,8 @@ func largestEntries(entries []*Entry, n int) []Group {
 	return escapeGroupPaths(top)
 }
 
-// escapeGroupPaths spells the paths of groups as a report does, which has to wait until they are in order.
+// escapeGroupPaths escapes the groups' paths in place. Call it after sorting, because groups
+// are ordered by their unescaped paths.
 func escapeGroupPaths(groups []Group) []Group {
 	for i := range groups {
 		groups[i].Path = escape(groups[i].Path)
@@ -544,19 +573,24 @@ func largerGroupFirst(a, b Group) int {
 	return cmp.Or(cmp.Compare(b.Tokens, a.Tokens), strings.Compare(a.Path, b.Path))
 }
 
+// first returns the first n items, or all items if there are fewer.
 func first[T any](items []T, n int) []T { return items[:min(n, len(items))] }
 
-// JSON returns the report as the command prints it with --json.
+// JSON returns the report as indented JSON with a final newline, exactly as "contextbudget
+// budget --json" prints it.
 func (r *Report) JSON() []byte { return indentJSON(r) }
 
 func indentJSON(v any) []byte {
 	line := encode(v)
-	out := bytes.NewBuffer(make([]byte, 0, 2*len(line))) // growing would triple a long list's memory
+	// A buffer that grew step by step would triple the memory that a long list takes.
+	out := bytes.NewBuffer(make([]byte, 0, 2*len(line)))
 	json.Indent(out, line, "", "  ")
 	return out.Bytes()
 }
 
-// MarshalJSON writes one flat object whose key order carries the rankings.
+// MarshalJSON writes the counts as one flat object of numbers. A row of a ranking becomes a
+// key such as "top:main.go", "dir:docs" or "ext:.go:tokens", and these keys appear in the
+// order of the ranking.
 func (c Counts) MarshalJSON() ([]byte, error) {
 	skipped, found := c.Skipped, c.Findings
 	out := fmt.Appendf(nil, `{"files":%d,"totalTokens":%d,"totalChars":%d,"budgetTokens":%d,"remainingTokens":%d`,
@@ -584,8 +618,8 @@ func (c Counts) MarshalJSON() ([]byte, error) {
 	return append(out, '}'), nil
 }
 
-// UnmarshalJSON reads what MarshalJSON writes, and passes over keys that a later
-// release may add. Its groups have only the figures that JSON holds.
+// UnmarshalJSON reads what [Counts.MarshalJSON] writes, and ignores unknown keys. Figures that
+// the JSON does not hold stay zero: every group's Bytes, and a directory's Files.
 func (c *Counts) UnmarshalJSON(data []byte) error {
 	var values map[string]int64
 	if err := json.Unmarshal(data, &values); err != nil || values == nil {
@@ -628,6 +662,7 @@ func (c *Counts) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// percent formats a share as a whole percentage. A share that would round to zero is "<1%".
 func percent(part, whole int64) string {
 	share := float64(part) * 100 / float64(max(whole, 1))
 	if share > 0 && share < 0.5 {

@@ -1,4 +1,4 @@
-// The JSON-RPC messages of MCP, for the server and for the client.
+// The JSON-RPC messages of MCP, which the server and the client share.
 
 package main
 
@@ -8,7 +8,8 @@ import (
 	"fmt"
 )
 
-// The stateless revision has no handshake, and wants more in every result.
+// statelessRevision is the protocol revision that has no handshake. Its requests and results
+// carry extra fields instead.
 const statelessRevision = "2026-07-28"
 
 var (
@@ -44,7 +45,7 @@ const (
 	codeRevision = -32022
 )
 
-// params and result hold the fields of every method, on either side.
+// params holds the parameters of every method that the server or the client uses.
 type params struct {
 	ProtocolVersion string          `json:"protocolVersion,omitempty"`
 	Capabilities    json.RawMessage `json:"capabilities,omitempty"`
@@ -56,6 +57,7 @@ type params struct {
 	Meta            meta            `json:"_meta,omitzero"`
 }
 
+// result holds the result fields of every method that the server or the client uses.
 type result struct {
 	ProtocolVersion   string            `json:"protocolVersion,omitempty"`
 	SupportedVersions []string          `json:"supportedVersions,omitempty"`
@@ -83,6 +85,7 @@ type capabilities struct {
 	Tools *struct{} `json:"tools"`
 }
 
+// A program identifies a client or a server.
 type program struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
@@ -93,8 +96,8 @@ type content struct {
 	Text string `json:"text"`
 }
 
-// readLine returns a line without its end. Of one that is longer than limit it
-// keeps only enough to show that.
+// readLine returns the next line without its line ending. If the line is longer than limit, it
+// discards most of the excess, but the result is still longer than limit.
 func readLine(r *bufio.Reader, limit int) (line []byte, err error) {
 	for more := true; more && err == nil; {
 		var piece []byte
@@ -114,6 +117,7 @@ func unbatch(line []byte) (messages []json.RawMessage, isBatch bool) {
 	return []json.RawMessage{line}, false
 }
 
+// failure returns an error response to the request with the given id.
 func failure(id json.RawMessage, code int, format string, args ...any) *message {
 	return &message{
 		JSONRPC: "2.0",

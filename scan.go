@@ -1,4 +1,5 @@
-// A tree to entries: the options, the walk, and reading each file.
+// Scanning: the options, the entries that a scan returns, the walk over a tree, and reading
+// each file in chunks. The file ends with the helpers that format names, numbers and JSON.
 
 package main
 
@@ -26,39 +27,60 @@ import (
 	"unicode/utf8"
 )
 
-// Options say what to measure and how. The zero value measures the current
-// directory as chars/4 against 200,000 tokens.
+// Options tell [Measure] what to scan and how to count it. The zero value measures the current
+// directory, at four characters to a token, against a budget of 200,000 tokens.
 type Options struct {
-	Paths []string  // files and directories; "." if there are none
-	Stdin io.Reader // what the path "-" reads; if nil, "-" is a file name
+	// Paths are the files and directories to scan. The default is ".". A path named here is
+	// scanned even if it is a link, is ignored by git, or is on the skip list.
+	Paths []string
+	// Stdin is read for the path "-". If Stdin is nil, "-" is an ordinary file name.
+	Stdin io.Reader
 
-	Budget    int64   // in tokens; 200,000 if zero
-	Limits    []Limit // budgets for parts of the tree
-	Estimator string  // EstimatorChars if empty
-	Scale     float64 // multiplies each estimate, 0.1 to 10; 1 if zero
+	// Budget is the most tokens that the paths may hold together. The default is 200,000.
+	Budget int64
+	// Limits are further budgets, each for a part of the tree.
+	Limits []Limit
+	// Estimator is one of the Estimator constants. The default is [EstimatorChars].
+	Estimator string
+	// Scale multiplies every estimate. It ranges from 0.1 to 10, and the default is 1.
+	Scale float64
 
-	MaxBytes         int64    // larger files are skipped; if zero, 1 MiB, but for files in Paths
-	NoDefaultSkips   bool     // enter node_modules, dist and the like
-	Exclude          []string // gitignore patterns for the paths in the report
-	Gitignore        bool     // leave out what git ignores
-	ExcludeGenerated bool     // leave out lock files, bundles and generated code
-	ExcludeVendor    bool     // leave out third-party code
+	// MaxBytes is the size of the largest file to count. If it is zero, the limit is 1 MiB,
+	// and files named in Paths have no limit. Stdin never has a limit.
+	MaxBytes int64
+	// NoDefaultSkips makes the scan enter the directories on the skip list: node_modules,
+	// dist, coverage, .next and vendor. The scan does not enter .git in either case.
+	NoDefaultSkips bool
+	// Exclude leaves out what these gitignore patterns match. They are matched against paths
+	// as the report shows them.
+	Exclude []string
+	// Gitignore leaves out what .gitignore files and .git/info/exclude ignore. The user's git
+	// configuration is not read.
+	Gitignore bool
+	// ExcludeGenerated leaves out lock files, minified bundles and generated code.
+	ExcludeGenerated bool
+	// ExcludeVendor leaves out third-party code.
+	ExcludeVendor bool
 
-	Depth int  // path components in a directory group; 1 if zero
-	Top   int  // rows of largest files and groups; 10 if zero
-	List  bool // report every entry
+	// Depth is the number of directory levels by which files are grouped. The default is 1.
+	Depth int
+	// Top is the most rows in [Counts.Top] and in [Counts.Dirs]. The default is 10.
+	Top int
+	// List fills in [Report.List], which has every entry.
+	List bool
 
-	_ struct{} // so that a later release can add fields
+	_ struct{} // forces callers to name the fields, so that a later release can add more
 }
 
 const (
 	defaultBudget = 200_000
 	defaultTop    = 10
-	maxEntries    = 5_000_000
-	chunkSize     = 128 << 10 // holds most files whole, and stays in a core's cache
+	maxEntries    = 5_000_000 // a scan of more files and directories is refused
+	chunkSize     = 128 << 10 // holds most files whole, and fits in a processor core's cache
 )
 
-// complete fills in the defaults and checks the rest.
+// complete returns the options with their defaults filled in, or an error for an invalid
+// value.
 func (o Options) complete() (Options, error) {
 	if len(o.Paths) == 0 {
 		o.Paths = []string{"."}
@@ -98,11 +120,15 @@ func (o Options) excludedKinds() (kinds kind) {
 
 func (o Options) estimator() Estimator { return Estimator{o.Estimator, o.Scale} }
 
-// onlyPath returns the one target that a directory as the baseline stands for.
+// onlyPath returns the path to scan, for a caller that allows at most one path.
 func (o *Options) onlyPath() string { return cmp.Or(strings.Join(o.Paths, ""), ".") }
 
-// A Limit is a budget of its own for the files that a gitignore pattern
-// matches. Files and Tokens are results.
+// A Limit is a separate budget for the files that a gitignore pattern matches. In
+// [Options.Limits], set Pattern and BudgetTokens. [Report.Limits] repeats each limit with
+// Files and Tokens filled in.
+//
+// Unlike the report's total, a limit also counts the files that it reaches through a link or
+// in a directory on the skip list.
 type Limit struct {
 	Pattern      string `json:"pattern"`
 	Files        int    `json:"files"`
@@ -110,40 +136,46 @@ type Limit struct {
 	BudgetTokens int64  `json:"budgetTokens"`
 }
 
-// An Entry is a file that was counted, or anything that was left out.
+// An Entry is a file that was counted, or a file or directory that was skipped.
 type Entry struct {
-	Path    string // with forward slashes, and not escaped
-	Bytes   int64
-	Chars   int64
-	Tokens  int64
-	Skipped string // the reason, or "" if the entry was counted
+	// Path has forward slashes and is not escaped. If one directory was scanned, Path is
+	// relative to it. If several paths were scanned, Path starts with one of them.
+	Path   string
+	Bytes  int64 // size as stored
+	Chars  int64 // length in UTF-16 code units, if counted
+	Tokens int64 // estimated tokens, if counted
+	// Skipped is empty for a counted file. Otherwise it is the reason: "default-dir",
+	// "excluded", "ignored", "generated", "vendor", "symlink", "special", "unreadable",
+	// "large", "encoding" or "binary".
+	Skipped string
 
-	from      *target
-	err       error   // why it was unreadable
-	origin    *origin // if a plan left it out
+	from      *target // the path argument under which the entry was found
+	err       error   // why the entry could not be read
+	origin    *origin // set only if a plan left the file out
 	kinds     kind
 	isDir     bool
-	largeText bool
+	largeText bool // the file is text, and was skipped for its size
 }
 
-// An origin lets a file that a plan left out be found again and checked.
+// An origin records which step of a plan left a file out, with a line count and a hash by
+// which a reader can later check that the file is unchanged.
 type origin struct {
 	Step   string `json:"step"`
 	Lines  int    `json:"lines"`
 	SHA256 string `json:"sha256"`
 }
 
-// is reports whether it has any of some kinds.
+// is reports whether the entry has any of the given kinds.
 func (e *Entry) is(kinds kind) bool { return e.kinds&kinds != 0 }
 
 func (e *Entry) isCounted() bool { return e.Skipped == "" }
 
-// subdirs returns the entry's path below its target.
+// below returns the entry's path relative to its target.
 func (e *Entry) below() string { return e.Path[len(e.from.shown):] }
 
 func (e *Entry) base() string { return path.Base(e.Path) }
 
-// group returns the entry's directory, cut to depth components below its target.
+// group returns the entry's directory, cut to at most depth components below its target.
 func (e *Entry) group(depth int) string {
 	end := len(e.from.shown)
 	for ; depth > 0 && strings.Contains(e.Path[end:], "/"); depth-- {
@@ -152,19 +184,22 @@ func (e *Entry) group(depth int) string {
 	return cmp.Or(strings.TrimSuffix(e.Path[:end], "/"), e.Path[:end], ".")
 }
 
+// extension returns the file's extension in lower case, or "(none)".
 func (e *Entry) extension() string {
-	ext := path.Ext(e.base()[1:]) // a leading dot starts none
-	if utf8.ValidString(ext) {    // or else ToLower would make all invalid bytes one
+	ext := path.Ext(e.base()[1:]) // a leading dot does not start an extension
+	if utf8.ValidString(ext) {    // ToLower would turn every invalid byte into U+FFFD
 		ext = strings.ToLower(ext)
 	}
 	return cmp.Or(ext, "(none)")
 }
 
-// diskPrefix returns the name to open. It is not cleaned: a/.. is not . if a is a link.
+// disk returns the name by which to open the entry. The name is not cleaned, because a/..
+// differs from . when a is a link.
 func (e *Entry) disk() string { return e.from.diskPrefix + e.below() }
 
-// open checks what it has opened, since a pipe or a link may have been swapped in after
-// the listing. If there is a root, that has to be what lies at the entry's place in it.
+// open opens the entry, and fails if a pipe or a device has replaced it since it was listed.
+// If the target has a root, the opened file must also be the file at the entry's path in that
+// root, so that a newly made link cannot lead outside.
 func (e *Entry) open() (*os.File, error) {
 	file, err := os.OpenFile(e.disk(), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
@@ -185,10 +220,10 @@ func (e *Entry) open() (*os.File, error) {
 
 var errChanged = errors.New("it was replaced while it was being read")
 
-// listing returns a directory's entries by name.
+// listing returns a directory's entries, sorted by name.
 func (e *Entry) listing() ([]fs.DirEntry, error) {
 	if e.from.root == nil {
-		return os.ReadDir(e.disk()) // which takes fewer system calls
+		return os.ReadDir(e.disk()) // takes fewer system calls than the checked way below
 	}
 	dir, err := e.open()
 	if err != nil {
@@ -200,11 +235,12 @@ func (e *Entry) listing() ([]fs.DirEntry, error) {
 	return listing, err
 }
 
+// isCoveredBy reports whether the patterns match the entry or a directory that contains it.
 func (e *Entry) isCoveredBy(patterns *patternSet) bool {
 	return patterns.covers(strings.TrimSuffix(e.Path, "/"), e.from.above, e.isDir)
 }
 
-// withAttributes returns a file's kinds as the user's attributes have them.
+// withAttributes returns the given kinds as .gitattributes overrides them for this file.
 func (e *Entry) withAttributes(kinds kind) kind {
 	if e.isDir || e.from.checkout == nil || len(e.from.attributes) == 0 {
 		return kinds
@@ -212,9 +248,10 @@ func (e *Entry) withAttributes(kinds kind) kind {
 	return e.from.attributes.apply(e.from.inRepo+e.below(), kinds)
 }
 
+// isTarget reports whether the entry is a file that was itself named as a path to scan.
 func isTarget(e *Entry) bool { return e.from.isFile }
 
-// An entryRow is an entry as JSON has it.
+// An entryJSON is the JSON form of an [Entry].
 type entryJSON struct {
 	Path    string `json:"path"`
 	Bytes   int64  `json:"bytes"`
@@ -224,7 +261,8 @@ type entryJSON struct {
 	*origin
 }
 
-// MarshalJSON writes the entry's figures, or the reason that it has none.
+// MarshalJSON writes an object with "path" and "bytes". A counted file also has "chars" and
+// "tokens", and a skipped entry has "skipped". The path is escaped as [Report] describes.
 func (e Entry) MarshalJSON() ([]byte, error) {
 	row := entryJSON{Path: escape(e.Path), Bytes: e.Bytes, Skipped: e.Skipped, origin: e.origin}
 	if e.Skipped == "" {
@@ -233,7 +271,7 @@ func (e Entry) MarshalJSON() ([]byte, error) {
 	return encode(row), nil
 }
 
-// UnmarshalJSON reads what MarshalJSON writes.
+// UnmarshalJSON reads what [Entry.MarshalJSON] writes.
 func (e *Entry) UnmarshalJSON(data []byte) error {
 	row := entryJSON{Chars: &e.Chars, Tokens: &e.Tokens, origin: &origin{}}
 	err := json.Unmarshal(data, &row)
@@ -249,66 +287,84 @@ func (e *Entry) UnmarshalJSON(data []byte) error {
 
 // A target is one of the paths to scan.
 type target struct {
-	// What stands before an entry's path below the target: in the report, on
-	// disk, and from the repository's top. Each is empty or ends in a separator.
+	// Three prefixes for a path that is relative to the target. They give the path in the
+	// report, the path on disk, and the path from the top of the repository. Each prefix is
+	// empty or ends in a separator.
 	shown, diskPrefix, inRepo string
-	real                      string // absolute, with links resolved
-	above                     int    // how much of shown no pattern is matched against
+	real                      string // the target's absolute path, with links resolved
+	above                     int    // the bytes of shown that lie outside the tree; see outerPrefixLength
 	isFile, isStdin           bool
-	root                      *os.Root
-	*checkout                 // nil for a stream, or if no kinds are wanted
+	root                      *os.Root // if set, no link may lead out of this directory
+	*checkout                          // nil for standard input, or if the scan detects no kinds
 }
 
-// noTarget is the target of entries that no scan found.
+// noTarget is the target of entries that do not come from a scan, as in a saved report.
 var noTarget = &target{}
 
-// A checkout is the repository around a target, or else the target's own directory.
+// A checkout is the repository that contains a target. Outside a repository, it is the
+// target's own directory.
 type checkout struct {
 	hasGit     bool
 	attributes attributes
 }
 
-// A scanConfig is all that a scan does differently from one caller to the next.
+// A scanConfig is the public options, and the settings that only this package's commands use.
+// The zero value of each setting turns it off or selects its default.
 type scanConfig struct {
 	Options
-	kinds       kind                      // to find out, besides those that are left out
-	isUnlimited func(*Entry) bool         // which files are counted whatever their size; nil for none
-	watch       func(*Entry) func(*input) // as each text is opened, gives a function for its chunks
-	stores      []string                  // directories of version control besides .git, which are never entered
-	gitSettings settingsFinder            // nil to follow no configuration of git
-	warn        func(string)              // is told when git gives no settings; may be nil
-	roots       map[string]*os.Root       // of targets that no link may lead out of
-	enters      func(*Entry) bool         // which directories on the skip list are entered after all; nil for none
-	keepsPaths  bool                      // even one target stands before its entries' paths
-	top         string                    // of the checkout, if no .git shows it
-	workers     int                       // one for each core if zero
-	entryLimit  int64                     // maxEntries if zero
+	// kinds are the kinds to detect, in addition to the kinds that the options leave out.
+	kinds kind
+	// isUnlimited reports whether a file is counted even if it exceeds MaxBytes.
+	isUnlimited func(*Entry) bool
+	// watch is called when a text file is opened. The function that it returns is called with
+	// each chunk of that file.
+	watch func(*Entry) func(*input)
+	// stores are the names of version-control directories other than .git. The scan does not
+	// enter them.
+	stores []string
+	// gitSettings supplies git's configuration. If it is nil, no configuration applies.
+	gitSettings settingsFinder
+	// warn receives a message if git's configuration cannot be read.
+	warn func(string)
+	// roots holds, for some of the Paths, a directory that no link may lead out of.
+	roots map[string]*os.Root
+	// enters reports whether to enter a directory although it is on the skip list.
+	enters func(*Entry) bool
+	// keepsPaths makes entries' paths start with their target even if there is only one
+	// target.
+	keepsPaths bool
+	// top is the top directory of the checkout, for an exported tree that has no .git.
+	top        string
+	workers    int   // the default is one for each processor core
+	entryLimit int64 // the default is maxEntries
 }
 
 // An inventory is what a scan found. Nothing changes it afterwards.
 type inventory struct {
 	entries       []*Entry  // in the order of a depth-first walk over sorted names
-	repeatedFiles []*Entry  // files that were named again, perhaps through a link
-	opinions      []opinion // whole only if the total is within the budget
+	repeatedFiles []*Entry  // files that were named a second time, perhaps through a link
+	opinions      []opinion // totals by other estimators; complete only within the budget
 }
 
+// defaultSkips is the skip list: the directories that a scan does not enter by default.
 var defaultSkips = []string{"node_modules", "dist", "coverage", ".next", "vendor"}
 
+// A scanner holds the state of one scan.
 type scanner struct {
 	scanConfig
 	ctx         context.Context
 	fail        context.CancelCauseFunc
 	excludes    *patternSet
-	targetPaths map[string]bool      // real paths, so that none is reached twice
-	checkouts   map[string]*checkout // by their tops
-	numListed   atomic.Int64         // entries so far
-	tokens      atomic.Int64         // the total so far
+	targetPaths map[string]bool      // the targets' real paths, so that no target is scanned twice
+	checkouts   map[string]*checkout // by top directory
+	numListed   atomic.Int64         // entries listed so far
+	tokens      atomic.Int64         // tokens counted so far
 	inventory
 }
 
-// scan lists every directory first and then reads the files, so that a tree
-// with too many entries is refused before any time goes into reading. The
-// options must be complete.
+// scan returns the entries under c.Paths. The options must have been through
+// [Options.complete]. It lists every directory before it reads any file, so a tree with too
+// many entries is refused early.
 func scan(ctx context.Context, c scanConfig) (found inventory, err error) {
 	c.kinds |= c.excludedKinds()
 	c.entryLimit = cmp.Or(c.entryLimit, maxEntries)
@@ -343,8 +399,8 @@ func scan(ctx context.Context, c scanConfig) (found inventory, err error) {
 	return s.inventory, context.Cause(s.ctx)
 }
 
-// inParallel works on each row until the context ends. Workers take runs of
-// neighbours, which share the kernel's cache of their directory.
+// inParallel calls work for each item, and stops early if the context ends. Each worker takes
+// a batch of adjacent items, because files in one directory share the kernel's caches.
 func inParallel[T any](ctx context.Context, workers int, items []T, work func(T)) {
 	workers = cmp.Or(workers, min(runtime.GOMAXPROCS(0), runtime.NumCPU(), 32))
 	batch := min(1+len(items)/(8*workers), 32)
@@ -366,17 +422,16 @@ func inParallel[T any](ctx context.Context, workers int, items []T, work func(T)
 	running.Wait()
 }
 
-// A directory is one that the scan enters. Each entry has its own place in it,
-// so the order does not depend on the workers.
+// A directory is a directory that the scan enters. Each entry has a fixed slot in it, so the
+// order of the results does not depend on which worker finishes first.
 type directory struct {
 	self    *Entry
-	rules   *gitRules // in force around it
+	rules   *gitRules // the ignore rules in force in the parent directory
 	entries []Entry
-	subdirs []*directory // those of the entries that are entered in turn
+	subdirs []*directory // the entries that the scan enters next
 }
 
-// flatten appends all that is below the directory. Of the directories there,
-// only those that are left out make a row.
+// flatten appends every file and every skipped directory below d, depth first.
 func (d *directory) flatten(entries []*Entry) []*Entry {
 	subdirs := d.subdirs
 	for i := range d.entries {
@@ -392,8 +447,8 @@ func (d *directory) flatten(entries []*Entry) []*Entry {
 	return entries
 }
 
-// resolveTargets returns an imagined directory that holds the targets. The skip
-// list and git's rules do not apply to them.
+// resolveTargets returns a virtual directory whose entries are the targets. The skip list and
+// git's ignore rules do not apply to the targets themselves.
 func (s *scanner) resolveTargets() (*directory, error) {
 	top := &directory{}
 	for _, name := range s.Paths {
@@ -427,7 +482,8 @@ func (s *scanner) resolveTargets() (*directory, error) {
 	return top, nil
 }
 
-// locate gives a target its place in a repository, and returns git's rules there.
+// locate records the target's checkout and its path in that checkout. It returns the ignore
+// rules that the target inherits from the directories above it.
 func (s *scanner) locate(t *target) (*gitRules, error) {
 	if s.kinds == 0 || t.isStdin {
 		return nil, nil
@@ -481,14 +537,15 @@ func (s *scanner) resolve(name string) (Entry, error) {
 	return root, nil
 }
 
-// dirPrefix cleans a directory's name into what stands before its entries.
+// dirPrefix cleans a directory's name and adds a slash. It returns "" for ".".
 func dirPrefix(dir string) string {
 	return strings.TrimPrefix(strings.TrimSuffix(path.Clean(filepath.ToSlash(dir)), "/")+"/", "./")
 }
 
-// outerPrefixLength returns how much of a target's shown path names directories above
-// an absolute target, or leads up from the working directory. Where a project is
-// checked out must not decide what a pattern matches.
+// outerPrefixLength returns how many bytes of a target's shown path lie outside the tree: the
+// parents of an absolute target, or the components that lead up from the working directory.
+// Patterns skip these bytes, so that the location of a checkout does not change what they
+// match.
 func outerPrefixLength(shown string) (length int) {
 	if filepath.IsAbs(shown) {
 		return strings.LastIndexByte(strings.TrimSuffix(shown, "/"), '/') + 1
@@ -506,16 +563,16 @@ func outerPrefixLength(shown string) (length int) {
 
 var skipReasonByKind = map[kind]string{kindIgnored: skipIgnored, kindGenerated: skipGenerated, kindVendor: skipVendor}
 
-// skipForKind returns the reason to leave out an entry for the first of its kinds, or "".
+// skipForKind returns the reason to skip an entry because of its kinds, or "".
 func (s *scanner) skipForKind(e *Entry) string {
 	kinds := e.kinds & s.excludedKinds()
 	if kinds != 0 && e.isDir {
 		kinds &^= e.from.attributes.negatedKinds()
 	}
-	return skipReasonByKind[kinds&-kinds]
+	return skipReasonByKind[kinds&-kinds] // the lowest bit decides
 }
 
-// list fills in a directory's entries, with all that their names tell.
+// list reads a directory, and classifies its entries by their names.
 func (s *scanner) list(dir *directory) {
 	self := dir.self
 	listing, err := self.listing()
@@ -560,7 +617,9 @@ func (s *scanner) list(dir *directory) {
 		e := &dir.entries[i]
 		*e = Entry{Path: prefix + d.Name(), from: t, kinds: self.kinds, isDir: d.IsDir()}
 		if len(s.targetPaths) > 1 && s.targetPaths[filepath.Join(t.real, e.below())] {
-			e.isDir = true // like an empty directory it makes no row: it has a scan of its own
+			// The entry is also a target, and is scanned as such. Marking it as an empty
+			// directory keeps it from being reported twice.
+			e.isDir = true
 			continue
 		}
 		s.classify(e, d, rules)
@@ -588,15 +647,18 @@ func (s *scanner) classify(e *Entry, d fs.DirEntry, rules *gitRules) {
 		e.Skipped = skipExcluded
 	case kindReason != "":
 		e.Skipped = kindReason
-	case d.Type()&fs.ModeSymlink != 0, d.Type() == fs.ModeIrregular && isDir(e.disk()): // a junction
+	case d.Type()&fs.ModeSymlink != 0, d.Type() == fs.ModeIrregular && isDir(e.disk()): // or a Windows junction
 		e.Skipped = skipSymlink
 	case !e.isDir && !isRegular(d.Type()):
 		e.Skipped = skipSpecial
 	}
 }
 
+// markUnreadable skips an entry because of an error. If the process has run out of memory or
+// file descriptors, the whole scan fails: otherwise every later file would be skipped too, and
+// the tree would seem to fit.
 func (s *scanner) markUnreadable(e *Entry, err error) {
-	if isExhausted(err) { // every other file would go the same way, and the tree would pass
+	if isExhausted(err) {
 		s.fail(fmt.Errorf("cannot read %s: %w", escape(e.disk()), cause(err)))
 	}
 	e.Skipped = skipUnreadable
@@ -617,12 +679,12 @@ func (s *scanner) read(e *Entry) {
 	if err != nil {
 		s.markUnreadable(e, err)
 	}
-	if s.List && e.Skipped != "" && e.Bytes == 0 { // a list has the size of what was not read too
+	if s.List && e.Skipped != "" && e.Bytes == 0 { // a list also shows the size of unread files
 		e.Bytes = sizeOf(e.disk())
 	}
 }
 
-// count decides from the first chunk whether e is to be measured, and does so.
+// count decides from a file's first chunk whether to skip the file, and otherwise measures it.
 func (s *scanner) count(e *Entry, in *input) error {
 	e.Bytes = in.size
 	if !in.last && !e.from.isStdin {
@@ -642,7 +704,7 @@ func (s *scanner) count(e *Entry, in *input) error {
 		return nil
 	}
 	e.Skipped = in.skipReason
-	return in.eachChunk(func() bool { // only reading to its end tells the size of a stream
+	return in.eachChunk(func() bool { // a stream must be read to its end to learn its size
 		e.Bytes = max(e.Bytes, in.size)
 		return e.from.isStdin
 	})
@@ -652,7 +714,8 @@ func (s *scanner) isTooLarge(e *Entry) bool {
 	return e.Bytes > s.MaxBytes && !e.from.isStdin && (s.isUnlimited == nil || !s.isUnlimited(e))
 }
 
-// measure reads a text to its end.
+// measure reads a text file to its end and records its size in bytes, characters and tokens.
+// While the total is within the budget, it also counts the file by the other estimators.
 func (s *scanner) measure(e *Entry, in *input) error {
 	watch := func(*input) {}
 	if s.watch != nil {
@@ -661,7 +724,7 @@ func (s *scanner) measure(e *Entry, in *input) error {
 	est := s.estimator()
 	counter, models := est.newMeter(), make([]costModel, len(s.opinions))
 	err := in.eachChunk(func() bool {
-		// The size is tested for each chunk, as a file can outgrow what it claimed.
+		// Test the size at every chunk, because a file can grow while it is read.
 		e.Bytes = max(e.Bytes, in.size)
 		if s.isTooLarge(e) {
 			e.Skipped, e.largeText = skipLarge, true
@@ -670,7 +733,7 @@ func (s *scanner) measure(e *Entry, in *input) error {
 		counter.write(in.text, len(in.stored))
 		e.Tokens = est.round(counter.cost())
 		for i := range models {
-			if s.tokens.Load()+e.Tokens <= s.Budget { // past it, there is no false pass to warn of
+			if s.tokens.Load()+e.Tokens <= s.Budget { // only a pass needs second opinions
 				models[i].write(s.opinions[i].method.table, in.text)
 			}
 		}
@@ -689,12 +752,12 @@ func (s *scanner) measure(e *Entry, in *input) error {
 	return nil
 }
 
-// An input is a file or a stream, at one of its chunks.
+// An input is a file or a stream that is being read one chunk at a time.
 type input struct {
-	stored, text []byte // the chunk, and the same as UTF-8
-	last         bool
-	size         int64  // of all chunks so far
-	skipReason   string // why, by its first chunk, or ""
+	stored, text []byte // the current chunk as stored, and decoded to UTF-8
+	last         bool   // the current chunk is the last
+	size         int64  // bytes read so far
+	skipReason   string // set if the first chunk shows that the input is not text
 
 	read    func([]byte) (int, error)
 	buffer  *[chunkSize]byte
@@ -703,7 +766,8 @@ type input struct {
 
 var buffers = sync.Pool{New: func() any { return new([chunkSize]byte) }}
 
-// withInput calls use with an input that is at its first chunk.
+// withInput reads the first chunk, and then calls use. The input is valid only during that
+// call.
 func withInput(read func([]byte) (int, error), use func(*input) error) error {
 	in := &input{read: read, buffer: buffers.Get().(*[chunkSize]byte)}
 	defer buffers.Put(in.buffer)
@@ -731,7 +795,7 @@ func (in *input) readChunk() error {
 	return nil
 }
 
-// eachChunk goes from chunk to chunk for as long as use asks for more.
+// eachChunk calls use for the current chunk and each later chunk, until use returns false.
 func (in *input) eachChunk(use func() (more bool)) (err error) {
 	for err == nil && use() && !in.last {
 		err = in.readChunk()
@@ -739,7 +803,8 @@ func (in *input) eachChunk(use func() (more bool)) (err error) {
 	return err
 }
 
-// eachOfText shows every chunk of a text, until use gives an error.
+// eachOfText calls use for every chunk of r, and stops at the first error. It returns
+// errNotText if r does not hold text.
 func eachOfText(r io.Reader, use func(*input) error) error {
 	return withInput(r.Read, func(in *input) (err error) {
 		if in.skipReason != "" {
@@ -755,7 +820,7 @@ func eachOfText(r io.Reader, use func(*input) error) error {
 
 var errNotText = errors.New("not text in UTF-8, or in UTF-16 with a byte order mark")
 
-// untilDone returns a reader that ends with the context, even while r blocks.
+// untilDone returns a reader of r that fails as soon as the context ends, even while r blocks.
 func untilDone(ctx context.Context, r io.Reader) io.Reader {
 	out, in := io.Pipe()
 	go func() {
@@ -766,9 +831,9 @@ func untilDone(ctx context.Context, r io.Reader) io.Reader {
 	return out
 }
 
-// withFile makes the system calls itself, because os.File adds more of them
-// than reading a small file takes. With O_NONBLOCK, a file that has been
-// replaced by a pipe since it was listed cannot block.
+// withFile is [withInput] for a named file. It makes the system calls itself, because
+// [os.File] would more than double their number for a small file. O_NONBLOCK keeps it from
+// hanging if a pipe has replaced the file since it was listed.
 func withFile(name string, use func(*input) error) error {
 	fd, err := syscall.Open(name, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
 	if err == syscall.EINTR {
@@ -787,17 +852,17 @@ func withFile(name string, use func(*input) error) error {
 	return withInput(read, use)
 }
 
-// A decoder turns a file's chunks into UTF-8, going by its byte order mark.
-// Every chunk but the last must be of even length, and the first must hold
-// the whole mark.
+// A decoder converts a file's chunks to UTF-8, according to the file's byte order mark. Every
+// chunk but the last must have an even length, and the first must hold the whole mark.
 type decoder struct {
 	started bool
 	order   binary.ByteOrder // nil unless the file is UTF-16
-	units   []uint16         // between chunks, a surrogate that waits for its other half
+	units   []uint16         // between chunks, the first half of a surrogate pair
 }
 
 var byteOrders = map[string]binary.ByteOrder{"\xFF\xFE": binary.LittleEndian, "\xFE\xFF": binary.BigEndian}
 
+// decode returns the next chunk as UTF-8, without the byte order mark.
 func (d *decoder) decode(chunk []byte, last bool) []byte {
 	if !d.started {
 		d.order = byteOrders[string(chunk[:min(len(chunk), 2)])]
@@ -820,7 +885,8 @@ func (d *decoder) decode(chunk []byte, last bool) []byte {
 	return chunk
 }
 
-// escape makes a name valid UTF-8 in such a way that two names stay two.
+// escape returns a file name as valid UTF-8. Invalid bytes become \xNN, and backslashes are
+// doubled (except on Windows), so that different names never look the same.
 func escape(name string) string {
 	if !os.IsPathSeparator('\\') {
 		name = strings.ReplaceAll(name, `\`, `\\`)
@@ -830,7 +896,7 @@ func escape(name string) string {
 
 var escapeCode = lazyRegexp(`\\\\|\\x[0-9a-fA-F]{2}`)
 
-// unescape returns the name that a report's spelling stands for.
+// unescape reverses [escape].
 func unescape(name string) string {
 	if !strings.Contains(name, `\`) {
 		return name
@@ -845,7 +911,7 @@ func unescape(name string) string {
 
 func escapeInvalid(s string) string { return escapeRunes(s, func(rune) bool { return false }) }
 
-// escapeRunes writes invalid bytes, and those of unwanted runes, as \xNN.
+// escapeRunes writes each invalid byte, and each byte of an unwanted rune, as \xNN.
 func escapeRunes(s string, unwanted func(rune) bool) string {
 	if utf8.ValidString(s) && !strings.ContainsFunc(s, unwanted) {
 		return s
@@ -865,6 +931,7 @@ func escapeRunes(s string, unwanted func(rune) bool) string {
 	return string(out)
 }
 
+// commas formats a number with thousands separators.
 func commas[N int | int64](n N) string {
 	s := strconv.FormatInt(int64(n), 10)
 	for i := len(s) - 3; i > 0 && s[i-1] != '-'; i -= 3 {
@@ -873,8 +940,8 @@ func commas[N int | int64](n N) string {
 	return s
 }
 
-// encode returns v as one line of JSON. It leaves < and & as they are, which
-// Marshal does not, and is only given values that can be encoded.
+// encode returns v as one line of JSON. Unlike [json.Marshal], it does not escape < and &. It
+// panics if v cannot be encoded, which would be a bug in the caller.
 func encode(v any) []byte {
 	var out bytes.Buffer
 	enc := json.NewEncoder(&out)

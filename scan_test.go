@@ -1,3 +1,5 @@
+// Tests of scanning, of ignore patterns, and of the classification of files.
+
 package main
 
 import (
@@ -22,7 +24,8 @@ import (
 
 func TestVanishedEntriesAreUnreadable(t *testing.T) {
 	dir := tree(t, map[string]string{"a.txt": "text", "b.tmp": "", "churn/c.tmp": "", "z.txt": "text"})
-	// The one worker is shown a.txt when all is listed, and nothing else is open.
+	// The only worker opens a.txt after everything is listed, and before it opens any other
+	// file.
 	vanish := func(*Entry) func(*input) {
 		os.Remove(filepath.Join(dir, "b.tmp"))
 		os.RemoveAll(filepath.Join(dir, "churn"))
@@ -104,7 +107,7 @@ func TestReportIsTheSameWithAnyNumberOfWorkers(t *testing.T) {
 		t.Fatalf("the report lacks files or its finding: %s", want.Summary)
 	}
 	for _, workers := range []int{1, 2, 16} {
-		// No worker goes on until all of them hold a file, however few the cores.
+		// Each worker waits until all workers hold a file, so they overlap even on one core.
 		var arrived atomic.Int64
 		all := make(chan struct{})
 		barrier := func(*Entry) func(*input) {
@@ -195,7 +198,7 @@ func FuzzPattern(f *testing.F) {
 		f.Add(c.pattern, c.match)
 	}
 	f.Fuzz(func(t *testing.T, line, name string) {
-		// The look-up and the quick rejections must agree with the plain matcher.
+		// The map lookup and the shortcuts must agree with matchPath.
 		p := parsePattern(line, 0)
 		if p != nil && name != "" && !strings.HasPrefix(name, "/") {
 			subject := name
@@ -280,7 +283,7 @@ func compareIgnoreWithGit(t *testing.T, ignoreCase bool) {
 			if rng.IntN(10) == 0 {
 				writeFile(name+"/.gitignore", rules())
 			}
-			writeFile(name+"/"+choose(names...), "") // a clash with a directory only makes the tree smaller
+			writeFile(name+"/"+choose(names...), "") // may fail if a directory has that name, which is harmless
 		}
 		must(t, writeFile(dir+"/.git/config", fmt.Sprintf("[core]\nignoreCase = %v\n", ignoreCase)))
 		want := gitKeeps(t, dir, "--exclude-standard")
@@ -352,7 +355,7 @@ func TestKindsByName(t *testing.T) {
 	}
 }
 
-// A readerFunc is a function as an [io.Reader].
+// A readerFunc adapts a function to [io.Reader].
 type readerFunc func([]byte) (int, error)
 
 func (read readerFunc) Read(p []byte) (int, error) { return read(p) }

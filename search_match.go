@@ -1,5 +1,5 @@
-// The search: for many words at once, in any script, case and form, or for the very bytes
-// of a few.
+// Searching a text for many words in one pass, in any script, and regardless of case, accents
+// and endings.
 
 package main
 
@@ -10,21 +10,21 @@ import (
 	"unicode/utf8"
 )
 
-// A finder finds many stems in one pass. A trie holds every word that has one of
-// them, and is walked from each place where such a word could start. Terms are
-// numbered from 0, stems and pairs of stems alike.
+// A trie finds the terms of a query in a text. A term is a stem, or a pair of stems that stand
+// close together. Terms of both sorts share one numbering, from 0. The trie holds every form
+// of each stem, and is walked from each offset at which a word could start.
 type trie struct {
-	nodes        []trieNode
-	nonASCII     map[trieEdge]int32 // the edges for letters past ASCII
+	nodes        []trieNode         // node 0 is the root
+	nonASCII     map[trieEdge]int32 // the edges for letters outside ASCII
 	followers    [][]follower       // for each term, the pairs that it begins
-	isName       []bool             // for each term, whether its definitions are wanted
-	prefixFilter [1 << 15]uint8     // 1 where a word of the trie can start with these three bytes
+	isName       []bool             // for each stem, whether to look for its definition
+	prefixFilter [1 << 15]uint8     // by trigram: 1 if a word in the trie may start with it
 }
 
 type trieNode struct {
-	term            int32     // plus one, or 0 if no word ends here
-	allowsAnySuffix bool      // the stem matches whatever follows it
-	next            [37]int32 // by slot
+	term            int32     // the term's number plus one, or 0 if no word ends here
+	allowsAnySuffix bool      // the match need not end at a word boundary
+	next            [37]int32 // the child nodes for ASCII, indexed by edgeSlots; 0 for none
 }
 
 type trieEdge struct {
@@ -32,9 +32,11 @@ type trieEdge struct {
 	letter rune
 }
 
+// A follower is the second stem of a pair, with the pair's own term number.
 type follower struct{ second, pair int32 }
 
-// edgeSlots numbers the ASCII that can be in a stem, in either case. No edge has slot 0.
+// edgeSlots numbers the ASCII letters and digits from 1, ignoring case. Every other byte has
+// slot 0, which never holds an edge.
 var edgeSlots = func() (slots [256]uint8) {
 	for i, c := range "abcdefghijklmnopqrstuvwxyz0123456789" {
 		slots[c] = uint8(i + 1)
@@ -43,9 +45,10 @@ var edgeSlots = func() (slots [256]uint8) {
 	return slots
 }()
 
-// wordStarts has a bit for each of 64 bytes at which a word might start: a capital, a
-// letter after no letter, a digit after no digit, or any character past ASCII. It
-// tests eight bytes at a time, each in its own high bit. The byte before them is unknown.
+// wordStarts returns a bit for each of 64 bytes, set if a word might start there. A word may
+// start at a capital, at the first letter or digit of a run, or at any character outside
+// ASCII. The first byte counts as the start of a run. The function tests eight bytes at a
+// time, and keeps each byte's result in its high bit.
 func wordStarts(text *[64]byte) (starts uint64) {
 	const ones, high = 0x0101010101010101, 0x8080808080808080
 	var letterBefore, digitBefore uint64
@@ -55,20 +58,20 @@ func wordStarts(text *[64]byte) (starts uint64) {
 		folded := low | ' '*ones
 		letters := (folded + (0x80-'a')*ones) &^ (folded + (0x7F-'z')*ones) &^ x
 		digits := (low + (0x80-'0')*ones) &^ (low + (0x7F-'9')*ones) &^ x
-		lowerCase := x << 2 // the bit that tells a from A
+		lowerCase := x << 2 // moves the bit that tells a from A to the high bit
 		found := letters&^((letters<<8|letterBefore)&lowerCase) | digits&^(digits<<8|digitBefore) | x&(x<<1)
 		letterBefore, digitBefore = letters>>56, digits>>56
-		starts = starts>>8 | (found&high)*0x0002040810204081&(0xFF<<56) // which gathers the high bits
+		starts = starts>>8 | (found&high)*0x0002040810204081&(0xFF<<56) // the product gathers the eight high bits
 	}
 	return starts
 }
 
-// trigram keeps five bits of each of the low three bytes, which drops their case.
+// trigram packs the low five bits of each of x's low three bytes, which ignores their case.
 func trigram(x uint32) uint32 { return x&31 | x>>3&(31<<5) | x>>6&(31<<10) }
 
 func newTrie() *trie { return &trie{nodes: make([]trieNode, 1), nonASCII: map[trieEdge]int32{}} }
 
-// addStem takes a folded stem of at least two bytes, and makes it the next term.
+// addStem adds a stem as the next term. The stem must be folded, and at least two bytes long.
 func (t *trie) addStem(stem string, isName bool) {
 	t.followers, t.isName = append(t.followers, nil), append(t.isName, isName)
 	for _, second := range append(stemEndings[1], "") {
@@ -86,6 +89,7 @@ func (t *trie) addStem(stem string, isName bool) {
 	}
 }
 
+// addWord adds one form of the stem that was added last.
 func (t *trie) addWord(word string) {
 	at := int32(0)
 	for _, letter := range word {
@@ -105,12 +109,13 @@ func (t *trie) addWord(word string) {
 	t.nodes[at].allowsAnySuffix = isBeyondLatin(word)
 }
 
-// addPair makes the next term of two stems that stand close together.
+// addPair adds, as the next term, the pair of two stems that stand close together.
 func (t *trie) addPair(first, second int32) {
 	t.followers[first] = append(t.followers[first], follower{second, int32(len(t.followers))})
 	t.followers = append(t.followers, nil)
 }
 
+// step returns the child of a node for a letter, or 0 if there is none.
 func (t *trie) step(at int32, letter rune) int32 {
 	if letter < utf8.RuneSelf {
 		return t.nodes[at].next[edgeSlots[letter]]
@@ -118,29 +123,29 @@ func (t *trie) step(at int32, letter rune) int32 {
 	return t.nonASCII[trieEdge{at, letter}]
 }
 
-// A hit is how often a term matches in a text.
+// A hit counts the matches of one term in a text.
 type hit struct {
 	term      uint16
-	isDefined bool // it is a name, and some line looks like its definition
+	isDefined bool // the term is a name, and some line looks like its definition
 	count     int32
 }
 
-// A search gathers the hits in a text that comes in whole lines.
+// A trieSearch collects the hits in a text that arrives in chunks of whole lines.
 type trieSearch struct {
 	*trie
-	findsDefinitions bool // which is slow, and only a whole file needs
+	findsDefinitions bool // whether to set isDefined, which is slow
 	hits             []hit
-	hitIndex         []uint16 // for each term, its place in hits plus one
+	hitIndex         []uint16 // for each term, its index in hits plus one, or 0
 
-	previous    int32 // the latest word's term, which may begin a pair
-	previousEnd int
+	previous    int32 // the term of the last matched word, which may begin a pair
+	previousEnd int   // the offset at which that word ends
 }
 
 func (t *trie) newSearch() *trieSearch {
 	return &trieSearch{trie: t, hitIndex: make([]uint16, len(t.followers))}
 }
 
-// take returns the hits so far, which are valid until the next write, and starts afresh.
+// take returns the hits so far and resets the search. The hits are valid until the next write.
 func (s *trieSearch) take() []hit {
 	hits := s.hits
 	for _, h := range hits {
@@ -150,11 +155,11 @@ func (s *trieSearch) take() []hit {
 	return hits
 }
 
-// write sieves the places of a text twice before it walks the trie from any, since most
-// of a plan's time is spent here.
+// write searches a chunk of text. Most of a search's time is spent here, so an offset must
+// pass two cheap filters, wordStarts and prefixFilter, before the trie is walked from it.
 func (s *trieSearch) write(text []byte) {
 	s.previousEnd = -maxPairGap
-	var padded [64 + 4]byte // the second sieve looks past a start
+	var padded [64 + 4]byte // prefixFilter reads a few bytes past a word's start
 	for base := 0; base < len(text); base += 64 {
 		block := &padded
 		if base+len(padded) <= len(text) {
@@ -164,7 +169,8 @@ func (s *trieSearch) write(text []byte) {
 		}
 		for starts := wordStarts((*[64]byte)(block[:])); starts != 0; starts &= starts - 1 {
 			i := bits.TrailingZeros64(starts) % 64
-			// Past ASCII, another case or accent is other bytes, so anything is tried.
+			// Outside ASCII, case and accents change the bytes, so prefixFilter does not
+			// apply.
 			if x := binary.LittleEndian.Uint32(block[i : i+4]); s.prefixFilter[trigram(x)] != 0 || x&0x808080 != 0 {
 				s.walk(text, base+i)
 			}
@@ -175,8 +181,8 @@ func (s *trieSearch) write(text []byte) {
 // maxPairGap is the most bytes between the two words of a pair.
 const maxPairGap = 8
 
-// walk records each word that starts at text[start]. It passes over underscores, so
-// that foo_bar is FooBar.
+// walk records each term that starts at text[start]. It skips underscores, so that foo_bar
+// matches FooBar.
 func (s *trieSearch) walk(text []byte, start int) {
 	at, isFirst := int32(0), true
 	for i := start; i < len(text); {
@@ -210,6 +216,7 @@ func (s *trieSearch) walk(text []byte, start int) {
 	}
 }
 
+// countPair counts the pair that a word forms with the previous word, if that pair is a term.
 func (s *trieSearch) countPair(term int32, start, end int) {
 	if start <= s.previousEnd+maxPairGap && s.previousEnd > 0 {
 		for _, next := range s.followers[s.previous] {

@@ -1,4 +1,4 @@
-// Searching for exact bytes.
+// Searching a text for an exact string, and judging whether a match is a definition.
 
 package main
 
@@ -7,17 +7,19 @@ import (
 	"strings"
 )
 
-// A needle is some bytes to look for as they are.
+// A needle is a string to search for, byte for byte.
 type needle struct {
 	text   string
-	isWord bool // and not as a part of a longer one
+	isWord bool // it must not be part of a longer word
 }
 
+// asWord returns a needle that matches only a whole word.
 func asWord(text string) needle { return needle{text, true} }
 
-// index returns where the needle stands in a text from some place on, or else -1.
+// index returns the offset of the needle's first match at or after from, or -1.
 func (n needle) index(text []byte, from int) int {
-	// The search is quickest from a byte that is rare.
+	// bytes.Index is fastest when its first byte is rare, so search from the needle's rarest
+	// byte. The sets below run from fairly rare to very rare.
 	rare := 0
 	for _, letters := range []string{"-bfgwy", "jkqvxz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"} {
 		if at := strings.IndexAny(n.text, letters); at >= 0 {
@@ -40,18 +42,19 @@ func (n needle) index(text []byte, from int) int {
 	return -1
 }
 
-// An occurrence is what a file has of a needle.
+// An occurrence sums up the matches of a needle in one file.
 type occurrence struct {
-	lines     int
-	isDefined bool // some line looks like its definition
+	lines     int  // the number of lines with a match
+	isDefined bool // some line looks like the needle's definition
 }
 
-// occurrences adds those of a piece to what the pieces before it had.
+// occurrences adds the matches in a chunk of whole lines to found, and returns the map. The
+// map may be nil, and is allocated at the first match.
 func occurrences(found map[needle]occurrence, needles []needle, chunk []byte) map[needle]occurrence {
-	const maxLinesChecked = 50 // lines, which spares a common word the test of each
+	const maxLinesChecked = 50 // for a definition, so that a common word stays cheap
 	for _, n := range needles {
 		for at := n.index(chunk, 0); at >= 0; {
-			if found == nil { // as it stays for most files
+			if found == nil { // most files have no match, and need no map
 				found = map[needle]occurrence{}
 			}
 			o, end := found[n], at+len(n.text)
@@ -65,8 +68,8 @@ func occurrences(found map[needle]occurrence, needles []needle, chunk []byte) ma
 	return found
 }
 
-// isDefinition reports whether a word is the name that its line defines. One line
-// cannot show a body, so one that ends in a brace is taken to have one.
+// isDefinition reports whether text[start:end] is the name that its line defines. It sees only
+// that line, so it assumes that a body follows if the line ends in an opening brace.
 func isDefinition(text []byte, start, end int) bool {
 	const maxDistance = 200
 	from := max(start-maxDistance, 0)

@@ -1,4 +1,4 @@
-// Helpers for searching and cutting strings.
+// Helpers for searching, cutting and cleaning strings.
 
 package main
 
@@ -13,16 +13,17 @@ import (
 // A lazyPattern is a regular expression that is compiled when it is first used.
 type lazyPattern = func() *regexp.Regexp
 
-// upTo and lastOf return at most so many bytes of a text's start, and of its end.
+// upTo returns the first size bytes of a text, or the whole text if it is shorter.
 func upTo(text string, size int) string { return text[:min(len(text), size)] }
 
+// lastOf returns the last size bytes of a text, or the whole text if it is shorter.
 func lastOf(text string, size int) string { return text[max(len(text)-size, 0):] }
 
 func firstChars(text string, n int) string { return string(first([]rune(text), n)) }
 
 func firstLine(text string) string { return text[:indexFrom(text, "\n", 0)] }
 
-// endLine adds a last newline where there is none.
+// endLine adds a final newline to a text that lacks it. An empty text stays empty.
 func endLine(text string) string {
 	if text == "" || strings.HasSuffix(text, "\n") {
 		return text
@@ -30,12 +31,13 @@ func endLine(text string) string {
 	return text + "\n"
 }
 
-// withLineFeeds gives every line the same ending.
+// withLineFeeds converts CRLF and CR line endings to LF.
 func withLineFeeds(text string) string {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 }
 
-// indexFrom returns the place of a word at or after another, or else the text's length.
+// indexFrom returns the offset of the first substring at or after from. If there is no match,
+// it returns the length of the text.
 func indexFrom(text, substring string, from int) int {
 	if i := strings.Index(text[from:], substring); i >= 0 {
 		return from + i
@@ -43,7 +45,7 @@ func indexFrom(text, substring string, from int) int {
 	return len(text)
 }
 
-// byteAt returns 0 for an offset outside the text.
+// byteAt returns the byte at an offset, or 0 if the offset is outside the text.
 func byteAt(text string, at int) byte {
 	if at < 0 || at >= len(text) {
 		return 0
@@ -61,10 +63,11 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 
 func isOneOf(b byte, set string) bool { return strings.IndexByte(set, b) >= 0 }
 
-// isAnyOf takes a list that has blanks between its words.
+// isAnyOf reports whether a word is in a space-separated list.
 func isAnyOf(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
 
-// skipWhile returns the first place from i on whose byte does not match.
+// skipWhile returns the offset of the first byte at or after i that does not match. If all
+// match, it returns the length of the text.
 func skipWhile[T string | []byte](text T, i int, matches func(byte) bool) int {
 	for i < len(text) && matches(text[i]) {
 		i++
@@ -72,20 +75,23 @@ func skipWhile[T string | []byte](text T, i int, matches func(byte) bool) int {
 	return i
 }
 
-// numberIn takes the digits that an expression matched, and gives 0 for none.
+// numberIn parses the digits that a regular expression captured. It returns 0 for "".
 func numberIn(digits string) int {
 	n, _ := strconv.Atoi(digits)
 	return n
 }
 
+// indentOf returns the width of a line's indentation. A tab counts as eight spaces.
 func indentOf(line string) int {
 	blanks := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 	return len(blanks) + 7*strings.Count(blanks, "\t")
 }
 
-// terminalCode is a colour, a movement of the cursor, a title or a link.
+// terminalCode matches an ANSI escape sequence: a colour, a cursor movement, a title or a
+// link.
 var terminalCode = lazyRegexp(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])?`)
 
+// withoutColours removes all ANSI escape sequences.
 func withoutColours(text string) string {
 	if !strings.Contains(text, "\x1b") {
 		return text
@@ -93,5 +99,5 @@ func withoutColours(text string) string {
 	return terminalCode().ReplaceAllLiteralString(text, "")
 }
 
-// fingerprintSeed is for hashes that are only compared within a run.
+// fingerprintSeed differs from run to run, so hashes that use it must not be saved or printed.
 var fingerprintSeed = maphash.MakeSeed()

@@ -1,4 +1,4 @@
-// Helpers that spell names and counts for people.
+// Helpers that format names, lists and counts for output.
 
 package main
 
@@ -7,14 +7,14 @@ import (
 	"unicode"
 )
 
-// visible escapes what a terminal would obey instead of showing.
+// visible escapes the control characters that a terminal would act on instead of showing.
 func visible(s string) string {
 	return escapeRunes(s, func(r rune) bool {
 		return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 	})
 }
 
-// shorten cuts the middle out of a name that is longer than width.
+// shorten replaces the middle of a name with an ellipsis if it is longer than width runes.
 func shorten(s string, width int) string {
 	if r := []rune(s); len(r) > width {
 		return string(r[:width/3]) + "…" + string(r[len(r)-(width-width/3-1):])
@@ -22,7 +22,7 @@ func shorten(s string, width int) string {
 	return s
 }
 
-// clip marks where it cuts a text that is over width bytes.
+// clip cuts a text that is longer than width bytes, and adds an ellipsis.
 func clip(text string, width int) string {
 	if len(text) > width {
 		return strings.ToValidUTF8(text[:width], "") + "…"
@@ -45,6 +45,7 @@ func joinFirst(names []string, n int) string {
 	return strings.Join(shown, "")
 }
 
+// plural returns a count with its noun, such as "1 file" or "2 files".
 func plural(n int, noun string) string { return commas(n) + " " + nounFor(n, noun) }
 
 func nounFor(n int, noun string) string {
@@ -54,6 +55,7 @@ func nounFor(n int, noun string) string {
 	return noun + "s"
 }
 
+// prefixed puts a prefix before a text, unless the text is empty.
 func prefixed(prefix, text string) string {
 	if text == "" {
 		return ""
@@ -63,10 +65,10 @@ func prefixed(prefix, text string) string {
 
 var patternMetacharacter = lazyRegexp(`[\\*?\[\]]|^[#!]| $`)
 
-// quotePattern returns the gitignore pattern that spells a name.
+// quotePattern returns the gitignore pattern that matches a name literally.
 func quotePattern(name string) string {
 	pattern := patternMetacharacter().ReplaceAllString(name, `\$0`)
-	if rest, ok := strings.CutSuffix(pattern, "\r"); ok { // a pattern file would lose it, even after a backslash
+	if rest, ok := strings.CutSuffix(pattern, "\r"); ok { // git drops a final CR, even after a backslash
 		return rest + "[\r]"
 	}
 	return pattern

@@ -1,4 +1,5 @@
-// Helpers for lists, names and wording, which know of no command.
+// The words of identifiers: character classes, folding of case and accents, splitting an
+// identifier into words, and stems.
 
 package main
 
@@ -11,15 +12,16 @@ import (
 	"unicode/utf8"
 )
 
-// The classes of ASCII in which the parts of an identifier differ.
+// Character classes. A change of class separates the words of an identifier.
 const (
 	notInWord = iota
 	lower
 	upper
 	digit
-	spacelessScript // of a script that is written without spaces, so not in ASCII
+	spacelessScript // a script that is written without spaces, such as Chinese
 )
 
+// asciiClasses gives the class of each byte. Bytes outside ASCII are notInWord.
 var asciiClasses = func() (classes [256]uint8) {
 	for i := range 26 {
 		classes['a'+i] = lower
@@ -33,13 +35,15 @@ func isAlphanumeric(b byte) bool { return asciiClasses[b] != notInWord }
 
 func isDigit(b byte) bool { return asciiClasses[b] == digit }
 
+// isNameByte reports whether a byte can be part of an identifier.
 func isNameByte(b byte) bool {
 	return isAlphanumeric(b) || b == '_' || b == '$' || b >= utf8.RuneSelf
 }
 
+// isPathByte reports whether a byte can be part of a word in a path, which may have hyphens.
 func isPathByte(b byte) bool { return isNameByte(b) || b == '-' }
 
-// wordsIn yields the start and end of each run of the bytes of a word.
+// wordsIn yields the start and end offsets of each run of bytes that satisfy isInWord.
 func wordsIn(text string, isInWord func(byte) bool) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
 		for start := 0; start < len(text); start++ {
@@ -52,7 +56,7 @@ func wordsIn(text string, isInWord func(byte) bool) iter.Seq2[int, int] {
 	}
 }
 
-// accents gives each letter, and then those that are the same with a mark.
+// accents lists groups of letters. Each group is a base letter and then its accented forms.
 const accents = `
 	aàáâãäåāăąǎǟǡǻȁȃȧḁạảấầẩẫậắằẳẵặ bḃḅḇ cçćĉċčḉ dďḋḍḏḑḓ eèéêëēĕėęěȅȇȩḕḗḙḛḝẹẻẽếềểễệ fḟ
 	gĝğġģǧǵḡ hĥȟḣḥḧḩḫẖ iìíîïĩīĭįǐȉȋḭḯỉị jĵǰ kķǩḱḳḵ lĺļľḷḹḻḽ mḿṁṃ nñńņňǹṅṇṉṋ
@@ -64,6 +68,7 @@ const accents = `
 	セゼ ソゾ タダ チヂ ツヅ テデ トド ハバパ ヒビピ フブプ ヘベペ ホボポ ワヷ ヰヸ ヱヹ
 	ヲヺ ヽヾ اآأإ وؤ يئ`
 
+// unaccented maps an accented letter to its base letter.
 var unaccented = sync.OnceValue(func() map[rune]rune {
 	bases := map[rune]rune{}
 	for _, group := range strings.Fields(accents) {
@@ -75,10 +80,10 @@ var unaccented = sync.OnceValue(func() map[rune]rune {
 	return bases
 })
 
-// nextLetter returns the letter that text starts with, without case or accents,
-// and its size. It is the same letter whether the text is composed or, as macOS
-// stores names, decomposed. The vowel marks of Arabic and Hebrew are optional, as
-// accents are; those of the scripts from Devanagari on are not.
+// nextLetter returns the first letter of text, in lower case and without accents, and its size
+// in bytes. Composed and decomposed text (as in file names on macOS) give the same letter. The
+// vowel marks of Arabic and Hebrew are dropped like accents, because writers may omit them.
+// The marks of Devanagari and later Unicode blocks are kept.
 func nextLetter(text []byte) (letter rune, size int) {
 	letter, size = utf8.DecodeRune(text)
 	letter = unicode.ToLower(unicode.ToUpper(letter))
@@ -98,7 +103,7 @@ func nextLetter(text []byte) (letter rune, size int) {
 	}
 }
 
-// fold returns a word as it is searched for.
+// fold returns a word in lower case and without accents, the form in which words are compared.
 func fold(word string) string {
 	var letters []rune
 	for rest := []byte(word); len(rest) > 0; {
@@ -109,13 +114,14 @@ func fold(word string) string {
 	return string(letters)
 }
 
-// isSpaceless includes Hangul, where particles cling to the words.
+// isSpaceless reports whether a rune is in a script that has no spaces between words. Hangul
+// counts as such a script, because Korean attaches particles to its words.
 func isSpaceless(r rune) bool {
 	return r >= 0xE00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
 		unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar) || r == 'ー'
 }
 
-// classOf puts letters that have no case with the small ones.
+// classOf returns a rune's character class. Letters that have no case count as lower case.
 func classOf(r rune) uint8 {
 	switch {
 	case r < utf8.RuneSelf:
@@ -135,7 +141,7 @@ func classOf(r rune) uint8 {
 // isBoundary reports whether a word can start or end at text[i], as within
 // parse_http2, parseHTTP and HTTPServer.
 func isBoundary(text []byte, i int) bool {
-	if i > 0 && i < len(text) && min(text[i-1], text[i]) < '0' { // a blank or a sign, as at most ends of words
+	if i > 0 && i < len(text) && min(text[i-1], text[i]) < '0' { // the common case: a space or punctuation
 		return true
 	}
 	previous, _ := utf8.DecodeLastRune(text[:i])
@@ -148,8 +154,8 @@ func isBoundary(text []byte, i int) bool {
 	return here == notInWord || here == spacelessScript || here != before && (before != upper || here != lower)
 }
 
-// partsOf returns the words of an identifier, folded. Scripts that are written
-// without spaces give overlapping pairs of letters instead.
+// partsOf splits an identifier into its folded words. In a script that is written without
+// spaces, every two adjacent letters count as a word.
 func partsOf(name string) (words []string) {
 	var parts []string
 	for text, start, end := []byte(name), 0, 0; end < len(text); {
@@ -160,7 +166,7 @@ func partsOf(name string) (words []string) {
 			start = end
 		}
 	}
-	isSpacelessAt := func(i int) bool { // of such a script
+	isSpacelessAt := func(i int) bool {
 		return i >= 0 && i < len(parts) && strings.ContainsFunc(parts[i], isSpaceless)
 	}
 	for i, part := range parts {
@@ -173,12 +179,13 @@ func partsOf(name string) (words []string) {
 	return words
 }
 
-// stemEndings are those that a stem loses: the first that leaves enough of it, and then
-// perhaps a second, as in alias-es and Rechnung-en.
+// stemEndings are the endings that [stemOf] removes, in two rounds. Each round removes the
+// first ending that leaves a long enough stem. The second round makes "aliases" and "alias"
+// agree, and handles German plurals such as "Rechnungen".
 var stemEndings = [2][]string{strings.Fields("ions ion ing ies ied ie ers er ed es s e y"), {"en", "s"}}
 
-// stemOf cuts off a folded word's endings. Of other alphabets' endings it knows only
-// that they are a few letters, so there a stem is a beginning.
+// stemOf returns the stem of a folded word. For alphabets other than Latin, the endings are
+// not known, so the stem is the word's first four to six letters.
 func stemOf(word string) string {
 	if letters := []rune(word); isBeyondLatin(word) && !isSpaceless(final(letters)) {
 		return string(first(letters, min(max(len(letters)-2, 4), 6)))
@@ -196,6 +203,8 @@ func stemOf(word string) string {
 	return word
 }
 
+// isBeyondLatin reports whether a word ends in a letter of a script other than Latin. The stem
+// of such a word matches with any ending.
 func isBeyondLatin(word string) bool {
 	last, _ := utf8.DecodeLastRuneInString(word)
 	return last >= 0x370
