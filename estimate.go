@@ -250,45 +250,52 @@ func (m *costModel) cost() int64 {
 // A generation is the models of one family that share a tokenizer. Matching by family and
 // version, instead of by a list of names, also covers models that are released later.
 type generation struct {
-	family    string // a regular expression for the words that name the family
-	since     int    // the first version, as 100 × major + minor
+	family    func() *regexp.Regexp // matches the family's models, and captures the version
+	since     int                   // the first version, as 100 × major + minor
 	estimator string
 }
 
-const claudeFamily = `claude|opus(?:plan)?|sonnet|haiku|fable|mythos`
+var claudeFamily = modelFamily(`claude|opus(?:plan)?|sonnet|haiku|fable|mythos`)
 
 // generations lists the newest generation of each family first.
 var generations = []generation{
 	{claudeFamily, 407, EstimatorClaude47},
 	{claudeFamily, 300, EstimatorClaude3},
-	{`(?:chat)?gpt|codex|o[1-9]\b`, 401, EstimatorApprox},
-	{`gemini(?:-pro|-flash)?`, 200, EstimatorGemma3},
-	{`gemma`, 300, EstimatorGemma3},
-	// No estimator is fitted to these families. EstimatorApprox was the closest for those that
-	// were measured.
-	{`qwen|qwq|deepseek|(?:code)?llama|(?:mi|dev|code|magi|mini)stral|[mp]ixtral|kimi|moonshot|(?:chat)?glm|grok`,
-		0, EstimatorApprox},
+	{modelFamily(`(?:chat)?gpt|codex|o[1-9]\b`), 401, EstimatorApprox},
+	{modelFamily(`gemini(?:-pro|-flash)?`), 200, EstimatorGemma3},
+	{modelFamily(`gemma`), 300, EstimatorGemma3},
+	// No estimator is fitted to these families. EstimatorApprox was the closest for the
+	// families that were measured.
+	{modelFamily(`qwen|qwq|deepseek|(?:code)?llama|(?:mi|dev|code|magi|mini)stral|[mp]ixtral|` +
+		`kimi|moonshot|(?:chat)?glm|grok`), 0, EstimatorApprox},
 }
 
-// modelSyntax matches a model's name, given the words for its family. The version may follow
-// the family, precede it, or be absent. Each part of a version has at most two digits and no
-// letter after it, which rules out dates (20250514) and sizes (1m, 27b).
-const (
-	versionSyntax = `v?([1-9]\d?)(?:[-.](\d\d?))?`
-	modelSyntax   = `^(?:(?:.*?[^a-z\d])??(?:%s)(?:-instant)?-?` + versionSyntax + `(?:[^a-z\d]|$)|` +
-		`(?:.*/)?-?` + versionSyntax + `-(?:%[1]s)(?:[^a-z]|$)|(?:.*[^a-z\d])?(?:%[1]s)(?:[^a-z]|$))`
-)
+// modelFamily returns an expression for the names of a family's models, given the words that
+// name the family. The major and minor version are groups 1 and 2 if they follow the family's
+// word, and groups 3 and 4 if they precede it.
+func modelFamily(words string) func() *regexp.Regexp {
+	// Each part of a version has at most two digits and no letter after it, which rules out
+	// dates (20250514) and sizes (1m, 27b).
+	const number = `v?([1-9]\d?)(?:[-.](\d\d?))?`
+	family := `(?:` + words + `)`
+	versionAfter := `(?:.*?[^a-z\d])??` + family + `(?:-instant)?-?` + number + `(?:[^a-z\d]|$)`
+	versionBefore := `(?:.*/)?-?` + number + `-` + family + `(?:[^a-z]|$)`
+	noVersion := `(?:.*[^a-z\d])?` + family + `(?:[^a-z]|$)`
+	return lazyRegexp(`^(?:` + versionAfter + `|` + versionBefore + `|` + noVersion + `)`)
+}
+
+// modelSpelling normalizes a model's name. GPT-4o counts as GPT-4.1, whose tokenizer it has.
+var modelSpelling = strings.NewReplacer("_", "-", " ", "-", "4o", "4.1")
 
 // estimatorFor returns the estimator for a model's name, as people or API providers spell it.
 // The error is worded to follow the name in a sentence.
 func estimatorFor(model string) (string, error) {
-	// GPT-4o came between GPT-4 and GPT-4.1, and has the tokenizer of GPT-4.1.
-	name := strings.NewReplacer("_", "-", " ", "-", "4o", "4.1").Replace(strings.ToLower(model))
+	name := modelSpelling.Replace(strings.ToLower(model))
 	err := errors.New("is in no known family: they are Claude (opus, sonnet-4.6), GPT (gpt-5.5, o3, codex), " +
 		"Gemini (gemini-2.5-pro), Gemma (gemma-3), Qwen, DeepSeek, Llama, Mistral, Kimi, GLM, Grok. " +
 		"For another, choose an --estimator")
 	for _, g := range generations {
-		m := regexp.MustCompile(fmt.Sprintf(modelSyntax, g.family)).FindStringSubmatch(name)
+		m := g.family().FindStringSubmatch(name)
 		if m == nil {
 			continue
 		}
