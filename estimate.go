@@ -1,5 +1,5 @@
-// Estimating tokens: the table of estimators, the meter that applies an estimator to a text,
-// and the choice of an estimator from a model's name.
+// Estimating tokens: Count, the table of estimators, the meter that applies an estimator to a
+// text, and the choice of an estimator from a model's name.
 
 package main
 
@@ -32,6 +32,21 @@ const (
 type Estimator struct {
 	Name  string  `json:"name"`  // one of the Estimator constants
 	Scale float64 `json:"scale"` // the factor by which every estimate was multiplied
+}
+
+// Count estimates the tokens in a text for a model. The model is named as for
+// [Options.Model], and an unknown name is an error. With the model "", a token is four
+// characters.
+//
+// The result equals what [Measure] counts for a UTF-8 file with this text, so a leading byte
+// order mark is not counted. Unlike Measure, Count does not skip a text that looks binary.
+// It is safe for concurrent use, and cheap enough to call in a loop.
+func Count(text, model string) (int64, error) {
+	name, err := chooseEstimator(model)
+	if err != nil {
+		return 0, err
+	}
+	return Estimator{Name: name, Scale: 1}.tokens(strings.TrimPrefix(text, "\uFEFF")), nil
 }
 
 // A method is one way to estimate tokens.
@@ -286,6 +301,19 @@ func modelFamily(words string) func() *regexp.Regexp {
 
 // modelSpelling normalizes a model's name. GPT-4o counts as GPT-4.1, whose tokenizer it has.
 var modelSpelling = strings.NewReplacer("_", "-", " ", "-", "4o", "4.1")
+
+// chooseEstimator returns the estimator for a model, or the default estimator for "".
+// Its error is a whole sentence that names the model.
+func chooseEstimator(model string) (string, error) {
+	if model == "" {
+		return EstimatorChars, nil
+	}
+	name, err := estimatorFor(model)
+	if err != nil {
+		return "", fmt.Errorf("the model %q %w", model, err)
+	}
+	return name, nil
+}
 
 // estimatorFor returns the estimator for a model's name, as people or API providers spell it.
 // The error is worded to follow the name in a sentence.

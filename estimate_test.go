@@ -162,3 +162,53 @@ func TestCountsAreTheSameEverywhere(t *testing.T) {
 		}
 	}
 }
+
+// TestCountAndModelAgreeWithTheCommand takes its figures from "contextbudget budget - --model NAME".
+func TestCountAndModelAgreeWithTheCommand(t *testing.T) {
+	models := []string{"", "opus", "sonnet-4.6", "gpt-5.5", "gemini-2.5-pro"}
+	for text, counts := range map[string][]int64{
+		"func main() { fmt.Println(\"héllo, 世界 🌲\", 12345) }\n": {13, 31, 26, 22, 25},
+		"\uFEFFword": {1, 2, 2, 2, 2},
+		"":           {0, 0, 0, 0, 0},
+	} {
+		for i, model := range models {
+			if got, err := Count(text, model); got != counts[i] || err != nil {
+				t.Errorf("Count(%q, %q) = %d, %v; want %d", text, model, got, err, counts[i])
+			}
+			report, err := Measure(t.Context(), Options{Paths: []string{"-"}, Stdin: strings.NewReader(text), Model: model})
+			must(t, err)
+			if got := report.Counts.TotalTokens; got != counts[i] {
+				t.Errorf("Measure counts %q for %q as %d, want %d", text, model, got, counts[i])
+			}
+		}
+	}
+}
+
+func TestEstimatorOverridesModel(t *testing.T) {
+	dir := tree(t, map[string]string{"a.txt": "twelve bytes"})
+	report, err := Measure(t.Context(), Options{Paths: []string{dir}, Model: "opus", Estimator: EstimatorBytes})
+	must(t, err)
+	if report.estimator().Name != EstimatorBytes || report.Counts.TotalTokens != 3 {
+		t.Errorf("%d tokens by %s, want 3 by bytes", report.Counts.TotalTokens, report.estimator().Name)
+	}
+}
+
+func TestUnknownModelIsNamedInTheError(t *testing.T) {
+	paths := []string{t.TempDir()}
+	for _, model := range []string{"nonesuch", "gpt-4"} {
+		_, countErr := Count("text", model)
+		_, measureErr := Measure(t.Context(), Options{Paths: paths, Model: model})
+		_, overriddenErr := Measure(t.Context(), Options{Paths: paths, Model: model, Estimator: EstimatorChars})
+		for _, err := range []error{countErr, measureErr, overriddenErr} {
+			if err == nil || !strings.Contains(err.Error(), strconv.Quote(model)) {
+				t.Errorf("the model %s gave the error %v", model, err)
+			}
+		}
+	}
+}
+
+func BenchmarkCountShortText(b *testing.B) {
+	for b.Loop() {
+		Count("Estimate the tokens in this sentence.", "gemini-2.5-pro")
+	}
+}

@@ -37,3 +37,17 @@ func ExampleMeasure() {
 	fmt.Println(report.Verdict, report.Counts.TotalTokens)
 	// Output: OVER-BUDGET 300
 }
+
+func ExampleCount() {
+	for _, model := range []string{"opus", "gpt-5.5", ""} {
+		tokens, err := Count("Estimate the tokens in this sentence.", model)
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("%d tokens for %q\n", tokens, model)
+	}
+	// Output:
+	// 12 tokens for "opus"
+	// 8 tokens for "gpt-5.5"
+	// 10 tokens for ""
+}

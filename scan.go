@@ -40,7 +40,13 @@ type Options struct {
 	Budget int64
 	// Limits are further budgets, each for a part of the tree.
 	Limits []Limit
-	// Estimator is one of the Estimator constants. The default is [EstimatorChars].
+	// Model is the model to count for, named as the --model flag takes it: "opus",
+	// "claude-sonnet-4-6", "gpt-5.5", "gemini-2.5-pro" and so on. It chooses the estimator,
+	// unless Estimator is set. A name without a version means the family's newest model.
+	// An unknown family, or a version older than the family's estimator, is always an error.
+	Model string
+	// Estimator is one of the Estimator constants. The default is the estimator for Model,
+	// or [EstimatorChars] if Model is empty.
 	Estimator string
 	// Scale multiplies every estimate. It ranges from 0.1 to 10, and the default is 1.
 	Scale float64
@@ -82,16 +88,19 @@ const (
 // complete returns the options with their defaults filled in, or an error for an invalid
 // value.
 func (o Options) complete() (Options, error) {
+	forModel, modelErr := chooseEstimator(o.Model)
 	if len(o.Paths) == 0 {
 		o.Paths = []string{"."}
 	}
 	o.Budget = cmp.Or(o.Budget, defaultBudget)
 	o.MaxBytes = cmp.Or(o.MaxBytes, 1<<20)
-	o.Estimator = cmp.Or(o.Estimator, EstimatorChars)
+	o.Estimator = cmp.Or(o.Estimator, forModel)
 	o.Scale = cmp.Or(o.Scale, 1)
 	o.Depth = cmp.Or(o.Depth, 1)
 	o.Top = cmp.Or(o.Top, defaultTop)
 	switch {
+	case modelErr != nil:
+		return o, modelErr
 	case o.Budget < 0 || o.MaxBytes < 0 || o.Depth < 0 || o.Top < 0:
 		return o, errors.New("the budget, size limit, depth and number of rows cannot be negative")
 	case o.estimator().method() == nil:
