@@ -33,6 +33,7 @@ func TestScripts(t *testing.T) {
 		UpdateScripts:       flag.Lookup("update").Value.String() == "true", // goldie's flag
 		Setup: func(env *testscript.Env) error {
 			env.Values["t"] = env.T()
+			env.Setenv("VERSION", version)
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},
@@ -54,11 +55,17 @@ func statusCmd(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// golden NAME compares the last stdout with testdata/golden/NAME.
+// versionField matches the current version as the value of a "version" key, also in
+// JSON that is quoted inside JSON. The same digits anywhere else belong to a test's data.
+var versionField = regexp.MustCompile(`("version\\?": ?\\?")` + regexp.QuoteMeta(version) + `(\\?")`)
+
+// golden NAME compares the last stdout with testdata/golden/NAME. The version is
+// replaced by <version>, so that a release changes no golden.
 func goldenCmd(ts *testscript.TestScript, _ bool, args []string) {
 	t := ts.Value("t").(testing.TB)
+	stdout := versionField.ReplaceAllString(ts.ReadFile("stdout"), "${1}<version>${2}")
 	goldie.New(t, goldie.WithFixtureDir(filepath.Join("testdata", "golden")),
-		goldie.WithNameSuffix("")).Assert(t, args[0], []byte(ts.ReadFile("stdout")))
+		goldie.WithNameSuffix("")).Assert(t, args[0], []byte(stdout))
 }
 
 // json PATH VALUE... wants each value at its path in the last stdout, as in
