@@ -26,6 +26,7 @@ func TestMain(m *testing.M) { testscript.Main(m, programs) }
 
 // TestScripts runs the scenarios. docs/development.md describes their commands.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("testdata", "script"),
 		RequireExplicitExec: true,
@@ -142,12 +143,13 @@ var noiseMark = regexp.MustCompile(`<noise (\d+)>`)
 func withNoise(text string) string {
 	const alphabet = "ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz0123456789"
 	rng := rand.New(rand.NewPCG(1, 1))
-	return noiseMark.ReplaceAllStringFunc(text, func(mark string) (noise string) {
+	return noiseMark.ReplaceAllStringFunc(text, func(mark string) string {
 		n, _ := strconv.Atoi(noiseMark.FindStringSubmatch(mark)[1])
-		for range n {
-			noise += string(alphabet[rng.IntN(len(alphabet))])
+		noise := make([]byte, n)
+		for i := range noise {
+			noise[i] = alphabet[rng.IntN(len(alphabet))]
 		}
-		return noise
+		return string(noise)
 	})
 }
 

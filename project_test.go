@@ -101,6 +101,7 @@ func TestEveryExitStatusHasItsScenario(t *testing.T) {
 
 // TestReadmeSession runs on a dependency: a real tree that go.sum keeps the same.
 func TestReadmeSession(t *testing.T) {
+	t.Parallel()
 	dir := strings.TrimSpace(shell(t, ".", "go list -m -f '{{.Dir}}' github.com/rogpeppe/go-internal"))
 	shown, got := readmeBlock(t, "$ contextbudget"), ""
 	for line := range strings.Lines(shown) {
@@ -193,6 +194,7 @@ func (p *checkedPackage) exported() (lines []string) {
 }
 
 func TestReleasedNamesStay(t *testing.T) {
+	t.Parallel()
 	p, err := checkPackage()
 	must(t, err)
 	now := p.exported()
@@ -212,6 +214,7 @@ func TestReleasedNamesStay(t *testing.T) {
 // TestReleasedKeysStay runs the commands that made the reports which each
 // release saved, on the same tree, and wants each of their keys in the same order.
 func TestReleasedKeysStay(t *testing.T) {
+	t.Parallel()
 	dir := tree(t, map[string]string{
 		"CLAUDE.md": strings.Repeat("word", 100), "src/a.go": strings.Repeat("word", 200),
 		"docs/b.md": strings.Repeat("word", 50), "logo.png": "\x00", ".git/HEAD": "",
