@@ -6,6 +6,7 @@ import (
 	"testing"
 )
 
+// modelNames lists model names by the estimator that they select. The names under "" are refused.
 var modelNames = map[string]string{
 	EstimatorClaude47: `claude OPUS sonnet haiku opusplan opus[1m] opus-1m claude-opus-4-7 claude-opus-4-7[1m] opus-4.8
 		claude-opus-4-10 claude-sonnet-5 claude-fable-5 claude-mythos-preview anthropic/claude-opus-4.7 opus47

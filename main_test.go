@@ -19,7 +19,7 @@ import (
 	"github.com/sebdah/goldie/v2"
 )
 
-// programs are what a scenario can run, besides those on the machine.
+// programs are the test programs that a scenario can run, besides the programs in $PATH.
 var programs = map[string]func(){"contextbudget": main, "call": callTool, "ask": callTool, "fake-server": fakeServer}
 
 func TestMain(m *testing.M) { testscript.Main(m, programs) }
@@ -43,7 +43,7 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-// status CODE PROGRAM ARG... runs a program and wants exactly that exit status.
+// status CODE PROGRAM ARG... runs a program, and fails unless it exits with that status.
 func statusCmd(ts *testscript.TestScript, _ bool, args []string) {
 	got := 0
 	if err, exit := ts.Exec(args[1], args[2:]...), (*exec.ExitError)(nil); errors.As(err, &exit) {
@@ -69,9 +69,9 @@ func goldenCmd(ts *testscript.TestScript, _ bool, args []string) {
 		goldie.WithNameSuffix("")).Assert(t, args[0], []byte(stdout))
 }
 
-// json PATH VALUE... wants each value at its path in the last stdout, as in
-// "json plan.readFirst.0.path a.go". A * stands for each element of a list, and a
-// key that is not there has the value "absent".
+// json PATH VALUE... checks the value at each path in the last stdout, as in
+// "json plan.readFirst.0.path a.go". A * stands for every element of a list, and a
+// missing key has the value "absent".
 func jsonCmd(ts *testscript.TestScript, _ bool, args []string) {
 	dec := json.NewDecoder(strings.NewReader(ts.ReadFile("stdout")))
 	dec.UseNumber()
@@ -84,6 +84,7 @@ func jsonCmd(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
+// jsonAt returns the value at a dotted path. The values of several elements are joined by spaces.
 func jsonAt(value any, path string) string {
 	key, rest, _ := strings.Cut(path, ".")
 	switch value := value.(type) {
@@ -106,9 +107,9 @@ func jsonAt(value any, path string) string {
 	return fmt.Sprint(value)
 }
 
-// put NAME [TEXT COUNT]... writes each text so many times; a last count of one
-// can be left out. Names and texts take Go's escapes. A name with %d is followed
-// by the number of such files, and %d in their texts is then filled in too.
+// put NAME [TEXT COUNT]... writes a file in which each TEXT is repeated COUNT times. The
+// last COUNT defaults to 1. NAME and TEXT take Go's escapes. If NAME holds %d, the next
+// argument is a number of files to write, and %d in NAME and TEXT becomes each file's index.
 func putCmd(ts *testscript.TestScript, _ bool, args []string) {
 	unquote := func(s string) string {
 		s, err := strconv.Unquote(`"` + strings.ReplaceAll(s, `"`, `\"`) + `"`)
@@ -138,8 +139,8 @@ func putCmd(ts *testscript.TestScript, _ bool, args []string) {
 
 var noiseMark = regexp.MustCompile(`<noise (\d+)>`)
 
-// withNoise replaces each <noise N> with N letters and digits, so that tests can
-// make what looks like a key, and the repository need hold none.
+// withNoise replaces each <noise N> with N seeded random letters and digits, so that
+// tests can make strings that look like API keys without the repository holding any.
 func withNoise(text string) string {
 	const alphabet = "ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz0123456789"
 	rng := rand.New(rand.NewPCG(1, 1))
@@ -174,7 +175,7 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// answer runs a command in this process.
+// answer runs a command line in this process, and returns its result before rendering.
 func answer(t testing.TB, args ...string) *document {
 	t.Helper()
 	req, err := parseArgs(args)

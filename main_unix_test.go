@@ -15,7 +15,7 @@ import (
 )
 
 func init() {
-	// into closed|FILE ARG... runs the command with that as its standard output.
+	// into closed|FILE ARG... runs contextbudget with a closed pipe, or FILE, as its standard output.
 	programs["into"] = func() {
 		r, w, _ := os.Pipe()
 		r.Close()
@@ -29,7 +29,7 @@ func init() {
 		cmd.Run()
 		os.Exit(cmd.ProcessState.ExitCode())
 	}
-	// unprivileged ARG... runs the command as a user whom permissions stop.
+	// unprivileged ARG... runs contextbudget as a user other than root, so that file permissions apply.
 	programs["unprivileged"] = func() {
 		self := os.Geteuid()
 		if self == 0 {
@@ -39,8 +39,8 @@ func init() {
 		syscall.Seteuid(self) // coverage data is written on exit
 		os.Exit(code)
 	}
-	// starved ARG... runs the command on one worker, and takes away its file
-	// descriptors when it starts to read standard input.
+	// starved ARG... runs contextbudget with one worker, and lowers the limit on open
+	// files to zero when it starts to read standard input.
 	programs["starved"] = func() {
 		req, _ := parseArgs(os.Args[1:])
 		var limit syscall.Rlimit
@@ -54,11 +54,11 @@ func init() {
 		syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit) // coverage data is written on exit
 		os.Exit(console{stderr: os.Stderr}.status(err))
 	}
-	// await FILE waits until a fake server has written its process ids there.
+	// await FILE waits until a fake server has written its process ids to FILE.
 	programs["await"] = func() {
 		eventually(func() bool { ids, _ := os.ReadFile(os.Args[1]); return len(ids) > 0 })
 	}
-	// ended FILE succeeds once none of the processes listed there is running.
+	// ended FILE succeeds once none of the processes listed in FILE is running.
 	programs["ended"] = func() {
 		ids, _ := os.ReadFile(os.Args[1])
 		for _, id := range strings.Fields(string(ids)) {
@@ -72,6 +72,7 @@ func init() {
 	}
 }
 
+// eventually waits until done returns true, and exits with status 1 after about 20 seconds.
 func eventually(done func() bool) {
 	for tries := 0; !done(); tries++ {
 		time.Sleep(10 * time.Millisecond)

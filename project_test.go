@@ -1,5 +1,5 @@
-// Tests of what the compiler does not check: the README and the workflow, the released
-// names, and the way that files use one another.
+// Tests of what the compiler does not check: the README, the coverage of scenarios and
+// docs, compatibility with releases, and the dependencies between files.
 
 package main
 
@@ -23,7 +23,8 @@ import (
 	"testing"
 )
 
-// shell runs a script, which may end in a verdict's status, and returns its output.
+// shell runs a script and returns its output. Status 1 with nothing on stderr means
+// over budget, and is not a failure.
 func shell(t *testing.T, dir, script string) string {
 	t.Helper()
 	if _, err := exec.LookPath("sh"); err != nil {
@@ -41,6 +42,7 @@ func shell(t *testing.T, dir, script string) string {
 	return string(out)
 }
 
+// readAll concatenates the files that match a glob, except Go test files.
 func readAll(t testing.TB, pattern string) (text string) {
 	names, err := filepath.Glob(pattern)
 	must(t, err)
@@ -99,7 +101,8 @@ func TestEveryExitStatusHasItsScenario(t *testing.T) {
 	}
 }
 
-// TestReadmeSession runs on a dependency: a real tree that go.sum keeps the same.
+// TestReadmeSession checks the terminal session in the README. Its commands run in the source
+// of a dependency, which is a real tree that go.sum keeps from changing.
 func TestReadmeSession(t *testing.T) {
 	t.Parallel()
 	dir := strings.TrimSpace(shell(t, ".", "go list -m -f '{{.Dir}}' github.com/rogpeppe/go-internal"))
@@ -153,7 +156,7 @@ var checkPackage = sync.OnceValues(func() (*checkedPackage, error) {
 
 func (p *checkedPackage) fileOf(pos token.Pos) string { return p.positions.Position(pos).Filename }
 
-// exported describes each exported name, field and method on a line.
+// exported returns a line for each exported name, field and method.
 func (p *checkedPackage) exported() (lines []string) {
 	describe := func(format string, args ...any) {
 		lines = append(lines, strings.ReplaceAll(fmt.Sprintf(format, args...), "main.", ""))
@@ -174,7 +177,7 @@ func (p *checkedPackage) exported() (lines []string) {
 					open++
 				}
 			}
-			// A program may compare such values, or write them without field names.
+			// Callers may compare structs or use unkeyed literals, so a new field can break them.
 			if types.Comparable(fields) {
 				describe("type %s is comparable", name)
 			}
@@ -211,8 +214,8 @@ func TestReleasedNamesStay(t *testing.T) {
 	}
 }
 
-// TestReleasedKeysStay runs the commands that made the reports which each
-// release saved, on the same tree, and wants each of their keys in the same order.
+// TestReleasedKeysStay repeats the commands that made the reports in testdata/released,
+// on the same tree. Every saved key must still be printed, in the same order.
 func TestReleasedKeysStay(t *testing.T) {
 	t.Parallel()
 	dir := tree(t, map[string]string{
