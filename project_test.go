@@ -101,6 +101,38 @@ func TestEveryExitStatusHasItsScenario(t *testing.T) {
 	}
 }
 
+// TestEveryExitStatusHasItsGoldenReport looks in the scenarios for each way that a command
+// with --json can end. The check must be on the line after the command.
+func TestEveryExitStatusHasItsGoldenReport(t *testing.T) {
+	scenarios := readAll(t, "testdata/script/*.txtar")
+	const golden, onlyMessage = `golden \S+\.json$`, `! stdout \.\nstderr '.+'$`
+	accepts := func(c command, flag string) bool {
+		return slices.Contains(strings.Fields(new(request).option(flag).commands), c.name)
+	}
+	jsonCommands := filter(commands, func(c command) bool { return accepts(c, "json") })
+	if len(jsonCommands) == 0 {
+		t.Fatal("no command accepts --json")
+	}
+	for _, c := range jsonCommands {
+		for _, ending := range []struct {
+			status      int
+			check, want string
+			isPossible  bool
+		}{
+			{exitWithin, golden, "golden NAME.json", true},
+			{exitOver, golden, "golden NAME.json", true},
+			{exitError, golden, "golden NAME.json", accepts(c, "strict")}, // --strict fails after the report
+			{exitError, onlyMessage, "! stdout . and then stderr 'MESSAGE'", true},
+		} {
+			run := fmt.Sprintf("status %d contextbudget %s", ending.status, c.name)
+			pattern := regexp.MustCompile(`(?m)^` + run + `( .*)? --json( .*)?\n` + ending.check)
+			if ending.isPossible && !pattern.MatchString(scenarios) {
+				t.Errorf("no scenario has \"%s --json\" followed by: %s", run, ending.want)
+			}
+		}
+	}
+}
+
 // TestReadmeSession checks the terminal session in the README. Its commands run in the source
 // of a dependency, which is a real tree that go.sum keeps from changing.
 func TestReadmeSession(t *testing.T) {
