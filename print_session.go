@@ -9,9 +9,6 @@ import (
 	"strings"
 )
 
-// isListing reports whether the agent holds only a line about it at the start.
-func (i item) isListing() bool { return strings.Contains("listing command agent skill", i.Kind) }
-
 func (p *page) session(doc *document) {
 	s := doc.Session
 	p.verdict(doc, "for "+s.agent.title)

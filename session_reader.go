@@ -1,18 +1,15 @@
-// How an agent's files are read: through one confined reader, as JSON with comments or
-// as Markdown with frontmatter and imports.
+// Reads an agent's files without leaving the repository.
 
 package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -71,19 +68,6 @@ func (r *sessionReader) aside() *sessionReader {
 	other.gaps = map[string]*Finding{}
 	other.err = nil
 	return &other
-}
-
-// An item is one text that an agent loads.
-type item struct {
-	Kind   string `json:"kind"`
-	Name   string `json:"name"`
-	Path   string `json:"path"`
-	When   string `json:"when"` // "phase" if it loads with a command, and not at the start
-	Chars  int64  `json:"chars"`
-	Tokens int64  `json:"tokens"`
-
-	text  string
-	isCut bool // the agent loads only this much of the file
 }
 
 // userDir returns an agent's own directory: that in its variable, or else the
@@ -281,213 +265,4 @@ func (r *sessionReader) chain(top string) []string {
 		dirs = slices.Insert(dirs, 0, filepath.Dir(dirs[0]))
 	}
 	return filter(dirs, func(dir string) bool { return within(r.root, dir) || !within(r.todaysTop, dir) })
-}
-
-const jsonComment = `//.*(?:\n|$)|/\*(?:[^*]|\*+[^*/])*\*+/`
-
-// jsonExtra is a string, a comment, or a trailing comma and its bracket. Its groups stay. A
-// comment that never ends takes the rest, so that the end is looked for only once.
-var jsonExtra = lazyRegexp(`("(?:[^"\\\n]|\\.)*")|` + jsonComment + `|,(?:\s|` + jsonComment + `)*([\]}])|(?s:/\*.*)`)
-
-// parseConfig reads JSON that may have comments and trailing commas. Its error
-// gives the line but quotes nothing, as the text may be a secret.
-func parseConfig(text string, into any) error {
-	if !json.Valid([]byte(text)) {
-		text = jsonExtra().ReplaceAllStringFunc(text, func(extra string) string {
-			return strings.Repeat("\n", strings.Count(extra, "\n")) + jsonExtra().ReplaceAllString(extra, "$1$2")
-		})
-	}
-	lineAt := func(offset int64) int { return 1 + strings.Count(text[:max(min(int(offset), len(text))-1, 0)], "\n") }
-	switch err := json.Unmarshal([]byte(text), into).(type) {
-	case *json.SyntaxError:
-		return fmt.Errorf("cannot be parsed: line %d is not valid JSON", lineAt(err.Offset))
-	case *json.UnmarshalTypeError:
-		return fmt.Errorf("cannot be parsed: line %d has the wrong type for %s",
-			lineAt(err.Offset), cmp.Or(err.Field, "the whole"))
-	}
-	return nil
-}
-
-func (r *sessionReader) readConfig(name string, into any) {
-	if text, real := r.read(name); real != "" {
-		if err := parseConfig(text, into); err != nil {
-			r.fileNotMeasured(name, err.Error())
-		}
-	}
-}
-
-// frontmatter holds each top-level key's value as written. Real files are often
-// not valid YAML, so it is read key by key, and a bad value harms no other.
-type frontmatter map[string]string
-
-var (
-	frontBlock  = lazyRegexp(`(?s)^---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|$)`)
-	keyStart    = lazyRegexp(`(?m)^["']?([A-Za-z_][\w-]*)["']?[ \t]*:`)
-	commentLine = lazyRegexp(`\n#.*`)
-	blockScalar = lazyRegexp(`^([|>])[-+\d]*[ \t]*(?:#.*)?(?:\n+|$)( *)((?s:.*))`)
-	yamlQuoted  = lazyRegexp(`(?s)^(?:"((?:[^"\\]|\\.)*)"|'((?:[^']|'')*)')\s*(?:#.*)?$`)
-	lineBreak   = lazyRegexp(`[ \t]*\n\s*`)
-	yamlComment = lazyRegexp(`(?m)(^|[ \t])#.*$`)
-)
-
-// splitFrontmatter returns no keys and all of the text if it has no closed block.
-func splitFrontmatter(text string) (frontmatter, string) {
-	text = strings.ReplaceAll(text, "\r\n", "\n")
-	m := frontBlock().FindStringSubmatch(text)
-	if m == nil {
-		return nil, text
-	}
-	meta, block := frontmatter{}, commentLine().ReplaceAllString(m[1], "")
-	values := keyStart().Split(block, -1)
-	for i, key := range keyStart().FindAllStringSubmatch(block, -1) {
-		meta[key[1]] = strings.TrimSpace(values[i+1])
-	}
-	return meta, text[len(m[0]):]
-}
-
-// text returns a value as a string, in whichever of YAML's styles it is.
-func (f frontmatter) text(key string) string {
-	raw := f[key]
-	block, quoted := blockScalar().FindStringSubmatch(raw), yamlQuoted().FindStringSubmatch(raw)
-	switch {
-	case block != nil && block[1] == "|":
-		return strings.TrimSpace(strings.ReplaceAll(block[3], "\n"+block[2], "\n"))
-	case block != nil:
-		return unfold(block[3])
-	case quoted == nil:
-		return unfold(yamlComment().ReplaceAllString(raw, ""))
-	}
-	unquoted, _ := strconv.Unquote(`"` + strings.ReplaceAll(unfold(quoted[1]), "\n", `\n`) + `"`)
-	return cmp.Or(unquoted, unfold(quoted[1]+strings.ReplaceAll(quoted[2], "''", "'")))
-}
-
-// unfold joins lines with a space, and paragraphs with a newline.
-func unfold(s string) string {
-	return lineBreak().ReplaceAllStringFunc(strings.TrimSpace(s), func(gap string) string {
-		return cmp.Or(strings.Repeat("\n", strings.Count(gap, "\n")-1), " ")
-	})
-}
-
-// list returns a value that may be a block list, a flow list or "a, b".
-func (f frontmatter) list(key string) (items []string) {
-	separates := func(r rune) bool { return strings.ContainsRune(",[]\n", r) }
-	for _, item := range strings.FieldsFunc(yamlComment().ReplaceAllString(f[key], ""), separates) {
-		item = strings.Trim(strings.TrimPrefix(strings.TrimSpace(item), "- "), " \t\"'")
-		if item != "" && item != "null" {
-			items = append(items, item)
-		}
-	}
-	return items
-}
-
-func (f frontmatter) isTrue(key string) bool {
-	return isAnyOf(strings.ToLower(f.text(key)), "true yes on 1")
-}
-
-// readMarkdown returns a text as the agent loads it, without block comments, and
-// those of its lines that are not fenced code.
-func readMarkdown(text string) (loaded string, prose []string) {
-	var out strings.Builder
-	tail := len(text) - strings.LastIndex(text, "-->") // a comment that opens within it never closes
-	for fence := ""; text != ""; {
-		if rest, ok := strings.CutPrefix(strings.TrimLeft(text, " "), "<!--"); ok && fence == "" && len(rest) >= tail {
-			_, after, _ := strings.Cut(rest, "-->")
-			text = strings.TrimPrefix(strings.TrimLeft(after, " \t\r"), "\n")
-			continue
-		}
-		line, rest, _ := strings.Cut(text, "\n")
-		out.WriteString(text[:len(text)-len(rest)])
-		const bullet = " \t>-*+.)0123456789"
-		text, fence = rest, fenceAfter(fence, strings.TrimLeft(line, bullet))
-		if fence == "" {
-			prose = append(prose, line)
-		}
-	}
-	return out.String(), prose
-}
-
-var (
-	inlineCode = lazyRegexp("``.*?``|`[^`\\n]*`")
-	importMark = lazyRegexp(`(?:^|[\s(\[*_"'])@((?:\\ |\S)+)`)
-)
-
-// imports returns what follows each @ that is neither in code nor in an address.
-func imports(prose []string) (names []string) {
-	text := inlineCode().ReplaceAllString(strings.Join(prose, "\n"), " ")
-	for _, m := range importMark().FindAllStringSubmatch(text, -1) {
-		name, _, _ := strings.Cut(strings.ReplaceAll(m[1], `\ `, " "), "#")
-		names = append(names, strings.TrimRight(name, `.,;:!?)]*_"'`))
-	}
-	return names
-}
-
-// A markdownFile is one that an agent reads: a rule, a skill or a subagent.
-type markdownFile struct {
-	file, real string
-	text, body string // with its frontmatter, and without
-	meta       frontmatter
-}
-
-// markdown returns nil for a file that is not there, or cannot be read.
-func (r *sessionReader) markdown(file string) *markdownFile {
-	f := &markdownFile{file: file}
-	f.text, f.real = r.read(file)
-	if f.real == "" {
-		return nil
-	}
-	f.meta, f.body = splitFrontmatter(f.text)
-	return f
-}
-
-// markdownIn reads the files at or below some places whose paths have an ending.
-func (r *sessionReader) markdownIn(ending string, tops ...string) []*markdownFile {
-	return r.distinct(r.filesIn(ending, tops...))
-}
-
-const skillEnding = "/SKILL.md"
-
-// distinct reads each real file once, since the agents' places are often links to each other.
-func (r *sessionReader) distinct(names []string) (files []*markdownFile) {
-	seen := map[string]bool{}
-	for _, name := range names {
-		if f := r.markdown(name); f != nil && !seen[f.real] {
-			seen[f.real] = true
-			files = append(files, f)
-		}
-	}
-	return files
-}
-
-// stem returns the name that a file has by its place: a skill's is its folder's.
-func (f *markdownFile) stem() string {
-	stem, _, _ := strings.Cut(filepath.Base(f.file), ".")
-	if stem == "SKILL" {
-		return filepath.Base(filepath.Dir(f.file))
-	}
-	return stem
-}
-
-func (f *markdownFile) name() string { return cmp.Or(f.meta.text("name"), f.stem()) }
-
-func (f *markdownFile) description() string { return f.meta.text("description") }
-
-// as returns a part that comes from the file.
-func (f *markdownFile) as(kind, text string) item {
-	name := filepath.Base(f.file)
-	if kind == "skill" || kind == "agent" {
-		name = f.name()
-	}
-	return item{Kind: kind, Name: name, Path: f.file, text: text}
-}
-
-// listed returns the file's line in a listing whose wording is not known.
-func (f *markdownFile) listed(kind string) item {
-	return f.as(kind, "- "+f.name()+": "+f.description())
-}
-
-// cutTo returns instructions of which the agent loads only so many bytes.
-func (f *markdownFile) cutTo(size int, text string) item {
-	i := f.as("instructions", strings.ToValidUTF8(upTo(text, size), "\uFFFD"))
-	i.isCut = len(text) > size
-	return i
 }
