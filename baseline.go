@@ -52,7 +52,7 @@ func compare(before, after *Report, top int) *baseline {
 	}
 	skipped := skippedIn(after)
 	b.doubt = newlyUnmeasured(before, after)
-	for _, e := range knownFiles(before) {
+	for _, e := range countedFiles(before) {
 		cover, size := skipped.covering(e)
 		if cover == nil {
 			files[e.Path] = change{Before: e.Tokens, After: files[e.Path].After}
@@ -62,7 +62,7 @@ func compare(before, after *Report, top int) *baseline {
 		isExclusion := isAnyOf(cover.Skipped, "ignored generated vendor default-dir") && size <= e.Bytes
 		if cover.Skipped != skipExcluded && !isExclusion {
 			b.doubt = cmp.Or(b.doubt,
-				fmt.Errorf("%s was counted, and is now skipped as %s. %s", escape(e.Path), cover.Skipped, wayOn))
+				fmt.Errorf("%s was counted, and is now skipped as %s. %s", escape(e.Path), cover.Skipped, unmeasuredAdvice))
 		}
 	}
 	b.TotalTokens = max(before.Counts.TotalTokens-b.unmeasured, 0)

@@ -33,7 +33,7 @@ func parseSaved(text, command string) (*Report, error) {
 	case broken != nil:
 		line := 1 + strings.Count(text[:broken.Offset], "\n")
 		return nil, fmt.Errorf("is not JSON at line %d: save a report with --json", line)
-	case err != nil || saved.Tool != toolName || !saved.isWhole():
+	case err != nil || saved.Tool != toolName || !saved.isConsistent():
 		return nil, errors.New("is not a whole report of " + toolName)
 	case saved.command() != command:
 		return nil, fmt.Errorf("is a report of %s, not of %s", saved.command(), command)
@@ -51,9 +51,9 @@ func parseSaved(text, command string) (*Report, error) {
 	return &saved.Report, nil
 }
 
-// isWhole checks the figures against each other, so that a key which is missing
+// isConsistent checks the figures against each other, so that a key which is missing
 // cannot pass for a zero.
-func (s *savedReport) isWhole() bool {
+func (s *savedReport) isConsistent() bool {
 	c := s.Counts
 	if c.BudgetTokens <= 0 || c.TotalTokens < 0 || c.RemainingTokens != c.BudgetTokens-c.TotalTokens {
 		return false
@@ -88,7 +88,7 @@ func sharesScope(before, after *Report) bool {
 	for _, e := range after.entries {
 		now[e.Path] = true
 	}
-	known, skipped := knownFiles(before), skippedIn(after)
+	known, skipped := countedFiles(before), skippedIn(after)
 	matches := map[string]int{} // by the directory that is taken off
 	for _, e := range known {
 		if cover, _ := skipped.covering(e); cover != nil || now[e.Path] {

@@ -13,8 +13,8 @@ import (
 	"strings"
 )
 
-// knownFiles returns those that a report counted: without its list, only the largest.
-func knownFiles(r *Report) []*Entry {
+// countedFiles returns those that a report counted: without its list, only the largest.
+func countedFiles(r *Report) []*Entry {
 	files := filter(r.entries, (*Entry).isCounted)
 	if r.entries == nil {
 		for _, g := range r.Counts.Top {
@@ -58,7 +58,7 @@ func (s skippedEntries) covering(file *Entry) (cover *Entry, size int64) {
 	return s[name], info.Size()
 }
 
-const wayOn = "Let it be counted, exclude it, or take a baseline that has it as it is now"
+const unmeasuredAdvice = "Let it be counted, exclude it, or take a baseline that has it as it is now"
 
 // newlyUnmeasured is the one rule of a gate: text may be unmeasured only if it was so in
 // the baseline, and its size shows that it has not grown.
@@ -78,7 +78,7 @@ func newlyUnmeasured(before, after *Report) error {
 				"Save the baseline again with this release", f.File)
 		case !isOld || now > max(then, 0):
 			return fmt.Errorf("%s is new or has grown, and is not measured: %s. %s",
-				f.File, f.Message, cmp.Or(f.advice, wayOn))
+				f.File, f.Message, cmp.Or(f.advice, unmeasuredAdvice))
 		}
 	}
 	// With no list, only the counts can show that text has become something else.

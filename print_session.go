@@ -29,7 +29,7 @@ func (p *page) session(doc *document) {
 			title = "This phase"
 		case i.isListing():
 			title, name = "Listings", i.Kind+" "+i.Name
-		case i.isCut:
+		case i.isTruncated:
 			name += " (cut at the agent's limit)"
 		}
 		parts[title] = append(parts[title], Group{Path: name, Tokens: i.Tokens})
@@ -49,7 +49,7 @@ func (p *page) session(doc *document) {
 		p.say("Schemas that load on demand: ", commas(deferred)+" more tokens.")
 	}
 	p.say("Trim first: ", p.trimFirst(doc))
-	p.say("Not included: ", s.agent.unseen+".")
+	p.say("Not included: ", s.agent.notIncluded+".")
 	p.findings(doc.Findings)
 	p.list(doc.List)
 }
@@ -80,7 +80,7 @@ func (p *page) trimFirst(doc *document) string {
 		case i.isListing():
 			how = "drop unused skills, agents and rules from the listings, or shorten their entries"
 		case i.Kind == "rule":
-			how = "give " + p.name(i.Path) + " " + s.agent.scoping + ", so that it loads only when needed"
+			how = "give " + p.name(i.Path) + " " + s.agent.ruleScoping + ", so that it loads only when needed"
 		case i.Kind == "import":
 			how = "mention " + p.name(i.Path) + " without the @, so that it is read only when needed"
 		}

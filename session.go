@@ -12,44 +12,44 @@ import (
 // agents is the one table of them. The first is the default.
 var agents = []agent{
 	{
-		name:      "claude-code",
-		title:     "Claude Code",
-		load:      loadClaude,
-		own:       "CLAUDE.md CLAUDE.local.md .claude .mcp.json",
-		unseen:    "the system prompt and built-in tools cannot be seen from files",
-		scoping:   "a paths: list",
-		estimator: EstimatorClaude47,
+		name:         "claude-code",
+		title:        "Claude Code",
+		load:         loadClaude,
+		projectFiles: "CLAUDE.md CLAUDE.local.md .claude .mcp.json",
+		notIncluded:  "the system prompt and built-in tools cannot be seen from files",
+		ruleScoping:  "a paths: list",
+		estimator:    EstimatorClaude47,
 	},
 	{
-		name:   "codex",
-		title:  "Codex",
-		load:   loadCodex,
-		own:    "AGENTS.md AGENTS.override.md .codex .agents/skills",
-		unseen: "the base prompt, built-in tools and skills cannot be seen from files",
+		name:         "codex",
+		title:        "Codex",
+		load:         loadCodex,
+		projectFiles: "AGENTS.md AGENTS.override.md .codex .agents/skills",
+		notIncluded:  "the base prompt, built-in tools and skills cannot be seen from files",
 	},
 	{
-		name:      "gemini",
-		title:     "Gemini CLI",
-		load:      loadGemini,
-		estimator: EstimatorGemma3,
-		own:       "GEMINI.md .gemini",
-		unseen:    "the system prompt, built-in tools and directory listing cannot be seen from files",
+		name:         "gemini",
+		title:        "Gemini CLI",
+		load:         loadGemini,
+		estimator:    EstimatorGemma3,
+		projectFiles: "GEMINI.md .gemini",
+		notIncluded:  "the system prompt, built-in tools and directory listing cannot be seen from files",
 	},
 	{
-		name:    "cursor",
-		title:   "Cursor",
-		load:    loadCursor,
-		own:     ".cursor .cursorrules",
-		unseen:  "the system prompt, built-in tools and the app's own rules cannot be seen from files",
-		scoping: "globs in place of alwaysApply",
+		name:         "cursor",
+		title:        "Cursor",
+		load:         loadCursor,
+		projectFiles: ".cursor .cursorrules",
+		notIncluded:  "the system prompt, built-in tools and the app's own rules cannot be seen from files",
+		ruleScoping:  "globs in place of alwaysApply",
 	},
 	{
-		name:    "copilot",
-		title:   "Copilot",
-		load:    loadCopilot,
-		own:     ".github/copilot-instructions.md .github/instructions .github/skills .github/agents .vscode/mcp.json",
-		unseen:  "the system prompt, built-in tools and directory listing cannot be seen from files",
-		scoping: "a narrower pattern",
+		name:         "copilot",
+		title:        "Copilot",
+		load:         loadCopilot,
+		projectFiles: ".github/copilot-instructions.md .github/instructions .github/skills .github/agents .vscode/mcp.json",
+		notIncluded:  "the system prompt, built-in tools and directory listing cannot be seen from files",
+		ruleScoping:  "a narrower pattern",
 	},
 }
 
@@ -63,7 +63,7 @@ func agentChoices() (names string) {
 // measureSession takes the estimator of any model that was named, which may say more of
 // the window than the options' own.
 func measureSession(ctx context.Context, o Options, asked sessionOptions, model string) (*Report, *session, error) {
-	r, err := newReader(o.onlyPath(), asked)
+	r, err := newSessionReader(o.onlyPath(), asked)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -81,21 +81,21 @@ func measureSession(ctx context.Context, o Options, asked sessionOptions, model 
 		return nil, nil, err
 	}
 	for _, a := range agents {
-		if a.name == chosen.name || asked.isBaseline() || !slices.ContainsFunc(r.onChain(a.own), exists) {
+		if a.name == chosen.name || asked.isBaseline() || !slices.ContainsFunc(r.inProjectDirs(a.projectFiles), exists) {
 			continue
 		}
 		// It starts no server, and what is wrong with its files is no gap in the total.
-		other := r.aside()
+		other := r.fork()
 		other.sessionOptions = sessionOptions{user: asked.user}
 		if theirs, err := a.bill(ctx, o, other); err == nil {
 			b.OtherAgents = append(b.OtherAgents, otherAgent{a.name, theirs.StartTokens})
 		}
 	}
-	return b.report(r.gaps), &b.session, nil
+	return b.report(r.unmeasured), &b.session, nil
 }
 
-// bill loads what the agent would, and prices it.
-func (a agent) bill(ctx context.Context, o Options, r *sessionReader) (*bill, error) {
+// sessionCounter loads what the agent would, and prices it.
+func (a agent) bill(ctx context.Context, o Options, r *sessionReader) (*sessionCounter, error) {
 	o.Estimator = cmp.Or(o.Estimator, a.estimator, EstimatorApprox)
 	o, invalid := o.complete()
 	loaded, err := a.load(r)
@@ -108,27 +108,27 @@ func (a agent) bill(ctx context.Context, o Options, r *sessionReader) (*bill, er
 			return nil, fmt.Errorf("--mcp-config %s: %w", escape(r.mcpConfig), err)
 		}
 	}
-	if err := askServers(ctx, r, loaded); err != nil {
+	if err := connectServers(ctx, r, loaded); err != nil {
 		return nil, err
 	}
-	b := &bill{options: o, entries: map[string]*Entry{}, opinions: o.estimator().secondOpinions()}
+	b := &sessionCounter{options: o, entries: map[string]*Entry{}, opinions: o.estimator().secondOpinions()}
 	b.session = session{
 		Schema:      "contextbudget.session.v1",
 		Agent:       a.name,
-		Items:       []item{},
+		Items:       []sessionItem{},
 		Servers:     []serverCost{},
 		OtherAgents: []otherAgent{},
 		agent:       a,
 	}
 	for _, i := range loaded.items {
-		b.addItem(i, r.show(i.Path))
+		b.addItem(i, r.displayPath(i.Path))
 	}
 	for _, server := range inOrder(loaded.servers) {
-		b.addServer(server, loaded.atStart)
+		b.addServer(server, loaded.serverText)
 		if server.err != nil {
 			f := r.notMeasured("mcp:"+server.Name, server.entrySize(), server.err.Error())
 			f.advice = "Measure it with --connect if you trust its command, or take a baseline that has it"
-			if server.isAsked {
+			if server.isRequested {
 				f.isFailure, f.advice = true, "Mend the server, or leave it out of --connect"
 			}
 		}

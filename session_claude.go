@@ -12,17 +12,17 @@ func claudeHome(r *sessionReader) string { return r.userDir("CLAUDE_CONFIG_DIR",
 
 // claudeDirs returns the .claude directories, the user's first.
 func claudeDirs(r *sessionReader) []string {
-	dirs := r.onChain(".claude")
+	dirs := r.inProjectDirs(".claude")
 	if own := claudeHome(r); own != "" && !slices.Contains(dirs, own) {
 		dirs = slices.Insert(dirs, 0, own)
 	}
-	return filter(dirs, func(dir string) bool { return r.locate(dir) != "" })
+	return filter(dirs, func(dir string) bool { return r.resolve(dir) != "" })
 }
 
 var builtInStyles = []string{"", "default", "explanatory", "learning", "concise", "proactive"}
 
 // outputStyle returns the one that the settings select, by its name or its file's.
-func outputStyle(r *sessionReader, set *settings, configDirs []string, plugins []*plugin) []item {
+func outputStyle(r *sessionReader, set *claudeSettings, configDirs []string, plugins []*claudePlugin) []sessionItem {
 	wanted := strings.ToLower(set.OutputStyle)
 	if wanted == "" {
 		return nil
@@ -30,10 +30,10 @@ func outputStyle(r *sessionReader, set *settings, configDirs []string, plugins [
 	owners := asPlugins(configDirs)
 	slices.Reverse(owners)
 	for _, p := range append(owners, plugins...) {
-		for _, f := range r.markdownIn(".md", p.places(append(stringList{"output-styles"}, p.OutputStyles...))...) {
+		for _, f := range r.markdownIn(".md", p.paths(append(stringList{"output-styles"}, p.OutputStyles...))...) {
 			name := strings.TrimPrefix(wanted, p.Name+":")
-			if strings.EqualFold(name, f.name()) || strings.EqualFold(name, f.stem()) {
-				return []item{{Kind: "style", Name: set.OutputStyle, Path: f.file, text: f.body}}
+			if strings.EqualFold(name, f.name()) || strings.EqualFold(name, f.baseName()) {
+				return []sessionItem{{Kind: "style", Name: set.OutputStyle, Path: f.path, text: f.body}}
 			}
 		}
 	}
@@ -43,27 +43,27 @@ func outputStyle(r *sessionReader, set *settings, configDirs []string, plugins [
 	return nil
 }
 
-func loadClaude(r *sessionReader) (loadout, error) {
+func loadClaude(r *sessionReader) (startupContext, error) {
 	configDirs := claudeDirs(r)
 	set := readSettings(r)
 	m := &memory{sessionReader: r, excludes: set.excluded(), hops: map[string]int{}}
 	m.loadAll(configDirs)
 	plugins := activePlugins(r, set, configDirs)
 	components := activeComponents(r, configDirs, plugins)
-	l := loadout{
+	l := startupContext{
 		items: slices.Concat(m.parts, autoMemory(r, set), outputStyle(r, set, configDirs, plugins),
 			claudeListing(set, components, r.windowChars)),
-		atStart: set.heldAtStart,
+		serverText: set.heldAtStart,
 	}
 	if r.phase != "" {
-		used, err := phaseComponents(r, components)
+		used, err := commandComponents(r, components)
 		if err != nil && !r.isBaseline() {
 			return l, err
 		}
 		for _, c := range used {
-			if _, loaded := m.hops[c.real]; !loaded {
-				m.hops[c.real] = 0
-				l.items = append(l.items, item{Kind: c.kind, Name: c.name, Path: c.file, When: "phase", text: c.text})
+			if _, loaded := m.hops[c.realPath]; !loaded {
+				m.hops[c.realPath] = 0
+				l.items = append(l.items, sessionItem{Kind: c.kind, Name: c.name, Path: c.path, When: "phase", text: c.text})
 			}
 		}
 	}

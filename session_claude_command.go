@@ -12,10 +12,10 @@ import (
 
 var builtInAgents = []string{"Explore", "Plan", "general-purpose"}
 
-// phaseComponents returns a command, its agent and their skills.
-func phaseComponents(r *sessionReader, active []*component) ([]*component, error) {
+// commandComponents returns a command, its agent and their skills.
+func commandComponents(r *sessionReader, active []*component) ([]*component, error) {
 	// What is wrong with a plugin that is not in use is no gap in the total.
-	known, market := slices.Clone(active), r.aside()
+	known, market := slices.Clone(active), r.fork()
 	for _, p := range readMarketplace(market).Plugins {
 		if p.dir != "" {
 			known = append(known, componentsOf(market, withManifest(market, p))...)
@@ -33,7 +33,7 @@ func phaseComponents(r *sessionReader, active []*component) ([]*component, error
 			if c := resolveComponent(r, from, kind, ref, known); c != nil {
 				found = append(found, c)
 			} else if kind != "agent" || !slices.Contains(builtInAgents, ref) {
-				r.notMeasured(ref, 0, r.show(from.file)+" names this "+kind+", which has no file that can be read")
+				r.notMeasured(ref, 0, r.displayPath(from.path)+" names this "+kind+", which has no file that can be read")
 			}
 		}
 		return found
@@ -49,13 +49,13 @@ func phaseComponents(r *sessionReader, active []*component) ([]*component, error
 
 // findCommand takes a full name, a name without its plugin, or a path.
 func findCommand(r *sessionReader, typed string, known []*component) (*component, error) {
-	usable := distinct(filter(known, (*component).isUsable))
+	usable := distinctComponents(filter(known, (*component).isInvocable))
 	name := strings.TrimPrefix(typed, "/")
-	file := firstMatch([]string{pathFrom(r.dir, typed), pathFrom(r.dir, typed+skillEnding), realPath(typed)}, isFile)
-	found := filter(usable, func(c *component) bool { return c.name == name || c.real == realPath(file) })
+	file := firstMatch([]string{pathFrom(r.dir, typed), pathFrom(r.dir, typed+skillSuffix), realPath(typed)}, isFile)
+	found := filter(usable, func(c *component) bool { return c.name == name || c.realPath == realPath(file) })
 	if found == nil {
 		found = filter(usable, func(c *component) bool {
-			return strings.HasSuffix(c.name, ":"+name) || c.stem() == name
+			return strings.HasSuffix(c.name, ":"+name) || c.baseName() == name
 		})
 	}
 	problem := "is ambiguous"
@@ -63,10 +63,10 @@ func findCommand(r *sessionReader, typed string, known []*component) (*component
 	case len(found) == 1:
 		return found[0], nil
 	case found == nil && file != "":
-		if c := readComponent(r, "command", "", file, &plugin{dir: filepath.Join(file, "../..")}); c != nil {
+		if c := readComponent(r, "command", "", file, &claudePlugin{dir: filepath.Join(file, "../..")}); c != nil {
 			return c, nil
 		}
-		return nil, fmt.Errorf("--command %s %s", typed, r.gaps[r.show(file)].Message)
+		return nil, fmt.Errorf("--command %s %s", typed, r.unmeasured[r.displayPath(file)].Message)
 	case found == nil:
 		problem, found = "is unknown", usable
 	}
@@ -82,15 +82,15 @@ func findCommand(r *sessionReader, typed string, known []*component) (*component
 // the files of its own plugin or .claude directory.
 func resolveComponent(r *sessionReader, from *component, kind, ref string, known []*component) *component {
 	home := from.owner.dir
-	for _, location := range under(ref, filepath.Join(home, kind+"s"), home, filepath.Dir(from.file), r.root) {
-		for _, file := range []string{location + skillEnding, strings.TrimSuffix(location, ".md") + ".md"} {
-			if r.mayRead(file) && exists(file) && file != from.file {
+	for _, location := range pathsUnder(ref, filepath.Join(home, kind+"s"), home, filepath.Dir(from.path), r.root) {
+		for _, file := range []string{location + skillSuffix, strings.TrimSuffix(location, ".md") + ".md"} {
+			if r.mayRead(file) && exists(file) && file != from.path {
 				return readComponent(r, kind, "", file, from.owner)
 			}
 		}
 	}
 	return firstMatch(known, func(c *component) bool {
-		return (c.name == ref || c.name == from.owner.Name+":"+ref) && c.isAgent() == (kind == "agent")
+		return (c.name == ref || c.name == from.owner.Name+":"+ref) && c.isSubagent() == (kind == "agent")
 	})
 }
 
@@ -105,7 +105,7 @@ var (
 
 // listedSkills returns the files or names in the bullets under a skills heading.
 func listedSkills(body string) (refs []string) {
-	_, prose := readMarkdown(body)
+	_, prose := scanMarkdown(body)
 	level := 0 // of the heading that we are under
 	for _, line := range prose {
 		if h := headingLine().FindStringSubmatch(line); h != nil && (level == 0 || len(h[1]) <= level) {

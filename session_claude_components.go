@@ -13,15 +13,15 @@ import (
 type component struct {
 	*markdownFile
 	kind, name string
-	owner      *plugin
+	owner      *claudePlugin
 }
 
 // componentsOf reads a plugin's components, or those of a .claude directory.
-func componentsOf(r *sessionReader, p *plugin) (found []*component) {
+func componentsOf(r *sessionReader, p *claudePlugin) (found []*component) {
 	add := func(kind, name, file string) {
 		c := readComponent(r, kind, name, file, p)
 		// Outside a plugin, a file among the subagents is one only if it says so.
-		if c != nil && (!c.isAgent() || p.Name != "" ||
+		if c != nil && (!c.isSubagent() || p.Name != "" ||
 			c.meta.text("name") != "" && c.description() != "") {
 			found = append(found, c)
 		}
@@ -32,13 +32,13 @@ func componentsOf(r *sessionReader, p *plugin) (found []*component) {
 	} else if p.Name != "" && exists(filepath.Join(p.dir, "SKILL.md")) {
 		skillDirs = append(skillDirs, ".")
 	}
-	for _, dir := range p.places(skillDirs) {
+	for _, dir := range p.paths(skillDirs) {
 		dirs := []string{dir}
-		if r.locate(filepath.Join(dir, "SKILL.md")) == "" {
-			dirs = r.list(dir)
+		if r.resolve(filepath.Join(dir, "SKILL.md")) == "" {
+			dirs = r.listDir(dir)
 		}
 		for _, dir := range dirs {
-			if r.locate(dir) != "" && (p.Name != "" || !isPlugin(dir)) {
+			if r.resolve(dir) != "" && (p.Name != "" || !isPlugin(dir)) {
 				add("skill", filepath.Base(dir), filepath.Join(dir, "SKILL.md"))
 			}
 		}
@@ -47,7 +47,7 @@ func componentsOf(r *sessionReader, p *plugin) (found []*component) {
 		if locations == nil {
 			locations = stringList{kind + "s"}
 		}
-		for _, top := range p.places(locations) {
+		for _, top := range p.paths(locations) {
 			for _, file := range r.filesIn(".md", top) {
 				name := cmp.Or(strings.TrimPrefix(filepath.ToSlash(file[len(top):]), "/"), filepath.Base(file))
 				add(kind, strings.ReplaceAll(strings.TrimSuffix(name, ".md"), "/", ":"), file)
@@ -60,12 +60,12 @@ func componentsOf(r *sessionReader, p *plugin) (found []*component) {
 }
 
 // readComponent takes a name from the file if there is none.
-func readComponent(r *sessionReader, kind, name, file string, owner *plugin) *component {
+func readComponent(r *sessionReader, kind, name, file string, owner *claudePlugin) *component {
 	f := r.markdown(file)
 	if f == nil {
 		return nil
 	}
-	c := &component{f, kind, cmp.Or(name, f.stem()), owner}
+	c := &component{f, kind, cmp.Or(name, f.baseName()), owner}
 	if kind == "agent" || kind == "skill" && owner.Name != "" { // others go by their file or folder
 		c.name = cmp.Or(c.meta.text("name"), c.name)
 	}
@@ -75,33 +75,33 @@ func readComponent(r *sessionReader, kind, name, file string, owner *plugin) *co
 	return c
 }
 
-// distinct keeps the first component of each name and of each real file.
-func distinct(all []*component) []*component {
+// distinctComponents keeps the first component of each name and of each real file.
+func distinctComponents(all []*component) []*component {
 	seen := map[string]bool{}
 	return filter(all, func(c *component) bool {
-		isNew := !seen[c.name] && !seen[c.real]
+		isNew := !seen[c.name] && !seen[c.realPath]
 		seen[c.name] = true
-		seen[c.real] = true
+		seen[c.realPath] = true
 		return isNew
 	})
 }
 
-func (c *component) isAgent() bool { return c.kind == "agent" }
+func (c *component) isSubagent() bool { return c.kind == "agent" }
 
-// isUsable reports whether it can be used as a command.
-func (c *component) isUsable() bool { return !c.isAgent() }
+// isInvocable reports whether it can be used as a command.
+func (c *component) isInvocable() bool { return !c.isSubagent() }
 
 // activeComponents returns the skills and commands, and then the subagents.
 // When names clash, a skill beats a command, and the user's beats the
 // project's; among subagents the nearest wins.
-func activeComponents(r *sessionReader, configDirs []string, plugins []*plugin) []*component {
+func activeComponents(r *sessionReader, configDirs []string, plugins []*claudePlugin) []*component {
 	var all []*component
 	for _, p := range append(asPlugins(configDirs), plugins...) {
 		all = append(all, componentsOf(r, p)...)
 	}
-	agents := bestFirst(filter(all, (*component).isAgent), func(c *component) int {
+	agents := bestFirst(filter(all, (*component).isSubagent), func(c *component) int {
 		return slices.Index(configDirs, c.owner.dir)
 	})
-	skills := bestFirst(filter(all, (*component).isUsable), func(c *component) string { return c.kind })
-	return slices.Concat(distinct(skills), distinct(agents))
+	skills := bestFirst(filter(all, (*component).isInvocable), func(c *component) string { return c.kind })
+	return slices.Concat(distinctComponents(skills), distinctComponents(agents))
 }

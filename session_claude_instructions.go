@@ -14,9 +14,9 @@ const maxImportHops = 4
 var notAlphanumeric = lazyRegexp(`[^A-Za-z0-9]`)
 
 // autoMemory returns the start of the notes that Claude Code keeps on a repository.
-func autoMemory(r *sessionReader, set *settings) []item {
+func autoMemory(r *sessionReader, set *claudeSettings) []sessionItem {
 	const mostLines, mostBytes = 200, 25_000
-	if !r.user || set.AutoMemoryEnabled == false || set.variable("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1" {
+	if !r.user || set.AutoMemoryEnabled == false || set.env("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1" {
 		return nil
 	}
 	project := notAlphanumeric().ReplaceAllString(r.mainCheckout(), "-")
@@ -25,9 +25,9 @@ func autoMemory(r *sessionReader, set *settings) []item {
 	if f == nil {
 		return nil
 	}
-	text, _ := readMarkdown(f.body)
+	text, _ := scanMarkdown(f.body)
 	start := strings.Join(first(strings.SplitAfter(text, "\n"), mostLines), "")
-	return []item{f.cutTo(min(len(start), mostBytes), text)}
+	return []sessionItem{f.truncatedItem(min(len(start), mostBytes), text)}
 }
 
 // A memory is Claude Code's instruction files, as it gathers them.
@@ -35,7 +35,7 @@ type memory struct {
 	*sessionReader
 	excludes *patternSet
 	hops     map[string]int // by real path: the shortest way to each loaded file
-	parts    []item
+	parts    []sessionItem
 }
 
 func (m *memory) loadAll(configDirs []string) {
@@ -48,14 +48,14 @@ func (m *memory) loadAll(configDirs []string) {
 	applies := func(file string) bool {
 		return file != personal && file != filepath.Join(m.home, ".claude", "CLAUDE.md") && exists(file)
 	}
-	files := filter(under("CLAUDE.md .claude/CLAUDE.md CLAUDE.local.md", m.chain(top)...), applies)
+	files := filter(pathsUnder("CLAUDE.md .claude/CLAUDE.md CLAUDE.local.md", m.dirsFrom(top)...), applies)
 	if files == nil {
-		files = filter(under("AGENTS.md .claude/AGENTS.md", m.chain(top)...), applies)
+		files = filter(pathsUnder("AGENTS.md .claude/AGENTS.md", m.dirsFrom(top)...), applies)
 	}
 	for _, file := range files {
 		m.load("instructions", file, 0)
 	}
-	for _, file := range m.filesIn(".md", under("rules", configDirs...)...) {
+	for _, file := range m.filesIn(".md", pathsUnder("rules", configDirs...)...) {
 		m.load("rule", file, 0)
 	}
 }
@@ -67,7 +67,7 @@ func (m *memory) load(kind, file string, hops int) {
 	if isExcluded(file) || isExcluded(realPath(file)) {
 		return
 	}
-	before, seen := m.hops[m.locate(file)]
+	before, seen := m.hops[m.resolve(file)]
 	if seen && before <= hops {
 		return
 	}
@@ -79,21 +79,21 @@ func (m *memory) load(kind, file string, hops int) {
 	if paths := f.meta.list("paths"); kind == "rule" && f.meta != nil {
 		f.text, isScoped = f.body, paths != nil && !slices.Contains(paths, "**")
 	}
-	loaded, prose := readMarkdown(f.text)
+	loaded, prose := scanMarkdown(f.text)
 	if !isScoped {
-		m.hops[f.real] = hops
+		m.hops[f.realPath] = hops
 	}
 	if !seen && !isScoped {
-		m.parts = append(m.parts, f.as(kind, loaded))
+		m.parts = append(m.parts, f.item(kind, loaded))
 	}
-	for _, name := range imports(prose) {
-		imported := pathFrom(filepath.Dir(f.real), expandHome(name))
+	for _, name := range importNames(prose) {
+		imported := pathFrom(filepath.Dir(f.realPath), expandHome(name))
 		switch {
 		case hops == maxImportHops, isDir(imported):
 		case filepath.IsAbs(name) && !exists(imported): // an alias such as @/lib/utils
 		case !m.mayRead(imported):
 			m.notMeasured(name, sizeOnDisk(imported),
-				"is imported by "+m.show(file)+" from outside the repository; --user reads it")
+				"is imported by "+m.displayPath(file)+" from outside the repository; --user reads it")
 		default:
 			m.load("import", imported, hops+1)
 		}

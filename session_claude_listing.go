@@ -10,12 +10,12 @@ import (
 )
 
 // about returns what a listing says of the component.
-func (c *component) about(set *settings) string {
+func (c *component) about(set *claudeSettings) string {
 	const usualMost, mostOfLine = 1536, 100 // characters
 	text := cmp.Or(c.description(), firstChars(firstLine(strings.TrimSpace(c.body)), mostOfLine))
-	if tools := c.meta.list("tools"); c.isAgent() && tools != nil {
+	if tools := c.meta.list("tools"); c.isSubagent() && tools != nil {
 		return text + " (Tools: " + strings.Join(tools, ", ") + ")"
-	} else if c.isAgent() {
+	} else if c.isSubagent() {
 		return text
 	}
 	most := cmp.Or(max(set.SkillListingMaxDescChars, 0), usualMost)
@@ -24,8 +24,8 @@ func (c *component) about(set *settings) string {
 
 // listingCap returns the characters that all skills and commands may take: a
 // hundredth of the window, unless the settings say otherwise.
-func listingCap(set *settings, windowChars float64) int64 {
-	if chars, _ := strconv.ParseInt(set.variable("SLASH_COMMAND_TOOL_CHAR_BUDGET"), 10, 64); chars > 0 {
+func listingCap(set *claudeSettings, windowChars float64) int64 {
+	if chars, _ := strconv.ParseInt(set.env("SLASH_COMMAND_TOOL_CHAR_BUDGET"), 10, 64); chars > 0 {
 		return chars
 	}
 	share := cmp.Or(min(max(set.SkillListingBudgetFraction, 0), 1), 0.01)
@@ -33,7 +33,7 @@ func listingCap(set *settings, windowChars float64) int64 {
 }
 
 // claudeListing returns the line by which the model knows of each component.
-func claudeListing(set *settings, components []*component, windowChars float64) (parts []item) {
+func claudeListing(set *claudeSettings, components []*component, windowChars float64) (parts []sessionItem) {
 	override := func(c *component) string {
 		if c.owner.Name != "" { // a plugin's skills are exempt
 			return ""
@@ -45,15 +45,15 @@ func claudeListing(set *settings, components []*component, windowChars float64) 
 		scoped := c.kind == "skill" && c.meta.list("paths") != nil
 		undescribed := c.kind == "command" && c.owner.Name != "" &&
 			c.description()+c.meta.text("when_to_use") == ""
-		return !c.isAgent() && !hidden && !scoped && !undescribed && !c.meta.isTrue("disable-model-invocation")
+		return !c.isSubagent() && !hidden && !scoped && !undescribed && !c.meta.isTrue("disable-model-invocation")
 	})
 	room := listingCap(set, windowChars)
 	for _, c := range skills {
 		room -= charCount("- " + c.name)
 	}
-	for _, c := range append(skills, filter(components, (*component).isAgent)...) {
+	for _, c := range append(skills, filter(components, (*component).isSubagent)...) {
 		about := strings.TrimSuffix(": "+c.about(set), ": ")
-		if !c.isAgent() {
+		if !c.isSubagent() {
 			if override(c) == "name-only" {
 				about = ""
 			}
@@ -62,7 +62,7 @@ func claudeListing(set *settings, components []*component, windowChars float64) 
 				about = ""
 			}
 		}
-		parts = append(parts, item{Kind: c.kind, Name: c.name, Path: c.file, text: "- " + c.name + about})
+		parts = append(parts, sessionItem{Kind: c.kind, Name: c.name, Path: c.path, text: "- " + c.name + about})
 	}
 	return parts
 }

@@ -11,15 +11,15 @@ import (
 )
 
 // claudeServers goes from the weakest configuration to the strongest.
-func claudeServers(r *sessionReader, set *settings, plugins []*plugin) serverSet {
+func claudeServers(r *sessionReader, set *claudeSettings, plugins []*claudePlugin) serverSet {
 	found := serverSet{}
 	personal := serverList{file: filepath.Join(r.userDir("CLAUDE_CONFIG_DIR", ""), ".claude.json")}
 	if r.user {
 		r.readConfig(personal.file, &personal)
 	}
 	found.add(personal, nil)
-	for _, dir := range r.chain(r.root) {
-		if !slices.ContainsFunc(plugins, func(p *plugin) bool { return p.dir == dir }) {
+	for _, dir := range r.dirsFrom(r.root) {
+		if !slices.ContainsFunc(plugins, func(p *claudePlugin) bool { return p.dir == dir }) {
 			project := readServerList(r, filepath.Join(dir, ".mcp.json"))
 			found.add(project, set.DisabledMcpjsonServers)
 		}
@@ -42,7 +42,7 @@ var notInToolName = lazyRegexp(`[^\w-]`)
 
 // heldAtStart returns a server's instructions and the names of its tools. Schemas
 // are deferred, but for those that ask not to be.
-func (s *settings) heldAtStart(server *mcpServer) string {
+func (s *claudeSettings) heldAtStart(server *mcpServer) string {
 	const most = 4096 // characters of instructions, or of a description
 	prefix := "mcp__"
 	if server.pluginDir != "" {
@@ -50,13 +50,13 @@ func (s *settings) heldAtStart(server *mcpServer) string {
 	}
 	family := prefix + notInToolName().ReplaceAllString(server.Name, "_")
 	denied := compilePatterns(s.Permissions.Deny)
-	isSearchOff := isAnyOf(s.variable("ENABLE_TOOL_SEARCH"), "false 0")
+	isSearchOff := isAnyOf(s.env("ENABLE_TOOL_SEARCH"), "false 0")
 	var held strings.Builder
 	for _, tool := range server.tools {
 		name := family + "__" + tool.Name
 		switch {
 		case denied.matches(name, 0, false) || slices.Contains(s.Permissions.Deny, family):
-		case *cmp.Or(server.launch.AlwaysLoad, &tool.Meta.AlwaysLoad) || isSearchOff:
+		case *cmp.Or(server.config.AlwaysLoad, &tool.Meta.AlwaysLoad) || isSearchOff:
 			if tool.Description != nil {
 				cut := firstChars(*tool.Description, most)
 				tool.Description = &cut

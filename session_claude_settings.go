@@ -11,8 +11,8 @@ import (
 	"strings"
 )
 
-// settings are those of Claude Code's that change what it loads.
-type settings struct {
+// claudeSettings are those of Claude Code's that change what it loads.
+type claudeSettings struct {
 	EnabledPlugins                   map[string]any // true, or a list of versions
 	SkillOverrides                   map[string]string
 	SkillListingBudgetFraction       float64
@@ -37,17 +37,17 @@ func (l *layeredList) UnmarshalJSON(data []byte) error {
 
 // readSettings merges the user's with those of the starting directory. Of a parent
 // directory's, only the local ones at the repository's top apply.
-func readSettings(r *sessionReader) *settings {
-	set := &settings{}
-	for _, file := range slices.Concat(under("settings.json settings.local.json", claudeHome(r)),
-		under(".claude/settings.json", r.dir), under(".claude/settings.local.json", r.root, r.dir)) {
+func readSettings(r *sessionReader) *claudeSettings {
+	set := &claudeSettings{}
+	for _, file := range slices.Concat(pathsUnder("settings.json settings.local.json", claudeHome(r)),
+		pathsUnder(".claude/settings.json", r.dir), pathsUnder(".claude/settings.local.json", r.root, r.dir)) {
 		r.readConfig(file, set)
 	}
 	return set
 }
 
-// variable returns one of the settings' own, or else of the environment.
-func (s *settings) variable(name string) string {
+// env returns one of the settings' own, or else of the environment.
+func (s *claudeSettings) env(name string) string {
 	return cmp.Or(strings.Trim(string(s.Env[name]), `"`), os.Getenv(name))
 }
 
@@ -55,7 +55,7 @@ var braces = lazyRegexp(`\{([^{}]*,[^{}]*)\}`)
 
 // excluded returns claudeMdExcludes as patterns. They are globs with braces, on
 // absolute paths, so a bare name matches nothing.
-func (s *settings) excluded() *patternSet {
+func (s *claudeSettings) excluded() *patternSet {
 	const mostExpansions = 10_000
 	var patterns []string
 	globs := slices.Clone(s.ClaudeMdExcludes)

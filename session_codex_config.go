@@ -22,7 +22,7 @@ func noteCodexKeys(r *sessionReader, file string) {
 		keys[m[1]] = m[1]
 	}
 	if len(keys) > 0 {
-		r.notMeasured(r.show(file), sizeOnDisk(append(codexNamedFiles(r, file, text), file)...),
+		r.notMeasured(r.displayPath(file), sizeOnDisk(append(codexNamedFiles(r, file, text), file)...),
 			"sets "+joinFirst(inOrder(keys), len(keys))+", which changes what loads and is not read")
 	}
 }
@@ -39,7 +39,7 @@ func codexNamedFiles(r *sessionReader, config, text string) (files []string) {
 	for _, pair := range codexFileKey().FindAllStringSubmatch(text, -1) {
 		dirs := []string{filepath.Dir(config)}
 		if pair[1] == "project_doc_fallback_filenames" {
-			dirs = r.chain(r.root)
+			dirs = r.dirsFrom(r.root)
 		}
 		for _, quoted := range tomlQuoted().FindAllStringSubmatch(pair[2], -1) {
 			for _, dir := range dirs {

@@ -12,8 +12,8 @@ import (
 	"strings"
 )
 
-// chosenServers returns the names of those that the user asked for.
-func chosenServers(servers serverSet, asked sessionOptions) (picked []string, err error) {
+// requestedServers returns the names of those that the user asked for.
+func requestedServers(servers serverSet, asked sessionOptions) (picked []string, err error) {
 	names := sortedKeys(servers)
 	for _, name := range asked.connect {
 		// A short name may stand for a plugin's server only if it names no other.
@@ -29,23 +29,23 @@ func chosenServers(servers serverSet, asked sessionOptions) (picked []string, er
 	return picked, nil
 }
 
-// askServers lists the tools of the servers that the user named, and starts no other.
-func askServers(ctx context.Context, r *sessionReader, loaded loadout) error {
-	picked, err := chosenServers(loaded.servers, r.sessionOptions)
+// connectServers lists the tools of the servers that the user named, and starts no other.
+func connectServers(ctx context.Context, r *sessionReader, loaded startupContext) error {
+	picked, err := requestedServers(loaded.servers, r.sessionOptions)
 	if err != nil {
 		return err
 	}
-	inParallel(ctx, maxProbes, inOrder(loaded.servers), func(s *mcpServer) {
-		s.launch, s.err = s.parse()
-		s.isAsked = slices.Contains(picked, s.Name) && (s.err == nil || !slices.Contains(r.connect, "all"))
+	inParallel(ctx, maxRunningServers, inOrder(loaded.servers), func(s *mcpServer) {
+		s.config, s.err = s.parse()
+		s.isRequested = slices.Contains(picked, s.Name) && (s.err == nil || !slices.Contains(r.connect, "all"))
 		switch {
 		case s.err != nil:
-		case s.isAsked:
-			start := func() *exec.Cmd { return s.launch.command(r.dir, s.variables(r), loaded.bareVariables) }
-			s.fill(probe(ctx, cmp.Or(r.timeout, patience), start))
+		case s.isRequested:
+			start := func() *exec.Cmd { return s.config.command(r.dir, s.variables(r), loaded.bareVariables) }
+			s.fill(queryServer(ctx, cmp.Or(r.timeout, defaultServerTimeout), start))
 		default:
 			s.err = fmt.Errorf("not started; --connect would run %s, as %s defines it",
-				s.launch.program(), r.show(s.file))
+				s.config.program(), r.displayPath(s.file))
 		}
 	})
 	if ctx.Err() != nil {

@@ -9,13 +9,13 @@ import (
 
 // A session is what an agent holds before the first prompt.
 type session struct {
-	Schema      string       `json:"schema"`
-	Agent       string       `json:"agent"`
-	StartTokens int64        `json:"startTokens"`
-	PhaseTokens int64        `json:"phaseTokens"`
-	Items       []item       `json:"items"`
-	Servers     []serverCost `json:"servers"`
-	OtherAgents []otherAgent `json:"otherAgents"`
+	Schema      string        `json:"schema"`
+	Agent       string        `json:"agent"`
+	StartTokens int64         `json:"startTokens"`
+	PhaseTokens int64         `json:"phaseTokens"`
+	Items       []sessionItem `json:"items"`
+	Servers     []serverCost  `json:"servers"`
+	OtherAgents []otherAgent  `json:"otherAgents"`
 
 	agent agent
 }
@@ -38,16 +38,16 @@ type serverCost struct {
 const statusMeasured = "measured"
 
 // A bill is the one pass that prices what any agent loads.
-type bill struct {
+type sessionCounter struct {
 	session
 	options  Options
 	entries  map[string]*Entry
 	opinions []opinion
 }
 
-// charge adds a text to the entry of that path, and returns its tokens. A file
+// count adds a text to the entry of that path, and returns its tokens. A file
 // that is both listed and used is one entry.
-func (b *bill) charge(path, text string) int64 {
+func (b *sessionCounter) count(path, text string) int64 {
 	e := cmp.Or(b.entries[path], &Entry{Path: path, from: noTarget})
 	b.entries[path] = e
 	tokens := b.options.estimator().tokens(text)
@@ -60,9 +60,9 @@ func (b *bill) charge(path, text string) int64 {
 	return tokens
 }
 
-func (b *bill) addItem(i item, path string) {
+func (b *sessionCounter) addItem(i sessionItem, path string) {
 	i.Name, i.Path, i.When = escape(i.Name), escape(path), cmp.Or(i.When, "start")
-	i.Chars, i.Tokens = charCount(i.text), b.charge(path, i.text)
+	i.Chars, i.Tokens = charCount(i.text), b.count(path, i.text)
 	if i.When == "phase" {
 		b.PhaseTokens += i.Tokens
 	} else {
@@ -71,13 +71,13 @@ func (b *bill) addItem(i item, path string) {
 	b.Items = append(b.Items, i)
 }
 
-func (b *bill) addServer(server *mcpServer, atStart func(*mcpServer) string) {
+func (b *sessionCounter) addServer(server *mcpServer, atStart func(*mcpServer) string) {
 	cost := serverCost{Name: server.Name, Status: "not-measured"}
 	if server.err == nil {
 		cost.Status = statusMeasured
 		cost.Tools = len(server.tools)
 		cost.Chars = charCount(schemasOf(server.tools...))
-		cost.Tokens = b.charge("mcp:"+cost.Name, atStart(server))
+		cost.Tokens = b.count("mcp:"+cost.Name, atStart(server))
 		cost.DeferredTokens = cost.Tokens
 		cost.SchemaTokens = b.options.estimator().tokens(schemasOf(server.tools...))
 	}
@@ -85,7 +85,7 @@ func (b *bill) addServer(server *mcpServer, atStart func(*mcpServer) string) {
 	b.Servers = append(b.Servers, cost)
 }
 
-func (b *bill) report(gaps map[string]*Finding) *Report {
+func (b *sessionCounter) report(gaps map[string]*Finding) *Report {
 	entries := inOrder(b.entries)
 	r := tally(b.options, inventory{entries: entries, opinions: b.opinions})
 	findings := inspect(b.options, entries)
@@ -95,6 +95,6 @@ func (b *bill) report(gaps map[string]*Finding) *Report {
 	if len(gaps) > 0 {
 		r.tail = fmt.Sprintf("; the total is incomplete (%d not measured)", len(gaps))
 	}
-	r.tail += "; " + b.agent.unseen
+	r.tail += "; " + b.agent.notIncluded
 	return r.judged(r.checkPass(findings))
 }

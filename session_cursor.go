@@ -9,32 +9,32 @@ const (
 	cursorAgentRoots = ".codex/agents .claude/agents .cursor/agents" // the weakest first
 )
 
-func loadCursor(r *sessionReader) (loadout, error) {
-	l := loadout{servers: serverSet{}, atStart: toolNames}
-	for _, file := range under(".cursor/mcp.json", r.home, r.dir) {
+func loadCursor(r *sessionReader) (startupContext, error) {
+	l := startupContext{servers: serverSet{}, serverText: toolNames}
+	for _, file := range pathsUnder(".cursor/mcp.json", r.home, r.dir) {
 		l.servers.add(readServerList(r, file), nil)
 	}
-	for _, f := range r.distinct(under("AGENTS.md CLAUDE.md", r.dir)) {
-		l.items = append(l.items, f.as("instructions", f.text))
+	for _, f := range r.distinct(pathsUnder("AGENTS.md CLAUDE.md", r.dir)) {
+		l.items = append(l.items, f.item("instructions", f.text))
 	}
 	if legacy := filepath.Join(r.dir, ".cursorrules"); exists(legacy) {
 		r.fileNotMeasured(legacy, "is a legacy file, which Cursor may or may not still load")
 	}
 	for _, f := range r.markdownIn(".mdc", filepath.Join(r.dir, ".cursor/rules")) {
 		if f.meta.isTrue("alwaysApply") {
-			l.items = append(l.items, f.as("rule", f.text))
+			l.items = append(l.items, f.item("rule", f.text))
 		} else if f.meta.list("globs") == nil && f.description() != "" {
-			l.items = append(l.items, f.as("listing", f.description()))
+			l.items = append(l.items, f.item("listing", f.description()))
 		}
 	}
-	for _, f := range r.markdownIn(skillEnding, under(cursorSkillRoots, r.home, r.dir)...) {
+	for _, f := range r.markdownIn(skillSuffix, pathsUnder(cursorSkillRoots, r.home, r.dir)...) {
 		isScoped := f.meta.list("paths") != nil || f.meta.list("globs") != nil
 		if !isScoped && !f.meta.isTrue("disable-model-invocation") {
 			l.items = append(l.items, f.listed("skill"))
 		}
 	}
-	subagents := map[string]item{}
-	for _, f := range r.markdownIn(".md", under(cursorAgentRoots, r.home, r.dir)...) {
+	subagents := map[string]sessionItem{}
+	for _, f := range r.markdownIn(".md", pathsUnder(cursorAgentRoots, r.home, r.dir)...) {
 		subagents[f.name()] = f.listed("agent")
 	}
 	l.items = append(l.items, inOrder(subagents)...)

@@ -34,13 +34,13 @@ type geminiSettings struct {
 	MCP struct{ Allowed, Excluded []string }
 }
 
-func loadGemini(r *sessionReader) (loadout, error) {
-	l := loadout{servers: serverSet{}, atStart: geminiTools, bareVariables: true}
+func loadGemini(r *sessionReader) (startupContext, error) {
+	l := startupContext{servers: serverSet{}, serverText: geminiTools, bareVariables: true}
 	names := []string{"GEMINI.md"}
 	home := r.userDir("GEMINI_CLI_HOME", "")
 	var set geminiSettings
 	var off []string
-	for _, dir := range under(".gemini", home, r.dir) {
+	for _, dir := range pathsUnder(".gemini", home, r.dir) {
 		set.serverList = serverList{file: filepath.Join(dir, "settings.json")}
 		r.readConfig(set.file, &set)
 		l.servers.add(set.serverList, nil)
@@ -56,13 +56,13 @@ func loadGemini(r *sessionReader) (loadout, error) {
 		seen:          map[string]bool{},
 	}
 	files := geminiExtensions(r, home)
-	for _, dir := range append(under(".gemini", home), r.chain(r.root)...) {
+	for _, dir := range append(pathsUnder(".gemini", home), r.dirsFrom(r.root)...) {
 		for _, name := range names {
 			files = append(files, filepath.Join(dir, name))
 		}
 	}
 	for _, f := range r.distinct(files) {
-		top := filepath.Dir(f.file)
+		top := filepath.Dir(f.path)
 		if within(r.root, top) {
 			top = r.root
 		}
@@ -73,21 +73,21 @@ func loadGemini(r *sessionReader) (loadout, error) {
 	}
 
 	// Among skills and among subagents, a later one replaces one of its name.
-	skills, subagents := map[string]item{}, map[string]item{}
-	for _, root := range under(".gemini/skills .agents/skills", home, r.dir) {
-		for _, f := range r.markdownIn(skillEnding, root) {
+	skills, subagents := map[string]sessionItem{}, map[string]sessionItem{}
+	for _, root := range pathsUnder(".gemini/skills .agents/skills", home, r.dir) {
+		for _, f := range r.markdownIn(skillSuffix, root) {
 			name := f.meta.text("name")
-			isNear := filepath.Dir(f.file) == root || filepath.Dir(filepath.Dir(f.file)) == root
+			isNear := filepath.Dir(f.path) == root || filepath.Dir(filepath.Dir(f.path)) == root
 			isOff := set.Skills.Enabled == false || slices.Contains(set.Skills.Disabled, name)
 			if isNear && name != "" && f.description() != "" && !isOff {
-				skills[name] = f.as("skill", fmt.Sprintf(geminiSkill, name, f.description(), r.show(f.file)))
+				skills[name] = f.item("skill", fmt.Sprintf(geminiSkill, name, f.description(), r.displayPath(f.path)))
 			}
 		}
 	}
-	for _, root := range under(".gemini/agents", home, r.dir) {
+	for _, root := range pathsUnder(".gemini/agents", home, r.dir) {
 		for _, f := range r.markdownIn(".md", root) {
-			if filepath.Dir(f.file) == root && !strings.HasPrefix(f.stem(), "_") && f.description() != "" {
-				subagents[f.name()] = f.as("agent", fmt.Sprintf(geminiSubagent, f.name(), f.description()))
+			if filepath.Dir(f.path) == root && !strings.HasPrefix(f.baseName(), "_") && f.description() != "" {
+				subagents[f.name()] = f.item("agent", fmt.Sprintf(geminiSubagent, f.name(), f.description()))
 			}
 		}
 	}
@@ -97,8 +97,8 @@ func loadGemini(r *sessionReader) (loadout, error) {
 
 // geminiExtensions returns the instruction files of the user's extensions.
 func geminiExtensions(r *sessionReader, home string) (files []string) {
-	for _, top := range under(".gemini/extensions", home) {
-		for _, dir := range filter(r.list(top), isDir) {
+	for _, top := range pathsUnder(".gemini/extensions", home) {
+		for _, dir := range filter(r.listDir(top), isDir) {
 			manifest := struct {
 				serverList
 				ContextFileName stringList
@@ -106,7 +106,7 @@ func geminiExtensions(r *sessionReader, home string) (files []string) {
 			manifestFile, skills := filepath.Join(dir, "gemini-extension.json"), filepath.Join(dir, "skills")
 			r.readConfig(manifestFile, &manifest)
 			if len(manifest.MCPServers) > 0 || exists(skills) {
-				r.notMeasured(r.show(dir), sizeOnDisk(manifestFile, skills),
+				r.notMeasured(r.displayPath(dir), sizeOnDisk(manifestFile, skills),
 					"is an extension with servers or skills, which are not counted")
 			}
 			for _, name := range manifest.ContextFileName {
@@ -122,7 +122,7 @@ type geminiMemory struct {
 	*sessionReader
 	once  bool // a file that is imported twice is listed once
 	seen  map[string]bool
-	parts []item
+	parts []sessionItem
 	size  int
 }
 
@@ -134,20 +134,20 @@ var (
 // add takes a file with its imports, which must lie under top. Only a cycle stops
 // one from counting again.
 func (m *geminiMemory) add(kind string, f *markdownFile, top string, way []string) {
-	m.parts = append(m.parts, f.as(kind, strings.TrimSpace(f.text)))
+	m.parts = append(m.parts, f.item(kind, strings.TrimSpace(f.text)))
 	m.size += len(f.text)
-	way = append(way, f.real)
+	way = append(way, f.realPath)
 	if len(way) > geminiImportLevels {
 		return
 	}
 	for _, match := range geminiImport().FindAllStringSubmatch(inBackticks().ReplaceAllString(f.text, "`"), -1) {
-		name := pathFrom(filepath.Dir(f.file), match[1])
+		name := pathFrom(filepath.Dir(f.path), match[1])
 		hasRoom := len(m.parts) <= maxImports && m.size <= maxImportBytes
 		if !hasRoom || !within(top, name) || isDir(name) || m.once && m.seen[name] {
 			continue
 		}
 		m.seen[name] = true
-		if imported := m.markdown(name); imported != nil && !slices.Contains(way, imported.real) {
+		if imported := m.markdown(name); imported != nil && !slices.Contains(way, imported.realPath) {
 			m.add("import", imported, top, way)
 		}
 	}
@@ -156,8 +156,8 @@ func (m *geminiMemory) add(kind string, f *markdownFile, top string, way []strin
 // geminiTools returns every schema that the server's entry lets through.
 func geminiTools(server *mcpServer) string {
 	tools := filter(server.tools, func(t listedTool) bool {
-		included := server.launch.IncludeTools == nil || slices.Contains(server.launch.IncludeTools, t.Name)
-		return included && !slices.Contains(server.launch.ExcludeTools, t.Name)
+		included := server.config.IncludeTools == nil || slices.Contains(server.config.IncludeTools, t.Name)
+		return included && !slices.Contains(server.config.ExcludeTools, t.Name)
 	})
 	return schemasOf(tools...) + server.instructions
 }

@@ -9,8 +9,8 @@ var (
 	importMark = lazyRegexp(`(?:^|[\s(\[*_"'])@((?:\\ |\S)+)`)
 )
 
-// imports returns what follows each @ that is neither in code nor in an address.
-func imports(prose []string) (names []string) {
+// importNames returns what follows each @ that is neither in code nor in an address.
+func importNames(prose []string) (names []string) {
 	text := inlineCode().ReplaceAllString(strings.Join(prose, "\n"), " ")
 	for _, m := range importMark().FindAllStringSubmatch(text, -1) {
 		name, _, _ := strings.Cut(strings.ReplaceAll(m[1], `\ `, " "), "#")

@@ -5,7 +5,7 @@ package main
 import "strings"
 
 // An item is one text that an agent loads.
-type item struct {
+type sessionItem struct {
 	Kind   string `json:"kind"`
 	Name   string `json:"name"`
 	Path   string `json:"path"`
@@ -13,9 +13,9 @@ type item struct {
 	Chars  int64  `json:"chars"`
 	Tokens int64  `json:"tokens"`
 
-	text  string
-	isCut bool // the agent loads only this much of the file
+	text        string
+	isTruncated bool // the agent loads only this much of the file
 }
 
 // isListing reports whether the agent holds only a line about it at the start.
-func (i item) isListing() bool { return strings.Contains("listing command agent skill", i.Kind) }
+func (i sessionItem) isListing() bool { return strings.Contains("listing command agent skill", i.Kind) }

@@ -36,11 +36,11 @@ type sessionReader struct {
 	dir, root   string              // the working directory and the repository, as real paths
 	home        string              // with --user
 	windowChars float64             // what Claude Code takes its model to hold
-	gaps        map[string]*Finding // on what was not measured, by its name
+	unmeasured  map[string]*Finding // on what was not measured, by its name
 	err         error               // a limit that was passed
 }
 
-func newReader(target string, asked sessionOptions) (*sessionReader, error) {
+func newSessionReader(target string, asked sessionOptions) (*sessionReader, error) {
 	if _, err := os.ReadDir(target); err != nil {
 		return nil, fmt.Errorf("cannot read %s as a project directory: %w",
 			cmp.Or(escape(target), `""`), cause(err))
@@ -48,7 +48,7 @@ func newReader(target string, asked sessionOptions) (*sessionReader, error) {
 	r := &sessionReader{
 		sessionOptions: asked,
 		dir:            realPath(target),
-		gaps:           map[string]*Finding{},
+		unmeasured:     map[string]*Finding{},
 	}
 	r.root = cmp.Or(asked.top, repositoryTop(r.dir))
 	if asked.user {
@@ -61,11 +61,11 @@ func newReader(target string, asked sessionOptions) (*sessionReader, error) {
 	return r, nil
 }
 
-// aside returns a reader with the same bounds, for files whose faults are no
+// fork returns a reader with the same bounds, for files whose faults are no
 // gap in this one's total.
-func (r *sessionReader) aside() *sessionReader {
+func (r *sessionReader) fork() *sessionReader {
 	other := *r
-	other.gaps = map[string]*Finding{}
+	other.unmeasured = map[string]*Finding{}
 	other.err = nil
 	return &other
 }
@@ -79,9 +79,9 @@ func (r *sessionReader) userDir(variable, usual string) string {
 	return realPath(cmp.Or(os.Getenv(variable), filepath.Join(r.home, usual)))
 }
 
-// under returns some names, with spaces between them, below each directory in turn. The
+// pathsUnder returns some names, with spaces between them, below each directory in turn. The
 // user's directories are "" without --user, and have none.
-func under(names string, dirs ...string) (paths []string) {
+func pathsUnder(names string, dirs ...string) (paths []string) {
 	for _, dir := range dirs {
 		for name := range strings.FieldsSeq(names) {
 			if dir != "" {
@@ -92,8 +92,10 @@ func under(names string, dirs ...string) (paths []string) {
 	return paths
 }
 
-// onChain returns paths below each directory from the repository's top down.
-func (r *sessionReader) onChain(names string) []string { return under(names, r.chain(r.root)...) }
+// inProjectDirs returns paths below each directory from the repository's top down.
+func (r *sessionReader) inProjectDirs(names string) []string {
+	return pathsUnder(names, r.dirsFrom(r.root)...)
+}
 
 // mainCheckout returns the one under which Claude Code keeps what all worktrees share.
 func (r *sessionReader) mainCheckout() string {
@@ -109,7 +111,7 @@ const ruleNotMeasured = "not-measured"
 // notMeasured returns the finding on a name, which keeps its first cause. The size, in bytes,
 // lets a baseline see growth. It is 0 for a name that has no file.
 func (r *sessionReader) notMeasured(name string, size int64, why string) *Finding {
-	r.gaps[name] = cmp.Or(r.gaps[name], &Finding{
+	r.unmeasured[name] = cmp.Or(r.unmeasured[name], &Finding{
 		Rule:     ruleNotMeasured,
 		Severity: "medium",
 		File:     escape(name),
@@ -118,15 +120,15 @@ func (r *sessionReader) notMeasured(name string, size int64, why string) *Findin
 		gap:      true,
 		advice:   "Mend that, or take a baseline that has it as it is now",
 	})
-	return r.gaps[name]
+	return r.unmeasured[name]
 }
 
 // fileNotMeasured returns the finding on a file or a directory.
 func (r *sessionReader) fileNotMeasured(file, why string) *Finding {
-	if f := r.gaps[r.show(file)]; f != nil { // which spares a second walk of a directory
+	if f := r.unmeasured[r.displayPath(file)]; f != nil { // which spares a second walk of a directory
 		return f
 	}
-	return r.notMeasured(r.show(file), sizeOnDisk(file), why)
+	return r.notMeasured(r.displayPath(file), sizeOnDisk(file), why)
 }
 
 // sizeOnDisk returns the bytes of the files at or below some paths, or unknownSize. It opens
@@ -161,7 +163,7 @@ func sizeOnDisk(paths ...string) (size int64) {
 // unreadable is a failure if it hides instructions, and an error if it is about the process or a limit.
 func (r *sessionReader) unreadable(name string, err error) {
 	if err == errTooBig && strings.HasSuffix(name, ".json") || isExhausted(err) {
-		r.err = fmt.Errorf("%s: %w", escape(r.show(name)), err)
+		r.err = fmt.Errorf("%s: %w", escape(r.displayPath(name)), err)
 	}
 	f := r.fileNotMeasured(name, "cannot be read: "+cause(err).Error())
 	f.isFailure = strings.HasPrefix(filepath.Ext(name), ".md") || filepath.Base(name) == "rules"
@@ -170,8 +172,8 @@ func (r *sessionReader) unreadable(name string, err error) {
 
 func (r *sessionReader) mayRead(name string) bool { return r.user || within(r.root, name) }
 
-// show names a file from the target, or from the home directory if it is there.
-func (r *sessionReader) show(name string) string {
+// displayPath names a file from the target, or from the home directory if it is there.
+func (r *sessionReader) displayPath(name string) string {
 	from, prefix := r.dir, ""
 	if !within(r.root, name) && within(r.home, name) {
 		from = r.home
@@ -183,9 +185,9 @@ func (r *sessionReader) show(name string) string {
 	return filepath.ToSlash(name)
 }
 
-// locate returns the real path of something that may be read, or "". Every read
+// resolve returns the real path of something that may be read, or "". Every read
 // goes through it. Absence is normal; any other obstacle is a finding.
-func (r *sessionReader) locate(name string) string {
+func (r *sessionReader) resolve(name string) string {
 	if !r.mayRead(name) {
 		r.fileNotMeasured(name, "is outside the repository; --user reads it")
 		return ""
@@ -206,7 +208,7 @@ func (r *sessionReader) locate(name string) string {
 
 // read returns a text file and its real path, which is "" if it was not read.
 func (r *sessionReader) read(name string) (text, real string) {
-	real = r.locate(name)
+	real = r.resolve(name)
 	if real == "" {
 		return "", ""
 	}
@@ -218,9 +220,9 @@ func (r *sessionReader) read(name string) (text, real string) {
 	return text, real
 }
 
-// list returns the paths in a directory, or none if name is not one.
-func (r *sessionReader) list(name string) (paths []string) {
-	if r.locate(name) == "" || !isDir(name) {
+// listDir returns the paths in a directory, or none if name is not one.
+func (r *sessionReader) listDir(name string) (paths []string) {
+	if r.resolve(name) == "" || !isDir(name) {
 		return nil
 	}
 	listing, err := os.ReadDir(name)
@@ -244,9 +246,9 @@ func (r *sessionReader) filesIn(ending string, tops ...string) (files []string) 
 			files = append(files, name)
 		case !isDir(name) && !slices.Contains(tops, name), filepath.Base(name) == "node_modules":
 			// A skill's other files, and what a package manager put there, are no concern.
-		case !entered[r.locate(name)]:
-			entered[r.locate(name)] = true
-			for _, inside := range r.list(name) {
+		case !entered[r.resolve(name)]:
+			entered[r.resolve(name)] = true
+			for _, inside := range r.listDir(name) {
 				visit(inside)
 			}
 		}
@@ -257,9 +259,9 @@ func (r *sessionReader) filesIn(ending string, tops ...string) (files []string) 
 	return files
 }
 
-// chain returns the directories from top down to the working directory, but none
+// dirsFrom returns the directories from top down to the working directory, but none
 // of the tree that a baseline is compared with.
-func (r *sessionReader) chain(top string) []string {
+func (r *sessionReader) dirsFrom(top string) []string {
 	dirs := []string{r.dir}
 	for dirs[0] != top && dirs[0] != filepath.Dir(dirs[0]) {
 		dirs = slices.Insert(dirs, 0, filepath.Dir(dirs[0]))

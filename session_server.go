@@ -21,15 +21,15 @@ type mcpServer struct {
 	pluginDir string
 	among     serverSet
 
-	launch       launch
+	config       serverConfig
 	tools        []listedTool
 	instructions string
 	err          error // why there are none
-	isAsked      bool  // it was named, or could be started as one of all
+	isRequested  bool  // it was named, or could be started as one of all
 }
 
 // parse returns how to start the server, or why it cannot be.
-func (s *mcpServer) parse() (l launch, err error) {
+func (s *mcpServer) parse() (l serverConfig, err error) {
 	switch {
 	case json.Unmarshal(s.entry, &l) != nil:
 		return l, errors.New("its entry is malformed: command must be a string, args a list of strings, and env an object")

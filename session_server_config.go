@@ -11,7 +11,7 @@ import (
 )
 
 // A launch says how to reach a server.
-type launch struct {
+type serverConfig struct {
 	Type, URL, HTTPURL, Command, Cwd string
 	Args                             []string
 	Env                              map[string]json.RawMessage
@@ -24,8 +24,8 @@ type launch struct {
 var variableSyntax = lazyRegexp(`\$\{(?:env:)?(\w+|/)(:-([^}]*))?\}|\$([A-Za-z_]\w*)`)
 
 // command expands ${NAME}, and if bare is set $NAME too. A variable is the host's
-// own or the environment's, and one that is not set stays as it is.
-func (c launch) command(dir string, own map[string]string, bare bool) *exec.Cmd {
+// projectFiles or the environment's, and one that is not set stays as it is.
+func (c serverConfig) command(dir string, own map[string]string, bare bool) *exec.Cmd {
 	expand := func(text string) string {
 		return variableSyntax().ReplaceAllStringFunc(text, func(ref string) string {
 			m := variableSyntax().FindStringSubmatch(ref)
@@ -61,4 +61,4 @@ var programWord = lazyRegexp(`^\s*(?:\w+=(?:'[^']*'|"[^"]*"|\S)*\s*)*(\S*)`)
 
 // program returns all of a command that a report may show. Any argument may be a
 // password, and some people write the whole command line as the command.
-func (c launch) program() string { return programWord().FindStringSubmatch(c.Command)[1] }
+func (c serverConfig) program() string { return programWord().FindStringSubmatch(c.Command)[1] }

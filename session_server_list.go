@@ -28,7 +28,7 @@ func readServerList(r *sessionReader, name string) (list serverList) {
 	r.readConfig(name, &list)
 	r.readConfig(name, &top)
 	for _, entry := range top {
-		var l launch
+		var l serverConfig
 		if json.Unmarshal(entry, &l) == nil && l.Command+l.URL != "" {
 			r.fileNotMeasured(name, `has servers outside "mcpServers" or "servers", where no agent looks`)
 		}
@@ -81,7 +81,7 @@ func (s serverSet) addFile(name string) error {
 
 // addPlugin reads a plugin's servers: in its manifest, or in files, where the
 // "mcpServers" around them is optional.
-func (s serverSet) addPlugin(r *sessionReader, p *plugin, disabled []string) {
+func (s serverSet) addPlugin(r *sessionReader, p *claudePlugin, disabled []string) {
 	var files stringList
 	list := serverList{file: filepath.Join(p.dir, ".claude-plugin"), pluginDir: p.dir, prefix: p.Name + ":"}
 	if p.MCPServers != nil && json.Unmarshal(p.MCPServers, &files) != nil &&
@@ -90,7 +90,7 @@ func (s serverSet) addPlugin(r *sessionReader, p *plugin, disabled []string) {
 			"has an mcpServers that is neither paths nor servers")
 	}
 	s.add(list, disabled)
-	for _, list.file = range p.places(append(files, ".mcp.json")) {
+	for _, list.file = range p.paths(append(files, ".mcp.json")) {
 		list.MCPServers = r.readServersUnwrapped(list.file)
 		s.add(list, disabled)
 	}

@@ -106,13 +106,13 @@ func TestOnlyAServersProgramIsShown(t *testing.T) {
 		"npx": "npx", "${CLAUDE_PLUGIN_ROOT}/run.sh": "${CLAUDE_PLUGIN_ROOT}/run.sh",
 		"db-mcp shop swordfish": "db-mcp", "KEY='a b c' node x.js": "node",
 	} {
-		if got := (launch{Command: command, Args: []string{"swordfish"}}).program(); got != want {
+		if got := (serverConfig{Command: command, Args: []string{"swordfish"}}).program(); got != want {
 			t.Errorf("%s shows as %s, want %s", command, got, want)
 		}
 	}
 }
 
-var descriptions = map[string]string{
+var descriptionCases = map[string]string{
 	"description: plain # a comment":              "plain",
 	"description: Use when: it breaks":            "Use when: it breaks",
 	"description: goes\n  on: here\nname: x":      "goes on: here",
@@ -128,7 +128,7 @@ var descriptions = map[string]string{
 }
 
 func TestFrontmatter(t *testing.T) {
-	for block, want := range descriptions {
+	for block, want := range descriptionCases {
 		if meta, body := splitFrontmatter("---\n" + block +
 			"\n---\nbody"); meta.text("description") != want || body != "body" {
 			t.Errorf("%q: description %q and body %q, want %q", block, meta.text("description"), body, want)
@@ -154,14 +154,14 @@ func TestImports(t *testing.T) {
 		"```a``` is a span\n@a.md":                    "a.md",
 		"<!-- @a.md --> @b.md\n<!-- open\n@c.md":      "b.md|c.md",
 	} {
-		if _, prose := readMarkdown(text); strings.Join(imports(prose), "|") != want {
-			t.Errorf("%q imports %q, want %q", text, imports(prose), want)
+		if _, prose := scanMarkdown(text); strings.Join(importNames(prose), "|") != want {
+			t.Errorf("%q imports %q, want %q", text, importNames(prose), want)
 		}
 	}
 }
 
 func FuzzFrontmatter(f *testing.F) {
-	for block := range descriptions {
+	for block := range descriptionCases {
 		f.Add("---\n" + block + "\n---\n## Skills\n- a\n<!-->")
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -175,7 +175,7 @@ func FuzzFrontmatter(f *testing.F) {
 				t.Errorf("%q: key %q has text %q and list %q", text, key, meta.text(key), meta.list(key))
 			}
 		}
-		if loaded, _ := readMarkdown(text); loaded != text && !strings.Contains(text, "-->") {
+		if loaded, _ := scanMarkdown(text); loaded != text && !strings.Contains(text, "-->") {
 			t.Errorf("%q has no comment, but loads as %q", text, loaded)
 		}
 		for _, ref := range listedSkills(body) {

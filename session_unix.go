@@ -10,8 +10,8 @@ import (
 	"syscall"
 )
 
-// ownGroup lets signalGroup reach the processes that a launcher such as npx starts.
-func ownGroup(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
+// startInOwnGroup lets signalGroup reach the processes that a launcher such as npx starts.
+func startInOwnGroup(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
 
 func signalGroup(leader *os.Process, sig syscall.Signal) {
 	syscall.Kill(-leader.Pid, sig)

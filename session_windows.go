@@ -9,7 +9,7 @@ import (
 	"syscall"
 )
 
-func ownGroup(*exec.Cmd) {}
+func startInOwnGroup(*exec.Cmd) {}
 
 // signalGroup ends the process tree. Windows has no gentler signal to send.
 func signalGroup(leader *os.Process, _ syscall.Signal) {
