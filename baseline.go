@@ -1,14 +1,13 @@
-// Compares a report with its baseline.
+// Compares a report with an earlier report, its baseline: the totals, each file and each limit.
 
 package main
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 )
 
-// A baseline is an earlier report, and what has changed since.
+// A baseline is the result of a comparison: the earlier total, and what has changed since.
 type baseline struct {
 	Schema       string        `json:"schema"`
 	Target       string        `json:"target"`
@@ -16,92 +15,95 @@ type baseline struct {
 	ChangeTokens int64         `json:"changeTokens"`
 	Changes      []change      `json:"changes"`
 	Limits       []limitChange `json:"limits,omitempty"`
-	TotalsOnly   bool          `json:"totalsOnly,omitempty"` // the report was saved without a list
+	TotalsOnly   bool          `json:"totalsOnly,omitempty"` // the earlier report was saved without --list
 
-	changed    int   // how many files did
-	unmeasured int64 // tokens of what is no longer measured, which are not in the total
-	doubt      error // why some growth may be unseen
+	changed    int   // the number of changed files, of which Changes holds only the largest
+	unmeasured int64 // the earlier tokens of files that are now skipped; TotalTokens leaves them out
+	doubt      error // why the comparison may have missed some growth, or nil
 }
 
+// A change gives a file's tokens in the baseline and now.
 type change struct {
 	Path   string `json:"path"`
 	Before int64  `json:"before"`
 	After  int64  `json:"after"`
 }
 
+// size returns the number of tokens that the file gained or lost.
 func (c change) size() int64 { return max(c.After-c.Before, c.Before-c.After) }
 
+// A limitChange gives the tokens that a --limit pattern covers in the baseline and now.
 type limitChange struct {
 	Pattern string `json:"pattern"`
-	Before  *int64 `json:"before,omitempty"` // nil if the baseline does not tell
+	Before  *int64 `json:"before,omitempty"` // nil if the baseline has too little detail to tell
 	After   int64  `json:"after"`
-	New     bool   `json:"new,omitempty"` // it matches nothing there
+	New     bool   `json:"new,omitempty"` // the pattern matches no file of the baseline
 }
 
-// compare returns at most top changes. The baseline's entries are nil if it has
-// only totals.
-func compare(before, after *Report, top int) *baseline {
+// compare compares two reports, and lists at most maxChanges of the files that changed most.
+func compare(before, after *Report, maxChanges int) *baseline {
 	b := &baseline{
 		Schema:     "contextbudget.baseline.v1",
 		Target:     before.Target,
 		TotalsOnly: before.entries == nil && before.Counts.Files > 0,
+		doubt:      checkUnmeasured(before, after),
 	}
 	files := make(map[string]change, len(after.entries))
 	for _, e := range filter(after.entries, (*Entry).isCounted) {
 		files[e.Path] = change{After: e.Tokens}
 	}
 	skipped := skippedIn(after)
-	b.doubt = newlyUnmeasured(before, after)
 	for _, e := range countedFiles(before) {
-		cover, size := skipped.covering(e)
-		if cover == nil {
+		skippedAs, sizeNow := skipped.covering(e)
+		if skippedAs == nil {
 			files[e.Path] = change{Before: e.Tokens, After: files[e.Path].After}
 			continue
 		}
-		b.unmeasured += e.Tokens // it is still there, so it is no saving
-		isExclusion := isAnyOf(cover.Skipped, "ignored generated vendor default-dir") && size <= e.Bytes
-		if cover.Skipped != skipExcluded && !isExclusion {
-			b.doubt = cmp.Or(b.doubt,
-				fmt.Errorf("%s was counted, and is now skipped as %s. %s", escape(e.Path), cover.Skipped, unmeasuredAdvice))
-		}
+		// The file is still on disk, so skipping it must not look like a saving.
+		b.unmeasured += e.Tokens
+		b.doubt = cmp.Or(b.doubt, checkNewlySkipped(e, skippedAs.Skipped, sizeNow))
 	}
 	b.TotalTokens = max(before.Counts.TotalTokens-b.unmeasured, 0)
+
+	var changes []change
 	for _, name := range sortedKeys(files) {
 		c := files[name]
 		c.Path = escape(name)
 		switch {
 		case b.TotalsOnly || c.size() == 0:
+			continue
 		case path.Base(name) == ".git":
-			// A worktree has a file where a clone has a directory. It is no part of the
-			// project, and would hide as much growth.
+			// In a worktree .git is a file, which is counted. In a clone it is a directory,
+			// which is not. Cancel that difference, or it could hide real growth.
 			b.TotalTokens += c.After - c.Before
 		default:
-			b.Changes = append(b.Changes, c)
+			changes = append(changes, c)
 		}
 	}
-	b.changed = len(b.Changes)
-	b.Changes = append([]change{}, first(bestFirst(b.Changes, change.size), top)...)
+	b.changed = len(changes)
+	b.Changes = append([]change{}, first(bestFirst(changes, change.size), maxChanges)...) // never null in JSON
 	b.ChangeTokens = after.Counts.TotalTokens - b.TotalTokens
-	for _, l := range after.Limits {
-		b.Limits = append(b.Limits, compareLimit(before, l, b.TotalsOnly))
+	for _, limit := range after.Limits {
+		b.Limits = append(b.Limits, compareLimit(before, limit, b.TotalsOnly))
 	}
 	return b
 }
 
-// compareLimit takes the baseline's own figure if it has one, and else its entries'.
+// compareLimit compares a limit with the baseline's limit of the same pattern. If the baseline
+// has no such limit, it sums the baseline's files that the pattern covers.
 func compareLimit(before *Report, now Limit, totalsOnly bool) limitChange {
 	c := limitChange{Pattern: now.Pattern, After: now.Tokens}
-	then := firstMatch(before.Limits, func(l Limit) bool { return l.Pattern == now.Pattern })
-	if then.Files == 0 && totalsOnly {
+	earlier := firstMatch(before.Limits, func(l Limit) bool { return l.Pattern == now.Pattern })
+	if earlier.Files == 0 && totalsOnly {
 		return c
 	}
-	if then.Files == 0 {
+	if earlier.Files == 0 {
 		for _, e := range filter(coveredBy(now.Pattern, before.entries), (*Entry).isCounted) {
-			then.Files++
-			then.Tokens += e.Tokens
+			earlier.Files++
+			earlier.Tokens += e.Tokens
 		}
 	}
-	c.Before = &then.Tokens
-	c.New = then.Files == 0
+	c.Before = &earlier.Tokens
+	c.New = earlier.Files == 0
 	return c
 }

@@ -1,4 +1,4 @@
-// Measures a directory as a baseline.
+// Measures a directory, such as a checkout of an earlier commit, as a baseline.
 
 package main
 
@@ -10,34 +10,37 @@ import (
 	"strings"
 )
 
-// leaveOutOf excludes a file or a directory from the scan of any path that holds it.
+// leaveOutOf excludes a file or a directory from the scan, if it lies below a scanned path.
 func (o *Options) leaveOutOf(name string) {
-	all, _ := o.complete()
-	for _, dir := range all.Paths {
-		way, err := filepath.Rel(realPath(dir), realPath(name))
-		if err != nil || way == "." || !filepath.IsLocal(way) {
+	completed, _ := o.complete()
+	for _, dir := range completed.Paths {
+		relative, err := filepath.Rel(realPath(dir), realPath(name))
+		if err != nil || relative == "." || !filepath.IsLocal(relative) {
 			continue
 		}
 		if len(o.Paths) > 1 {
-			way = dirPrefix(dir) + way
+			relative = dirPrefix(dir) + relative
 		}
-		o.Exclude = append(slices.Clip(o.Exclude), quotePattern(path.Join("/", filepath.ToSlash(way))))
+		o.Exclude = append(slices.Clip(o.Exclude), quotePattern(path.Join("/", filepath.ToSlash(relative))))
 	}
 }
 
-// baselineTop returns the top of a baseline's checkout. An export that lies in the
-// target's repository has no .git to show it, and must not take today's for its own.
+// baselineTop returns the root of the checkout that holds a baseline directory.
+//
+// A copy without a .git, such as the output of git archive, may lie inside the target's repository.
+// That repository is not the copy's root. The root is then taken to be as far above dir as the
+// target's root is above the target.
 func baselineTop(dir, target string) string {
 	dir, target = realPath(dir), realPath(target)
-	top, today := repositoryTop(dir), repositoryTop(target)
-	if top != today {
-		return top
+	root, targetRoot := repositoryTop(dir), repositoryTop(target)
+	if root != targetRoot {
+		return root
 	}
-	return strings.TrimSuffix(dir, target[len(today):])
+	return strings.TrimSuffix(dir, target[len(targetRoot):])
 }
 
-// measureBaseline scans a directory as the target was. A limit that cannot be
-// checked there is no error, since it is the target that is being judged.
+// measureBaseline scans a directory with the same options as the target. A limit that cannot be
+// checked in that directory is left out without an error, since only the target has to meet it.
 func measureBaseline(ctx context.Context, c scanConfig, dir string) (*Report, error) {
 	limits, target := c.Limits, c.onlyPath()
 	c.Paths, c.top = []string{dir}, baselineTop(dir, target)
@@ -50,9 +53,10 @@ func measureBaseline(ctx context.Context, c scanConfig, dir string) (*Report, er
 	}
 	o, _ := c.complete()
 	counter := newLimitCounter(o, r)
-	for _, asked := range limits {
-		if l, err := counter.tally(ctx, asked); err == nil {
-			r.Limits = append(r.Limits, l)
+	for _, limit := range limits {
+		counted, err := counter.tally(ctx, limit)
+		if err == nil {
+			r.Limits = append(r.Limits, counted)
 		}
 	}
 	return r, nil

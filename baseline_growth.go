@@ -1,4 +1,4 @@
-// The --max-growth gate.
+// Checks that a total has grown by no more than --max-growth allows.
 
 package main
 
@@ -7,19 +7,20 @@ import (
 	"slices"
 )
 
-// A growth is how much a total may grow: tokens, or a share of the baseline.
+// A growth is how much a total may grow: a number of tokens, or a percentage of the baseline.
 type growth struct {
 	tokens      int64
-	basisPoints float64 // hundredths of a percent, which are whole, so the product is exact
+	basisPoints float64 // hundredths of a percent; a whole number, which avoids rounding errors
 }
 
+// allowed returns the number of tokens by which a total may grow.
 func (g growth) allowed(before int64) int64 {
 	return g.tokens + int64(min(float64(before)*g.basisPoints/10_000, 1<<62))
 }
 
 const ruleOverGrowth = "over-growth"
 
-// judge returns the report, with a finding if it grew too much.
+// judge returns the report, with an added finding if its total grew by more than is allowed.
 func (g growth) judge(after *Report, b *baseline) *Report {
 	allowed, advice := g.allowed(b.TotalTokens), ""
 	switch {

@@ -1,4 +1,4 @@
-// Reads a saved report as a baseline.
+// Reads a report that was saved with --json, and checks that it can serve as a baseline.
 
 package main
 
@@ -10,28 +10,28 @@ import (
 	"strings"
 )
 
-// maxSavedReport holds a list of about a million entries.
+// maxSavedReport is the size limit in bytes. It is enough for a list of about a million entries.
 const maxSavedReport = 128 << 20
 
-// A savedReport is the JSON that any release printed.
+// A savedReport is the JSON report of any command, as this release or an earlier release printed it.
 type savedReport struct {
 	Report
 	Plan    *struct{}
 	Session *session
 }
 
-// parseSaved returns a saved report, if it is of the same command.
+// parseSaved parses a saved report. It is an error if another command made the report.
 func parseSaved(text, command string) (*Report, error) {
 	var saved savedReport
 	err := json.Unmarshal([]byte(text), &saved)
-	var broken *json.SyntaxError
+	var syntaxErr *json.SyntaxError
 	switch {
 	case strings.TrimSpace(text) == "":
 		return nil, errors.New("is empty")
-	case errors.As(err, &broken) && int(broken.Offset) >= len(text):
+	case errors.As(err, &syntaxErr) && int(syntaxErr.Offset) >= len(text):
 		return nil, errors.New("is cut short: its JSON does not end")
-	case broken != nil:
-		line := 1 + strings.Count(text[:broken.Offset], "\n")
+	case syntaxErr != nil:
+		line := 1 + strings.Count(text[:syntaxErr.Offset], "\n")
 		return nil, fmt.Errorf("is not JSON at line %d: save a report with --json", line)
 	case err != nil || saved.Tool != toolName || !saved.isConsistent():
 		return nil, errors.New("is not a whole report of " + toolName)
@@ -41,18 +41,20 @@ func parseSaved(text, command string) (*Report, error) {
 	if saved.List != nil {
 		saved.entries = saved.List.Entries
 	}
-	// Up to 0.3.0, Claude Code's total held the schemas that it defers.
+	// Reports of 0.3.0 and earlier count the tool schemas that Claude Code loads only on demand.
+	// Subtract them, so that both totals mean the same.
 	for _, server := range cmp.Or(saved.Session, &session{}).Servers {
 		saved.Counts.TotalTokens -= server.Tokens - server.DeferredTokens
-		if e := firstMatch(saved.entries, func(e *Entry) bool { return e.Path == "mcp:"+server.Name }); e != nil {
-			e.Tokens = server.DeferredTokens
+		entry := firstMatch(saved.entries, func(e *Entry) bool { return e.Path == "mcp:"+server.Name })
+		if entry != nil {
+			entry.Tokens = server.DeferredTokens
 		}
 	}
 	return &saved.Report, nil
 }
 
-// isConsistent checks the figures against each other, so that a key which is missing
-// cannot pass for a zero.
+// isConsistent reports whether the figures add up. Without this check, a missing key
+// would be read as zero.
 func (s *savedReport) isConsistent() bool {
 	c := s.Counts
 	if c.BudgetTokens <= 0 || c.TotalTokens < 0 || c.RemainingTokens != c.BudgetTokens-c.TotalTokens {
@@ -71,6 +73,7 @@ func (s *savedReport) isConsistent() bool {
 	return rest == 0
 }
 
+// command names the command that made the report.
 func (s *savedReport) command() string {
 	switch {
 	case s.Plan != nil:
@@ -81,22 +84,24 @@ func (s *savedReport) command() string {
 	return "budget"
 }
 
-// sharesScope reports whether a saved report is of the same tree. It is not if no path
-// is the same, or if more of them are the same below some directory of the saved one.
+// sharesScope reports whether a saved report describes the same tree as the current report.
+// The two must have a path in common. If more paths match once a leading directory is removed
+// from the saved paths, the saved report was made from a parent directory, and does not qualify.
 func sharesScope(before, after *Report) bool {
-	now := map[string]bool{}
+	currentPaths := map[string]bool{}
 	for _, e := range after.entries {
-		now[e.Path] = true
+		currentPaths[e.Path] = true
 	}
-	known, skipped := countedFiles(before), skippedIn(after)
-	matches := map[string]int{} // by the directory that is taken off
-	for _, e := range known {
-		if cover, _ := skipped.covering(e); cover != nil || now[e.Path] {
+	savedFiles, skipped := countedFiles(before), skippedIn(after)
+	matches := map[string]int{} // by the leading directory that is removed from the saved paths
+	for _, e := range savedFiles {
+		skippedAs, _ := skipped.covering(e)
+		if skippedAs != nil || currentPaths[e.Path] {
 			matches[""]++
 			continue
 		}
 		for i := range len(e.Path) {
-			if e.Path[i] == '/' && now[e.Path[i+1:]] {
+			if e.Path[i] == '/' && currentPaths[e.Path[i+1:]] {
 				matches[e.Path[:i+1]]++
 			}
 		}
@@ -106,5 +111,5 @@ func sharesScope(before, after *Report) bool {
 			return false
 		}
 	}
-	return matches[""] > 0 || known == nil
+	return matches[""] > 0 || savedFiles == nil
 }

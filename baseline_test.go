@@ -42,8 +42,9 @@ func TestReportReadsBack(t *testing.T) {
 	}
 }
 
-// TestReleasedReportsAreBaselines compares with what each release saved, for a tree of
-// 350 tokens and a session of 100, as it is and as PowerShell would save it.
+// TestReleasedReportsAreBaselines uses the reports that earlier releases saved as baselines.
+// They describe a tree of 350 tokens and a session of 100. Each report is read as it is, and in
+// UTF-16 with CRLF, as PowerShell would save it.
 func TestReleasedReportsAreBaselines(t *testing.T) {
 	dir := tree(t, map[string]string{"CLAUDE.md": strings.Repeat("word", 107),
 		"src/a.go": strings.Repeat("word", 200)})
@@ -54,13 +55,13 @@ func TestReleasedReportsAreBaselines(t *testing.T) {
 		{"budget", "budget-baseline-0.2.0", "350 -43 [{docs/b.md 50 0} {CLAUDE.md 100 107}] false"},
 		{"session", "session-baseline-0.2.0", "100 7 [{CLAUDE.md 100 107}] false"},
 		{"budget", "budget-list-0.3.0", "350 -43 [{docs/b.md 50 0} {CLAUDE.md 100 107}] false"},
-		// Its server's schemas were 33 tokens, of which the agent held 5.
+		// This report counts 33 tokens of tool schemas, of which the agent loads 5 at startup.
 		{"session", "session-server-0.3.0", "105 2 [{CLAUDE.md 100 107} {mcp:s 5 0}] false"},
 	} {
 		text := readAll(t, "testdata/released/"+c.saved+".json")
-		wide, _ := binary.Append(nil, binary.LittleEndian,
+		asUTF16, _ := binary.Append(nil, binary.LittleEndian,
 			utf16.Encode([]rune("\uFEFF"+strings.ReplaceAll(text, "\n", "\r\n"))))
-		for _, stored := range []string{text, string(wide)} {
+		for _, stored := range []string{text, string(asUTF16)} {
 			file := filepath.Join(tree(t, map[string]string{"saved": stored}), "saved")
 			b := answer(t, c.command, dir, "--baseline", file).Baseline
 			if got := fmt.Sprint(b.TotalTokens, b.ChangeTokens, b.Changes, b.TotalsOnly); got != c.want {
@@ -83,7 +84,8 @@ func statusOf(t *testing.T, args ...string) int {
 	return Run(t.Context(), args, nil, io.Discard, io.Discard)
 }
 
-// baselinesOf returns a command's directory, and its reports as saved without and with a list.
+// baselinesOf returns three baselines for a command line: its directory, a report saved
+// without --list, and a report saved with it.
 func baselinesOf(t *testing.T, command []string) []string {
 	baselines := []string{command[1]}
 	for _, more := range [][]string{{"--json"}, {"--json", "--list"}} {
@@ -94,7 +96,8 @@ func baselinesOf(t *testing.T, command []string) []string {
 	return baselines
 }
 
-// TestServersCannotHide passes a session only if each server that is not started was there before.
+// TestServersCannotHide checks that a server which is not started fails the gate, unless the
+// baseline has that server too. Each bit of a number stands for a server.
 func TestServersCannotHide(t *testing.T) {
 	for seed := range uint64(30) {
 		rng := rand.New(rand.NewPCG(seed, 7))
@@ -120,39 +123,39 @@ func TestServersCannotHide(t *testing.T) {
 	}
 }
 
-// TestGrowthCannotHide changes a tree at random, and reckons its growth by itself: only
-// a file that is gone or shorter saves anything.
+// TestGrowthCannotHide changes a tree at random, and checks the gate against the test's own
+// sum of the growth. In that sum, a file saves tokens only if it is deleted or shortened.
 func TestGrowthCannotHide(t *testing.T) {
 	statuses := map[int]int{}
 	for seed := range uint64(100) {
 		rng := rand.New(rand.NewPCG(seed, 6))
 		before, after := map[string]string{"kept": "word"}, map[string]string{"kept": "word"}
 		args, growth := []string{"--gitignore", "--exclude-generated", "--max-bytes", "2k"}, 0
-		for i := range 15 * rng.IntN(2) { // so that a report with no list does not name the rest
+		for i := range 15 * rng.IntN(2) { // these fill the list of largest files, so that only --list names the others
 			name := fmt.Sprint("large", i)
 			before[name], after[name] = strings.Repeat("word", 200), strings.Repeat("word", 200)
 		}
-		var excludes, locked []string
+		var excludes, unreadable []string
 		for i := range 1 + rng.IntN(5) {
 			name, then, now := fmt.Sprintf("d%d/f.txt", i), 20+rng.IntN(100), 20+rng.IntN(100)
 			before[name] = strings.Repeat("word", then)
 			text := strings.Repeat("word", now)
 			switch rng.IntN(12) {
-			case 0:
+			case 0: // becomes binary
 				text, now = "\x00"+text[1:], max(then, now)
-			case 1:
+			case 1: // becomes generated
 				text, now = "// @generated \n\n"+text[16:], max(then, now)
-			case 2:
+			case 2: // becomes ignored
 				after[fmt.Sprintf("d%d/.gitignore", i)], now = "*", max(then, now)
-			case 3:
+			case 3: // is excluded
 				excludes, now = append(excludes, "--exclude", path.Dir(name)), then
-			case 4:
+			case 4: // exceeds --max-bytes
 				text, now = strings.Repeat("word", 600), 600
-			case 5:
-				locked = append(locked, name)
-			case 6:
+			case 5: // becomes unreadable
+				unreadable = append(unreadable, name)
+			case 6: // is renamed
 				name += ".renamed"
-			case 7:
+			case 7: // is deleted
 				text, now = "", 0
 			}
 			if text != "" {
@@ -161,7 +164,7 @@ func TestGrowthCannotHide(t *testing.T) {
 			growth += now - then
 		}
 		base, head := tree(t, before), tree(t, after)
-		for _, name := range locked {
+		for _, name := range unreadable {
 			must(t, os.Chmod(filepath.Join(head, name), 0))
 		}
 		allowed := 1 + rng.IntN(60)
@@ -174,7 +177,7 @@ func TestGrowthCannotHide(t *testing.T) {
 			}
 		}
 		must(t, writeFile(filepath.Join(base, "new.png"), "\x89PNG\x00"))
-		for _, c := range [][2]string{{head, head}, {tree(t, before), base}} { // unchanged, and with only a picture
+		for _, c := range [][2]string{{head, head}, {tree(t, before), base}} { // an unchanged tree, and a tree that gained only a picture
 			for _, baseline := range baselinesOf(t, slices.Concat([]string{"budget", c[0]}, args)) {
 				if status := statusOf(t, slices.Concat([]string{"budget", c[1], "--baseline", baseline, "--max-growth", "0"}, args)...); status != exitWithin {
 					t.Errorf("seed %d, baseline %s: exit status %d with no growth", seed, baseline, status)
@@ -194,13 +197,13 @@ func TestUnmeasuredGrowthCannotHide(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("links need a privilege")
 	}
-	const allowed = 20 // tokens, and a word is a token
+	const allowed = 20 // tokens; each "word" counts as one token
 	claude, cursor := []string{"session"}, []string{"session", "--agent", "cursor"}
 	codex := []string{"session", "--agent", "codex"}
 	limited := []string{"budget", "--limit"}
 	for i, c := range []struct {
 		command      []string
-		file, format string // the words stand for %s
+		file, format string // the text that is resized replaces %s in format
 		link, target string
 	}{
 		{cursor, ".cursorrules", "%s", "", ""},

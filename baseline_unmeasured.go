@@ -1,4 +1,4 @@
-// Finds growth that a comparison of totals would miss.
+// Finds growth that a comparison of totals would miss, because the text is skipped or not measured.
 
 package main
 
@@ -13,18 +13,20 @@ import (
 	"strings"
 )
 
-// countedFiles returns those that a report counted: without its list, only the largest.
+// countedFiles returns the files that a report counted. A report that was saved without --list
+// names only its largest files, and their sizes in bytes have to be estimated.
 func countedFiles(r *Report) []*Entry {
-	files := filter(r.entries, (*Entry).isCounted)
-	if r.entries == nil {
-		for _, g := range r.Counts.Top {
-			files = append(files, &Entry{Path: unescape(g.Path), Tokens: g.Tokens, Bytes: 4 * g.Tokens})
-		}
+	if r.entries != nil {
+		return filter(r.entries, (*Entry).isCounted)
+	}
+	var files []*Entry
+	for _, g := range r.Counts.Top {
+		files = append(files, &Entry{Path: unescape(g.Path), Tokens: g.Tokens, Bytes: 4 * g.Tokens})
 	}
 	return files
 }
 
-// skippedEntries are those of a report, by path.
+// skippedEntries holds the files and directories that a report skipped, by path.
 type skippedEntries map[string]*Entry
 
 func skippedIn(r *Report) skippedEntries {
@@ -37,62 +39,87 @@ func skippedIn(r *Report) skippedEntries {
 	return skipped
 }
 
-// covering returns the entry under which a file of the baseline is still on disk, and its
-// size now. A link within the tree holds no text of its own.
-func (s skippedEntries) covering(file *Entry) (cover *Entry, size int64) {
+// covering returns the skipped entry that hides a file of the baseline: the file itself, or a
+// directory above it. It also returns the file's present size. The entry is nil if the file is
+// not skipped, or is gone.
+func (s skippedEntries) covering(file *Entry) (skipped *Entry, size int64) {
 	name := file.Path
 	for s[name] == nil && name != "" {
 		name = name[:max(strings.LastIndexByte(name, '/'), 0)]
 	}
-	if s[name] == nil {
+	skipped = s[name]
+	if skipped == nil {
 		return nil, 0
 	}
-	disk := s[name].disk() + file.Path[len(name):]
-	info, err := os.Stat(disk)
+	diskPath := skipped.disk() + file.Path[len(name):]
+	if skipped.Skipped == skipSymlink && within(skipped.from.real, realPath(diskPath)) {
+		return nil, 0 // a link within the tree hides nothing, since the scan sees its target
+	}
+	info, err := os.Stat(diskPath)
 	switch {
-	case errors.Is(err, fs.ErrNotExist), s[name].Skipped == skipSymlink && within(s[name].from.real, realPath(disk)):
+	case errors.Is(err, fs.ErrNotExist):
 		return nil, 0
 	case err != nil:
-		return s[name], math.MaxInt64
+		return skipped, math.MaxInt64
 	}
-	return s[name], info.Size()
+	return skipped, info.Size()
 }
 
 const unmeasuredAdvice = "Let it be counted, exclude it, or take a baseline that has it as it is now"
 
-// newlyUnmeasured is the one rule of a gate: text may be unmeasured only if it was so in
-// the baseline, and its size shows that it has not grown.
-func newlyUnmeasured(before, after *Report) error {
-	sizes := unmeasuredSizes(before)
+// checkNewlySkipped returns an error for a file that the baseline counted and that is now skipped.
+// There are two exceptions: the user excluded the file, or it is skipped for its kind and has not grown.
+func checkNewlySkipped(file *Entry, reason string, sizeNow int64) error {
+	isSkippedForKind := slices.Contains([]string{skipIgnored, skipGenerated, skipVendor, skipDefaultDir}, reason)
+	if reason == skipExcluded || isSkippedForKind && sizeNow <= file.Bytes {
+		return nil
+	}
+	return fmt.Errorf("%s was counted, and is now skipped as %s. %s", escape(file.Path), reason, unmeasuredAdvice)
+}
+
+// checkUnmeasured returns an error if text that is not measured may have grown. Such text passes
+// only if the baseline did not measure it either, and its size in bytes is no larger now.
+func checkUnmeasured(before, after *Report) error {
+	earlierSizes := unmeasuredSizes(before)
 	for _, f := range after.Findings {
 		if !f.gap && f.Rule != "skipped-encoding" {
 			continue
 		}
-		then, isOld := sizes[findingKey{f.Rule, f.File}]
-		switch now := f.size(); {
-		case now == unknownSize:
+		size := f.size()
+		earlierSize, isInBaseline := earlierSizes[findingKey{f.Rule, f.File}]
+		switch {
+		case size == unknownSize:
 			return fmt.Errorf("%s is not measured, and its size is unknown: %s. Make it readable, or leave it out",
 				f.File, f.Message)
-		case isOld && then == unknownSize && now > 0:
+		case isInBaseline && earlierSize == unknownSize && size > 0:
 			return fmt.Errorf("%s is not measured, and the baseline does not have its size. "+
 				"Save the baseline again with this release", f.File)
-		case !isOld || now > max(then, 0):
+		case !isInBaseline || size > max(earlierSize, 0):
 			return fmt.Errorf("%s is new or has grown, and is not measured: %s. %s",
 				f.File, f.Message, cmp.Or(f.advice, unmeasuredAdvice))
 		}
 	}
-	// With no list, only the counts can show that text has become something else.
-	if before.entries != nil || before.Counts.Files <= len(before.Counts.Top) {
+	namesEveryFile := before.entries != nil || before.Counts.Files <= len(before.Counts.Top)
+	if namesEveryFile {
 		return nil
 	}
+	return checkSkipCounts(before, after)
+}
+
+// checkSkipCounts is for a baseline that does not name all of its files. It returns an error if
+// more entries are skipped now, and the baseline may have counted one of them.
+func checkSkipCounts(before, after *Report) error {
+	reasons := []string{skipBinary, skipIgnored, skipGenerated, skipVendor, skipExcluded}
 	for _, e := range after.entries {
 		count := after.Counts.Skipped[e.Skipped]
 		if e.Skipped == skipBinary {
-			count += after.Counts.Skipped[skipEncoding] // as JSON sums them
+			count += after.Counts.Skipped[skipEncoding] // a saved report counts both as binary
 		}
-		isNew := isAnyOf(e.Skipped, "binary ignored generated vendor excluded") && count > before.Counts.Skipped[e.Skipped]
-		isLikeText := func(g Group) bool { return e.isDir || g.Path == e.extension() }
-		if isNew && slices.ContainsFunc(before.Counts.Extensions, isLikeText) {
+		if !slices.Contains(reasons, e.Skipped) || count <= before.Counts.Skipped[e.Skipped] {
+			continue
+		}
+		mayHaveCounted := func(extension Group) bool { return e.isDir || extension.Path == e.extension() }
+		if slices.ContainsFunc(before.Counts.Extensions, mayHaveCounted) {
 			return fmt.Errorf("%s is skipped as %s, and the baseline may have counted it. Save the baseline with --list",
 				escape(e.Path), e.Skipped)
 		}
@@ -100,17 +127,19 @@ func newlyUnmeasured(before, after *Report) error {
 	return nil
 }
 
-// A findingKey identifies a finding from one report to the next.
+// A findingKey identifies the same finding in two reports.
 type findingKey struct{ rule, file string }
 
-// unmeasuredSizes returns the size that a report gives for each finding. Up to 0.4.0, a
-// skipped file's size may stand only in the list.
+// unmeasuredSizes returns the size in bytes that a report gives for each finding. Reports of 0.4.0
+// and earlier may give a skipped file's size only in their list of entries.
 func unmeasuredSizes(r *Report) map[findingKey]int64 {
-	sizes, skipped := map[findingKey]int64{}, skippedIn(r)
+	sizes := map[findingKey]int64{}
+	skipped := skippedIn(r)
 	for _, f := range r.Findings {
 		size := f.size()
-		if e := skipped[unescape(f.File)]; size == unknownSize && e != nil && e.Bytes > 0 {
-			size = e.Bytes
+		entry := skipped[unescape(f.File)]
+		if size == unknownSize && entry != nil && entry.Bytes > 0 {
+			size = entry.Bytes
 		}
 		sizes[findingKey{f.Rule, f.File}] = size
 	}
