@@ -1,3 +1,5 @@
+// Tests of the parsers that session uses, and the fake MCP server that its scenarios start.
+
 package main
 
 import (
@@ -14,12 +16,12 @@ import (
 	"time"
 )
 
-// fakeServer is an MCP server with the habit that its first argument names. It
-// shares no types with the client, so that the two cannot agree on a mistake.
-// A tool with a one-letter name counts as 66 characters.
+// fakeServer is an MCP server for the scenarios. Its first argument selects its behaviour.
+// It shares no types with the client, so that the two cannot make the same mistake.
+// The schema of a tool with a one-letter name has 66 characters.
 func fakeServer() {
-	habit, greeted := os.Args[1], false
-	switch habit {
+	behaviour, isInitialized := os.Args[1], false
+	switch behaviour {
 	case "exit":
 		fmt.Fprintln(os.Stderr, "cannot log in with", os.Getenv("API_TOKEN"))
 		os.Exit(3)
@@ -31,14 +33,14 @@ func fakeServer() {
 		signal.Ignore(syscall.SIGTERM)
 		fallthrough
 	case "launcher":
-		if habit != "child" {
+		if behaviour != "child" {
 			child := exec.Command("fake-server", "child")
 			child.Stdout = os.Stdout
 			child.Start()
-			ids, _ := os.OpenFile(habit+".pids", os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
+			ids, _ := os.OpenFile(behaviour+".pids", os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
 			fmt.Fprintln(ids, os.Getpid(), child.Process.Pid)
 		}
-		if habit != "launcher" {
+		if behaviour != "launcher" {
 			time.Sleep(time.Minute)
 		}
 	}
@@ -58,37 +60,37 @@ func fakeServer() {
 		if req.ID == nil || req.Method == "" {
 			continue
 		}
-		if habit == "noisy" {
+		if behaviour == "noisy" {
 			fmt.Printf("starting up\n{}\n[{\"jsonrpc\":\"2.0\",\"id\":%s,\"method\":\"ping\"}]\n{\"jsonrpc\":\"2.0\",\"id\":0,\"method\":\"roots/list\"}\n", req.ID)
 		}
 		reply, cursor := `"error":{"code":-32601,"message":"no"}`, req.Params.Cursor
 		switch {
-		case habit == "refusing":
-		case habit == "stateless" && req.Params.Meta == nil:
-		case habit == "stateless" && req.Method == "server/discover":
+		case behaviour == "refusing":
+		case behaviour == "stateless" && req.Params.Meta == nil:
+		case behaviour == "stateless" && req.Method == "server/discover":
 			reply = `"result":{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}`
-			greeted = true
-		case req.Method == "initialize" && habit == "toolless":
+			isInitialized = true
+		case req.Method == "initialize" && behaviour == "toolless":
 			reply = `"result":{"protocolVersion":"2024-11-05","capabilities":{},"instructions":"12345678"}`
-		case req.Method == "initialize" && habit == "wordy":
+		case req.Method == "initialize" && behaviour == "wordy":
 			reply = `"result":{"protocolVersion":"2024-11-05","instructions":"` + strings.Repeat("x", 5000) + `"}`
-		case req.Method == "initialize" && habit == "future":
+		case req.Method == "initialize" && behaviour == "future":
 			reply = `"result":{"protocolVersion":"2030-01-01","capabilities":{"tools":{}}}`
 		case req.Method == "initialize":
 			reply = `"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}}}`
-			greeted = true
-		case !greeted && habit == "strict":
+			isInitialized = true
+		case !isInitialized && behaviour == "strict":
 			os.Exit(1)
-		case !greeted && habit == "wedged":
+		case !isInitialized && behaviour == "wedged":
 			time.Sleep(time.Minute)
-		case !greeted:
-		case habit == "endless":
+		case !isInitialized:
+		case behaviour == "endless":
 			reply = fmt.Sprintf(`"result":{"tools":[%s],"nextCursor":"%s"}`, tool("e"), req.ID)
-		case habit == "malformed":
+		case behaviour == "malformed":
 			reply = `"result":{"tools":[{"name":7}]}`
-		case habit == "paged" && cursor == nil:
+		case behaviour == "paged" && cursor == nil:
 			reply = `"result":{"tools":[` + tool("a") + `],"nextCursor":""}`
-		case habit == "modules":
+		case behaviour == "modules":
 			var tools []string
 			for name := range strings.SplitSeq(os.Getenv("MODULES"), ",") {
 				tools = append(tools, tool(name))
@@ -106,12 +108,14 @@ func TestOnlyAServersProgramIsShown(t *testing.T) {
 		"npx": "npx", "${CLAUDE_PLUGIN_ROOT}/run.sh": "${CLAUDE_PLUGIN_ROOT}/run.sh",
 		"db-mcp shop swordfish": "db-mcp", "KEY='a b c' node x.js": "node",
 	} {
-		if got := (serverConfig{Command: command, Args: []string{"swordfish"}}).program(); got != want {
+		got := serverConfig{Command: command, Args: []string{"swordfish"}}.program()
+		if got != want {
 			t.Errorf("%s shows as %s, want %s", command, got, want)
 		}
 	}
 }
 
+// descriptionCases maps frontmatter to the description that it holds.
 var descriptionCases = map[string]string{
 	"description: plain # a comment":              "plain",
 	"description: Use when: it breaks":            "Use when: it breaks",
@@ -129,18 +133,19 @@ var descriptionCases = map[string]string{
 
 func TestFrontmatter(t *testing.T) {
 	for block, want := range descriptionCases {
-		if meta, body := splitFrontmatter("---\n" + block +
-			"\n---\nbody"); meta.text("description") != want || body != "body" {
+		meta, body := splitFrontmatter("---\n" + block + "\n---\nbody")
+		if meta.text("description") != want || body != "body" {
 			t.Errorf("%q: description %q and body %q, want %q", block, meta.text("description"), body, want)
 		}
 	}
 	for _, value := range []string{" a, b", ` ["a", 'b']`, "\n  - a # note\n  - b", "\n- a\n- b"} {
-		if meta, _ := splitFrontmatter("---\nskills:" + value +
-			"\n---"); !slices.Equal(meta.list("skills"), []string{"a", "b"}) {
+		meta, _ := splitFrontmatter("---\nskills:" + value + "\n---")
+		if !slices.Equal(meta.list("skills"), []string{"a", "b"}) {
 			t.Errorf("%q: %q", value, meta.list("skills"))
 		}
 	}
-	if meta, body := splitFrontmatter("---\nnever: closed"); meta != nil || body != "---\nnever: closed" {
+	meta, body := splitFrontmatter("---\nnever: closed")
+	if meta != nil || body != "---\nnever: closed" {
 		t.Errorf("an open block gave %q and %q", meta, body)
 	}
 }
@@ -154,7 +159,8 @@ func TestImports(t *testing.T) {
 		"```a``` is a span\n@a.md":                    "a.md",
 		"<!-- @a.md --> @b.md\n<!-- open\n@c.md":      "b.md|c.md",
 	} {
-		if _, prose := scanMarkdown(text); strings.Join(importNames(prose), "|") != want {
+		_, prose := scanMarkdown(text)
+		if strings.Join(importNames(prose), "|") != want {
 			t.Errorf("%q imports %q, want %q", text, importNames(prose), want)
 		}
 	}
@@ -175,7 +181,8 @@ func FuzzFrontmatter(f *testing.F) {
 				t.Errorf("%q: key %q has text %q and list %q", text, key, meta.text(key), meta.list(key))
 			}
 		}
-		if loaded, _ := scanMarkdown(text); loaded != text && !strings.Contains(text, "-->") {
+		loaded, _ := scanMarkdown(text)
+		if loaded != text && !strings.Contains(text, "-->") {
 			t.Errorf("%q has no comment, but loads as %q", text, loaded)
 		}
 		for _, ref := range listedSkills(body) {

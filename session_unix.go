@@ -1,6 +1,6 @@
 //go:build unix
 
-// Ending a server and its children on Unix.
+// Stops an MCP server and its child processes on Unix.
 
 package main
 
@@ -10,10 +10,12 @@ import (
 	"syscall"
 )
 
-// startInOwnGroup lets signalGroup reach the processes that a launcher such as npx starts.
+// startInOwnGroup makes a command start in a new process group, so that signalGroup also reaches
+// the processes that a launcher such as npx starts.
 func startInOwnGroup(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
 
+// signalGroup sends a signal to every process in the group that leader started.
 func signalGroup(leader *os.Process, sig syscall.Signal) {
 	syscall.Kill(-leader.Pid, sig)
-	leader.Signal(sig) // in case it has left its group
+	leader.Signal(sig) // in case the leader has left its group
 }

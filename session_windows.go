@@ -1,4 +1,4 @@
-// Ending a server and its children on Windows.
+// Stops an MCP server and its child processes on Windows.
 
 package main
 
@@ -9,11 +9,13 @@ import (
 	"syscall"
 )
 
+// startInOwnGroup does nothing, since taskkill finds child processes without a group.
 func startInOwnGroup(*exec.Cmd) {}
 
 // signalGroup ends the process tree. Windows has no gentler signal to send.
 func signalGroup(leader *os.Process, _ syscall.Signal) {
-	if leader.Signal(syscall.Signal(0)) == syscall.EWINDOWS { // unsupported, so it is still there
+	// For a running process, Signal fails as unsupported. For a finished process, it fails differently.
+	if leader.Signal(syscall.Signal(0)) == syscall.EWINDOWS {
 		exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader.Pid)).Run()
 		leader.Kill()
 	}
