@@ -1,3 +1,5 @@
+// Tests that saved reports read back, and that no growth can hide from a gate.
+
 package main
 
 import (

@@ -1,4 +1,4 @@
-// The text of session's report.
+// Prints the session command's report as text.
 
 package main
 
@@ -12,8 +12,9 @@ import (
 func (p *page) session(doc *document) {
 	s := doc.Session
 	p.verdict(doc, "for "+s.agent.title)
-	if gaps := len(filter(doc.Findings, isGap)); gaps > 0 {
-		p.say("The total is incomplete: ", commas(gaps)+" not measured.")
+	unmeasured := len(filter(doc.Findings, isGap))
+	if unmeasured > 0 {
+		p.say("The total is incomplete: ", commas(unmeasured)+" not measured.")
 	}
 	var others []string
 	for _, other := range s.OtherAgents {
@@ -21,41 +22,52 @@ func (p *page) session(doc *document) {
 	}
 	p.say("Other agents: ", strings.Join(others, "; "))
 
-	parts := map[string][]Group{}
-	for _, i := range s.Items {
-		title, name := "Instructions", i.Path
-		switch {
-		case i.When == "phase":
-			title = "This phase"
-		case i.isListing():
-			title, name = "Listings", i.Kind+" "+i.Name
-		case i.isTruncated:
-			name += " (cut at the agent's limit)"
-		}
-		parts[title] = append(parts[title], Group{Path: name, Tokens: i.Tokens})
+	sections := sessionSections(s)
+	for _, title := range sortedKeys(sections) {
+		printSessionSection(p, title, sections[title])
 	}
-	var deferred int64
-	for _, c := range s.Servers {
-		if c.Status == statusMeasured {
-			parts["MCP servers"] = append(parts["MCP servers"],
-				Group{Path: c.Name + ": " + plural(c.Tools, "tool"), Tokens: c.Tokens})
-			deferred += max(c.SchemaTokens-c.Tokens, 0)
-		}
+	var onDemandTokens int64
+	for _, server := range s.Servers {
+		onDemandTokens += max(server.SchemaTokens-server.Tokens, 0)
 	}
-	for _, title := range sortedKeys(parts) {
-		p.subtotal(title, parts[title])
+	if onDemandTokens > 0 {
+		p.say("Schemas that load on demand: ", commas(onDemandTokens)+" more tokens.")
 	}
-	if deferred > 0 {
-		p.say("Schemas that load on demand: ", commas(deferred)+" more tokens.")
-	}
-	p.say("Trim first: ", p.trimFirst(doc))
+	p.say("Trim first: ", trimAdvice(p, doc))
 	p.say("Not included: ", s.agent.notIncluded+".")
 	p.findings(doc.Findings)
 	p.list(doc.List)
 }
 
-// subtotal writes one, and its largest parts.
-func (p *page) subtotal(title string, parts []Group) {
+// sessionSections groups the items and the measured servers by the title of their section.
+func sessionSections(s *session) map[string][]Group {
+	sections := map[string][]Group{}
+	add := func(title, label string, tokens int64) {
+		sections[title] = append(sections[title], Group{Path: label, Tokens: tokens})
+	}
+	for _, item := range s.Items {
+		switch {
+		case item.When == whenCommandRuns:
+			add("This phase", item.Path, item.Tokens)
+		case item.Kind.isListed():
+			add("Listings", string(item.Kind)+" "+item.Name, item.Tokens)
+		case item.isTruncated:
+			add("Instructions", item.Path+" (cut at the agent's limit)", item.Tokens)
+		default:
+			add("Instructions", item.Path, item.Tokens)
+		}
+	}
+	for _, server := range s.Servers {
+		if server.Status == statusMeasured {
+			add("MCP servers", server.Name+": "+plural(server.Tools, "tool"), server.Tokens)
+		}
+	}
+	return sections
+}
+
+// printSessionSection writes a section's title and total, and then its largest parts.
+func printSessionSection(p *page, title string, parts []Group) {
+	const defaultRows = 3
 	var rows []row
 	var total int64
 	slices.SortFunc(parts, largerGroupFirst)
@@ -63,35 +75,43 @@ func (p *page) subtotal(title string, parts []Group) {
 		total += part.Tokens
 		rows = append(rows, row{p.name(part.Path), commas(part.Tokens)})
 	}
-	p.table(row{title, commas(total)}, first(rows, cmp.Or(p.top, 3)), len(rows))
+	p.table(row{title, commas(total)}, first(rows, cmp.Or(p.top, defaultRows)), len(rows))
 }
 
-// trimFirst names the largest saving in what the agent really loads at start, or
-// nothing if a session that fits has little to gain.
-func (p *page) trimFirst(doc *document) string {
-	const worthMentioning = 500 // tokens
+// trimAdvice returns the change that would save the most tokens at startup. It returns "" if the
+// session fits its budget and the saving is small.
+func trimAdvice(p *page, doc *document) string {
+	const minSaving = 500 // tokens
 	s := doc.Session
-	savings := map[string]int64{"": 0}
-	for _, i := range s.Items {
-		how := "shorten " + p.name(i.Path) + ", moving what is rarely needed to skills"
+	savings := map[string]int64{} // tokens, by the advice that would save them
+	for _, item := range s.Items {
+		var advice string
 		switch {
-		case i.When == "phase":
+		case item.When == whenCommandRuns:
 			continue
-		case i.isListing():
-			how = "drop unused skills, agents and rules from the listings, or shorten their entries"
-		case i.Kind == "rule":
-			how = "give " + p.name(i.Path) + " " + s.agent.ruleScoping + ", so that it loads only when needed"
-		case i.Kind == "import":
-			how = "mention " + p.name(i.Path) + " without the @, so that it is read only when needed"
+		case item.Kind.isListed():
+			advice = "drop unused skills, agents and rules from the listings, or shorten their entries"
+		case item.Kind == itemRule:
+			advice = "give " + p.name(item.Path) + " " + s.agent.ruleScoping + ", so that it loads only when needed"
+		case item.Kind == itemImport:
+			advice = "mention " + p.name(item.Path) + " without the @, so that it is read only when needed"
+		default:
+			advice = "shorten " + p.name(item.Path) + ", moving what is rarely needed to skills"
 		}
-		savings[how] += i.Tokens
+		savings[advice] += item.Tokens
 	}
-	for _, c := range s.Servers {
-		savings["switch off the server "+p.name(c.Name)+" where it is not needed"] = c.DeferredTokens
+	for _, server := range s.Servers {
+		savings["switch off the server "+p.name(server.Name)+" where it is not needed"] = server.Tokens
 	}
-	best := bestFirst(sortedKeys(savings), func(how string) int64 { return savings[how] })[0]
-	if best == "" || savings[best] < worthMentioning && doc.Verdict == WithinBudget {
+	var bestAdvice string
+	var bestSaving int64
+	for _, advice := range sortedKeys(savings) {
+		if savings[advice] > bestSaving {
+			bestAdvice, bestSaving = advice, savings[advice]
+		}
+	}
+	if bestSaving == 0 || bestSaving < minSaving && doc.Verdict == WithinBudget {
 		return ""
 	}
-	return fmt.Sprintf("%s (up to %s tokens).", best, commas(savings[best]))
+	return fmt.Sprintf("%s (up to %s tokens).", bestAdvice, commas(bestSaving))
 }

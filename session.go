@@ -1,4 +1,8 @@
-// The session command: the list of agents, and the steps that measure one.
+// The session command, which measures what a coding agent loads before the first prompt.
+//
+// An agent's loader (session_claude.go, session_codex.go and so on) reads files through a
+// sessionReader, and returns items and MCP servers. The servers that the user names are queried
+// (session_connect.go). Then all of the text is counted (session_count.go).
 
 package main
 
@@ -7,131 +11,103 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 )
 
-// agents is the one table of them. The first is the default.
-var agents = []agent{
-	{
-		name:         "claude-code",
-		title:        "Claude Code",
-		load:         loadClaude,
-		projectFiles: "CLAUDE.md CLAUDE.local.md .claude .mcp.json",
-		notIncluded:  "the system prompt and built-in tools cannot be seen from files",
-		ruleScoping:  "a paths: list",
-		estimator:    EstimatorClaude47,
-	},
-	{
-		name:         "codex",
-		title:        "Codex",
-		load:         loadCodex,
-		projectFiles: "AGENTS.md AGENTS.override.md .codex .agents/skills",
-		notIncluded:  "the base prompt, built-in tools and skills cannot be seen from files",
-	},
-	{
-		name:         "gemini",
-		title:        "Gemini CLI",
-		load:         loadGemini,
-		estimator:    EstimatorGemma3,
-		projectFiles: "GEMINI.md .gemini",
-		notIncluded:  "the system prompt, built-in tools and directory listing cannot be seen from files",
-	},
-	{
-		name:         "cursor",
-		title:        "Cursor",
-		load:         loadCursor,
-		projectFiles: ".cursor .cursorrules",
-		notIncluded:  "the system prompt, built-in tools and the app's own rules cannot be seen from files",
-		ruleScoping:  "globs in place of alwaysApply",
-	},
-	{
-		name:         "copilot",
-		title:        "Copilot",
-		load:         loadCopilot,
-		projectFiles: ".github/copilot-instructions.md .github/instructions .github/skills .github/agents .vscode/mcp.json",
-		notIncluded:  "the system prompt, built-in tools and directory listing cannot be seen from files",
-		ruleScoping:  "a narrower pattern",
-	},
-}
+// agents lists the supported agents. The first is the default.
+var agents = []agent{claudeAgent, codexAgent, geminiAgent, cursorAgent, copilotAgent}
 
-func agentChoices() (names string) {
+// agentChoices returns the agents' names, for help and error messages.
+func agentChoices() string {
+	var names []string
 	for _, a := range agents {
-		names += ", " + a.name
+		names = append(names, a.name)
 	}
-	return names[len(", "):]
+	return strings.Join(names, ", ")
 }
 
-// measureSession takes the estimator of any model that was named, which may say more of
-// the window than the options' own.
-func measureSession(ctx context.Context, o Options, asked sessionOptions, model string) (*Report, *session, error) {
-	r, err := newSessionReader(o.onlyPath(), asked)
+// measureSession measures the agent that the options select. modelEstimator is the estimator of the
+// model that --model names, or "".
+func measureSession(ctx context.Context, o Options, options sessionOptions,
+	modelEstimator string) (*Report, *session, error) {
+	r, err := newSessionReader(o.onlyPath(), options)
 	if err != nil {
 		return nil, nil, err
 	}
-	r.windowChars = 3 * 1_000_000
-	// A budget that is a gate, and no window, must not shrink what is counted.
-	if cmp.Or(model, o.Estimator) == EstimatorClaude3 {
-		r.windowChars = 4 * float64(max(o.Budget, defaultBudget))
+	r.windowChars = claudeWindowChars(cmp.Or(modelEstimator, o.Estimator), o.Budget)
+	selected := agents[options.agent]
+	if options.phase != "" && selected.name != claudeAgent.name {
+		return nil, nil, fmt.Errorf("--command is for %s, and not for %s", claudeAgent.title, selected.title)
 	}
-	chosen := agents[asked.agent]
-	if asked.phase != "" && asked.agent > 0 {
-		return nil, nil, fmt.Errorf("--command is for %s, and not for %s", agents[0].title, chosen.title)
-	}
-	b, err := chosen.bill(ctx, o, r)
+	counter, err := measureAgent(ctx, selected, o, r)
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, a := range agents {
-		if a.name == chosen.name || asked.isBaseline() || !slices.ContainsFunc(r.inProjectDirs(a.projectFiles), exists) {
-			continue
-		}
-		// It starts no server, and what is wrong with its files is no gap in the total.
-		other := r.fork()
-		other.sessionOptions = sessionOptions{user: asked.user}
-		if theirs, err := a.bill(ctx, o, other); err == nil {
-			b.OtherAgents = append(b.OtherAgents, otherAgent{a.name, theirs.StartTokens})
-		}
+	if !options.isBaseline() {
+		counter.OtherAgents = measureOtherAgents(ctx, selected, o, r)
 	}
-	return b.report(r.unmeasured), &b.session, nil
+	return counter.report(inOrder(r.unmeasured)), &counter.session, nil
 }
 
-// sessionCounter loads what the agent would, and prices it.
-func (a agent) bill(ctx context.Context, o Options, r *sessionReader) (*sessionCounter, error) {
+// measureAgent reads an agent's files, queries the requested servers, and counts the tokens.
+func measureAgent(ctx context.Context, a agent, o Options, r *sessionReader) (*sessionCounter, error) {
 	o.Estimator = cmp.Or(o.Estimator, a.estimator, EstimatorApprox)
-	o, invalid := o.complete()
-	loaded, err := a.load(r)
-	if err := cmp.Or(invalid, r.err, err); err != nil {
+	o, optionsErr := o.complete()
+	loaded, loadErr := a.load(r)
+	if err := cmp.Or(optionsErr, r.err, loadErr); err != nil {
 		return nil, err
 	}
 	if r.mcpConfig != "" {
-		loaded.servers = serverSet{}
-		if err := loaded.servers.addFile(r.mcpConfig); err != nil {
+		servers, err := readMCPConfig(r.mcpConfig)
+		if err != nil {
 			return nil, fmt.Errorf("--mcp-config %s: %w", escape(r.mcpConfig), err)
 		}
+		loaded.servers = servers
 	}
-	if err := connectServers(ctx, r, loaded); err != nil {
+	if err := connectServers(ctx, r, loaded.servers, a.expandsBareVariables); err != nil {
 		return nil, err
 	}
-	b := &sessionCounter{options: o, entries: map[string]*Entry{}, opinions: o.estimator().secondOpinions()}
-	b.session = session{
-		Schema:      "contextbudget.session.v1",
-		Agent:       a.name,
-		Items:       []sessionItem{},
-		Servers:     []serverCost{},
-		OtherAgents: []otherAgent{},
-		agent:       a,
+
+	counter := newSessionCounter(a, o)
+	for _, item := range loaded.items {
+		item.Path = r.displayPath(item.Path)
+		counter.addItem(item)
 	}
-	for _, i := range loaded.items {
-		b.addItem(i, r.displayPath(i.Path))
-	}
+	totalTools := loaded.servers.toolCount()
 	for _, server := range inOrder(loaded.servers) {
-		b.addServer(server, loaded.serverText)
 		if server.err != nil {
-			f := r.notMeasured("mcp:"+server.Name, server.entrySize(), server.err.Error())
-			f.advice = "Measure it with --connect if you trust its command, or take a baseline that has it"
-			if server.isRequested {
-				f.isFailure, f.advice = true, "Mend the server, or leave it out of --connect"
-			}
+			counter.addUnmeasuredServer(server)
+			reportUnmeasuredServer(r, server)
+			continue
+		}
+		counter.addServer(server, loaded.serverText(server, totalTools))
+	}
+	return counter, nil
+}
+
+func reportUnmeasuredServer(r *sessionReader, server *mcpServer) {
+	finding := r.notMeasured("mcp:"+server.Name, server.entrySize(), server.err.Error())
+	finding.advice = "Measure it with --connect if you trust its command, or take a baseline that has it"
+	if server.isRequested {
+		finding.isFailure = true
+		finding.advice = "Mend the server, or leave it out of --connect"
+	}
+}
+
+// measureOtherAgents returns the total of each other agent that the project is set up for.
+// It starts no server, and does not report problems with those agents' files.
+func measureOtherAgents(ctx context.Context, selected agent, o Options, r *sessionReader) []otherAgent {
+	others := []otherAgent{} // never null in JSON
+	for _, a := range agents {
+		if a.name == selected.name || !slices.ContainsFunc(r.inProjectDirs(a.projectFiles), exists) {
+			continue
+		}
+		reader := r.fork()
+		reader.sessionOptions = sessionOptions{user: r.user}
+		counter, err := measureAgent(ctx, a, o, reader)
+		if err == nil {
+			others = append(others, otherAgent{a.name, counter.StartTokens})
 		}
 	}
-	return b, nil
+	return others
 }

@@ -1,23 +1,32 @@
-// What describes an agent, and what its loader returns.
+// The description of a coding agent. Each agent's own file holds a value of this type.
 
 package main
 
-// An agent is a program whose start can be measured.
+// An agent is a coding agent whose startup context can be measured.
 type agent struct {
-	name, title  string
-	load         func(*sessionReader) (startupContext, error)
-	projectFiles string // the files that show a project to be set up for it
-	notIncluded  string // what it loads that no file of the user's shows
-	ruleScoping  string // what makes a rule load only when it is needed
-	estimator    string // that of its models, or GPT's where it has many
+	name      string // for --agent and the JSON report
+	title     string // for people
+	estimator string // the estimator for its models; "" means the default, for an agent with many models
+
+	// projectFiles are the paths, separated by spaces, that show that a project is set up for the agent.
+	projectFiles string
+	// load reads the agent's files, and returns what the agent would load.
+	load func(*sessionReader) (startupContext, error)
+	// templates holds the text that the agent puts around each file, skill and subagent.
+	templates itemTemplates
+	// expandsBareVariables says that the agent expands $NAME in a server's command, besides ${NAME}.
+	expandsBareVariables bool
+
+	// These phrases appear in the report.
+	notIncluded string // what the agent loads that cannot be measured from files
+	ruleScoping string // what to give a rule so that it loads only when it is needed
 }
 
-// A loadout is all that an agent's files have it load.
+// A startupContext is everything that an agent's files make it load.
 type startupContext struct {
 	items   []sessionItem
 	servers serverSet
-	// atStart returns what the agent holds of a server before the first prompt.
-	serverText func(*mcpServer) string
-	// bareVariables says that $NAME is expanded in a server's command too.
-	bareVariables bool
+	// serverText returns the text that the agent sends at startup for a server and its tools.
+	// totalTools is the number of tools of all servers together.
+	serverText func(server *mcpServer, totalTools int) string
 }

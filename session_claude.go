@@ -1,4 +1,4 @@
-// What Claude Code loads at startup.
+// What Claude Code loads. This file puts together the parts that the session_claude_*.go files read.
 
 package main
 
@@ -7,68 +7,69 @@ import (
 	"strings"
 )
 
-// claudeHome returns the user's own .claude directory, or "" without --user.
-func claudeHome(r *sessionReader) string { return r.userDir("CLAUDE_CONFIG_DIR", ".claude") }
-
-// claudeDirs returns the .claude directories, the user's first.
-func claudeDirs(r *sessionReader) []string {
-	dirs := r.inProjectDirs(".claude")
-	if own := claudeHome(r); own != "" && !slices.Contains(dirs, own) {
-		dirs = slices.Insert(dirs, 0, own)
-	}
-	return filter(dirs, func(dir string) bool { return r.resolve(dir) != "" })
+var claudeAgent = agent{
+	name:         "claude-code",
+	title:        "Claude Code",
+	estimator:    EstimatorClaude47,
+	projectFiles: "CLAUDE.md CLAUDE.local.md .claude .mcp.json",
+	load:         loadClaude,
+	templates:    claudeTemplates,
+	notIncluded:  "the system prompt and built-in tools cannot be seen from files",
+	ruleScoping:  "a paths: list",
 }
 
-var builtInStyles = []string{"", "default", "explanatory", "learning", "concise", "proactive"}
+func loadClaude(r *sessionReader) (startupContext, error) {
+	configDirs := claudeConfigDirs(r)
+	settings := readClaudeSettings(r)
+	instructions := loadClaudeInstructions(r, settings, configDirs)
+	plugins := activePlugins(r, settings, configDirs)
+	components := activeComponents(r, configDirs, plugins)
+	items := slices.Concat(
+		instructions.items,
+		claudeAutoMemory(r, settings),
+		claudeOutputStyle(r, settings, configDirs, plugins),
+		claudeListing(settings, components, r.windowChars),
+	)
+	if r.phase != "" {
+		used, err := commandComponents(r, r.phase, components)
+		if err != nil && !r.isBaseline() {
+			return startupContext{}, err
+		}
+		items = append(items, commandItems(used, instructions)...)
+	}
+	loaded := startupContext{
+		items:      items,
+		serverText: func(server *mcpServer, _ int) string { return claudeServerText(server, settings) },
+	}
+	if r.mcpConfig == "" {
+		loaded.servers = claudeServers(r, settings, plugins)
+	}
+	return loaded, nil
+}
 
-// outputStyle returns the one that the settings select, by its name or its file's.
-func outputStyle(r *sessionReader, set *claudeSettings, configDirs []string, plugins []*claudePlugin) []sessionItem {
-	wanted := strings.ToLower(set.OutputStyle)
-	if wanted == "" {
+// claudeOutputStyle returns the output style that the settings select. A style matches by the name in
+// its frontmatter or by its file name. The nearest .claude directory is searched first, and plugins last.
+func claudeOutputStyle(r *sessionReader, settings *claudeSettings, configDirs []string,
+	plugins []*claudePlugin) []sessionItem {
+	selected := strings.ToLower(settings.OutputStyle)
+	if selected == "" {
 		return nil
 	}
-	owners := asPlugins(configDirs)
-	slices.Reverse(owners)
-	for _, p := range append(owners, plugins...) {
-		for _, f := range r.markdownIn(".md", p.paths(append(stringList{"output-styles"}, p.OutputStyles...))...) {
-			name := strings.TrimPrefix(wanted, p.Name+":")
+	nearestFirst := asPlugins(configDirs)
+	slices.Reverse(nearestFirst)
+	for _, p := range append(nearestFirst, plugins...) {
+		name := strings.TrimPrefix(selected, p.Name+":")
+		styleDirs := p.paths(append([]string{"output-styles"}, p.OutputStyles...))
+		for _, f := range readMarkdownIn(r, ".md", styleDirs...) {
 			if strings.EqualFold(name, f.name()) || strings.EqualFold(name, f.baseName()) {
-				return []sessionItem{{Kind: "style", Name: set.OutputStyle, Path: f.path, text: f.body}}
+				return []sessionItem{{Kind: itemStyle, Name: settings.OutputStyle, Path: f.path, text: f.body}}
 			}
 		}
 	}
-	if !slices.Contains(builtInStyles, wanted) {
-		r.notMeasured(set.OutputStyle, 0, "is the selected output style, and has no file that can be read")
+	if !slices.Contains(builtInOutputStyles, selected) {
+		r.notMeasured(settings.OutputStyle, 0, "is the selected output style, and has no file that can be read")
 	}
 	return nil
 }
 
-func loadClaude(r *sessionReader) (startupContext, error) {
-	configDirs := claudeDirs(r)
-	set := readSettings(r)
-	m := &memory{sessionReader: r, excludes: set.excluded(), hops: map[string]int{}}
-	m.loadAll(configDirs)
-	plugins := activePlugins(r, set, configDirs)
-	components := activeComponents(r, configDirs, plugins)
-	l := startupContext{
-		items: slices.Concat(m.parts, autoMemory(r, set), outputStyle(r, set, configDirs, plugins),
-			claudeListing(set, components, r.windowChars)),
-		serverText: set.heldAtStart,
-	}
-	if r.phase != "" {
-		used, err := commandComponents(r, components)
-		if err != nil && !r.isBaseline() {
-			return l, err
-		}
-		for _, c := range used {
-			if _, loaded := m.hops[c.realPath]; !loaded {
-				m.hops[c.realPath] = 0
-				l.items = append(l.items, sessionItem{Kind: c.kind, Name: c.name, Path: c.path, When: "phase", text: c.text})
-			}
-		}
-	}
-	if r.mcpConfig == "" {
-		l.servers = claudeServers(r, set, plugins)
-	}
-	return l, nil
-}
+var builtInOutputStyles = []string{"default", "explanatory", "learning", "concise", "proactive"}

@@ -1,4 +1,4 @@
-// What one Claude Code command loads when it is used.
+// What --command adds to a Claude Code session: the command's file, its subagent, and their skills.
 
 package main
 
@@ -10,117 +10,163 @@ import (
 	"strings"
 )
 
-var builtInAgents = []string{"Explore", "Plan", "general-purpose"}
+// builtInSubagents are part of Claude Code, and have no file to measure.
+var builtInSubagents = []string{"Explore", "Plan", "general-purpose"}
 
-// commandComponents returns a command, its agent and their skills.
-func commandComponents(r *sessionReader, active []*component) ([]*component, error) {
-	// What is wrong with a plugin that is not in use is no gap in the total.
-	known, market := slices.Clone(active), r.fork()
-	for _, p := range readMarketplace(market).Plugins {
-		if p.dir != "" {
-			known = append(known, componentsOf(market, withManifest(market, p))...)
+// commandItems returns an item for the whole file of each component that is not already loaded.
+func commandItems(used []*component, instructions *instructionLoader) (items []sessionItem) {
+	seen := map[string]bool{}
+	for _, c := range used {
+		if seen[c.realPath] || instructions.hasLoaded(c.realPath) {
+			continue
 		}
+		seen[c.realPath] = true
+		items = append(items, sessionItem{Kind: c.kind, Name: c.name, Path: c.path, When: whenCommandRuns, text: c.text})
 	}
-	command, err := findCommand(r, r.phase, known)
-	if err := cmp.Or(market.err, err); err != nil {
-		return nil, err
-	}
-	follow := func(from *component, kind string, refs ...string) (found []*component) {
-		for _, ref := range refs {
-			if ref == "" {
-				continue
-			}
-			if c := resolveComponent(r, from, kind, ref, known); c != nil {
-				found = append(found, c)
-			} else if kind != "agent" || !slices.Contains(builtInAgents, ref) {
-				r.notMeasured(ref, 0, r.displayPath(from.path)+" names this "+kind+", which has no file that can be read")
-			}
-		}
-		return found
-	}
-	agents := follow(command, "agent", command.meta.text("agent"))
-	used := slices.Concat([]*component{command}, agents,
-		follow(command, "skill", listedSkills(command.body)...))
-	for _, agent := range agents {
-		used = append(used, follow(agent, "skill", agent.meta.list("skills")...)...)
-	}
-	return used, nil
+	return items
 }
 
-// findCommand takes a full name, a name without its plugin, or a path.
+// commandComponents returns the named command, its subagent, and the skills that either of them lists.
+func commandComponents(r *sessionReader, commandName string, active []*component) ([]*component, error) {
+	// The command may belong to a plugin that is not enabled. Problems with such plugins do not make
+	// the total incomplete, so a forked reader reads them.
+	known := slices.Clone(active)
+	marketReader := r.fork()
+	for _, p := range readMarketplace(marketReader).Plugins {
+		if p.dir != "" {
+			known = append(known, componentsOf(marketReader, withManifest(marketReader, p))...)
+		}
+	}
+	command, findErr := findCommand(r, commandName, known)
+	if err := cmp.Or(marketReader.err, findErr); err != nil {
+		return nil, err
+	}
+
+	subagents := resolveReferences(r, command, itemSubagent, []string{command.meta.text("agent")}, known)
+	skills := resolveReferences(r, command, itemSkill, listedSkills(command.body), known)
+	for _, subagent := range subagents {
+		skills = append(skills, resolveReferences(r, subagent, itemSkill, subagent.meta.list("skills"), known)...)
+	}
+	return slices.Concat([]*component{command}, subagents, skills), nil
+}
+
+// findCommand returns the command or skill that the user typed: a full name, a path, or a name
+// without its plugin.
 func findCommand(r *sessionReader, typed string, known []*component) (*component, error) {
-	usable := distinctComponents(filter(known, (*component).isInvocable))
+	invocable := distinctComponents(filter(known, (*component).isInvocable))
 	name := strings.TrimPrefix(typed, "/")
-	file := firstMatch([]string{pathFrom(r.dir, typed), pathFrom(r.dir, typed+skillSuffix), realPath(typed)}, isFile)
-	found := filter(usable, func(c *component) bool { return c.name == name || c.realPath == realPath(file) })
-	if found == nil {
-		found = filter(usable, func(c *component) bool {
+	path := firstMatch([]string{pathFrom(r.dir, typed), pathFrom(r.dir, typed+skillSuffix), realPath(typed)}, isFile)
+	matches := filter(invocable, func(c *component) bool { return c.name == name || c.realPath == realPath(path) })
+	if matches == nil {
+		matches = filter(invocable, func(c *component) bool {
 			return strings.HasSuffix(c.name, ":"+name) || c.baseName() == name
 		})
 	}
-	problem := "is ambiguous"
 	switch {
-	case len(found) == 1:
-		return found[0], nil
-	case found == nil && file != "":
-		if c := readComponent(r, "command", "", file, &claudePlugin{dir: filepath.Join(file, "../..")}); c != nil {
-			return c, nil
-		}
-		return nil, fmt.Errorf("--command %s %s", typed, r.unmeasured[r.displayPath(file)].Message)
-	case found == nil:
-		problem, found = "is unknown", usable
+	case len(matches) == 1:
+		return matches[0], nil
+	case len(matches) > 1:
+		return nil, fmt.Errorf("--command %s is ambiguous: the candidates are %s", typed, componentNames(matches))
+	case path == "":
+		return nil, fmt.Errorf("--command %s is unknown: the candidates are %s", typed, componentNames(invocable))
 	}
-	var names []string
-	for _, c := range found {
-		names = append(names, escape(c.name))
+	// The file is not a known command. Take it to lie in the commands directory of some owner.
+	owner := &claudePlugin{dir: filepath.Join(path, "../..")}
+	command := readComponent(r, itemCommand, "", path, owner)
+	if command == nil {
+		return nil, fmt.Errorf("--command %s %s", typed, r.unmeasured[r.displayPath(path)].Message)
 	}
-	return nil, fmt.Errorf("--command %s %s: the candidates are %s", typed, problem,
-		cmp.Or(joinFirst(names, 40), "none"))
+	return command, nil
 }
 
-// resolveComponent finds the agent or skill that a component names, looking first among
-// the files of its own plugin or .claude directory.
-func resolveComponent(r *sessionReader, from *component, kind, ref string, known []*component) *component {
-	home := from.owner.dir
-	for _, location := range pathsUnder(ref, filepath.Join(home, kind+"s"), home, filepath.Dir(from.path), r.root) {
-		for _, file := range []string{location + skillSuffix, strings.TrimSuffix(location, ".md") + ".md"} {
-			if r.mayRead(file) && exists(file) && file != from.path {
-				return readComponent(r, kind, "", file, from.owner)
+// componentNames lists names for an error message.
+func componentNames(components []*component) string {
+	var names []string
+	for _, c := range components {
+		names = append(names, escape(c.name))
+	}
+	return cmp.Or(joinFirst(names, 40), "none")
+}
+
+// resolveReferences returns the subagents or the skills that a component refers to. A reference that
+// has no file is reported as not measured.
+func resolveReferences(r *sessionReader, from *component, kind itemKind, references []string,
+	known []*component) (found []*component) {
+	for _, reference := range references {
+		if reference == "" {
+			continue
+		}
+		c := resolveReference(r, from, kind, reference, known)
+		isBuiltIn := kind == itemSubagent && slices.Contains(builtInSubagents, reference)
+		if c != nil {
+			found = append(found, c)
+		} else if !isBuiltIn {
+			r.notMeasured(reference, 0,
+				fmt.Sprintf("%s names this %s, which has no file that can be read", r.displayPath(from.path), kind))
+		}
+	}
+	return found
+}
+
+// resolveReference finds a subagent or a skill. It tries the reference as a path, starting in the
+// referring component's own plugin or .claude directory, and then as the name of a known component.
+func resolveReference(r *sessionReader, from *component, kind itemKind, reference string, known []*component) *component {
+	dirs := []string{filepath.Join(from.owner.dir, componentDir(kind)), from.owner.dir, filepath.Dir(from.path), r.root}
+	for _, location := range pathsUnder(reference, dirs...) {
+		for _, path := range []string{location + skillSuffix, strings.TrimSuffix(location, ".md") + ".md"} {
+			if r.mayRead(path) && exists(path) && path != from.path {
+				return readComponent(r, kind, "", path, from.owner)
 			}
 		}
 	}
 	return firstMatch(known, func(c *component) bool {
-		return (c.name == ref || c.name == from.owner.Name+":"+ref) && c.isSubagent() == (kind == "agent")
+		hasName := c.name == reference || c.name == from.owner.Name+":"+reference
+		return hasName && c.isSubagent() == (kind == itemSubagent)
 	})
 }
 
+// skillHeadings are the headings under which a command lists the skills that it uses.
 var skillHeadings = []string{"skills required", "skills to load", "skills used", "skills"}
 
 var (
 	headingLine = lazyRegexp(`^(#+)\s+(.*?)[\s:#]*$`)
 	bulletLine  = lazyRegexp(`^\s*(?:[-*+]|\d+[.)])\s+(.*)`)
 	skillFile   = lazyRegexp(`[\w./~-]*\w\.md\b`)
-	skillName   = lazyRegexp("^[`*]*([a-z\\d](?:[\\w/:-]*\\w)?)[`*]*(?:\\s*$|\\s*[(:—–]|\\s+-)")
+	// skillName captures a lower-case name at the start of a bullet, which may be code or bold.
+	// The name must end the bullet, or be followed by a parenthesis, a colon or a dash.
+	skillName = lazyRegexp("^[`*]*([a-z\\d](?:[\\w/:-]*\\w)?)[`*]*(?:\\s*$|\\s*[(:—–]|\\s+-)")
 )
 
-// listedSkills returns the files or names in the bullets under a skills heading.
-func listedSkills(body string) (refs []string) {
+// listedSkills returns the skills, as names or paths, in the bullets under any of the skillHeadings.
+func listedSkills(body string) (references []string) {
 	_, prose := scanMarkdown(body)
-	level := 0 // of the heading that we are under
+	sectionLevel := 0 // the level of the skills heading above this line, or 0 outside such a section
 	for _, line := range prose {
-		if h := headingLine().FindStringSubmatch(line); h != nil && (level == 0 || len(h[1]) <= level) {
-			level = 0
-			if slices.Contains(skillHeadings, strings.ToLower(h[2])) {
-				level = len(h[1])
+		heading := headingLine().FindStringSubmatch(line)
+		if heading != nil && (sectionLevel == 0 || len(heading[1]) <= sectionLevel) {
+			sectionLevel = 0
+			if slices.Contains(skillHeadings, strings.ToLower(heading[2])) {
+				sectionLevel = len(heading[1])
 			}
-		} else if b := bulletLine().FindStringSubmatch(line); b != nil && level > 0 {
-			if m := skillName().FindStringSubmatch(b[1]); m != nil {
-				refs = append(refs, m[1])
-			} else if file := skillFile().FindString(strings.ReplaceAll(b[1], "${CLAUDE_PLUGIN_ROOT}/",
-				"")); file != "" {
-				refs = append(refs, file)
-			}
+			continue
+		}
+		bullet := bulletLine().FindStringSubmatch(line)
+		if bullet == nil || sectionLevel == 0 {
+			continue
+		}
+		reference := skillInBullet(bullet[1])
+		if reference != "" {
+			references = append(references, reference)
 		}
 	}
-	return refs
+	return references
+}
+
+// skillInBullet returns the name that starts a bullet, or else the first Markdown path in it, or "".
+func skillInBullet(text string) string {
+	name := skillName().FindStringSubmatch(text)
+	if name != nil {
+		return name[1]
+	}
+	return skillFile().FindString(strings.ReplaceAll(text, "${CLAUDE_PLUGIN_ROOT}/", ""))
 }

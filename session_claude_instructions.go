@@ -1,4 +1,4 @@
-// Claude Code's instruction files.
+// Claude Code's instruction files: CLAUDE.md, rules, their imports, and auto memory.
 
 package main
 
@@ -9,93 +9,107 @@ import (
 	"strings"
 )
 
-const maxImportHops = 4
+const (
+	claudeImportDepth = 4
+	// Claude Code loads only the start of its auto memory.
+	autoMemoryLines = 200
+	autoMemoryBytes = 25_000
+)
+
+// loadClaudeInstructions loads the instruction files and the rules, with their imports.
+func loadClaudeInstructions(r *sessionReader, settings *claudeSettings, configDirs []string) *instructionLoader {
+	excludes := settings.excludedFiles()
+	isIncluded := func(path string) bool {
+		return !excludes.matches(filepath.ToSlash(path), 0, false) &&
+			!excludes.matches(filepath.ToSlash(realPath(path)), 0, false)
+	}
+	loader := newInstructionLoader(r, importRules{
+		maxDepth: claudeImportDepth,
+		repeats:  oncePerFile,
+		parse:    parseClaudeInstructions,
+		resolve: func(name string, importers []*markdownFile) string {
+			path := resolveClaudeImport(r, name, final(importers))
+			if path == "" || !isIncluded(path) {
+				return ""
+			}
+			return path
+		},
+	})
+	for _, path := range filter(claudeInstructionFiles(r), isIncluded) {
+		loader.load(itemInstructions, path)
+	}
+	for _, path := range filter(r.filesIn(".md", pathsUnder("rules", configDirs...)...), isIncluded) {
+		loader.load(itemRule, path)
+	}
+	return loader
+}
+
+// claudeInstructionFiles returns the user's CLAUDE.md, and then the instruction files of the starting
+// directory and its parents, outermost first. AGENTS.md is used only if those directories have no
+// CLAUDE.md of any kind.
+func claudeInstructionFiles(r *sessionReader) []string {
+	dirs := r.projectDirs()
+	if r.user {
+		dirs = r.dirsFrom("")
+	}
+	userFiles := pathsUnder("CLAUDE.md", claudeUserDir(r))
+	// The home directory may be a parent directory, but ~/.claude/CLAUDE.md is never a project's file.
+	// It is the user's file, or it is unused because CLAUDE_CONFIG_DIR points elsewhere.
+	isProjectFile := func(path string) bool {
+		return !slices.Contains(userFiles, path) && path != filepath.Join(r.home, ".claude", "CLAUDE.md") && exists(path)
+	}
+	projectFiles := filter(pathsUnder("CLAUDE.md .claude/CLAUDE.md CLAUDE.local.md", dirs...), isProjectFile)
+	if projectFiles == nil {
+		projectFiles = filter(pathsUnder("AGENTS.md .claude/AGENTS.md", dirs...), isProjectFile)
+	}
+	return slices.Concat(userFiles, projectFiles)
+}
+
+// parseClaudeInstructions drops a file's HTML comments, and also the frontmatter of a rule. A rule
+// with a paths list loads only when Claude Code works on a matching file.
+func parseClaudeInstructions(kind itemKind, f *markdownFile) instructionText {
+	text, isScoped := f.text, false
+	if kind == itemRule && f.meta != nil {
+		paths := f.meta.list("paths")
+		text = f.body
+		isScoped = paths != nil && !slices.Contains(paths, "**")
+	}
+	text, prose := scanMarkdown(text)
+	return instructionText{text: text, imports: importNames(prose), isOnDemand: isScoped}
+}
+
+// resolveClaudeImport returns the path of the file that "@name" imports, or "". A file that may not
+// be read is reported as not measured.
+func resolveClaudeImport(r *sessionReader, name string, importer *markdownFile) string {
+	path := pathFrom(filepath.Dir(importer.realPath), expandHome(name))
+	isModuleAlias := filepath.IsAbs(name) && !exists(path) // such as @/lib/utils
+	if isModuleAlias || isDir(path) {
+		return ""
+	}
+	if !r.mayRead(path) {
+		r.notMeasured(name, sizeOnDisk(path),
+			"is imported by "+r.displayPath(importer.path)+" from outside the repository; --user reads it")
+		return ""
+	}
+	return path
+}
 
 var notAlphanumeric = lazyRegexp(`[^A-Za-z0-9]`)
 
-// autoMemory returns the start of the notes that Claude Code keeps on a repository.
-func autoMemory(r *sessionReader, set *claudeSettings) []sessionItem {
-	const mostLines, mostBytes = 200, 25_000
-	if !r.user || set.AutoMemoryEnabled == false || set.env("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1" {
+// claudeAutoMemory returns the start of MEMORY.md, the notes that Claude Code keeps on a repository.
+// All worktrees of the repository share that file.
+func claudeAutoMemory(r *sessionReader, settings *claudeSettings) []sessionItem {
+	if !r.user || settings.AutoMemoryEnabled.isOff || settings.env("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1" {
 		return nil
 	}
 	project := notAlphanumeric().ReplaceAllString(r.mainCheckout(), "-")
-	dir := cmp.Or(expandHome(set.AutoMemoryDirectory), filepath.Join(claudeHome(r), "projects", project, "memory"))
-	f := r.markdown(filepath.Join(dir, "MEMORY.md"))
+	defaultDir := filepath.Join(claudeUserDir(r), "projects", project, "memory")
+	dir := cmp.Or(expandHome(settings.AutoMemoryDirectory), defaultDir)
+	f := readMarkdownFile(r, filepath.Join(dir, "MEMORY.md"))
 	if f == nil {
 		return nil
 	}
 	text, _ := scanMarkdown(f.body)
-	start := strings.Join(first(strings.SplitAfter(text, "\n"), mostLines), "")
-	return []sessionItem{f.truncatedItem(min(len(start), mostBytes), text)}
-}
-
-// A memory is Claude Code's instruction files, as it gathers them.
-type memory struct {
-	*sessionReader
-	excludes *patternSet
-	hops     map[string]int // by real path: the shortest way to each loaded file
-	parts    []sessionItem
-}
-
-func (m *memory) loadAll(configDirs []string) {
-	top, personal := m.root, filepath.Join(claudeHome(m.sessionReader), "CLAUDE.md")
-	if m.user {
-		top = ""
-		m.load("instructions", personal, 0)
-	}
-	// The home directory's own is the user's, or unused if that is elsewhere.
-	applies := func(file string) bool {
-		return file != personal && file != filepath.Join(m.home, ".claude", "CLAUDE.md") && exists(file)
-	}
-	files := filter(pathsUnder("CLAUDE.md .claude/CLAUDE.md CLAUDE.local.md", m.dirsFrom(top)...), applies)
-	if files == nil {
-		files = filter(pathsUnder("AGENTS.md .claude/AGENTS.md", m.dirsFrom(top)...), applies)
-	}
-	for _, file := range files {
-		m.load("instructions", file, 0)
-	}
-	for _, file := range m.filesIn(".md", pathsUnder("rules", configDirs...)...) {
-		m.load("rule", file, 0)
-	}
-}
-
-// load counts a file once, and follows its imports. It follows them again if it
-// meets the file sooner, as they then have hops to spare.
-func (m *memory) load(kind, file string, hops int) {
-	isExcluded := func(name string) bool { return m.excludes.matches(filepath.ToSlash(name), 0, false) }
-	if isExcluded(file) || isExcluded(realPath(file)) {
-		return
-	}
-	before, seen := m.hops[m.resolve(file)]
-	if seen && before <= hops {
-		return
-	}
-	f := m.markdown(file)
-	if f == nil {
-		return
-	}
-	isScoped := false // such a rule waits for a match, but its imports do not
-	if paths := f.meta.list("paths"); kind == "rule" && f.meta != nil {
-		f.text, isScoped = f.body, paths != nil && !slices.Contains(paths, "**")
-	}
-	loaded, prose := scanMarkdown(f.text)
-	if !isScoped {
-		m.hops[f.realPath] = hops
-	}
-	if !seen && !isScoped {
-		m.parts = append(m.parts, f.item(kind, loaded))
-	}
-	for _, name := range importNames(prose) {
-		imported := pathFrom(filepath.Dir(f.realPath), expandHome(name))
-		switch {
-		case hops == maxImportHops, isDir(imported):
-		case filepath.IsAbs(name) && !exists(imported): // an alias such as @/lib/utils
-		case !m.mayRead(imported):
-			m.notMeasured(name, sizeOnDisk(imported),
-				"is imported by "+m.displayPath(file)+" from outside the repository; --user reads it")
-		default:
-			m.load("import", imported, hops+1)
-		}
-	}
+	firstLines := strings.Join(first(strings.SplitAfter(text, "\n"), autoMemoryLines), "")
+	return []sessionItem{f.truncatedItem(min(len(firstLines), autoMemoryBytes), text)}
 }

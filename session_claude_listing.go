@@ -1,4 +1,4 @@
-// Claude Code's listing of skills, commands and subagents.
+// The listing that tells Claude Code's model which skills, commands and subagents exist.
 
 package main
 
@@ -9,60 +9,116 @@ import (
 	"strings"
 )
 
-// about returns what a listing says of the component.
-func (c *component) about(set *claudeSettings) string {
-	const usualMost, mostOfLine = 1536, 100 // characters
-	text := cmp.Or(c.description(), firstChars(firstLine(strings.TrimSpace(c.body)), mostOfLine))
-	if tools := c.meta.list("tools"); c.isSubagent() && tools != nil {
-		return text + " (Tools: " + strings.Join(tools, ", ") + ")"
-	} else if c.isSubagent() {
-		return text
-	}
-	most := cmp.Or(max(set.SkillListingMaxDescChars, 0), usualMost)
-	return firstChars(strings.TrimSpace(text+" "+c.meta.text("when_to_use")), most)
+// In Claude Code's listing, {text} is "name: description", or only the name.
+var claudeTemplates = itemTemplates{
+	itemSkill:    "- {text}",
+	itemCommand:  "- {text}",
+	itemSubagent: "- {text}",
 }
 
-// listingCap returns the characters that all skills and commands may take: a
-// hundredth of the window, unless the settings say otherwise.
-func listingCap(set *claudeSettings, windowChars float64) int64 {
-	if chars, _ := strconv.ParseInt(set.env("SLASH_COMMAND_TOOL_CHAR_BUDGET"), 10, 64); chars > 0 {
+const (
+	defaultListingShare     = 0.01 // of the context window, for all skills and commands together
+	defaultDescriptionChars = 1536
+	firstLineChars          = 100 // of the body, which stands in for a missing description
+)
+
+// claudeWindowChars returns the size in characters that Claude Code assumes for its context window.
+func claudeWindowChars(estimator string, budget int64) float64 {
+	if estimator == EstimatorClaude3 {
+		// A small --budget is a gate and not the window's size, so it must not shrink the listing.
+		return 4 * float64(max(budget, defaultBudget))
+	}
+	return 3 * 1_000_000 // a million tokens of three characters each
+}
+
+// claudeListing returns an item for each entry of the listing. Every listed skill and command has its
+// name there. Their descriptions are added in order until the listing reaches its limit. Subagents do
+// not count toward that limit.
+func claudeListing(settings *claudeSettings, components []*component, windowChars float64) (items []sessionItem) {
+	skills := filter(components, func(c *component) bool { return c.isInvocable() && isListedSkill(c, settings) })
+	remainingChars := maxListingChars(settings, windowChars)
+	for _, c := range skills {
+		remainingChars -= charCount(claudeTemplates.render(listingEntry(c, "")))
+	}
+	for _, c := range skills {
+		description := afterName(skillDescription(c, settings))
+		remainingChars -= charCount(description)
+		if remainingChars < 0 {
+			description = ""
+		}
+		items = append(items, listingEntry(c, description))
+	}
+	for _, c := range filter(components, (*component).isSubagent) {
+		items = append(items, listingEntry(c, afterName(subagentDescription(c))))
+	}
+	return items
+}
+
+// listingEntry returns the item for a component's name followed by a suffix.
+func listingEntry(c *component, suffix string) sessionItem {
+	return sessionItem{Kind: c.kind, Name: c.name, Path: c.path, text: c.name + suffix}
+}
+
+// afterName returns a description as it follows a name: after a colon, unless it is empty.
+func afterName(description string) string { return strings.TrimSuffix(": "+description, ": ") }
+
+// maxListingChars returns the number of characters that all skills and commands together may take.
+func maxListingChars(settings *claudeSettings, windowChars float64) int64 {
+	chars, _ := strconv.ParseInt(settings.env("SLASH_COMMAND_TOOL_CHAR_BUDGET"), 10, 64)
+	if chars > 0 {
 		return chars
 	}
-	share := cmp.Or(min(max(set.SkillListingBudgetFraction, 0), 1), 0.01)
+	share := defaultListingShare
+	if settings.SkillListingBudgetFraction > 0 {
+		share = min(settings.SkillListingBudgetFraction, 1)
+	}
 	return int64(min(math.Round(share*windowChars), math.MaxInt32))
 }
 
-// claudeListing returns the line by which the model knows of each component.
-func claudeListing(set *claudeSettings, components []*component, windowChars float64) (parts []sessionItem) {
-	override := func(c *component) string {
-		if c.owner.Name != "" { // a plugin's skills are exempt
-			return ""
-		}
-		return set.SkillOverrides[c.name]
+// isListedSkill reports whether a skill or a command is in the listing at startup.
+func isListedSkill(c *component, settings *claudeSettings) bool {
+	switch {
+	case c.isManualOnly(), isAnyOf(skillOverride(c, settings), "off user-invocable-only"):
+		return false
+	case c.kind == itemSkill:
+		return c.meta.list("paths") == nil
+	case c.owner.isConfigDir():
+		return true
 	}
-	skills := filter(components, func(c *component) bool {
-		hidden := isAnyOf(override(c), "off user-invocable-only")
-		scoped := c.kind == "skill" && c.meta.list("paths") != nil
-		undescribed := c.kind == "command" && c.owner.Name != "" &&
-			c.description()+c.meta.text("when_to_use") == ""
-		return !c.isSubagent() && !hidden && !scoped && !undescribed && !c.meta.isTrue("disable-model-invocation")
-	})
-	room := listingCap(set, windowChars)
-	for _, c := range skills {
-		room -= charCount("- " + c.name)
+	// A plugin's command is listed only if it describes itself.
+	return c.description() != "" || c.meta.text("when_to_use") != ""
+}
+
+// skillOverride returns a component's value in skillOverrides. The setting does not apply to plugins.
+func skillOverride(c *component, settings *claudeSettings) string {
+	if !c.owner.isConfigDir() {
+		return ""
 	}
-	for _, c := range append(skills, filter(components, (*component).isSubagent)...) {
-		about := strings.TrimSuffix(": "+c.about(set), ": ")
-		if !c.isSubagent() {
-			if override(c) == "name-only" {
-				about = ""
-			}
-			room -= charCount(about)
-			if room < 0 {
-				about = ""
-			}
-		}
-		parts = append(parts, sessionItem{Kind: c.kind, Name: c.name, Path: c.path, text: "- " + c.name + about})
+	return settings.SkillOverrides[c.name]
+}
+
+// skillDescription returns what the listing says about a skill or a command, if it has space.
+func skillDescription(c *component, settings *claudeSettings) string {
+	if skillOverride(c, settings) == "name-only" {
+		return ""
 	}
-	return parts
+	maxChars := defaultDescriptionChars
+	if settings.SkillListingMaxDescChars > 0 {
+		maxChars = settings.SkillListingMaxDescChars
+	}
+	return firstChars(strings.TrimSpace(descriptionOrFirstLine(c)+" "+c.meta.text("when_to_use")), maxChars)
+}
+
+// subagentDescription returns what the listing says about a subagent.
+func subagentDescription(c *component) string {
+	description := descriptionOrFirstLine(c)
+	tools := c.meta.list("tools")
+	if tools != nil {
+		description += " (Tools: " + strings.Join(tools, ", ") + ")"
+	}
+	return description
+}
+
+func descriptionOrFirstLine(c *component) string {
+	return cmp.Or(c.description(), firstChars(firstLine(strings.TrimSpace(c.body)), firstLineChars))
 }

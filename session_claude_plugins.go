@@ -1,4 +1,4 @@
-// Claude Code's plugins.
+// Finds Claude Code's active plugins, and reads their manifests and the repository's marketplace.
 
 package main
 
@@ -9,104 +9,128 @@ import (
 	"slices"
 )
 
-// activePlugins returns the target, if it is a plugin, those enabled, and those
-// that lie among the skills.
-func activePlugins(r *sessionReader, set *claudeSettings, configDirs []string) (active []*claudePlugin) {
+// A claudePlugin is read from a plugin's manifest, from its entry in a marketplace, or from both.
+// A .claude directory has the same layout as a plugin, and is represented as a plugin with no name.
+type claudePlugin struct {
+	Name       string
+	Source     json.RawMessage // a path, or an object that describes a remote plugin
+	MCPServers json.RawMessage // the paths of files that list servers, or the servers themselves
+
+	// These paths are relative to dir.
+	Skills, Commands, Agents, OutputStyles stringList
+
+	dir string // "" if the plugin is not in the repository
+	// sharesDir says that dir is the marketplace's own directory, which other plugins may use too.
+	// The plugin then has only the skills that its entry in the marketplace lists.
+	sharesDir bool
+}
+
+// isConfigDir reports whether p represents a .claude directory, and not a real plugin.
+func (p *claudePlugin) isConfigDir() bool { return p.Name == "" }
+
+// paths joins the plugin's directory with each relative path.
+func (p *claudePlugin) paths(relativePaths []string) (paths []string) {
+	for _, relative := range relativePaths {
+		paths = append(paths, filepath.Join(p.dir, relative))
+	}
+	return paths
+}
+
+// asPlugins represents .claude directories as plugins.
+func asPlugins(configDirs []string) (plugins []*claudePlugin) {
+	for _, dir := range configDirs {
+		plugins = append(plugins, &claudePlugin{dir: dir})
+	}
+	return plugins
+}
+
+func manifestPath(pluginDir string) string {
+	return filepath.Join(pluginDir, ".claude-plugin", "plugin.json")
+}
+
+func isPlugin(dir string) bool { return exists(manifestPath(dir)) }
+
+// withManifest reads a plugin's manifest into p, and returns p. The manifest overrides the entry in
+// the marketplace, except that it adds to the entry's skills.
+func withManifest(r *sessionReader, p *claudePlugin) *claudePlugin {
+	entrySkills := slices.Clone(p.Skills)
+	readConfig(r, manifestPath(p.dir), p)
+	if p.sharesDir {
+		p.Skills = entrySkills
+	} else {
+		p.Skills = append(entrySkills, p.Skills...)
+	}
+	p.Name = cmp.Or(p.Name, filepath.Base(p.dir))
+	return p
+}
+
+// activePlugins returns the plugins that Claude Code loads: the starting directory if it is a plugin,
+// the plugins that the settings enable, and the plugins inside a skills directory.
+func activePlugins(r *sessionReader, settings *claudeSettings, configDirs []string) (active []*claudePlugin) {
 	if isPlugin(r.dir) {
 		active = append(active, withManifest(r, &claudePlugin{dir: r.dir}))
 	}
 	market := readMarketplace(r)
-	for _, p := range market.Plugins {
-		if active == nil && p.dir == r.dir && r.dir != r.root { // a plugin needs no manifest
-			active = append(active, withManifest(r, p))
+	if active == nil && r.dir != r.root {
+		// A directory without a manifest is still a plugin if the marketplace lists it.
+		listed := firstMatch(market.Plugins, func(p *claudePlugin) bool { return p.dir == r.dir })
+		if listed != nil {
+			active = append(active, withManifest(r, listed))
 		}
 	}
-	for _, id := range sortedKeys(set.EnabledPlugins) {
-		p := firstMatch(market.Plugins, func(p *claudePlugin) bool {
+	for _, id := range sortedKeys(settings.EnabledPlugins) {
+		if settings.EnabledPlugins[id].isOff {
+			continue
+		}
+		enabled := firstMatch(market.Plugins, func(p *claudePlugin) bool {
 			return p.dir != "" && p.Name+"@"+market.Name == id
 		})
-		switch {
-		case set.EnabledPlugins[id] == false:
-		case p == nil:
+		if enabled == nil {
 			r.notMeasured(id, 0, "is an enabled plugin that is not in the repository")
-		case !slices.ContainsFunc(active, func(other *claudePlugin) bool {
-			return other.dir == p.dir && other.Name == p.Name
-		}):
-			active = append(active, withManifest(r, p))
+			continue
+		}
+		isSame := func(p *claudePlugin) bool { return p.dir == enabled.dir && p.Name == enabled.Name }
+		if !slices.ContainsFunc(active, isSame) {
+			active = append(active, withManifest(r, enabled))
 		}
 	}
-	for _, dir := range pathsUnder("skills", configDirs...) {
-		for _, inside := range filter(r.listDir(dir), isPlugin) {
-			active = append(active, withManifest(r, &claudePlugin{dir: inside}))
+	for _, skillsDir := range pathsUnder("skills", configDirs...) {
+		for _, dir := range filter(r.listDir(skillsDir), isPlugin) {
+			active = append(active, withManifest(r, &claudePlugin{dir: dir}))
 		}
 	}
 	return active
 }
 
-// A plugin is a manifest, or an entry of a marketplace. One without a name
-// stands for a .claude directory, which is laid out alike.
-type claudePlugin struct {
-	Name                     string
-	Source                   any // a path, or an object for a remote one
-	Skills, Commands, Agents stringList
-	OutputStyles             stringList
-	MCPServers               json.RawMessage
-
-	dir       string // "" if it is not in the repository
-	sharesDir bool   // with its whole marketplace, so its entry's skills are all that it has
-}
-
-func asPlugins(configDirs []string) (all []*claudePlugin) {
-	for _, dir := range configDirs {
-		all = append(all, &claudePlugin{dir: dir})
-	}
-	return all
-}
-
-// locations returns what some paths of its manifest mean.
-func (p *claudePlugin) paths(names []string) (paths []string) {
-	for _, name := range names {
-		paths = append(paths, filepath.Join(p.dir, name))
-	}
-	return paths
-}
-
+// A marketplace is a catalogue of plugins, as marketplace.json holds it.
 type marketplace struct {
 	Name     string
 	Metadata struct{ PluginRoot string }
 	Plugins  []*claudePlugin
 }
 
-// readMarketplace returns the one that the repository itself holds, if any.
-func readMarketplace(r *sessionReader) (m marketplace) {
-	for _, dir := range r.dirsFrom(r.root) {
-		if name := filepath.Join(dir, ".claude-plugin", "marketplace.json"); exists(name) {
-			m = marketplace{}
-			r.readConfig(name, &m)
-			m.Plugins = filter(m.Plugins, func(p *claudePlugin) bool { return p != nil })
-			for _, p := range m.Plugins {
-				if source, ok := p.Source.(string); ok {
-					p.dir = firstMatch([]string{filepath.Join(dir, m.Metadata.PluginRoot, source),
-						filepath.Join(dir, source)}, isDir)
-					p.sharesDir = p.dir == dir && p.Skills != nil
-				}
+// readMarketplace returns the repository's marketplace that is nearest to the starting directory.
+// If there is none, the result has no plugins.
+func readMarketplace(r *sessionReader) marketplace {
+	var market marketplace
+	for _, dir := range r.projectDirs() {
+		file := filepath.Join(dir, ".claude-plugin", "marketplace.json")
+		if !exists(file) {
+			continue
+		}
+		market = marketplace{}
+		readConfig(r, file, &market)
+		market.Plugins = filter(market.Plugins, func(p *claudePlugin) bool { return p != nil })
+		for _, p := range market.Plugins {
+			var source *string
+			err := json.Unmarshal(p.Source, &source)
+			if err != nil || source == nil {
+				continue // the plugin is remote, or has no source
 			}
+			candidates := []string{filepath.Join(dir, market.Metadata.PluginRoot, *source), filepath.Join(dir, *source)}
+			p.dir = firstMatch(candidates, isDir)
+			p.sharesDir = p.dir == dir && p.Skills != nil
 		}
 	}
-	return m
-}
-
-func withManifest(r *sessionReader, p *claudePlugin) *claudePlugin {
-	listed := slices.Clone(p.Skills)
-	r.readConfig(filepath.Join(p.dir, ".claude-plugin", "plugin.json"), p)
-	p.Skills = append(listed, p.Skills...)
-	if p.sharesDir {
-		p.Skills = listed
-	}
-	p.Name = cmp.Or(p.Name, filepath.Base(p.dir))
-	return p
-}
-
-func isPlugin(dir string) bool {
-	return exists(filepath.Join(dir, ".claude-plugin", "plugin.json"))
+	return market
 }

@@ -1,4 +1,4 @@
-// An MCP client that asks a server for its tools.
+// A small MCP client: it starts a server, asks for its instructions and tools, and stops it.
 
 package main
 
@@ -18,77 +18,106 @@ import (
 )
 
 const (
-	maxRunningServers    = 4 // at a time
-	maxServerOutput      = 16 << 20
-	maxToolPages         = 200
-	defaultServerTimeout = 20 * time.Second
-	shutdownGrace        = 300 * time.Millisecond // for a server to end, before the next signal
+	maxServerOutput = 16 << 20 // bytes
+	maxToolPages    = 200
+	maxDiscoverWait = 3 * time.Second
+	shutdownGrace   = 300 * time.Millisecond // how long a server may take to exit before each signal
 )
 
-// queryServer returns a server's instructions and tools. Its errors hold none of the
-// server's own words, which could repeat a secret.
-func queryServer(ctx context.Context, timeout time.Duration, command func() *exec.Cmd) (result, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it timed out after %v", timeout))
-	defer cancel()
-	// Older servers may exit or hang at a request before the handshake, so a
-	// discovery that fails in any way is followed by a fresh process.
-	discovered := false
-	about, err := withServer(ctx, command(), func(c *mcpClient) (about result, err error) {
-		silence := time.AfterFunc(min(timeout/4, 3*time.Second), c.hangUp)
-		about, err = c.discover()
-		if !silence.Stop() {
-			return about, io.EOF
-		} else if errors.As(err, new(protocolError)) {
-			about, err = c.handshake()
-		}
-		discovered = err == nil
-		return c.listTools(about, err)
-	})
-	if err == nil || discovered {
-		return about, err
-	}
-	return withServer(ctx, command(), func(c *mcpClient) (result, error) {
-		about, err := c.handshake()
-		if errors.As(err, new(protocolError)) { // a stateless server that was slow to start
-			if about, again := c.discover(); again == nil {
-				return c.listTools(about, nil)
-			}
-		}
-		return c.listTools(about, err)
-	})
-}
-
-// A client talks to one server process.
-type mcpClient struct {
-	in     io.WriteCloser
-	out    *bufio.Reader
-	hangUp func()
-	lastID int
-	meta   meta // for every request, in the stateless revision
-}
-
-// A refusal is an answer that came, but was no.
+// A protocolError means that the server answered, but with an error or an unusable reply.
+// Any other error means that no answer came.
 type protocolError string
 
-func (r protocolError) Error() string { return string(r) }
+func (e protocolError) Error() string { return string(e) }
 
-// withServer starts a server, talks to it, and ends it and all that it started.
+func isProtocolError(err error) bool { return errors.As(err, new(protocolError)) }
+
+// queryServer returns a server's instructions and tools. Its errors never quote the server,
+// whose output could contain a secret.
+//
+// It first tries server/discover, which opens the stateless revision of MCP. An older server may
+// exit or hang on any request before initialize, so a second attempt starts a new process.
+func queryServer(ctx context.Context, timeout time.Duration, newCommand func() *exec.Cmd) (result, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it timed out after %v", timeout))
+	defer cancel()
+
+	isConnected := false
+	info, err := withServer(ctx, newCommand(), func(c *mcpClient) (result, error) {
+		timer := time.AfterFunc(min(timeout/4, maxDiscoverWait), c.closePipes)
+		info, err := c.discover()
+		if !timer.Stop() {
+			return info, io.EOF
+		}
+		if isProtocolError(err) {
+			info, err = c.initialize()
+		}
+		if err != nil {
+			return info, err
+		}
+		isConnected = true
+		return c.listTools(info)
+	})
+	if isConnected {
+		return info, err
+	}
+	return withServer(ctx, newCommand(), initializeAndListTools)
+}
+
+// initializeAndListTools is the second attempt of queryServer.
+func initializeAndListTools(c *mcpClient) (result, error) {
+	info, err := c.initialize()
+	if err == nil {
+		return c.listTools(info)
+	}
+	if isProtocolError(err) {
+		// This may be a stateless server that started too slowly for the first attempt.
+		discovered, discoverErr := c.discover()
+		if discoverErr == nil {
+			return c.listTools(discovered)
+		}
+	}
+	return info, err
+}
+
+// withServer starts a server, calls talk, and then stops the server and all of its children.
 func withServer(ctx context.Context, cmd *exec.Cmd, talk func(*mcpClient) (result, error)) (result, error) {
 	if ctx.Err() != nil {
 		return result{}, context.Cause(ctx)
 	}
 	startInOwnGroup(cmd)
-	in, inErr := cmd.StdinPipe()
-	out, outErr := cmd.StdoutPipe()
-	if err := cmp.Or(inErr, outErr, cmd.Start()); err != nil {
+	stdin, stdinErr := cmd.StdinPipe()
+	stdout, stdoutErr := cmd.StdoutPipe()
+	if err := cmp.Or(stdinErr, stdoutErr, cmd.Start()); err != nil {
 		return result{}, fmt.Errorf("its command cannot be started: %w", cmp.Or(errors.Unwrap(err), err))
 	}
-	limited := &io.LimitedReader{R: out, N: maxServerOutput}
-	c := &mcpClient{in: in, out: bufio.NewReader(limited), hangUp: func() { in.Close(); out.Close() }}
-	defer context.AfterFunc(ctx, c.hangUp)()
-	about, err := talk(c)
-	late := context.Cause(ctx)
-	in.Close()
+	limited := &io.LimitedReader{R: stdout, N: maxServerOutput}
+	c := &mcpClient{stdin: stdin, stdout: bufio.NewReader(limited)}
+	c.closePipes = func() {
+		stdin.Close()
+		stdout.Close()
+	}
+	stopWatching := context.AfterFunc(ctx, c.closePipes)
+	defer stopWatching()
+
+	info, err := talk(c)
+	cancelled := context.Cause(ctx) // taken now, since the timeout may pass while the server stops
+	stdin.Close()
+	stopServer(cmd)
+	switch {
+	case err == nil || isProtocolError(err):
+		return info, err
+	case cancelled != nil:
+		return result{}, cancelled
+	case limited.N == 0:
+		return result{}, protocolError("it wrote over 16 MiB without finishing")
+	}
+	return result{}, fmt.Errorf("it ended before listing its tools (%v); run its command to see why",
+		cmd.ProcessState)
+}
+
+// stopServer ends a server's process group, and waits for the server. It sends both signals even
+// if the server has exited, because its children may still be running.
+func stopServer(cmd *exec.Cmd) {
 	exited := make(chan struct{})
 	go func() {
 		cmd.Wait()
@@ -102,95 +131,108 @@ func withServer(ctx context.Context, cmd *exec.Cmd, talk func(*mcpClient) (resul
 		signalGroup(cmd.Process, sig)
 	}
 	<-exited
-	switch {
-	case err == nil || errors.As(err, new(protocolError)):
-		return about, err
-	case late != nil:
-		return result{}, late
-	case limited.N == 0:
-		return result{}, protocolError("it wrote over 16 MiB without finishing")
-	}
-	return result{}, fmt.Errorf("it ended before listing its tools (%v); run its command to see why",
-		cmd.ProcessState)
 }
 
+// An mcpClient talks to one server process.
+type mcpClient struct {
+	stdin      io.WriteCloser
+	stdout     *bufio.Reader
+	closePipes func() // makes a blocked read or write fail
+	lastID     int
+	meta       meta // sent with every request in the stateless revision
+}
+
+// discover opens a connection in the stateless revision of MCP.
 func (c *mcpClient) discover() (result, error) {
 	revision := statelessRevision
 	c.meta = meta{ProtocolVersion: &revision, ClientCapabilities: &struct{}{}, ClientInfo: &program{toolName, version}}
-	about, err := c.call("server/discover", params{})
-	if err == nil && !slices.Contains(about.SupportedVersions, revision) {
+	info, err := c.call("server/discover", params{})
+	if err == nil && !slices.Contains(info.SupportedVersions, revision) {
 		err = protocolError("it is not stateless")
 	}
-	return about, err
+	return info, err
 }
 
-func (c *mcpClient) handshake() (result, error) {
+// initialize opens a connection with the handshake of the earlier revisions.
+func (c *mcpClient) initialize() (result, error) {
 	c.meta = meta{}
-	about, err := c.call("initialize", params{
-		ProtocolVersion: legacyRevisions[0], Capabilities: json.RawMessage("{}"),
-		ClientInfo: &program{toolName, version},
+	info, err := c.call("initialize", params{
+		ProtocolVersion: legacyRevisions[0],
+		Capabilities:    json.RawMessage("{}"),
+		ClientInfo:      &program{toolName, version},
 	})
 	if err != nil {
-		return about, err
-	} else if !slices.Contains(legacyRevisions, about.ProtocolVersion) {
-		return about, protocolError("it speaks no known revision of MCP")
+		return info, err
 	}
-	return about, c.send(message{Method: "notifications/initialized"})
+	if !slices.Contains(legacyRevisions, info.ProtocolVersion) {
+		return info, protocolError("it speaks no known revision of MCP")
+	}
+	return info, c.send(message{Method: "notifications/initialized"})
 }
 
-// listTools adds all pages of tools to what the opening, if it worked, told.
-func (c *mcpClient) listTools(about result, err error) (result, error) {
-	var p params
-	seen := map[string]bool{}
-	for more := about.Capabilities != nil && about.Capabilities.Tools != nil; more && err == nil; {
-		var page result
-		page, err = c.call("tools/list", p)
-		about.Tools = append(about.Tools, page.Tools...)
-		p.Cursor = page.NextCursor
-		more = p.Cursor != nil
-		if more {
-			if seen[*p.Cursor] || len(seen) == maxToolPages {
-				err = protocolError("its list of tools does not end")
-			}
-			seen[*p.Cursor] = true
-		}
+// listTools takes the result of discover or initialize, and adds every page of the server's tools.
+func (c *mcpClient) listTools(info result) (result, error) {
+	if info.Capabilities == nil || info.Capabilities.Tools == nil {
+		return info, nil
 	}
-	return about, err
+	var cursor *string
+	seenCursors := map[string]bool{}
+	for {
+		toolPage, err := c.call("tools/list", params{Cursor: cursor})
+		info.Tools = append(info.Tools, toolPage.Tools...)
+		cursor = toolPage.NextCursor
+		switch {
+		case cursor != nil && (seenCursors[*cursor] || len(seenCursors) == maxToolPages):
+			return info, protocolError("its list of tools does not end")
+		case cursor == nil || err != nil:
+			return info, err
+		}
+		seenCursors[*cursor] = true
+	}
 }
 
 func (c *mcpClient) send(m message) error {
 	m.JSONRPC = "2.0"
-	_, err := c.in.Write(encode(m))
+	_, err := c.stdin.Write(encode(m))
 	return err
 }
 
-// call sends a request and waits for its reply, skipping noise and answering
-// what the server asks in the meantime.
-func (c *mcpClient) call(method string, p params) (r result, err error) {
+// call sends a request and waits for the response. Meanwhile it answers the server's own requests,
+// and skips all other output.
+func (c *mcpClient) call(method string, p params) (result, error) {
 	c.lastID++
 	p.Meta = c.meta
 	id := fmt.Append(nil, c.lastID)
-	for err = c.send(message{ID: id, Method: method, Params: encode(p)}); err == nil; {
+	err := c.send(message{ID: id, Method: method, Params: encode(p)})
+	for err == nil {
 		var line []byte
-		line, err = readLine(c.out, maxServerOutput)
+		line, err = readLine(c.stdout, maxServerOutput)
 		messages, _ := unbatch(line)
 		for _, raw := range messages {
 			var m message
-			json.Unmarshal(raw, &m) // what is not a message matches no case
+			json.Unmarshal(raw, &m) // text that is not a message matches no case below
 			switch {
 			case m.Method == "ping" && m.ID != nil:
 				err = c.send(message{ID: m.ID, Result: json.RawMessage("{}")})
 			case m.Method != "" && m.ID != nil:
 				err = c.send(*failure(m.ID, codeMethod, "unknown method"))
-			case !bytes.Equal(m.ID, id) || m.Error == nil && m.Result == nil:
-			case m.Error != nil:
-				return r, protocolError(fmt.Sprintf("it answered %s with error %d", method, m.Error.Code))
-			case json.Unmarshal(m.Result, &r) != nil || cmp.Or(r.ResultType, "complete") != "complete":
-				return r, protocolError("its answer to " + method + " is malformed or not complete")
-			default:
-				return r, nil
+			case bytes.Equal(m.ID, id) && (m.Error != nil || m.Result != nil):
+				return decodeResponse(method, m)
 			}
 		}
 	}
-	return r, err
+	return result{}, err
+}
+
+// decodeResponse returns the result in a server's response, or a protocolError.
+func decodeResponse(method string, response message) (result, error) {
+	var r result
+	if response.Error != nil {
+		return r, protocolError(fmt.Sprintf("it answered %s with error %d", method, response.Error.Code))
+	}
+	err := json.Unmarshal(response.Result, &r)
+	if err != nil || cmp.Or(r.ResultType, "complete") != "complete" {
+		return r, protocolError("its answer to " + method + " is malformed or not complete")
+	}
+	return r, nil
 }

@@ -1,4 +1,4 @@
-// What Codex loads at startup.
+// What Codex loads at startup. These rules were observed in Codex's own output.
 
 package main
 
@@ -10,94 +10,120 @@ import (
 	"strings"
 )
 
-// Codex's and Gemini CLI's rules are as seen in their own output. Cursor's and Copilot's
-// are by their documentation.
-
-const (
-	codexInstructionBytes = 32 << 10 // for all of a project's files
-	codexListingBytes     = 21_760   // 2% of its default window
-	codexSkillDepth       = 6
-	codexNameChars        = 64
-	codexServerChars      = 250
-)
-
-const codexNames = "AGENTS.override.md AGENTS.md"
-
-func loadCodex(r *sessionReader) (startupContext, error) {
-	home := r.userDir("CODEX_HOME", ".codex")
-	l := startupContext{items: codexInstructions(r, home), serverText: codexServerLine}
-	skillRoots := slices.Concat(r.inProjectDirs(".agents/skills .codex/skills"),
-		pathsUnder(".agents/skills", r.home), pathsUnder("skills", home))
-	l.items = append(l.items, codexSkills(r, skillRoots)...)
-	for _, dir := range append(r.inProjectDirs(".codex"), pathsUnder(".", home)...) {
-		for _, f := range r.markdownIn(".toml", filepath.Join(dir, "agents")) {
-			name := cmp.Or(tomlString(f.text, "name"), f.baseName())
-			text := "- " + name + ": " + tomlString(f.text, "description")
-			l.items = append(l.items, sessionItem{Kind: "agent", Name: name, Path: f.path, text: text})
-		}
-		noteCodexKeys(r, filepath.Join(dir, "config.toml"))
-	}
-	return l, nil
+var codexAgent = agent{
+	name:         "codex",
+	title:        "Codex",
+	projectFiles: "AGENTS.md AGENTS.override.md .codex .agents/skills",
+	load:         loadCodex,
+	templates:    codexTemplates,
+	notIncluded:  "the base prompt, built-in tools and skills cannot be seen from files",
 }
 
-// codexInstructions takes one file from each directory, verbatim, until they reach
-// the cap. The user's own is outside it.
-func codexInstructions(r *sessionReader, home string) (items []sessionItem) {
-	isWritten := func(f *markdownFile) bool { return strings.TrimSpace(f.text) != "" }
-	if f := firstMatch(r.distinct(pathsUnder(codexNames, home)), isWritten); f != nil {
-		items = append(items, f.item("instructions", strings.TrimSpace(f.text)))
+var codexTemplates = itemTemplates{
+	itemSkill:    "- {name}: (file: {text})", // Codex lists a skill's location, and not its description
+	itemSubagent: nameAndDescription,
+}
+
+const (
+	codexInstructionBytes = 32 << 10 // for all of a project's instruction files together
+	codexListingBytes     = 21_760   // for all skills together: 2% of the default context window
+	codexSkillDepth       = 6        // how many directories deep a skill may lie
+	codexNameChars        = 64       // the longest valid name of a skill
+	codexServerChars      = 250      // of a server's instructions
+)
+
+// codexInstructionFiles are in order of preference. Codex reads only one of them in each directory.
+const codexInstructionFiles = "AGENTS.override.md AGENTS.md"
+
+func loadCodex(r *sessionReader) (startupContext, error) {
+	userDir := r.userDir("CODEX_HOME", ".codex")
+	items := slices.Concat(codexInstructions(r, userDir), codexSkills(r, userDir))
+	for _, configDir := range append(r.inProjectDirs(".codex"), pathsUnder(".", userDir)...) {
+		for _, f := range readMarkdownIn(r, ".toml", filepath.Join(configDir, "agents")) {
+			subagent := f.item(itemSubagent, tomlString(f.text, "description"))
+			subagent.Name = cmp.Or(tomlString(f.text, "name"), f.baseName())
+			items = append(items, subagent)
+		}
+		checkCodexConfig(r, filepath.Join(configDir, "config.toml"))
 	}
-	room := codexInstructionBytes
-	for _, dir := range r.dirsFrom(r.root) {
-		// The first that exists wins, so an empty override hides AGENTS.md.
-		for _, f := range r.distinct(first(filter(pathsUnder(codexNames, dir), exists), 1)) {
-			if isWritten(f) && room > 0 {
-				text := f.byteOrderMark() + f.text
-				items = append(items, f.truncatedItem(room, text))
-				room -= len(text)
+	return startupContext{items: items, serverText: codexServerText}, nil
+}
+
+// codexInstructions returns the user's instruction file, and then one file from each project directory.
+// The project's files are loaded verbatim, until together they reach codexInstructionBytes.
+func codexInstructions(r *sessionReader, userDir string) (items []sessionItem) {
+	for _, f := range readMarkdownFiles(r, pathsUnder(codexInstructionFiles, userDir)) {
+		if !f.isBlank() {
+			items = append(items, f.item(itemInstructions, strings.TrimSpace(f.text)))
+			break
+		}
+	}
+	remainingBytes := codexInstructionBytes
+	for _, dir := range r.projectDirs() {
+		// Here the first file that exists wins, so an empty override hides AGENTS.md.
+		path := firstMatch(pathsUnder(codexInstructionFiles, dir), exists)
+		if path == "" {
+			continue
+		}
+		f := readMarkdownFile(r, path)
+		if f == nil || f.isBlank() || remainingBytes <= 0 {
+			continue
+		}
+		text := f.byteOrderMark() + f.text
+		items = append(items, f.truncatedItem(remainingBytes, text))
+		remainingBytes -= len(text)
+	}
+	return items
+}
+
+// codexSkills returns an entry for each skill, until the listing reaches codexListingBytes.
+func codexSkills(r *sessionReader, userDir string) (items []sessionItem) {
+	roots := slices.Concat(
+		r.inProjectDirs(".agents/skills .codex/skills"),
+		pathsUnder(".agents/skills", r.home),
+		pathsUnder("skills", userDir),
+	)
+	seen := map[string]bool{}
+	remainingBytes := codexListingBytes
+	for rootNumber, root := range roots {
+		skills := readMarkdownIn(r, skillSuffix, root)
+		slices.SortStableFunc(skills, func(a, b *markdownFile) int { return strings.Compare(a.name(), b.name()) })
+		for _, f := range skills {
+			pathInRoot := filepath.ToSlash(f.path[len(root):])
+			if !codexListsSkill(r, f, pathInRoot) || seen[f.realPath] {
+				continue
+			}
+			seen[f.realPath] = true
+			// Codex abbreviates the roots as r0, r1 and so on.
+			item := f.item(itemSkill, fmt.Sprintf("r%d%s", rootNumber, pathInRoot))
+			remainingBytes -= len(codexTemplates.render(item) + "\n")
+			if remainingBytes >= 0 {
+				items = append(items, item)
 			}
 		}
 	}
 	return items
 }
 
-var explicitOnly = lazyRegexp(`(?m)^[^#\n]*\ballow_implicit_invocation: *false\b`)
+// implicitInvocationOff matches the line in a skill's openai.yaml that hides the skill from the model.
+var implicitInvocationOff = lazyRegexp(`(?m)^[^#\n]*\ballow_implicit_invocation: *false\b`)
 
-// codexSkills returns a line for each, which by default has no description.
-func codexSkills(r *sessionReader, roots []string) (parts []sessionItem) {
-	seen := map[string]bool{}
-	room := codexListingBytes
-	for i, root := range roots {
-		skills := r.markdownIn(skillSuffix, root)
-		slices.SortStableFunc(skills, func(a, b *markdownFile) int {
-			return strings.Compare(a.name(), b.name())
-		})
-		for _, f := range skills {
-			below := filepath.ToSlash(f.path[len(root):])
-			policy, _ := r.read(filepath.Join(f.path, "../agents/openai.yaml"))
-			// A link has no size, and Codex follows none to a file.
-			isFound := sizeOf(f.path) > 0 && !strings.Contains(below, "/.") &&
-				strings.Count(below, "/") <= codexSkillDepth+1
-			isValid := f.description() != "" && charCount(f.name()) <= codexNameChars && f.byteOrderMark() == ""
-			if !isFound || !isValid || seen[f.realPath] || explicitOnly().MatchString(policy) {
-				continue
-			}
-			seen[f.realPath] = true
-			line := fmt.Sprintf("- %s: (file: r%d%s)", f.name(), i, below)
-			room -= len(line) + 1
-			if room >= 0 {
-				parts = append(parts, f.item("skill", line))
-			}
-		}
-	}
-	return parts
+// codexListsSkill reports whether Codex finds a skill, accepts it, and tells the model about it.
+func codexListsSkill(r *sessionReader, f *markdownFile, pathInRoot string) bool {
+	policy, _ := r.read(filepath.Join(filepath.Dir(f.path), "agents", "openai.yaml"))
+	isLinkOrEmpty := sizeOf(f.path) == 0
+	isHidden := strings.Contains(pathInRoot, "/.")
+	isTooDeep := strings.Count(pathInRoot, "/") > codexSkillDepth+1
+	isValid := f.description() != "" && charCount(f.name()) <= codexNameChars && f.byteOrderMark() == ""
+	return isValid && !isLinkOrEmpty && !isHidden && !isTooDeep && !implicitInvocationOff().MatchString(policy)
 }
 
-// codexServerLine is all that Codex holds of a server: no tool is named at start.
-func codexServerLine(server *mcpServer) string {
+// codexServerText returns one line with a server's name and the start of its instructions. Codex names
+// no tool at startup.
+func codexServerText(server *mcpServer, _ int) string {
 	if server.tools == nil {
 		return ""
 	}
-	return "- mcp__" + strings.ReplaceAll(server.Name, "-", "_") + ": " +
-		firstChars(firstLine(strings.TrimSpace(server.instructions)), codexServerChars)
+	summary := firstChars(firstLine(strings.TrimSpace(server.instructions)), codexServerChars)
+	return "- mcp__" + strings.ReplaceAll(server.Name, "-", "_") + ": " + summary
 }

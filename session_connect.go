@@ -1,4 +1,4 @@
-// Starts the servers that --connect names.
+// Decides which MCP servers --connect names, and queries those servers. No other server is started.
 
 package main
 
@@ -10,39 +10,36 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"time"
 )
 
-// requestedServers returns the names of those that the user asked for.
-func requestedServers(servers serverSet, asked sessionOptions) (picked []string, err error) {
-	names := sortedKeys(servers)
-	for _, name := range asked.connect {
-		// A short name may stand for a plugin's server only if it names no other.
-		named := filter(names, func(full string) bool {
-			return name == "all" || full == name || servers[name] == nil && strings.HasSuffix(full, ":"+name)
-		})
-		if name != "all" && len(named) != 1 && (named != nil || !asked.isBaseline()) {
-			return nil, fmt.Errorf("--connect %q does not name one server: the candidates are %s",
-				name, cmp.Or(joinFirst(names, 20), "none"))
-		}
-		picked = append(picked, named...)
-	}
-	return picked, nil
-}
+const (
+	maxRunningServers    = 4
+	defaultServerTimeout = 20 * time.Second
+)
 
-// connectServers lists the tools of the servers that the user named, and starts no other.
-func connectServers(ctx context.Context, r *sessionReader, loaded startupContext) error {
-	picked, err := requestedServers(loaded.servers, r.sessionOptions)
+// connectServers fills in the tools of each server that --connect names. Every other server gets
+// an error that says why it was not measured.
+func connectServers(ctx context.Context, r *sessionReader, servers serverSet, expandsBareVariables bool) error {
+	requested, err := requestedServers(servers, r.sessionOptions)
 	if err != nil {
 		return err
 	}
-	inParallel(ctx, maxRunningServers, inOrder(loaded.servers), func(s *mcpServer) {
-		s.config, s.err = s.parse()
-		s.isRequested = slices.Contains(picked, s.Name) && (s.err == nil || !slices.Contains(r.connect, "all"))
+	timeout := cmp.Or(r.timeout, defaultServerTimeout)
+	connectsAll := slices.Contains(r.connect, "all")
+	inParallel(ctx, maxRunningServers, inOrder(servers), func(s *mcpServer) {
+		s.config, s.err = parseServerConfig(s.entry)
+		s.isRequested = slices.Contains(requested, s.Name)
 		switch {
+		case s.err != nil && connectsAll:
+			s.isRequested = false // "all" means all the servers that can be started
 		case s.err != nil:
+			return
 		case s.isRequested:
-			start := func() *exec.Cmd { return s.config.command(r.dir, s.variables(r), loaded.bareVariables) }
-			s.fill(queryServer(ctx, cmp.Or(r.timeout, defaultServerTimeout), start))
+			newCommand := func() *exec.Cmd {
+				return s.config.command(r.dir, s.hostVariables(r.root), expandsBareVariables)
+			}
+			s.setResult(queryServer(ctx, timeout, newCommand))
 		default:
 			s.err = fmt.Errorf("not started; --connect would run %s, as %s defines it",
 				s.config.program(), r.displayPath(s.file))
@@ -52,4 +49,29 @@ func connectServers(ctx context.Context, r *sessionReader, loaded startupContext
 		return errors.New("interrupted; the servers were stopped")
 	}
 	return nil
+}
+
+// requestedServers returns the full names of the servers that --connect names. The server
+// "plugin:db" may be named as "db", unless another server has exactly that name.
+func requestedServers(servers serverSet, options sessionOptions) ([]string, error) {
+	var requested []string
+	allNames := sortedKeys(servers)
+	for _, name := range options.connect {
+		var matches []string
+		switch {
+		case name == "all":
+			requested = append(requested, allNames...)
+			continue
+		case servers[name] != nil:
+			matches = []string{name}
+		default:
+			matches = filter(allNames, func(full string) bool { return strings.HasSuffix(full, ":"+name) })
+		}
+		if len(matches) > 1 || len(matches) == 0 && !options.isBaseline() {
+			return nil, fmt.Errorf("--connect %q does not name one server: the candidates are %s",
+				name, cmp.Or(joinFirst(allNames, 20), "none"))
+		}
+		requested = append(requested, matches...)
+	}
+	return requested, nil
 }

@@ -1,4 +1,4 @@
-// Counts the tokens of what an agent loads, and builds the report.
+// Counts the tokens of what an agent loads, and builds the session's report.
 
 package main
 
@@ -7,12 +7,12 @@ import (
 	"fmt"
 )
 
-// A session is what an agent holds before the first prompt.
+// A session is the "session" section of the JSON report: what an agent loads, and what that costs.
 type session struct {
 	Schema      string        `json:"schema"`
 	Agent       string        `json:"agent"`
 	StartTokens int64         `json:"startTokens"`
-	PhaseTokens int64         `json:"phaseTokens"`
+	PhaseTokens int64         `json:"phaseTokens"` // added by the command that --command names
 	Items       []sessionItem `json:"items"`
 	Servers     []serverCost  `json:"servers"`
 	OtherAgents []otherAgent  `json:"otherAgents"`
@@ -20,81 +20,117 @@ type session struct {
 	agent agent
 }
 
+// An otherAgent gives the total of another agent that the project is set up for.
 type otherAgent struct {
 	Agent       string `json:"agent"`
 	StartTokens int64  `json:"startTokens"`
 }
 
+// A serverCost gives the cost of one MCP server.
 type serverCost struct {
 	Name           string `json:"name"`
 	Status         string `json:"status"`
 	Tools          int    `json:"tools"`
-	Chars          int64  `json:"chars"`
-	Tokens         int64  `json:"tokens"`
-	DeferredTokens int64  `json:"deferredTokens"`
-	SchemaTokens   int64  `json:"schemaTokens"`
+	Chars          int64  `json:"chars"`          // of all its tool schemas
+	Tokens         int64  `json:"tokens"`         // of what the agent loads at startup
+	DeferredTokens int64  `json:"deferredTokens"` // equals Tokens, except in reports of 0.3.0 and earlier
+	SchemaTokens   int64  `json:"schemaTokens"`   // of all its tool schemas, loaded or not
 }
 
-const statusMeasured = "measured"
+// The values of serverCost.Status.
+const (
+	statusMeasured    = "measured"
+	statusNotMeasured = "not-measured"
+)
 
-// A bill is the one pass that prices what any agent loads.
+// A sessionCounter builds a session by counting items and servers.
 type sessionCounter struct {
 	session
 	options  Options
-	entries  map[string]*Entry
-	opinions []opinion
+	entries  map[string]*Entry // the report's entries, by path
+	opinions []opinion         // the total according to other estimators
 }
 
-// count adds a text to the entry of that path, and returns its tokens. A file
-// that is both listed and used is one entry.
-func (b *sessionCounter) count(path, text string) int64 {
-	e := cmp.Or(b.entries[path], &Entry{Path: path, from: noTarget})
-	b.entries[path] = e
-	tokens := b.options.estimator().tokens(text)
-	e.Bytes += int64(len(text))
-	e.Chars += charCount(text)
-	e.Tokens += tokens
-	for i, o := range b.opinions {
-		b.opinions[i].tokens += Estimator{o.method.name, b.options.Scale}.tokens(text)
+func newSessionCounter(a agent, o Options) *sessionCounter {
+	return &sessionCounter{
+		session: session{
+			Schema:      "contextbudget.session.v1",
+			Agent:       a.name,
+			Items:       []sessionItem{},
+			Servers:     []serverCost{},
+			OtherAgents: []otherAgent{},
+			agent:       a,
+		},
+		options:  o,
+		entries:  map[string]*Entry{},
+		opinions: o.estimator().secondOpinions(),
+	}
+}
+
+// count adds text to the report's entry for a path, and returns the text's tokens. A path may be
+// counted twice: a skill is listed at startup, and loaded whole by a command.
+func (c *sessionCounter) count(path, text string) int64 {
+	if c.entries[path] == nil {
+		c.entries[path] = &Entry{Path: path, from: noTarget}
+	}
+	tokens := c.options.estimator().tokens(text)
+	entry := c.entries[path]
+	entry.Bytes += int64(len(text))
+	entry.Chars += charCount(text)
+	entry.Tokens += tokens
+	for i, o := range c.opinions {
+		c.opinions[i].tokens += Estimator{o.method.name, c.options.Scale}.tokens(text)
 	}
 	return tokens
 }
 
-func (b *sessionCounter) addItem(i sessionItem, path string) {
-	i.Name, i.Path, i.When = escape(i.Name), escape(path), cmp.Or(i.When, "start")
-	i.Chars, i.Tokens = charCount(i.text), b.count(path, i.text)
-	if i.When == "phase" {
-		b.PhaseTokens += i.Tokens
+// addItem counts an item, as the agent's template wraps it.
+func (c *sessionCounter) addItem(item sessionItem) {
+	text := c.agent.templates.render(item)
+	item.Chars = charCount(text)
+	item.Tokens = c.count(item.Path, text)
+	item.Name = escape(item.Name)
+	item.Path = escape(item.Path)
+	item.When = cmp.Or(item.When, whenStarting)
+	if item.When == whenStarting {
+		c.StartTokens += item.Tokens
 	} else {
-		b.StartTokens += i.Tokens
+		c.PhaseTokens += item.Tokens
 	}
-	b.Items = append(b.Items, i)
+	c.Items = append(c.Items, item)
 }
 
-func (b *sessionCounter) addServer(server *mcpServer, atStart func(*mcpServer) string) {
-	cost := serverCost{Name: server.Name, Status: "not-measured"}
-	if server.err == nil {
-		cost.Status = statusMeasured
-		cost.Tools = len(server.tools)
-		cost.Chars = charCount(schemasOf(server.tools...))
-		cost.Tokens = b.count("mcp:"+cost.Name, atStart(server))
-		cost.DeferredTokens = cost.Tokens
-		cost.SchemaTokens = b.options.estimator().tokens(schemasOf(server.tools...))
-	}
-	b.StartTokens += cost.Tokens
-	b.Servers = append(b.Servers, cost)
+// addServer counts a server that has answered. startupText is what the agent sends for it at startup.
+func (c *sessionCounter) addServer(server *mcpServer, startupText string) {
+	tokens := c.count("mcp:"+server.Name, startupText)
+	schemas := schemasOf(server.tools...)
+	c.StartTokens += tokens
+	c.Servers = append(c.Servers, serverCost{
+		Name:           server.Name,
+		Status:         statusMeasured,
+		Tools:          len(server.tools),
+		Chars:          charCount(schemas),
+		Tokens:         tokens,
+		DeferredTokens: tokens,
+		SchemaTokens:   c.options.estimator().tokens(schemas),
+	})
 }
 
-func (b *sessionCounter) report(gaps map[string]*Finding) *Report {
-	entries := inOrder(b.entries)
-	r := tally(b.options, inventory{entries: entries, opinions: b.opinions})
-	findings := inspect(b.options, entries)
-	for _, gap := range inOrder(gaps) {
-		findings = append(findings, *gap)
+func (c *sessionCounter) addUnmeasuredServer(server *mcpServer) {
+	c.Servers = append(c.Servers, serverCost{Name: server.Name, Status: statusNotMeasured})
+}
+
+// report returns the report on all that was counted, with the findings on what was not measured.
+func (c *sessionCounter) report(unmeasured []*Finding) *Report {
+	entries := inOrder(c.entries)
+	r := tally(c.options, inventory{entries: entries, opinions: c.opinions})
+	findings := inspect(c.options, entries)
+	for _, finding := range unmeasured {
+		findings = append(findings, *finding)
 	}
-	if len(gaps) > 0 {
-		r.tail = fmt.Sprintf("; the total is incomplete (%d not measured)", len(gaps))
+	if len(unmeasured) > 0 {
+		r.tail = fmt.Sprintf("; the total is incomplete (%d not measured)", len(unmeasured))
 	}
-	r.tail += "; " + b.agent.notIncluded
+	r.tail += "; " + c.agent.notIncluded
 	return r.judged(r.checkPass(findings))
 }

@@ -1,42 +1,77 @@
-// What Cursor loads at startup.
+// What Cursor loads at startup. These rules come from its documentation.
 
 package main
 
-import "path/filepath"
+import (
+	"path/filepath"
+	"slices"
+)
+
+var cursorAgent = agent{
+	name:         "cursor",
+	title:        "Cursor",
+	projectFiles: ".cursor .cursorrules",
+	load:         loadCursor,
+	templates:    itemTemplates{itemSkill: nameAndDescription, itemSubagent: nameAndDescription},
+	notIncluded:  "the system prompt, built-in tools and the app's own rules cannot be seen from files",
+	ruleScoping:  "globs in place of alwaysApply",
+}
 
 const (
-	cursorSkillRoots = ".agents/skills .cursor/skills .claude/skills .codex/skills"
-	cursorAgentRoots = ".codex/agents .claude/agents .cursor/agents" // the weakest first
+	cursorSkillDirs = ".agents/skills .cursor/skills .claude/skills .codex/skills"
+	// A subagent in a later directory replaces an earlier subagent of the same name.
+	cursorSubagentDirs = ".codex/agents .claude/agents .cursor/agents"
 )
 
 func loadCursor(r *sessionReader) (startupContext, error) {
-	l := startupContext{servers: serverSet{}, serverText: toolNames}
+	servers := serverSet{}
 	for _, file := range pathsUnder(".cursor/mcp.json", r.home, r.dir) {
-		l.servers.add(readServerList(r, file), nil)
+		servers.read(r, serverSource{file: file})
 	}
-	for _, f := range r.distinct(pathsUnder("AGENTS.md CLAUDE.md", r.dir)) {
-		l.items = append(l.items, f.item("instructions", f.text))
-	}
-	if legacy := filepath.Join(r.dir, ".cursorrules"); exists(legacy) {
-		r.fileNotMeasured(legacy, "is a legacy file, which Cursor may or may not still load")
-	}
-	for _, f := range r.markdownIn(".mdc", filepath.Join(r.dir, ".cursor/rules")) {
-		if f.meta.isTrue("alwaysApply") {
-			l.items = append(l.items, f.item("rule", f.text))
-		} else if f.meta.list("globs") == nil && f.description() != "" {
-			l.items = append(l.items, f.item("listing", f.description()))
-		}
-	}
-	for _, f := range r.markdownIn(skillSuffix, pathsUnder(cursorSkillRoots, r.home, r.dir)...) {
-		isScoped := f.meta.list("paths") != nil || f.meta.list("globs") != nil
-		if !isScoped && !f.meta.isTrue("disable-model-invocation") {
-			l.items = append(l.items, f.listed("skill"))
-		}
-	}
-	subagents := map[string]sessionItem{}
-	for _, f := range r.markdownIn(".md", pathsUnder(cursorAgentRoots, r.home, r.dir)...) {
-		subagents[f.name()] = f.listed("agent")
-	}
-	l.items = append(l.items, inOrder(subagents)...)
-	return l, nil
+	return startupContext{
+		items:      slices.Concat(cursorInstructions(r), cursorSkills(r), cursorSubagents(r)),
+		servers:    servers,
+		serverText: cursorServerText,
+	}, nil
 }
+
+// cursorInstructions returns the instruction files and the rules. A rule with alwaysApply loads whole.
+// Any other rule is listed by its description, unless it has globs.
+func cursorInstructions(r *sessionReader) (items []sessionItem) {
+	for _, f := range readMarkdownFiles(r, pathsUnder("AGENTS.md CLAUDE.md", r.dir)) {
+		items = append(items, f.item(itemInstructions, f.text))
+	}
+	legacyRules := filepath.Join(r.dir, ".cursorrules")
+	if exists(legacyRules) {
+		r.fileNotMeasured(legacyRules, "is a legacy file, which Cursor may or may not still load")
+	}
+	for _, f := range readMarkdownIn(r, ".mdc", filepath.Join(r.dir, ".cursor/rules")) {
+		if f.meta.isTrue("alwaysApply") {
+			items = append(items, f.item(itemRule, f.text))
+		} else if f.meta.list("globs") == nil && f.description() != "" {
+			items = append(items, f.item(itemListedRule, f.description()))
+		}
+	}
+	return items
+}
+
+func cursorSkills(r *sessionReader) (items []sessionItem) {
+	for _, f := range readMarkdownIn(r, skillSuffix, pathsUnder(cursorSkillDirs, r.home, r.dir)...) {
+		isScoped := f.meta.list("paths") != nil || f.meta.list("globs") != nil
+		if !isScoped && !f.isManualOnly() {
+			items = append(items, f.item(itemSkill, f.description()))
+		}
+	}
+	return items
+}
+
+func cursorSubagents(r *sessionReader) []sessionItem {
+	subagents := map[string]sessionItem{}
+	for _, f := range readMarkdownIn(r, ".md", pathsUnder(cursorSubagentDirs, r.home, r.dir)...) {
+		subagents[f.name()] = f.item(itemSubagent, f.description())
+	}
+	return inOrder(subagents)
+}
+
+// cursorServerText returns the names of a server's tools. Cursor loads their schemas on demand.
+func cursorServerText(server *mcpServer, _ int) string { return toolNames(server.tools) }

@@ -1,26 +1,31 @@
-// What Gemini CLI loads at startup.
+// What Gemini CLI loads at startup. These rules were observed in its own output.
 
 package main
 
 import (
 	"errors"
-	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 )
 
-const (
-	geminiImportLevels = 5
-	// Imports count each time, so a few files can multiply past any window.
-	maxImports     = 10_000
-	maxImportBytes = 64 << 20
+var geminiAgent = agent{
+	name:         "gemini",
+	title:        "Gemini CLI",
+	estimator:    EstimatorGemma3,
+	projectFiles: "GEMINI.md .gemini",
+	load:         loadGemini,
+	templates: itemTemplates{
+		itemSkill:    "<skill>\n<name>{name}</name>\n<description>{text}</description>\n<location>{path}</location>\n</skill>",
+		itemSubagent: "<subagent>\n<name>{name}</name>\n<description>{text}</description>\n</subagent>",
+	},
+	expandsBareVariables: true,
+	notIncluded:          "the system prompt, built-in tools and directory listing cannot be seen from files",
+}
 
-	geminiSkill    = "<skill>\n<name>%s</name>\n<description>%s</description>\n<location>%s</location>\n</skill>"
-	geminiSubagent = "<subagent>\n<name>%s</name>\n<description>%s</description>\n</subagent>"
-)
+const geminiImportDepth = 5
 
+// geminiSettings holds the keys of settings.json that change what Gemini CLI loads.
 type geminiSettings struct {
 	serverList
 	Context struct {
@@ -28,136 +33,170 @@ type geminiSettings struct {
 		ImportFormat string
 	}
 	Skills struct {
-		Enabled  any // nil unless it is set
+		Enabled  toggle
 		Disabled []string
 	}
 	MCP struct{ Allowed, Excluded []string }
 }
 
 func loadGemini(r *sessionReader) (startupContext, error) {
-	l := startupContext{servers: serverSet{}, serverText: geminiTools, bareVariables: true}
-	names := []string{"GEMINI.md"}
 	home := r.userDir("GEMINI_CLI_HOME", "")
-	var set geminiSettings
-	var off []string
-	for _, dir := range pathsUnder(".gemini", home, r.dir) {
-		set.serverList = serverList{file: filepath.Join(dir, "settings.json")}
-		r.readConfig(set.file, &set)
-		l.servers.add(set.serverList, nil)
-		names, off = append(names, set.Context.FileName...), append(off, set.MCP.Excluded...)
+	settings, servers := readGeminiSettings(r, home)
+	instructions, err := geminiInstructions(r, settings, home)
+	if err != nil {
+		return startupContext{}, err
 	}
-	maps.DeleteFunc(l.servers, func(name string, _ *mcpServer) bool {
-		return slices.Contains(off, name) || len(set.MCP.Allowed) > 0 && !slices.Contains(set.MCP.Allowed, name)
-	})
-
-	m := &geminiMemory{
-		sessionReader: r,
-		once:          set.Context.ImportFormat == "flat",
-		seen:          map[string]bool{},
-	}
-	files := geminiExtensions(r, home)
-	for _, dir := range append(pathsUnder(".gemini", home), r.dirsFrom(r.root)...) {
-		for _, name := range names {
-			files = append(files, filepath.Join(dir, name))
-		}
-	}
-	for _, f := range r.distinct(files) {
-		top := filepath.Dir(f.path)
-		if within(r.root, top) {
-			top = r.root
-		}
-		m.add("instructions", f, top, nil)
-	}
-	if len(m.parts) > maxImports || m.size > maxImportBytes {
-		return l, errors.New("the imports of GEMINI.md are over the limit of 10,000 files or 64 MiB")
-	}
-
-	// Among skills and among subagents, a later one replaces one of its name.
-	skills, subagents := map[string]sessionItem{}, map[string]sessionItem{}
-	for _, root := range pathsUnder(".gemini/skills .agents/skills", home, r.dir) {
-		for _, f := range r.markdownIn(skillSuffix, root) {
-			name := f.meta.text("name")
-			isNear := filepath.Dir(f.path) == root || filepath.Dir(filepath.Dir(f.path)) == root
-			isOff := set.Skills.Enabled == false || slices.Contains(set.Skills.Disabled, name)
-			if isNear && name != "" && f.description() != "" && !isOff {
-				skills[name] = f.item("skill", fmt.Sprintf(geminiSkill, name, f.description(), r.displayPath(f.path)))
-			}
-		}
-	}
-	for _, root := range pathsUnder(".gemini/agents", home, r.dir) {
-		for _, f := range r.markdownIn(".md", root) {
-			if filepath.Dir(f.path) == root && !strings.HasPrefix(f.baseName(), "_") && f.description() != "" {
-				subagents[f.name()] = f.item("agent", fmt.Sprintf(geminiSubagent, f.name(), f.description()))
-			}
-		}
-	}
-	l.items = slices.Concat(m.parts, inOrder(skills), inOrder(subagents))
-	return l, nil
+	return startupContext{
+		items:      slices.Concat(instructions, geminiSkills(r, settings, home), geminiSubagents(r, home)),
+		servers:    servers,
+		serverText: geminiServerText,
+	}, nil
 }
 
-// geminiExtensions returns the instruction files of the user's extensions.
-func geminiExtensions(r *sessionReader, home string) (files []string) {
-	for _, top := range pathsUnder(".gemini/extensions", home) {
-		for _, dir := range filter(r.listDir(top), isDir) {
-			manifest := struct {
-				serverList
-				ContextFileName stringList
-			}{ContextFileName: stringList{"GEMINI.md"}}
-			manifestFile, skills := filepath.Join(dir, "gemini-extension.json"), filepath.Join(dir, "skills")
-			r.readConfig(manifestFile, &manifest)
-			if len(manifest.MCPServers) > 0 || exists(skills) {
-				r.notMeasured(r.displayPath(dir), sizeOnDisk(manifestFile, skills),
-					"is an extension with servers or skills, which are not counted")
-			}
-			for _, name := range manifest.ContextFileName {
-				files = append(files, filepath.Join(dir, name))
-			}
+// readGeminiSettings returns the merged settings, and the servers that they allow. The project's
+// settings override the user's, except that servers, excluded servers and file names add up.
+func readGeminiSettings(r *sessionReader, home string) (geminiSettings, serverSet) {
+	var settings geminiSettings
+	var fileNames, excluded []string
+	servers := serverSet{}
+	for _, file := range pathsUnder(".gemini/settings.json", home, r.dir) {
+		settings.serverList = serverList{}
+		readConfig(r, file, &settings)
+		servers.add(settings.serverList, serverSource{file: file})
+		fileNames = append(fileNames, settings.Context.FileName...)
+		excluded = append(excluded, settings.MCP.Excluded...)
+	}
+	settings.Context.FileName = fileNames
+	for name := range servers {
+		isAllowed := len(settings.MCP.Allowed) == 0 || slices.Contains(settings.MCP.Allowed, name)
+		if !isAllowed || slices.Contains(excluded, name) {
+			delete(servers, name)
 		}
 	}
-	return files
+	return settings, servers
 }
 
-// A geminiMemory is Gemini's instruction files, as it inlines them.
-type geminiMemory struct {
-	*sessionReader
-	once  bool // a file that is imported twice is listed once
-	seen  map[string]bool
-	parts []sessionItem
-	size  int
+// geminiInstructions returns the instruction files of extensions, the user and the project, with
+// their imports.
+func geminiInstructions(r *sessionReader, settings geminiSettings, home string) ([]sessionItem, error) {
+	paths := geminiExtensionFiles(r, home)
+	fileNames := append([]string{"GEMINI.md"}, settings.Context.FileName...)
+	for _, dir := range append(pathsUnder(".gemini", home), r.projectDirs()...) {
+		for _, name := range fileNames {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	loader := newInstructionLoader(r, geminiImportRules(r.root, settings.Context.ImportFormat == "flat"))
+	for _, f := range readMarkdownFiles(r, paths) {
+		loader.load(itemInstructions, f.path)
+	}
+	if loader.isOverLimit() {
+		return nil, errors.New("the imports of GEMINI.md are over the limit of 10,000 files or 64 MiB")
+	}
+	return loader.items, nil
+}
+
+// geminiImportRules returns the rules for imports. A project's file may import from anywhere in the
+// repository, and any other file only from below its own directory. In the flat import format, each
+// path is imported once.
+func geminiImportRules(root string, isFlat bool) importRules {
+	imported := map[string]bool{}
+	resolve := func(name string, importers []*markdownFile) string {
+		allowedDir := filepath.Dir(importers[0].path)
+		if within(root, allowedDir) {
+			allowedDir = root
+		}
+		path := pathFrom(filepath.Dir(final(importers).path), name)
+		if !within(allowedDir, path) || isFlat && imported[path] {
+			return ""
+		}
+		imported[path] = true
+		return path
+	}
+	return importRules{maxDepth: geminiImportDepth, repeats: everyTime, parse: parseGeminiInstructions, resolve: resolve}
 }
 
 var (
 	geminiImport = lazyRegexp(`(?:^|\s)@([A-Za-z./]\S*)`)
-	inBackticks  = lazyRegexp("(?s)````.*?````|```.*?```|``.*?``|`.*?`") // in any lines
+	// geminiCode matches text between backticks, which may span lines.
+	geminiCode = lazyRegexp("(?s)````.*?````|```.*?```|``.*?``|`.*?`")
 )
 
-// add takes a file with its imports, which must lie under top. Only a cycle stops
-// one from counting again.
-func (m *geminiMemory) add(kind string, f *markdownFile, top string, way []string) {
-	m.parts = append(m.parts, f.item(kind, strings.TrimSpace(f.text)))
-	m.size += len(f.text)
-	way = append(way, f.realPath)
-	if len(way) > geminiImportLevels {
-		return
+func parseGeminiInstructions(_ itemKind, f *markdownFile) instructionText {
+	parsed := instructionText{text: strings.TrimSpace(f.text)}
+	withoutCode := geminiCode().ReplaceAllString(f.text, "`")
+	for _, match := range geminiImport().FindAllStringSubmatch(withoutCode, -1) {
+		parsed.imports = append(parsed.imports, match[1])
 	}
-	for _, match := range geminiImport().FindAllStringSubmatch(inBackticks().ReplaceAllString(f.text, "`"), -1) {
-		name := pathFrom(filepath.Dir(f.path), match[1])
-		hasRoom := len(m.parts) <= maxImports && m.size <= maxImportBytes
-		if !hasRoom || !within(top, name) || isDir(name) || m.once && m.seen[name] {
-			continue
-		}
-		m.seen[name] = true
-		if imported := m.markdown(name); imported != nil && !slices.Contains(way, imported.realPath) {
-			m.add("import", imported, top, way)
-		}
-	}
+	return parsed
 }
 
-// geminiTools returns every schema that the server's entry lets through.
-func geminiTools(server *mcpServer) string {
-	tools := filter(server.tools, func(t listedTool) bool {
-		included := server.config.IncludeTools == nil || slices.Contains(server.config.IncludeTools, t.Name)
-		return included && !slices.Contains(server.config.ExcludeTools, t.Name)
+// A geminiExtension is the manifest of an extension.
+type geminiExtension struct {
+	serverList
+	ContextFileName stringList
+}
+
+// geminiExtensionFiles returns the instruction files of the user's extensions. An extension with
+// servers or skills is reported as not measured.
+func geminiExtensionFiles(r *sessionReader, home string) (paths []string) {
+	if home == "" {
+		return nil
+	}
+	for _, dir := range filter(r.listDir(filepath.Join(home, ".gemini", "extensions")), isDir) {
+		manifestFile := filepath.Join(dir, "gemini-extension.json")
+		manifest := geminiExtension{ContextFileName: stringList{"GEMINI.md"}}
+		readConfig(r, manifestFile, &manifest)
+		skillsDir := filepath.Join(dir, "skills")
+		if len(manifest.MCPServers) > 0 || exists(skillsDir) {
+			r.notMeasured(r.displayPath(dir), sizeOnDisk(manifestFile, skillsDir),
+				"is an extension with servers or skills, which are not counted")
+		}
+		for _, name := range manifest.ContextFileName {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	return paths
+}
+
+// geminiSkills returns an entry for each enabled skill that lies at most one directory below a root.
+// A later skill replaces an earlier skill of the same name.
+func geminiSkills(r *sessionReader, settings geminiSettings, home string) []sessionItem {
+	skills := map[string]sessionItem{}
+	for _, root := range pathsUnder(".gemini/skills .agents/skills", home, r.dir) {
+		for _, f := range readMarkdownIn(r, skillSuffix, root) {
+			name, dir := f.meta.text("name"), filepath.Dir(f.path)
+			isFound := dir == root || filepath.Dir(dir) == root
+			isValid := name != "" && f.description() != ""
+			isDisabled := settings.Skills.Enabled.isOff || slices.Contains(settings.Skills.Disabled, name)
+			if isFound && isValid && !isDisabled {
+				skills[name] = f.item(itemSkill, f.description())
+			}
+		}
+	}
+	return inOrder(skills)
+}
+
+// geminiSubagents returns an entry for each subagent. The project's subagent replaces the user's
+// subagent of the same name.
+func geminiSubagents(r *sessionReader, home string) []sessionItem {
+	subagents := map[string]sessionItem{}
+	for _, root := range pathsUnder(".gemini/agents", home, r.dir) {
+		for _, f := range readMarkdownIn(r, ".md", root) {
+			if filepath.Dir(f.path) == root && !strings.HasPrefix(f.baseName(), "_") && f.description() != "" {
+				subagents[f.name()] = f.item(itemSubagent, f.description())
+			}
+		}
+	}
+	return inOrder(subagents)
+}
+
+// geminiServerText returns the schema of each tool that the server's entry allows, and the server's
+// instructions.
+func geminiServerText(server *mcpServer, _ int) string {
+	allowed := filter(server.tools, func(tool listedTool) bool {
+		isIncluded := server.config.IncludeTools == nil || slices.Contains(server.config.IncludeTools, tool.Name)
+		return isIncluded && !slices.Contains(server.config.ExcludeTools, tool.Name)
 	})
-	return schemasOf(tools...) + server.instructions
+	return schemasOf(allowed...) + server.instructions
 }

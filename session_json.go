@@ -1,4 +1,4 @@
-// Reads JSON configuration files.
+// Reads JSON configuration files, which may have comments and trailing commas.
 
 package main
 
@@ -9,21 +9,28 @@ import (
 	"strings"
 )
 
-const jsonComment = `//.*(?:\n|$)|/\*(?:[^*]|\*+[^*/])*\*+/`
-
-// jsonExtra is a string, a comment, or a trailing comma and its bracket. Its groups stay. A
-// comment that never ends takes the rest, so that the end is looked for only once.
-var jsonExtra = lazyRegexp(`("(?:[^"\\\n]|\\.)*")|` + jsonComment + `|,(?:\s|` + jsonComment + `)*([\]}])|(?s:/\*.*)`)
-
-// parseConfig reads JSON that may have comments and trailing commas. Its error
-// gives the line but quotes nothing, as the text may be a secret.
-func parseConfig(text string, into any) error {
-	if !json.Valid([]byte(text)) {
-		text = jsonExtra().ReplaceAllStringFunc(text, func(extra string) string {
-			return strings.Repeat("\n", strings.Count(extra, "\n")) + jsonExtra().ReplaceAllString(extra, "$1$2")
-		})
+// readConfig decodes a JSON file into a value. If the file is missing, the value stays as it is.
+// A file that cannot be parsed is reported as not measured.
+func readConfig[T any](r *sessionReader, file string, into *T) {
+	text, resolved := r.read(file)
+	if resolved == "" {
+		return
 	}
-	lineAt := func(offset int64) int { return 1 + strings.Count(text[:max(min(int(offset), len(text))-1, 0)], "\n") }
+	if err := parseConfig(text, into); err != nil {
+		r.fileNotMeasured(file, err.Error())
+	}
+}
+
+// parseConfig decodes JSON into a value. An error gives the line but never quotes it, since the
+// line may hold a secret.
+func parseConfig[T any](text string, into *T) error {
+	if !json.Valid([]byte(text)) {
+		text = toStandardJSON(text)
+	}
+	lineAt := func(offset int64) int {
+		lastByteRead := max(min(int(offset), len(text))-1, 0)
+		return 1 + strings.Count(text[:lastByteRead], "\n")
+	}
 	switch err := json.Unmarshal([]byte(text), into).(type) {
 	case *json.SyntaxError:
 		return fmt.Errorf("cannot be parsed: line %d is not valid JSON", lineAt(err.Offset))
@@ -34,10 +41,31 @@ func parseConfig(text string, into any) error {
 	return nil
 }
 
-func (r *sessionReader) readConfig(name string, into any) {
-	if text, real := r.read(name); real != "" {
-		if err := parseConfig(text, into); err != nil {
-			r.fileNotMeasured(name, err.Error())
-		}
-	}
+const (
+	jsonString        = `("(?:[^"\\\n]|\\.)*")`
+	jsonComment       = `//.*(?:\n|$)|/\*(?:[^*]|\*+[^*/])*\*+/`
+	jsonTrailingComma = `,(?:\s|` + jsonComment + `)*([\]}])`
+	// An unclosed comment matches the rest of the text, so that its end is searched for only once.
+	jsonUnclosedComment = `(?s:/\*.*)`
+)
+
+// jsonExtension matches what toStandardJSON removes. It also matches strings, so that "//" in a
+// string is not taken for a comment. Its two groups, a string and a closing bracket, are kept.
+var jsonExtension = lazyRegexp(jsonString + `|` + jsonComment + `|` + jsonTrailingComma + `|` + jsonUnclosedComment)
+
+// toStandardJSON removes comments and trailing commas. Every line keeps its number.
+func toStandardJSON(text string) string {
+	return jsonExtension().ReplaceAllStringFunc(text, func(match string) string {
+		newlines := strings.Repeat("\n", strings.Count(match, "\n"))
+		return newlines + jsonExtension().ReplaceAllString(match, "$1$2")
+	})
+}
+
+// A toggle is a setting that only the JSON value false turns off. Any other value, or no value,
+// leaves it on.
+type toggle struct{ isOff bool }
+
+func (t *toggle) UnmarshalJSON(data []byte) error {
+	t.isOff = string(data) == "false"
+	return nil
 }

@@ -1,65 +1,43 @@
-// Reads an agent's Markdown files.
+// Reads an agent's Markdown files: instructions, rules, skills and subagents.
 
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"path/filepath"
 	"strings"
 )
 
-// scanMarkdown returns a text as the agent loads it, without block comments, and
-// those of its lines that are not fenced code.
-func scanMarkdown(text string) (loaded string, prose []string) {
-	var out strings.Builder
-	tail := len(text) - strings.LastIndex(text, "-->") // a comment that opens within it never closes
-	for fence := ""; text != ""; {
-		if rest, ok := strings.CutPrefix(strings.TrimLeft(text, " "), "<!--"); ok && fence == "" && len(rest) >= tail {
-			_, after, _ := strings.Cut(rest, "-->")
-			text = strings.TrimPrefix(strings.TrimLeft(after, " \t\r"), "\n")
-			continue
-		}
-		line, rest, _ := strings.Cut(text, "\n")
-		out.WriteString(text[:len(text)-len(rest)])
-		const bullet = " \t>-*+.)0123456789"
-		text, fence = rest, fenceAfter(fence, strings.TrimLeft(line, bullet))
-		if fence == "" {
-			prose = append(prose, line)
-		}
-	}
-	return out.String(), prose
-}
-
-// A markdownFile is one that an agent reads: a rule, a skill or a subagent.
-type markdownFile struct {
-	path, realPath string
-	text, body     string // with its frontmatter, and without
-	meta           frontmatter
-}
-
-// markdown returns nil for a file that is not there, or cannot be read.
-func (r *sessionReader) markdown(file string) *markdownFile {
-	f := &markdownFile{path: file}
-	f.text, f.realPath = r.read(file)
-	if f.realPath == "" {
-		return nil
-	}
-	f.meta, f.body = splitFrontmatter(f.text)
-	return f
-}
-
-// markdownIn reads the files at or below some places whose paths have an ending.
-func (r *sessionReader) markdownIn(ending string, tops ...string) []*markdownFile {
-	return r.distinct(r.filesIn(ending, tops...))
-}
-
+// skillSuffix is how the path of a skill's main file ends.
 const skillSuffix = "/SKILL.md"
 
-// distinctComponents reads each real file once, since the agents' places are often links to each other.
-func (r *sessionReader) distinct(names []string) (files []*markdownFile) {
+// A markdownFile is a file that has been read and split into frontmatter and body.
+type markdownFile struct {
+	path     string // where the agent finds the file
+	realPath string // the same path with links resolved
+	text     string // the whole file
+	meta     frontmatter
+	body     string // the text after the frontmatter
+}
+
+// readMarkdownFile returns nil if the file is missing or cannot be read.
+func readMarkdownFile(r *sessionReader, path string) *markdownFile {
+	text, resolved := r.read(path)
+	if resolved == "" {
+		return nil
+	}
+	meta, body := splitFrontmatter(text)
+	return &markdownFile{path: path, realPath: resolved, text: text, meta: meta, body: body}
+}
+
+// readMarkdownFiles reads the files that exist. A file that several paths lead to is returned once,
+// since one agent's files are often links to another's.
+func readMarkdownFiles(r *sessionReader, paths []string) (files []*markdownFile) {
 	seen := map[string]bool{}
-	for _, name := range names {
-		if f := r.markdown(name); f != nil && !seen[f.realPath] {
+	for _, path := range paths {
+		f := readMarkdownFile(r, path)
+		if f != nil && !seen[f.realPath] {
 			seen[f.realPath] = true
 			files = append(files, f)
 		}
@@ -67,44 +45,78 @@ func (r *sessionReader) distinct(names []string) (files []*markdownFile) {
 	return files
 }
 
-// baseName returns the name that a file has by its place: a skill's is its folder's.
+// readMarkdownIn reads the files at or below the roots whose paths end in suffix.
+func readMarkdownIn(r *sessionReader, suffix string, roots ...string) []*markdownFile {
+	return readMarkdownFiles(r, r.filesIn(suffix, roots...))
+}
+
+// baseName returns the file's name without extensions. For SKILL.md it returns the directory's name.
 func (f *markdownFile) baseName() string {
-	stem, _, _ := strings.Cut(filepath.Base(f.path), ".")
-	if stem == "SKILL" {
+	name, _, _ := strings.Cut(filepath.Base(f.path), ".")
+	if name == "SKILL" {
 		return filepath.Base(filepath.Dir(f.path))
 	}
-	return stem
+	return name
 }
 
 func (f *markdownFile) name() string { return cmp.Or(f.meta.text("name"), f.baseName()) }
 
 func (f *markdownFile) description() string { return f.meta.text("description") }
 
-// item returns a part that comes from the file.
-func (f *markdownFile) item(kind, text string) sessionItem {
+func (f *markdownFile) isBlank() bool { return strings.TrimSpace(f.text) == "" }
+
+// isManualOnly reports whether only the user may invoke a skill, so that the model is not told of it.
+func (f *markdownFile) isManualOnly() bool { return f.meta.isTrue("disable-model-invocation") }
+
+// byteOrderMark returns the UTF-8 byte order mark if the file starts with it, and otherwise "".
+// The text field never includes the mark.
+func (f *markdownFile) byteOrderMark() string {
+	const mark = "\uFEFF"
+	data, _ := readSmallFile(f.realPath)
+	if bytes.HasPrefix(data, []byte(mark)) {
+		return mark
+	}
+	return ""
+}
+
+// item returns an item for text that an agent takes from the file.
+func (f *markdownFile) item(kind itemKind, text string) sessionItem {
 	name := filepath.Base(f.path)
-	if kind == "skill" || kind == "agent" {
+	if kind == itemSkill || kind == itemSubagent {
 		name = f.name()
 	}
 	return sessionItem{Kind: kind, Name: name, Path: f.path, text: text}
 }
 
-// listed returns the file's line in a listing whose wording is not known.
-func (f *markdownFile) listed(kind string) sessionItem {
-	return f.item(kind, "- "+f.name()+": "+f.description())
+// truncatedItem returns an item for instructions of which an agent loads at most maxBytes.
+func (f *markdownFile) truncatedItem(maxBytes int, text string) sessionItem {
+	item := f.item(itemInstructions, strings.ToValidUTF8(upTo(text, maxBytes), "\uFFFD"))
+	item.isTruncated = len(text) > maxBytes
+	return item
 }
 
-// truncatedItem returns instructions of which the agent loads only so many bytes.
-func (f *markdownFile) truncatedItem(size int, text string) sessionItem {
-	i := f.item("instructions", strings.ToValidUTF8(upTo(text, size), "\uFFFD"))
-	i.isTruncated = len(text) > size
-	return i
-}
-
-// byteOrderMark returns the file's own, which Codex does not drop.
-func (f *markdownFile) byteOrderMark() string {
-	if data, _ := readSmallFile(f.realPath); strings.HasPrefix(string(data), "\uFEFF") {
-		return "\uFEFF"
+// scanMarkdown removes the HTML comments that start a line outside fenced code. It returns the
+// remaining text, and the lines of that text which are not fenced code.
+func scanMarkdown(text string) (withoutComments string, prose []string) {
+	const listOrQuoteMarks = " \t>-*+.)0123456789" // a fence may follow these
+	// A comment is closed only if at least this many bytes follow its opening.
+	fromLastClose := len(text) - strings.LastIndex(text, "-->")
+	var kept strings.Builder
+	fence := ""
+	for text != "" {
+		comment, opensComment := strings.CutPrefix(strings.TrimLeft(text, " "), "<!--")
+		if opensComment && fence == "" && len(comment) >= fromLastClose {
+			_, after, _ := strings.Cut(comment, "-->")
+			text = strings.TrimPrefix(strings.TrimLeft(after, " \t\r"), "\n")
+			continue
+		}
+		line, rest, _ := strings.Cut(text, "\n")
+		kept.WriteString(text[:len(text)-len(rest)])
+		text = rest
+		fence = fenceAfter(fence, strings.TrimLeft(line, listOrQuoteMarks))
+		if fence == "" {
+			prose = append(prose, line)
+		}
 	}
-	return ""
+	return kept.String(), prose
 }

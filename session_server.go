@@ -1,4 +1,4 @@
-// A configured MCP server and its tools.
+// A configured MCP server, and the tools that it lists.
 
 package main
 
@@ -9,63 +9,64 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
-// An mcpServer is one configured server, and what came of asking it for its tools.
+// An mcpServer is a server that an agent is configured to use.
 type mcpServer struct {
 	Name      string
-	file      string // that defines it
-	entry     json.RawMessage
-	pluginDir string
-	among     serverSet
+	file      string          // the file that defines the server
+	entry     json.RawMessage // its definition in that file
+	pluginDir string          // set if a Claude Code plugin defines it
 
+	// connectServers sets the remaining fields.
 	config       serverConfig
+	isRequested  bool // --connect names the server, so it is a failure if it cannot be measured
 	tools        []listedTool
 	instructions string
-	err          error // why there are none
-	isRequested  bool  // it was named, or could be started as one of all
+	err          error // why the server was not measured
 }
 
-// parse returns how to start the server, or why it cannot be.
-func (s *mcpServer) parse() (l serverConfig, err error) {
-	switch {
-	case json.Unmarshal(s.entry, &l) != nil:
-		return l, errors.New("its entry is malformed: command must be a string, args a list of strings, and env an object")
-	case l.URL+l.HTTPURL != "" && l.Command == "" ||
-		!slices.Contains([]string{"", "stdio", "local"}, l.Type):
-		return l, errors.New("it is remote; measure it through a stdio bridge with --mcp-config")
-	case l.Command == "":
-		return l, errors.New("its entry has no command")
-	}
-	return l, nil
-}
-
-// entrySize returns the bytes of the server's entry as compact JSON, so that its layout
-// makes no difference. No more is known of a server that has not answered.
+// entrySize returns the size in bytes of the server's definition, ignoring white space. It is the
+// only size that is known for a server that has not answered.
 func (s *mcpServer) entrySize() int64 { return int64(len(compact(s.entry))) }
 
-// variables returns those that hosts give a server's command.
-func (s *mcpServer) variables(r *sessionReader) map[string]string {
+// hostVariables returns the variables that agents and editors define for a server's command.
+func (s *mcpServer) hostVariables(root string) map[string]string {
 	home, _ := os.UserHomeDir()
-	own := map[string]string{
-		"CLAUDE_PROJECT_DIR":      r.root,
-		"workspaceFolder":         r.root,
-		"workspaceFolderBasename": filepath.Base(r.root),
+	variables := map[string]string{
+		"CLAUDE_PROJECT_DIR":      root,
+		"workspaceFolder":         root,
+		"workspaceFolderBasename": filepath.Base(root),
 		"userHome":                home,
 		"pathSeparator":           string(filepath.Separator),
 		"/":                       string(filepath.Separator),
 	}
 	if s.pluginDir != "" {
-		plugin, _, _ := strings.Cut(s.Name, ":")
-		config := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
-		own["CLAUDE_PLUGIN_ROOT"] = s.pluginDir
-		own["CLAUDE_PLUGIN_DATA"] = filepath.Join(config, "plugins", "data", plugin)
+		pluginName, _, _ := strings.Cut(s.Name, ":")
+		configDir := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
+		variables["CLAUDE_PLUGIN_ROOT"] = s.pluginDir
+		variables["CLAUDE_PLUGIN_DATA"] = filepath.Join(configDir, "plugins", "data", pluginName)
 	}
-	return own
+	return variables
 }
 
+// setResult records the outcome of querying the server.
+func (s *mcpServer) setResult(info result, err error) {
+	s.err = err
+	s.instructions = info.Instructions
+	for _, raw := range info.Tools {
+		var tool listedTool
+		decoder := json.NewDecoder(bytes.NewReader(raw))
+		decoder.UseNumber()
+		if err := decoder.Decode(&tool); err != nil {
+			s.err = errors.New("it listed a malformed tool")
+		}
+		s.tools = append(s.tools, tool)
+	}
+}
+
+// A listedTool is a tool as a server's tools/list response describes it.
 type listedTool struct {
 	toolSchema
 	Meta struct {
@@ -73,40 +74,28 @@ type listedTool struct {
 	} `json:"_meta"`
 }
 
-// schemasOf returns the compact JSON of some tools.
-func schemasOf(tools ...listedTool) string {
-	var all strings.Builder
-	for _, tool := range tools {
-		all.WriteString(compact(tool.toolSchema))
-	}
-	return all.String()
-}
-
-// A toolSchema is what a model is told of a tool.
+// A toolSchema is the part of a tool's definition that an agent sends to its model.
 type toolSchema struct {
 	Name        string  `json:"name"`
 	Description *string `json:"description,omitempty"`
-	InputSchema any     `json:"inputSchema,omitempty"`
+	// InputSchema is arbitrary JSON. It is decoded and encoded again, so that its size does not
+	// depend on how the server escapes characters.
+	InputSchema any `json:"inputSchema,omitempty"`
 }
 
-func (s *mcpServer) fill(listed result, err error) {
-	s.err = err
-	s.instructions = listed.Instructions
-	for _, raw := range listed.Tools {
-		// Decoding the schema undoes whatever escapes the server's encoder chose.
-		var tool listedTool
-		dec := json.NewDecoder(bytes.NewReader(raw))
-		dec.UseNumber()
-		if dec.Decode(&tool) != nil {
-			s.err = errors.New("it listed a malformed tool")
-		}
-		s.tools = append(s.tools, tool)
+// schemasOf returns the tools' schemas as compact JSON, one after another.
+func schemasOf(tools ...listedTool) string {
+	var schemas strings.Builder
+	for _, tool := range tools {
+		schemas.WriteString(compact(tool.toolSchema))
 	}
+	return schemas.String()
 }
 
-func toolNames(server *mcpServer) string {
+// toolNames returns the tools' names, each on a line.
+func toolNames(tools []listedTool) string {
 	var names strings.Builder
-	for _, tool := range server.tools {
+	for _, tool := range tools {
 		names.WriteString(tool.Name + "\n")
 	}
 	return names.String()

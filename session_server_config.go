@@ -1,64 +1,92 @@
-// A server's entry in a configuration file, and the command that starts it.
+// Parses a server's entry in a configuration file, and builds the command that starts the server.
 
 package main
 
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"strings"
 )
 
-// A launch says how to reach a server.
+// A serverConfig is the entry of one MCP server in a configuration file.
 type serverConfig struct {
 	Type, URL, HTTPURL, Command, Cwd string
 	Args                             []string
 	Env                              map[string]json.RawMessage
 
-	AlwaysLoad                 *bool    // Claude Code's, which overrides a tool's own
-	DeferTools                 string   // Copilot's
-	IncludeTools, ExcludeTools []string // Gemini CLI's
+	AlwaysLoad                 *bool    // read by Claude Code; overrides the setting of each tool
+	DeferTools                 string   // read by Copilot
+	IncludeTools, ExcludeTools []string // read by Gemini CLI
 }
 
-var variableSyntax = lazyRegexp(`\$\{(?:env:)?(\w+|/)(:-([^}]*))?\}|\$([A-Za-z_]\w*)`)
-
-// command expands ${NAME}, and if bare is set $NAME too. A variable is the host's
-// projectFiles or the environment's, and one that is not set stays as it is.
-func (c serverConfig) command(dir string, own map[string]string, bare bool) *exec.Cmd {
-	expand := func(text string) string {
-		return variableSyntax().ReplaceAllStringFunc(text, func(ref string) string {
-			m := variableSyntax().FindStringSubmatch(ref)
-			name := m[1] + m[4]
-			value, isSet := os.LookupEnv(name)
-			if m[4] != "" && !bare || !isSet && own[name] == "" && m[2] == "" {
-				return ref
-			}
-			return cmp.Or(own[name], value, m[3])
-		})
+// parseServerConfig parses a server's entry. An error says why the server cannot be started.
+func parseServerConfig(entry json.RawMessage) (serverConfig, error) {
+	var c serverConfig
+	if err := json.Unmarshal(entry, &c); err != nil {
+		return c, errors.New("its entry is malformed: command must be a string, args a list of strings, and env an object")
 	}
+	hasOnlyURL := (c.URL != "" || c.HTTPURL != "") && c.Command == ""
+	hasLocalType := c.Type == "" || c.Type == "stdio" || c.Type == "local"
+	switch {
+	case hasOnlyURL || !hasLocalType:
+		return c, errors.New("it is remote; measure it through a stdio bridge with --mcp-config")
+	case c.Command == "":
+		return c, errors.New("its entry has no command")
+	}
+	return c, nil
+}
+
+// command returns the command that starts the server, with variables expanded as by expandVariables.
+func (c serverConfig) command(dir string, hostVariables map[string]string, expandsBare bool) *exec.Cmd {
+	expand := func(text string) string { return expandVariables(text, hostVariables, expandsBare) }
 	cmd := exec.Command(expand(c.Command))
 	for _, arg := range c.Args {
 		cmd.Args = append(cmd.Args, expand(arg))
 	}
 	cmd.Dir = pathFrom(dir, expand(c.Cwd))
 	cmd.Env = cmd.Environ()
-	for name, value := range own {
-		if strings.HasPrefix(name, "CLAUDE_") && value != "" { // Claude Code exports its own
+	for name, value := range hostVariables {
+		if strings.HasPrefix(name, "CLAUDE_") && value != "" { // Claude Code also exports its variables
 			cmd.Env = append(cmd.Env, name+"="+value)
 		}
 	}
 	for name, raw := range c.Env {
-		value := string(raw) // a number or a boolean stays as written
-		json.Unmarshal(raw, &value)
+		value := string(raw)
+		json.Unmarshal(raw, &value) // unquotes a string, and leaves a number or a boolean as written
 		cmd.Env = append(cmd.Env, name+"="+expand(value))
 	}
 	return cmd
 }
 
-// programWord is the first of a command line that is no assignment.
+// variableReference matches ${NAME}, ${env:NAME}, ${NAME:-default} and the bare form $NAME.
+var variableReference = lazyRegexp(`\$\{(?:env:)?(\w+|/)(:-[^}]*)?\}|\$([A-Za-z_]\w*)`)
+
+// expandVariables replaces each reference with the host's variable, the environment's variable or
+// the reference's default, in that order. A reference with none of the three stays as written.
+// So does a bare $NAME, unless expandsBare is set.
+func expandVariables(text string, hostVariables map[string]string, expandsBare bool) string {
+	return variableReference().ReplaceAllStringFunc(text, func(reference string) string {
+		match := variableReference().FindStringSubmatch(reference)
+		bracedName, bareName := match[1], match[3]
+		if bareName != "" && !expandsBare {
+			return reference
+		}
+		name := cmp.Or(bracedName, bareName)
+		defaultValue, hasDefault := strings.CutPrefix(match[2], ":-")
+		value, isSet := os.LookupEnv(name)
+		if hostVariables[name] == "" && !isSet && !hasDefault {
+			return reference
+		}
+		return cmp.Or(hostVariables[name], value, defaultValue)
+	})
+}
+
+// programWord captures the first word of a command line, after any NAME=value assignments.
 var programWord = lazyRegexp(`^\s*(?:\w+=(?:'[^']*'|"[^"]*"|\S)*\s*)*(\S*)`)
 
-// program returns all of a command that a report may show. Any argument may be a
-// password, and some people write the whole command line as the command.
+// program returns the program's name, the only part of a command that a report may show. Any
+// argument may be a password, and some people put the whole command line in Command.
 func (c serverConfig) program() string { return programWord().FindStringSubmatch(c.Command)[1] }

@@ -1,4 +1,4 @@
-// Reads the files that list MCP servers.
+// Reads the lists of MCP servers in configuration files, for every agent.
 
 package main
 
@@ -6,92 +6,106 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"path/filepath"
 	"slices"
 )
 
-// A serverList is a file that names MCP servers. Its entries are parsed one by
-// one, so that a bad entry costs only itself.
+// A serverList is the part of a JSON file that defines MCP servers, under "mcpServers" or "servers".
+// The type of a settings file embeds it. Each entry is parsed later, so that a malformed entry does
+// not affect the others.
 type serverList struct {
 	MCPServers, Servers map[string]json.RawMessage
-	DisabledMcpServers  []string
-	Projects            map[string]serverList
 
-	file, pluginDir, prefix string // where it is from, and what stands before its names
+	// Only Claude Code's .claude.json has these keys.
+	DisabledMcpServers []string
+	Projects           map[string]serverList // by the project's directory
 }
 
-// readServerList reads a file that holds nothing but servers. An agent finds none
-// that stand outside their wrapper, which is a mistake worth hearing of.
-func readServerList(r *sessionReader, name string) (list serverList) {
-	var top map[string]json.RawMessage
-	list.file = name
-	r.readConfig(name, &list)
-	r.readConfig(name, &top)
-	for _, entry := range top {
-		var l serverConfig
-		if json.Unmarshal(entry, &l) == nil && l.Command+l.URL != "" {
-			r.fileNotMeasured(name, `has servers outside "mcpServers" or "servers", where no agent looks`)
-		}
-	}
-	return list
+// A serverSource says where a list of servers comes from, and how to read it.
+type serverSource struct {
+	file           string
+	allowsTopLevel bool     // servers may stand at the top level, without "mcpServers" around them
+	disabled       []string // the names of servers to leave out
+
+	// These are set for a Claude Code plugin.
+	namePrefix, pluginDir string
 }
 
-// readServersUnwrapped reads a file in which the wrapper around the servers is optional.
-func (r *sessionReader) readServersUnwrapped(name string) (entries map[string]json.RawMessage) {
-	r.readConfig(name, &entries)
-	for _, wrapper := range []string{"mcpServers", "servers"} {
-		var inner map[string]json.RawMessage
-		if json.Unmarshal(entries[wrapper], &inner) == nil {
-			return inner
+// A serverSet holds servers by name. A server that is added later replaces a server of the same name.
+type serverSet map[string]*mcpServer
+
+// add adds the servers of a list that is already parsed.
+func (s serverSet) add(list serverList, source serverSource) {
+	for _, entries := range []map[string]json.RawMessage{list.Servers, list.MCPServers} {
+		for name, entry := range entries {
+			if slices.Contains(source.disabled, name) {
+				continue
+			}
+			fullName := source.namePrefix + name
+			s[fullName] = &mcpServer{Name: fullName, file: source.file, entry: entry, pluginDir: source.pluginDir}
 		}
 	}
+}
+
+// read adds the servers of a file that holds only servers, such as .mcp.json.
+func (s serverSet) read(r *sessionReader, source serverSource) {
+	var list serverList
+	if !source.allowsTopLevel {
+		readConfig(r, source.file, &list)
+	}
+	var topLevel map[string]json.RawMessage
+	readConfig(r, source.file, &topLevel)
+	if source.allowsTopLevel {
+		list.MCPServers = serverEntries(topLevel)
+	} else if slices.ContainsFunc(inOrder(topLevel), looksLikeServer) {
+		r.fileNotMeasured(source.file, `has servers outside "mcpServers" or "servers", where no agent looks`)
+	}
+	s.add(list, source)
+}
+
+// toolCount returns the number of tools that all the servers have listed.
+func (s serverSet) toolCount() int {
+	count := 0
+	for _, server := range s {
+		count += len(server.tools)
+	}
+	return count
+}
+
+// serverEntries returns the entries under "mcpServers" or "servers". If a file has neither key,
+// every object at its top level is an entry.
+func serverEntries(topLevel map[string]json.RawMessage) map[string]json.RawMessage {
+	for _, key := range []string{"mcpServers", "servers"} {
+		var entries map[string]json.RawMessage
+		if err := json.Unmarshal(topLevel[key], &entries); err == nil {
+			return entries
+		}
+	}
+	entries := maps.Clone(topLevel)
 	maps.DeleteFunc(entries, func(_ string, entry json.RawMessage) bool { return entry[0] != '{' })
 	return entries
 }
 
-// A serverSet holds servers by name. A later entry replaces an earlier one.
-type serverSet map[string]*mcpServer
-
-func (s serverSet) add(list serverList, disabled []string) {
-	for _, entries := range []map[string]json.RawMessage{list.Servers, list.MCPServers} {
-		for name, entry := range entries {
-			if !slices.Contains(disabled, name) {
-				s[list.prefix+name] = &mcpServer{Name: list.prefix + name, file: list.file,
-					entry: entry, pluginDir: list.pluginDir, among: s}
-			}
-		}
-	}
+func looksLikeServer(entry json.RawMessage) bool {
+	var config serverConfig
+	err := json.Unmarshal(entry, &config)
+	return err == nil && (config.Command != "" || config.URL != "")
 }
 
-func (s serverSet) addFile(name string) error {
-	text, err := readText(name)
+// readMCPConfig returns the servers of the file that --mcp-config names. The user chose the file,
+// so it may lie outside the repository, and a problem with it is an error and not a finding.
+func readMCPConfig(file string) (serverSet, error) {
+	text, err := readText(file)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	list := serverList{file: realPath(name)}
+	var list serverList
 	if err := parseConfig(text, &list); err != nil {
-		return err
+		return nil, err
 	}
 	if list.MCPServers == nil && list.Servers == nil {
-		return errors.New(`has neither "mcpServers" nor "servers"`)
+		return nil, errors.New(`has neither "mcpServers" nor "servers"`)
 	}
-	s.add(list, nil)
-	return nil
-}
-
-// addPlugin reads a plugin's servers: in its manifest, or in files, where the
-// "mcpServers" around them is optional.
-func (s serverSet) addPlugin(r *sessionReader, p *claudePlugin, disabled []string) {
-	var files stringList
-	list := serverList{file: filepath.Join(p.dir, ".claude-plugin"), pluginDir: p.dir, prefix: p.Name + ":"}
-	if p.MCPServers != nil && json.Unmarshal(p.MCPServers, &files) != nil &&
-		json.Unmarshal(p.MCPServers, &list.MCPServers) != nil {
-		r.notMeasured(p.Name, int64(len(compact(p.MCPServers))),
-			"has an mcpServers that is neither paths nor servers")
-	}
-	s.add(list, disabled)
-	for _, list.file = range p.paths(append(files, ".mcp.json")) {
-		list.MCPServers = r.readServersUnwrapped(list.file)
-		s.add(list, disabled)
-	}
+	servers := serverSet{}
+	servers.add(list, serverSource{file: realPath(file)})
+	return servers, nil
 }
