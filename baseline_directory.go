@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// leaveOutOf excludes a file or a directory from the scan, if it lies below a scanned path.
-func (o *Options) leaveOutOf(name string) {
+// excludeFromScan excludes a file or a directory from the scan, if it lies below a scanned path.
+func excludeFromScan(o *Options, name string) {
 	completed, _ := o.complete()
 	for _, dir := range completed.Paths {
 		relative, err := filepath.Rel(realPath(dir), realPath(name))
@@ -44,7 +44,7 @@ func baselineTop(dir, target string) string {
 func measureBaseline(ctx context.Context, c scanConfig, dir string) (*Report, error) {
 	limits, target := c.Limits, c.onlyPath()
 	c.Paths, c.top = []string{dir}, baselineTop(dir, target)
-	c.leaveOutOf(target)
+	excludeFromScan(&c.Options, target)
 	c.Limits = nil
 	c.List = false
 	r, err := measure(ctx, c)

@@ -259,13 +259,7 @@ func TestMarkdownFitsAComment(t *testing.T) {
 	for i := range 600 {
 		files[fmt.Sprint(i, strings.Repeat("`", 200), "/a")] = "word"
 	}
-	req, err := parseArgs([]string{"budget", tree(t, files), "--baseline", t.TempDir(),
-		"--format=markdown", "--top=1k", "--budget=1"})
-	must(t, err)
-	doc, err := req.answer(t.Context())
-	must(t, err)
-	out, err := req.render(doc)
-	must(t, err)
+	out := runInProcess(t, "budget", tree(t, files), "--baseline", t.TempDir(), "--format=markdown", "--top=1k", "--budget=1")
 	if text := out.text; len(text) >= 60_000 || !bytes.Contains(text, []byte("| and 600 more |")) {
 		t.Errorf("%d bytes, ending in %s", len(text), text[len(text)-200:])
 	}

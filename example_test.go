@@ -51,3 +51,20 @@ func ExampleCount() {
 	// 8 tokens for "gpt-5.5"
 	// 10 tokens for ""
 }
+
+func ExampleFind() {
+	code := strings.NewReader("import math\n\n\ndef vat(net):\n    return net * 19 // 100\n\n\ndef total(net):\n    return net + vat(net)\n")
+	result, err := Find(context.Background(), FindOptions{Options: Options{Paths: []string{"-"}, Stdin: code}, Query: "vat"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, s := range result.Snippets {
+		fmt.Printf("%s is defined on lines %d-%d\n", s.Name, s.StartLine, s.EndLine)
+	}
+	for _, m := range result.Matches {
+		fmt.Printf("line %d, in %s: %s\n", m.Line, m.Name, m.Text)
+	}
+	// Output:
+	// vat is defined on lines 4-5
+	// line 9, in total: return net + vat(net)
+}

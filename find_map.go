@@ -12,33 +12,80 @@ import (
 	"strings"
 )
 
-// A treeMap is drawn by spending its room: on lines for directories, on what packages say
-// they are, on the names of files and on their details.
+// A treeMap is drawn by spending its tokens: on lines for directories, on what packages say they
+// are, on the names of files, and on the details of important files.
 type treeMap struct {
 	est     Estimator
-	room    float64
-	dirs    map[string]string // those that have a line, with what it says of them
-	entries map[*file]string  // of the files that are named
+	left    float64           // tokens
+	dirs    map[string]string // the directories that have a line, each with its description
+	entries map[*file]string  // what the map says of each file that it names
 }
 
-// open gives a directory a line, and reports whether there was room for that and for more.
-func (m *treeMap) open(dir, more string) bool {
-	about, isOpen := m.dirs[dir]
-	if !isOpen {
-		more += mapName(dir+"/") + " +10 test +1 doc\n"
+// spend gives a directory a line, and pays for some text on it. It reports whether both fit.
+func (m *treeMap) spend(dir, text string) bool {
+	description, hasLine := m.dirs[dir]
+	if !hasLine {
+		text += mapName(dir+"/") + " +10 test +1 doc\n" // a typical line
 	}
-	cost := m.est.price(more)
-	if cost > m.room {
+	cost := price(m.est, text)
+	if cost > m.left {
 		return false
 	}
-	m.room -= cost
-	m.dirs[dir] = about
+	m.left -= cost
+	m.dirs[dir] = description
 	return true
 }
 
-func (m *treeMap) render(all []*file) (text string) {
+// drawMap names the most important files first. A file that does not fit is counted in the nearest
+// directory that has a line. It returns nil if there is nothing to map.
+func drawMap(c *corpus, source []*file, scores importance, left int64) *source {
+	const (
+		detailTokens   = 20 // about, for one file or one package
+		shortFile      = 60 // lines; the name of a shorter file says enough
+		maxDetailBytes = 4 << 20
+	)
+	all := filter(c.files, func(f *file) bool { return !f.is(neverKept) && !f.isSecret && !f.from.isStdin })
+	budget := min(shareOf(c.config.Budget, mapShare), 9*left/10)
+	m := &treeMap{est: c.est, left: float64(budget), dirs: map[string]string{}, entries: map[*file]string{}}
+	if len(all) < 2 || !m.spend(".", "") {
+		return nil
+	}
+	forNames := m.left * 4 / 5
+	for depth := range 2 { // every directory at the top, and below them the directories with source
+		for _, f := range all {
+			if m.left > forNames && (depth == 0 || isNamedInMap(f)) {
+				m.spend(f.group(depth+1), "")
+			}
+		}
+	}
+	for _, f := range c.load(first(filter(all, isPackageManifest), int(budget/detailTokens/2))...) {
+		description := packageDescription().FindStringSubmatch(joined(f.source.lines))
+		if description != nil && m.spend(path.Dir(f.Path), description[1]) {
+			m.dirs[path.Dir(f.Path)] = " — " + visible(description[1])
+		}
+	}
+	topFirst := func(a, b *file) int { return cmp.Or(min(a.depth, 1)-min(b.depth, 1), scores.moreImportantFirst(a, b)) }
+	for _, f := range sorted(filter(all, isNamedInMap), topFirst) {
+		if name := " " + mapName(f.base()); m.left > 1 && m.spend(path.Dir(f.Path), name) {
+			m.entries[f] = name
+		}
+	}
+	// Source that fits is better shown than described.
+	if forCode := left - budget + int64(m.left); sumTokens(source) > forCode {
+		m.left = float64(forCode / 3)
+		long := filter(source, func(f *file) bool { return m.entries[f] != "" && !f.is(kindManifest) && f.numLines > shortFile })
+		for _, f := range c.load(firstFilesWithin(first(long, int(max(m.left, 0))/detailTokens), maxDetailBytes)...) {
+			if details := detailsOf(f); m.spend(".", details) {
+				m.entries[f.file] = details
+			}
+		}
+	}
+	return newSource("", mapFormat, maskSecrets(m.render(all)))
+}
+
+func (m *treeMap) render(all []*file) string {
 	details, names := map[string]string{}, map[string]string{}
-	counts := map[string]map[string]int{} // by directory and noun, of files that have no name or nearer line
+	counts := map[string]map[string]int{} // of the files with no name, by directory and by noun
 	for dir := range m.dirs {
 		counts[dir] = map[string]int{}
 	}
@@ -56,6 +103,7 @@ func (m *treeMap) render(all []*file) (text string) {
 			names[dir] += entry
 		}
 	}
+	var out strings.Builder
 	for _, dir := range sortedKeys(counts) {
 		own := ""
 		for _, noun := range sortedKeys(counts[dir]) {
@@ -63,87 +111,38 @@ func (m *treeMap) render(all []*file) (text string) {
 		}
 		own += m.dirs[dir] + "\n" + details[dir] + endLine(names[dir])
 		if own != "\n" {
-			text += mapName(dir+"/") + own
+			out.WriteString(mapName(dir+"/") + own)
 		}
 	}
-	return text
+	return out.String()
 }
-
-// mapOf gives names up to three-quarters of the budget, the most important first. What
-// finds no room is counted in the nearest directory that does.
-func (p *planner) mapOf(source, all []*file, room int64) *source {
-	const (
-		detailCost = 20 // tokens, about
-		shortFile  = 60 // lines, of which a name says enough
-	)
-	all = filter(all, func(f *file) bool { return !f.is(neverKept) && !f.isSecret && !f.from.isStdin })
-	most := min(3*p.budget/4, 9*room/10)
-	m := &treeMap{est: p.est, room: float64(most), dirs: map[string]string{}, entries: map[*file]string{}}
-	if len(all) < 2 || !m.open(".", "") {
-		return nil
-	}
-	layout := m.room * 4 / 5
-	for depth := range 2 { // all at the top, and below that what has source
-		for _, f := range all {
-			if m.room > layout && (depth == 0 || isNamed(f)) {
-				m.open(f.group(depth+1), "")
-			}
-		}
-	}
-	for _, f := range p.read(first(filter(all, isPackageManifest), int(most/detailCost/2))) {
-		said := description().FindStringSubmatch(joined(f.source.lines))
-		if said != nil && m.open(path.Dir(f.Path), said[1]) {
-			m.dirs[path.Dir(f.Path)] = " — " + visible(said[1])
-		}
-	}
-	for _, f := range sorted(filter(all, isNamed), byWeight) {
-		if name := " " + mapName(f.base()); m.room > 1 && m.open(path.Dir(f.Path), name) {
-			m.entries[f] = name
-		}
-	}
-	if left := room - most + int64(m.room); sumTokens(source) > left { // or else they can be shown instead
-		m.room = float64(left / 3)
-		source = filter(source, func(f *file) bool {
-			return m.entries[f] != "" && !f.is(kindManifest) && f.numLines > shortFile
-		})
-		for _, f := range p.read(firstBytes(first(source, int(max(left, 0)/3/detailCost)), 4<<20)) {
-			if details := detailsOf(f); m.open(".", details) {
-				m.entries[f] = details
-			}
-		}
-	}
-	const legend = " (names, with lines and largest definitions; + counts the other files)"
-	return newSource(mapHeading+legend, openingFormat, maskSecrets(m.render(all)))
-}
-
-// byWeight puts first the files at the top, and then the important.
-func byWeight(a, b *file) int { return cmp.Or(min(a.depth, 1)-min(b.depth, 1), byScore(a, b)) }
 
 func isPackageManifest(f *file) bool {
 	return f.depth > 0 && !f.is(noiseKinds|kindData|kindTest|kindExample) &&
 		isAnyOf(f.base(), "Cargo.toml package.json pyproject.toml composer.json pubspec.yaml")
 }
 
-var description = lazyRegexp(`(?m)^\s{0,4}"?description"?\s*[:=]\s*["']?([^"\r\n]{3,119}[^"'\s,])`)
+var packageDescription = lazyRegexp(`(?m)^\s{0,4}"?description"?\s*[:=]\s*["']?([^"\r\n]{3,119}[^"'\s,])`)
 
-// isNamed reports whether the map names a file. Those at the top say how a project is built.
-func isNamed(f *file) bool {
+// isNamedInMap reports whether the map names a file, and does not just count it. It names the
+// source, and the files at the top, which say how a project is built.
+func isNamedInMap(f *file) bool {
 	return !f.is(noiseKinds) && (f.category == sourceCategory || f.depth == 0 && f.category > testCategory && f.below()[0] != '.')
 }
 
-// detailsOf returns a file's name, its length and its largest definitions.
-func detailsOf(f *file) string {
+// detailsOf returns a line with a file's name, its length and its largest definitions.
+func detailsOf(f loadedFile) string {
 	most := 2 + int(math.Sqrt(float64(f.numLines))/8)
 	stem, _, _ := strings.Cut(f.base(), ".")
 	var names []string
-	tests := f.source.ownTests()
-	for _, h := range sorted(f.source.symbols, longerDefFirst) {
-		// One that holds the whole file, such as a namespace, says no more than the path.
-		isAll := h.name == stem || h.name == "__init__" || 5*h.size() > 4*f.numLines
-		if isAll && len(f.source.symbols) > 1 || tests.holds(h.span) {
+	tests := f.source.testModule()
+	for _, s := range sorted(f.source.symbols, tallerFirst) {
+		// A definition that holds the whole file, such as a namespace, says no more than the path.
+		isWholeFile := s.name == stem || s.name == "__init__" || 5*s.size() > 4*f.numLines
+		if isWholeFile && len(f.source.symbols) > 1 || tests.holds(s.span) {
 			continue
 		}
-		if name := mapName(shorten(h.name, 40)); len(names) < most && !slices.Contains(names, name) {
+		if name := mapName(shorten(s.name, 40)); len(names) < most && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

@@ -1,77 +1,118 @@
-// The overview, for a tree that does not fit when there is no need: what the project
-// says it is, a map of where everything lies, and the important files.
+// The overview, for no query: what the project says it is, a map of where everything lies, and
+// the important files.
 
 package main
 
-import (
-	"strings"
-)
+// replyCost returns about how many tokens some files take whole, with their headings. The scan only
+// guessed their tokens, so it loads them if they might fit.
+func replyCost(c *corpus, files []*file) int64 {
+	tokens := sumTokens(files)
+	if tokens/2 <= c.config.Budget {
+		tokens = 0
+		for _, f := range c.load(files...) {
+			tokens += tokensOf(c, f)
+		}
+	}
+	return tokens + int64(len(files))*headingTokens/2
+}
 
-// overview takes the files that sifting left, and all that were counted. The README, the
-// map and each tier of files have a band of worths of their own, in that order.
-func (p *planner) overview(ranked, all []*file, room int64) (snippets []snippet) {
-	guides, source := inCategory(ranked, guideCategory), inCategory(ranked, sourceCategory)
-	var openings []snippet
-	for _, f := range p.read(guides) {
+// tokensOf counts a loaded file. Of a huge file that has been cut it returns the scan's guess.
+func tokensOf(c *corpus, f loadedFile) int64 {
+	if !f.source.isComplete() {
+		return f.tokens
+	}
+	return c.tokensIn(f.source)
+}
+
+// findOverview takes the files that are no noise. Files that were given as paths go first, but leave
+// half of the budget to the other files, unless they fit whole.
+func findOverview(c *corpus, files []*file, b replyBudget) retrieval {
+	scores := scoreImportance(c, files)
+	ranked := scores.rank(files)
+	named := filter(ranked, func(f *file) bool { return f.from.isFile && !f.mustStayWhole })
+	others := filter(ranked, func(f *file) bool { return !f.isPinned() })
+
+	ofNamed := fileSnippets(c, named, b.content)
+	for _, f := range c.load(named...) {
+		ofNamed = append(ofNamed, scaled(ownSnippets(f.source, nil, nil), fillerScore)...)
+	}
+	share := b.content
+	if others != nil && replyCost(c, named) > b.content {
+		share /= 2
+	}
+	first := pack(b.est, ofNamed, share)
+	snippets := withScore(first.snippets, namedFileScore)
+	if others != nil {
+		snippets = append(snippets, treeSnippets(c, others, scores, b, b.content-int64(first.spent))...)
+	}
+	return retrieval{snippets: append(snippets, scaled(ofNamed, fillerScore)...)}
+}
+
+// treeSnippets spends some tokens on the README, then on the map, and then on each category of files
+// from the source down. Each of them has a band of scores below the band before it.
+func treeSnippets(c *corpus, ranked []*file, scores importance, b replyBudget, left int64) []snippet {
+	source := inCategory(ranked, sourceCategory)
+	var guides []snippet
+	for _, f := range c.load(inCategory(ranked, guideCategory)...) {
 		if isReadme(f.Entry) {
-			most := max(600, p.budget/16, room-sumTokens(ranked)+f.tokens)
-			openings = append(openings, pack(p.est, readmeSnippets(f.source), most).snippets...)
+			most := max(minReadmeTokens, shareOf(b.total, readmeShare), left-sumTokens(ranked)+f.tokens)
+			guides = append(guides, pack(b.est, readmeSnippets(f.source), most).snippets...)
 		} else {
-			openings = append(openings, scaled(p.fileSnippets([]*file{f}, room/5), 0.01)...)
+			guides = append(guides, scaled(fileSnippets(c, []*file{f.file}, shareOf(left, guidesShare)), 0.01)...)
 		}
 	}
-	d := pack(p.est, openings, min(room, max(p.budget/5, room-sumTokens(source))))
-	snippets, room = d.taken(guideScore), room-int64(d.spent)
-	if m := p.mapOf(source, all, room); m != nil {
-		for _, run := range runsOf(m.lines) { // its counts may have made it longer than was planned
-			snippets = append(snippets, m.snippetOf(run, guideScore))
+	packed := pack(b.est, guides, min(left, max(shareOf(b.total, guidesShare), left-sumTokens(source))))
+	snippets := withScore(packed.snippets, guideScore)
+	left -= int64(packed.spent)
+	if m := drawMap(c, source, scores, left); m != nil {
+		for _, run := range splitIntoRuns(m.lines) { // its counts may have made it longer than was planned
+			snippets = append(snippets, newSnippet(m, run, guideScore))
 		}
-		room -= p.est.tokens(joined(m.lines))
+		left -= b.est.tokens(joined(m.lines))
 	}
-	for tier := sourceCategory; tier >= 0 && room > p.budget/10*int64(min(sourceCategory-tier, 1)); tier-- {
-		own := p.fileSnippets(inCategory(ranked, tier), room)
-		for _, one := range own {
-			one.score = guideScore * (float64(tier) + one.score) / float64(len(categories))
-			snippets = append(snippets, one)
+	for category := sourceCategory; category >= 0 && left > 0; category-- {
+		if category < sourceCategory && left <= shareOf(b.total, minCategoryShare) {
+			break
 		}
-		room -= int64(pack(p.est, own, room).spent)
+		own := fileSnippets(c, inCategory(ranked, category), left)
+		for _, s := range own {
+			s.score = guideScore * (float64(category) + s.score) / float64(len(categories))
+			snippets = append(snippets, s)
+		}
+		left -= int64(pack(b.est, own, left).spent)
 	}
-	if room > p.budget/2 { // the tree is a few files that are too large
-		for _, f := range p.read(first(ranked, 20)) {
+	if left > b.total/2 { // the tree is a few files that are too large
+		for _, f := range c.load(first(ranked, 20)...) {
 			snippets = append(snippets, scaled(ownSnippets(f.source, nil, nil), fillerScore)...)
 		}
 	}
 	return snippets
 }
 
-func isReadme(e *Entry) bool {
-	return e.is(kindGuide) && strings.HasPrefix(strings.ToLower(e.base()), "readme")
-}
-
-// fileSnippets are for files whole and as outlines, the earlier worth more. An outline
-// says much for little, so outlines reach further down the order than whole files.
-func (p *planner) fileSnippets(ranked []*file, room int64) (snippets []snippet) {
+// fileSnippets returns files whole and as outlines, with higher scores for earlier files. An outline
+// says much in few tokens, so outlines reach further down the ranking than whole files.
+func fileSnippets(c *corpus, ranked []*file, budget int64) (snippets []snippet) {
 	const (
-		wholeWorth  = 1.0 / 40 // beside 1 for an outline's first lines, or for a file as small
-		smallShare  = 8        // of the room; a larger file is worth less whole
-		outlineCost = 150      // about
+		outlineTokens = 150      // about
+		largeFactor   = 1.0 / 40 // for the whole of a file that is much larger than its outline
+		smallShare    = 1.0 / 8  // of the budget; the whole of a larger file scores less still
 	)
 	ranked = filter(ranked, func(f *file) bool { return f.textSize > 0 || f.isPinned() })
 	reach := 0
-	for spent := int64(0); reach < len(ranked) && spent < room; reach++ {
-		spent += min(ranked[reach].tokens+headingTokens, outlineCost)
+	for spent := int64(0); reach < len(ranked) && spent < budget; reach++ {
+		spent += min(ranked[reach].tokens+headingTokens, outlineTokens)
 	}
-	for i, f := range p.read(ranked[:reach]) {
-		t, score, tokens := f.source, 1/float64(2+i), f.tokens
-		if tokens > 2*outlineCost && t.symbols != nil {
-			snippets = append(snippets, t.outline(score)...)
-			score *= wholeWorth
-		} else if tokens > 4*outlineCost {
-			score *= wholeWorth
+	for i, f := range c.load(ranked[:reach]...) {
+		s, score, tokens := f.source, 1/float64(2+i), tokensOf(c, f)
+		if tokens > 2*outlineTokens && s.symbols != nil {
+			snippets = append(snippets, outlineSnippets(s, score)...)
+			score *= largeFactor
+		} else if tokens > 4*outlineTokens {
+			score *= largeFactor
 		}
-		if t.isComplete() {
-			score *= min(1, float64(room)/smallShare/float64(tokens+1))
-			snippets = append(snippets, t.snippetOf(t.pastLicence(), score))
+		if s.isComplete() {
+			score *= min(1, float64(budget)*smallShare/float64(tokens+1))
+			snippets = append(snippets, newSnippet(s, s.afterLicence(), score))
 		}
 	}
 	return snippets

@@ -8,18 +8,21 @@ import (
 )
 
 var (
-	// decoration is pictures, markup and the targets of links, in Markdown, HTML and reStructuredText.
-	decoration = lazyRegexp(`!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])|(?s:<!--.*?-->)|&nbsp;|` +
-		`</?(?:a|b|br|center|details|div|em|h\d|hr|i|img|p|picture|source|` +
-		`span|strong|su[bp]|summary|t[dhr]|table|tbody|video)\b[^>]*>|` +
-		`(?m:^\[[^\]]+\]: \S+.*|^\s*(?:[-*+]|\d+\.) \[.*\]\(#.*|` +
-		`^\.\. (?:\|.*\| )?(?:image::|figure::|_)(?s:.*)|^(?:\|[\w -]+\| *)+$)`)
+	// decoration matches what says nothing to a reader of plain text, in Markdown, HTML and reStructuredText.
+	decoration = lazyRegexp(strings.Join([]string{
+		`!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])`, // pictures and badges
+		`(?s:<!--.*?-->)|&nbsp;`,
+		`</?(?:a|b|br|center|details|div|em|h\d|hr|i|img|p|picture|source|span|strong|su[bp]|summary|t[dhr]|table|tbody|video)\b[^>]*>`,
+		`(?m:^\[[^\]]+\]: \S+.*)`,                                                   // the targets of links
+		`(?m:^\s*(?:[-*+]|\d+\.) \[.*\]\(#.*)`,                                      // a table of contents
+		`(?m:^\.\. (?:\|.*\| )?(?:image::|figure::|_)(?s:.*)|^(?:\|[\w -]+\| *)+$)`, // pictures and targets in reStructuredText
+	}, "|"))
 	markdownLink = lazyRegexp(`\[([^\[\]]*)\](?:\([^)]*\)|\[[^\]]*\])`)
-	// aboutPeople is the title of a section that does not say what the project does.
+	// aboutPeople matches the title of a section that does not say what the project does.
 	aboutPeople = lazyRegexp(`(?i)sponsor|backer|donat|contribut|licen[cs]e|thank|acknowledg|conduct|contents|star history`)
 )
 
-// readmeSnippets are for its paragraphs without their decoration, from the top.
+// readmeSnippets returns ever longer openings of a README, without its decoration.
 func readmeSnippets(readme *source) (snippets []snippet) {
 	body, heading, isSkipped := "", "", false
 	var ends []int
@@ -35,7 +38,7 @@ func readmeSnippets(readme *source) (snippets []snippet) {
 		if title, level := headingAt(lines, 0); level > 0 && body != "" {
 			heading, isSkipped = "", aboutPeople().MatchString(title)
 			if len(lines) == 1 || len(lines) == 2 && underline().MatchString(lines[1].text) {
-				heading = text + "\n" // which is shown only with something below it
+				heading = text + "\n" // a heading is shown only with something below it
 				continue
 			}
 		}
@@ -45,10 +48,11 @@ func readmeSnippets(readme *source) (snippets []snippet) {
 		}
 		heading = ""
 	}
-	t := newSource(readme.name, openingFormat, strings.TrimSuffix(body, "\n"))
-	t.numLines, t.sha256, t.isMasked, t.alterations = readme.numLines, readme.sha256, readme.isMasked, readme.alterations
+	opening := newSource(readme.path, openingFormat, strings.TrimSuffix(body, "\n"))
+	opening.numLines, opening.sha256 = readme.numLines, readme.sha256
+	opening.isMasked, opening.alterations = readme.isMasked, readme.alterations
 	for i, end := range ends {
-		snippets = append(snippets, t.snippetOf(spanOf(t.numbered(span{1, end})), 0.5/float64(1+i)))
+		snippets = append(snippets, newSnippet(opening, spanOf(opening.numbered(span{1, end})), 0.5/float64(1+i)))
 	}
 	return snippets
 }

@@ -1,122 +1,121 @@
-// Which lines of one text are worth showing: how well each passage fits a need, and
-// with none, an outline and the opening.
+// Snippets: ranges of a source with a score, and the ways to make them around a line.
 
 package main
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
 )
 
-// The worth of picks, from the top. One that matches words has a share of matchWorth.
-const (
-	namedFileScore  = 1    // a file that was given as a path
-	locationScore   = 0.99 // the lines that the need points at
-	definitionScore = 0.98 // the definition of a name that its title gives
-	calleeScore     = 0.7  // what a failed test or a change calls
-	bestMatchScore  = 0.5  // the passage that fits it best
-	guideScore      = 0.9  // with no need: the README and the map, which the tiers follow
-	minRelatedScore = 0.01 // below which a review shows nothing
-	fillerScore     = 1e-6 // what only fills room that is left: the task's rest, a named file's
-)
-
-// A passage is one of a text's, with what it has of the need.
-type chunk struct {
+// A snippet is some lines of a source that are shown together or not at all. Snippets may overlap.
+type snippet struct {
+	source *source
 	span
-	owner     symbol  // that it is, or is a part of
-	match     float64 // how well its words fit
-	near      float64 // the better of its neighbours' matches
-	size, ifs int     // its bytes, and its branches
+	score  float64     // from 0 to 1
+	header span        // lines without which it makes no sense, such as a table's first row
+	listed *listedLine // if it is one line in a list or an outline, and not a range of code
 }
 
-func chunksOf(t *source, n *query) []chunk {
-	spans := t.chunks()
-	all := make([]chunk, len(spans))
-	for i, s := range spans {
-		body := t.cut(s)
-		p := chunk{span: s, owner: t.ownerOf(s), size: len(body),
-			ifs: strings.Count(body, "if ") + strings.Count(body, "if(")}
-		p.match = n.matchOf(body+" "+p.owner.name+" "+p.owner.name, 1.2)
-		if i > 0 {
-			p.near, all[i-1].near = all[i-1].match, max(all[i-1].near, p.match)
-		}
-		all[i] = p
+// A listedLine is how a single line is shown after its number.
+type listedLine struct {
+	heading string // of the list that it is in; "" for a line of its file's outline
+	owner   string // the name of the definition that it is in
+	text    string
+}
+
+// String returns what follows the line's number.
+func (l listedLine) String() string { return prefixed(" ", l.owner) + ": " + l.text }
+
+func higherScoreFirst(a, b snippet) int { return cmp.Compare(b.score, a.score) }
+
+func newSnippet(s *source, indexes span, score float64) snippet {
+	if s.format == dataFormat {
+		return snippet{source: s, span: indexes, score: score, header: span{1, 1}}
 	}
-	return all
+	return snippet{source: s, span: indexes, score: score}
 }
 
-// singleLines is for a line by itself, after the name of what it is in.
-func (t *source) singleLine(l line, score float64) snippet {
-	at := l.at()
-	owner := t.around(at, func(d symbol) bool { return d.head != l.index && hasBody(d) })
-	entry := prefixed(" ", visible(shorten(owner.name, 40))) + ": " + clip(l.trimmed(), 240)
-	return snippet{source: t, span: at, score: score, entry: entry}
+// scaled returns the snippets with their scores multiplied by a factor.
+func scaled(snippets []snippet, factor float64) []snippet {
+	return mapped(snippets, func(s snippet) snippet {
+		s.score *= factor
+		return s
+	})
 }
 
-// ownSnippets are a text's best lines with no regard to other texts, each worth up to 1.
-func ownSnippets(t *source, n *query, locations []span) (snippets []snippet) {
-	switch {
-	case t.format == logFormat:
-		snippets = t.logSnippets(t.all(), n.weightIn)
-	case t.format == diffFormat:
-		snippets = t.diffSnippets(n.weightIn)
-	case n == nil:
-		snippets = append(t.outline(1), t.openings(t.pastLicence(), 0.01)...)
-	default:
-		for _, p := range chunksOf(t, n) {
-			snippets = append(snippets, t.snippetOf(p.span, bestMatchScore*p.match/(1+p.match)))
-		}
+// withScore returns the snippets with one score for all, so that packing keeps their order.
+func withScore(snippets []snippet, score float64) []snippet {
+	return mapped(snippets, func(s snippet) snippet {
+		s.score = score
+		return s
+	})
+}
+
+// openings returns ever longer starts of a span with ever lower scores, so that packing takes
+// as much of the span as fits.
+func openings(s *source, indexes span, score float64) (snippets []snippet) {
+	for size := 4; size < indexes.size(); size += size / 2 {
+		snippets = append(snippets, newSnippet(s, span{indexes.first, indexes.first + size - 1}, score/float64(1+len(snippets))))
 	}
-	return append(snippets, t.atLocations(locations, locationScore)...)
+	return append(snippets, newSnippet(s, indexes, score/float64(1+len(snippets))))
 }
 
-// atLocations has the function around each place, or else the lines around it. A range is
-// just itself.
-func (t *source) atLocations(locations []span, score float64) (snippets []snippet) {
-	const longest, margin = 150, 12 // lines
-	for _, location := range slices.Compact(locations) {
-		if s := spanOf(t.numbered(location)); location.size() > 1 && s.size() > 0 {
-			snippets = append(append(snippets, t.snippetOf(s, score)), t.openings(s, score/2)...)
+// singleLine returns a line for the list with the given heading.
+func singleLine(s *source, l line, heading string, score float64) snippet {
+	owner := s.symbolAround(l.at(), func(d symbol) bool { return d.head != l.index && d.hasBody() })
+	listed := &listedLine{heading, visible(shorten(owner.name, 40)), clip(l.trimmed(), maxListedLineBytes)}
+	return snippet{source: s, span: l.at(), score: score, listed: listed}
+}
+
+// atLocations returns the definition around each line number. A range of numbers gives just its own lines.
+func atLocations(s *source, locations []span, score float64) (snippets []snippet) {
+	for _, numbers := range slices.Compact(slices.Clone(locations)) {
+		if indexes := spanOf(s.numbered(numbers)); numbers.size() > 1 && indexes.size() > 0 {
+			snippets = append(append(snippets, newSnippet(s, indexes, score)), openings(s, indexes, score/2)...)
 		} else {
-			snippets = append(snippets, t.aroundLine(location.first, longest, margin, score)...)
+			snippets = append(snippets, aroundLine(s, numbers.first, maxWholeLines, locationMargin, score)...)
 		}
 	}
 	return snippets
 }
 
-// aroundLine has the definition that a line is in, if it is no longer than so many lines,
-// and else a margin. If that does not fit, a few lines still may.
-func (t *source) aroundLine(number, longest, margin int, score float64) []snippet {
-	s := spanOf(t.numbered(span{number, number}))
-	if s.size() == 0 {
+// aroundLine returns the definition that a line is in, if that has at most maxLines, and otherwise
+// a margin around the line. A second snippet has just a few lines, in case the first does not fit.
+func aroundLine(s *source, number, maxLines, margin int, score float64) []snippet {
+	at := spanOf(s.numbered(span{number, number}))
+	if at.size() == 0 {
 		return nil
 	}
-	whole := spanOf(withoutBlankEnds(t.in(span{s.first - margin, s.last + margin})))
-	if d := t.around(s, hasBody); d.name != "" && d.height() <= longest {
+	whole := spanOf(withoutBlankEnds(s.in(span{at.first - margin, at.last + margin})))
+	if d := s.symbolAround(at, symbol.hasBody); d.name != "" && d.height() <= maxLines {
 		whole = d.span
 	}
-	near := span{max(whole.first, s.first-2), min(whole.last, s.last+2)}
-	return []snippet{t.snippetOf(whole, score), t.snippetOf(near, score*0.99)}
+	near := span{max(whole.first, at.first-2), min(whole.last, at.last+2)}
+	return []snippet{newSnippet(s, whole, score), newSnippet(s, near, score*0.99)}
 }
 
-// outline has a lone line for each definition, the largest first. A section's has the
-// start of what it says, since a heading alone says little.
-func (t *source) outline(score float64) (snippets []snippet) {
-	const atOnce = 8 // lines that are worth about the same, so that no outline is a crumb
-	tests := t.ownTests()
-	defs := filter(t.symbols, func(d symbol) bool { return !tests.holds(d.span) || d.span == tests })
-	slices.SortStableFunc(defs, longerDefFirst)
-	for i, d := range defs {
-		entry := ": " + strings.Repeat(" ", min(len(d.within), 1+strings.Count(d.within, "."))) + d.signature
-		if t.format == proseFormat {
-			opening := firstMatch(t.in(span{d.head + 1, min(d.last, d.head+4)}), func(l line) bool {
-				return isNameByte(l.text[0])
-			})
-			entry += prefixed(" — ", clip(opening.trimmed(), 100))
+// outlineSnippets returns a line for each symbol, the largest first. A section's line also has the
+// start of its text, because a heading alone says little.
+func outlineSnippets(s *source, score float64) (snippets []snippet) {
+	const groupSize = 8 // this many lines have the same score, so that no outline is a single line
+	tests := s.testModule()
+	symbols := filter(s.symbols, func(d symbol) bool { return !tests.holds(d.span) || d.span == tests })
+	slices.SortStableFunc(symbols, tallerFirst)
+	for i, d := range symbols {
+		text := strings.Repeat(" ", min(len(d.within), 1+strings.Count(d.within, "."))) + d.signature
+		if s.format == proseFormat {
+			opening := firstMatch(s.in(span{d.head + 1, min(d.last, d.head+4)}), func(l line) bool { return isNameByte(l.text[0]) })
+			text += prefixed(" — ", clip(opening.trimmed(), 100))
 		}
-		snippets = append(snippets, snippet{source: t, span: span{d.head, d.head}, entry: entry,
-			score: score / math.Pow(float64(1+i/atOnce), 3)})
+		snippets = append(snippets, snippet{source: s, span: span{d.head, d.head}, listed: &listedLine{text: text},
+			score: score / math.Pow(float64(1+i/groupSize), 3)})
 	}
 	return snippets
+}
+
+// wholeFiles returns a snippet for all of each file.
+func wholeFiles(files []loadedFile) []snippet {
+	return mapped(files, func(f loadedFile) snippet { return newSnippet(f.source, f.source.all(), namedFileScore) })
 }

@@ -1,357 +1,138 @@
-// Needs that have an exact answer: names, a message, a file or places. Nothing is ranked,
-// and what is not shown is counted.
+// Finding names: each definition whole, and then the uses. Nothing is ranked.
 
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 )
 
-// An exactAnswer is to a lookup, while it is put together.
-type exactRetrieval struct {
-	*planner
-	retrieval
-	files []*file // that may be shown, source first
-	scale int     // how many times the default budget it has
-}
-
-// mostNamedFiles is how many are shown of those that have one name.
-const mostNamedFiles = 12
-
-// answer returns false if the need turns out to be a question, or if nothing is found.
-func (p *planner) answer(files []*file) (o retrieval, ok bool) {
-	l := p.query.lookup
-	a := &exactRetrieval{planner: p, scale: int(min(max(p.budget/4000, 1), 1000)), retrieval: retrieval{minScore: fillerScore * 2}}
-	a.files = bestFirst(files, func(f *file) int { return -priority(f) })
-	named := filter(a.files, func(f *file) bool { return f.locations != nil && l.isPlaces })
-	whole := filter(a.files, func(f *file) bool {
-		return strings.HasSuffix("/"+f.Path, "/"+strings.TrimPrefix(l.literal, "./")) && !l.isQuoted
-	})
-	switch {
-	case named != nil:
-		for _, f := range p.read(named) {
-			a.snippets = append(a.snippets, f.source.atLocations(f.locations, locationScore)...)
-			if final(f.locations).first > f.source.numLines {
-				a.notes = append(a.notes, fmt.Sprintf("%s has only %s.", f.source.name, plural(f.source.numLines, "line")))
-			}
-		}
-	case whole != nil:
-		for _, f := range p.read(first(whole, mostNamedFiles)) {
-			a.snippets = slices.Concat(a.snippets, []snippet{f.source.snippetOf(f.source.all(), namedFileScore)},
-				ownSnippets(f.source, nil, nil))
-		}
-	case !(l.names != nil && a.addNames() || a.addLiteral()):
-		return o, false
-	}
-	return a.retrieval, true
-}
-
-// priority puts source before other files, and generated and vendored code last.
-func priority(f *file) int {
-	switch {
-	case f.is(noiseKinds):
-		return 3
-	case f.category == sourceCategory:
-		return 0
-	case f.is(kindCode):
-		return 1
-	}
-	return 2
-}
-
-// documentFrequency returns the files in which the scan met any of some needles.
-func filesWith(files []*file, needles ...needle) []*file {
-	return filter(files, func(f *file) bool { return f.linesWith(needles...) > 0 })
-}
-
-func (f *file) linesWith(needles ...needle) (lines int) {
-	for _, n := range needles {
-		lines += f.found[n].lines
-	}
-	return lines
-}
-
-// definitionsOf returns the best kind that there is of a name's: source before tests,
-// and functions and types before values.
-func (p *planner) definitionsOf(files []*file, n qualifiedName) (defs []definition) {
-	const mostRead = 60
-	files = bestFirst(filesWith(files, asWord(n.word)), func(f *file) float64 {
-		return 2*oneIf(hasWord(f.Path, n.qualifier)) + oneIf(f.found[asWord(n.word)].isDefined)
-	})
-	best := math.MaxInt
-	for _, f := range p.read(first(files, mostRead)) {
-		for _, d := range f.source.symbols {
-			isMacro := strings.HasPrefix(d.signature, "macro_rules!") && d.name+"!" == n.word
-			if (d.name == n.word || isMacro) && f.source.format != proseFormat {
-				grade := gradeOf(definition{f, d}, n)
-				if grade < best {
-					best, defs = grade, nil
-				}
-				if grade == best {
-					defs = append(defs, definition{f, d})
-				}
-			}
-		}
-	}
-	return defs
-}
-
-// hasWord reports whether some text has one, in any case.
-func hasWord(text, word string) bool {
-	return asWord(strings.ToLower(word)).index([]byte(strings.ToLower(text)), 0) >= 0
-}
-
-// gradeOf is lowest for the definition that is likeliest meant.
-func gradeOf(d definition, n qualifiedName) (grade int) {
-	const opening = 200 // lines, within which a file names its package
-	owner := afterLast(d.within, '.')
-	before, _, _ := strings.Cut(d.signature, n.word+"(") // a receiver, or Cart::
-	switch {
-	case n.qualifier == "" || owner == n.qualifier || owner == "" && hasWord(before, n.qualifier):
-	case hasWord(d.within, n.qualifier):
-		grade = 100
-	case hasWord(d.Path, n.qualifier), hasWord(d.source.cut(span{1, opening}), "package "+n.qualifier):
-		grade = 200
-	default:
-		grade = unqualified
-	}
-	grade += 10 * priority(d.file)
-	switch {
-	case d.source.ownTests().holds(d.span), d.role == variableKeyword && d.within != "":
-		return grade + 15
-	case owner == d.name || d.isPrototype() || hasAnyPrefix(d.signature, "impl", "extension "):
-		return grade + 2
-	case d.role == variableKeyword:
-		return grade + 1
-	}
-	return grade
-}
-
-const unqualified = 300
-
-// addNames has each definition whole, and then the uses.
-func (a *exactRetrieval) addNames() bool {
-	l := a.query.lookup
-	var defs []definition
+// findNames returns false if the tree shows the names to be words of a question, or a setting such
+// as db.host, or if it has none of them.
+func findNames(c *corpus, q *query, b replyBudget) (found retrieval, ok bool) {
+	found = retrieval{minScore: 2 * fillerScore, isExact: true, namesSkipped: true}
 	var needles []needle
 	var words, missing []string
-	for _, n := range l.names {
-		own, spellings := a.definitionsOf(a.files, n), []needle{asWord(n.word), asWord(kebab(n.word))}
-		isInQualifier := own != nil && gradeOf(own[0], n) < unqualified
-		isSetting := n.qualifier != "" && !isInQualifier && // or a file, as in "a.py b.py"
-			(filesWith(a.files, needle{text: l.literal}) != nil || own == nil && len(l.names) > 1)
-		if isSetting || l.isQuestion(n, own) {
-			return false
+	var definitions []definition
+	for _, name := range q.names {
+		definitions = findDefinitions(c, name)
+		if isWordOfQuestion(q, name, definitions) || isSettingOrFile(c, q, name, definitions) {
+			return found, false
 		}
-		if own != nil && !isInQualifier {
-			a.notes = append(a.notes, fmt.Sprintf("No definition of %s is seen to be in %s.", n.word, n.qualifier))
-		}
-		if own == nil || priority(own[0].file) > 0 {
-			if named := a.fileNamed(n); named != nil {
-				own = named
+		note := otherNameNote(name, definitions)
+		if definitions == nil || definitions[0].file.priority() != sourcePriority {
+			if files := filesNamed(c, name); files != nil {
+				definitions, note = files, ""
 			}
 		}
-		if own == nil && filesWith(a.files, spellings...) == nil {
-			missing = append(missing, n.word)
+		if definitions == nil && c.filesWith(name.spellings()...) == nil {
+			missing = append(missing, name.word)
 			continue
 		}
-		a.addDefinitions(own)
-		defs, needles, words = append(defs, own...), append(needles, spellings...), append(words, n.word)
+		found.snippets = append(found.snippets, definitionSnippets(definitions, b)...)
+		found.notes = append(found.notes, note)
+		if len(definitions) > maxDefinitionsShown*b.scale() {
+			found.notes = append(found.notes, fmt.Sprintf("%s has %d definitions.", name.word, len(definitions)))
+		}
+		needles, words = append(needles, name.spellings()...), append(words, name.word)
 	}
-	files := filesWith(a.files, needles...)
-	listed := files
-	// If other classes have the method too, a file that never speaks of this one likely means theirs.
-	n := l.names[0]
-	if len(l.names) == 1 && n.qualifier != "" && defs != nil &&
-		len(a.definitionsOf(files, qualifiedName{word: n.word})) > len(defs) {
-		listed = filter(files, func(f *file) bool {
-			return f.linesWith(spokenOf(n.qualifier)) > 0 || f == defs[0].file
-		})
+	toList := c.filesWith(needles...)
+	if len(q.names) == 1 {
+		toList = filesThatMayMean(c, q.names[0], definitions, toList)
 	}
-	uses := a.addLines(files, listed, needles, "Uses of "+strings.Join(words, ", "))
+	uses, matches := findUses(c, toList, needles, "Uses of "+strings.Join(words, ", "), b)
+	ok = found.snippets != nil || uses != nil
+	found.snippets, found.matches = append(found.snippets, listUses(uses, found.snippets, b)...), matches
 	if missing != nil {
-		a.notes = append(a.notes, foundNowhere(missing))
+		found.notes = append(found.notes, foundNowhere(missing...))
 	}
-	return defs != nil || uses != nil
+	return found, ok
 }
 
-// isQuestion reports whether a name's definitions show it to be a mere word of a question.
-func (l *lookup) isQuestion(n qualifiedName, defs []definition) bool {
-	const mostDefiners, largeClass = 3, 60
-	if defs == nil {
-		return n.isPlain
+// isWordOfQuestion reports whether a name's definitions show it to be just a word of a question.
+func isWordOfQuestion(q *query, name qualifiedName, definitions []definition) bool {
+	if definitions == nil {
+		return name.isPlain
 	}
-	d := defs[0]
-	definers := slices.CompactFunc(slices.Clone(defs), func(a, b definition) bool { return a.file == b.file })
-	return n.isPlain && (priority(d.file) > 0 || d.role == variableKeyword || len(definers) > mostDefiners) ||
-		!l.isSure() && d.size() > largeClass && !d.isFunction()
+	d := definitions[0]
+	numFiles := len(slices.CompactFunc(slices.Clone(definitions), func(a, b definition) bool { return a.file == b.file }))
+	isCommon := d.file.priority() != sourcePriority || d.role == variableKeyword || numFiles > maxFilesDefiningAWord
+	return name.isPlain && isCommon || q.kind == questionQuery && d.size() > largeClassLines && !d.isFunction()
 }
 
-func foundNowhere(words []string) string {
-	return "Found nowhere: " + strings.Join(first(words, 5), ", ") + "."
-}
-
-// fileNamed takes a file for its own definition if it never says its name, as a component
-// does not, or if the need has its directory too, as a module's path does.
-func (a *exactRetrieval) fileNamed(n qualifiedName) (defs []definition) {
-	stems := []string{n.word, kebab(n.word)}
-	files := filter(a.files, func(f *file) bool {
-		return priority(f) == 0 && slices.Contains(stems, stemOfPath(f.Path)) &&
-			(f.linesWith(asWord(n.word)) == 0 || path.Base(path.Dir(f.Path)) == n.qualifier)
-	})
-	for _, f := range a.read(first(files, mostNamedFiles)) {
-		defs = append(defs, definition{f, symbol{span: f.source.all(), head: 1, name: n.word, role: typeKeyword}})
-	}
-	return defs
-}
-
-// addDefinitions shows the first few, and of a large class the start. The rest are pointed at.
-func (a *exactRetrieval) addDefinitions(defs []definition) {
-	const mostShown, longest, opening = 3, 150, 30
-	for i, d := range defs {
-		t := d.source
-		switch {
-		case i >= mostShown*a.scale:
-			a.snippets = append(a.snippets, t.snippetOf(d.span, fillerScore))
-		case d.height() > longest && !d.isFunction():
-			a.snippets = append(a.snippets, t.snippetOf(span{d.first, d.head + opening}, definitionScore))
-			for _, member := range sorted(t.symbols, longerDefFirst) {
-				if d.holds(member.span) && member.isFunction() {
-					a.snippets = append(a.snippets, t.snippetOf(member.span, fillerScore/2))
-				}
-			}
-		default:
-			a.snippets = append(a.snippets, t.snippetOf(d.span, definitionScore), t.snippetOf(d.body(), definitionScore))
-			a.snippets = append(a.snippets, t.openings(d.body(), minRelatedScore)...)
-		}
-	}
-	if len(defs) > mostShown*a.scale {
-		a.notes = append(a.notes, fmt.Sprintf("%s has %d definitions.", defs[0].name, len(defs)))
-	}
-}
-
-// addLiteral has the lines of some text, and the function if there are one or two. A phrase
-// that is not in quotes has to stand in just a few lines of code, and two names are none
-// unless they could be a signature, as "type config" could.
-func (a *exactRetrieval) addLiteral() bool {
-	const few = 8
-	l := a.query.lookup
-	literal := needle{text: l.literal}
-	files, isPhrase := filesWith(a.files, literal), !l.isQuoted && strings.Contains(l.literal, " ")
-	if isPhrase && (len(files) > few || len(l.names) == 2 && keywords[l.names[0].word] == 0) {
+// isSettingOrFile reports whether a qualified name with no fitting definition is better taken as a
+// whole: as a setting that stands in the tree as it is typed, or as the name of a file.
+func isSettingOrFile(c *corpus, q *query, name qualifiedName, definitions []definition) bool {
+	if name.qualifier == "" || definitions != nil && qualifierFit(definitions[0], name) != isUnrelatedToQualifier {
 		return false
 	}
-	a.retrieval = retrieval{minScore: a.minScore}
-	lines := a.addLines(files, files, []needle{literal}, "Lines with "+strconv.Quote(shorten(l.literal, 60)))
-	inCode := filter(lines, func(u use) bool { return u.standing == 0 && !u.isComment })
-	if isPhrase && (inCode == nil || len(lines) > few) {
-		return false
-	}
-	if len(lines) <= 2 {
-		inCode = lines
-	}
-	if len(inCode) <= 2 {
-		for _, u := range inCode {
-			a.snippets = append(a.snippets, u.aroundLine(u.number, 60, 3, definitionScore)...)
-		}
-	}
-	return lines != nil
+	return c.filesWith(needle{text: q.literal}) != nil ||
+		definitions == nil && (len(q.names) > 1 || hasFileExtension(q.literal))
 }
 
-// A use is a line that has a needle.
-type use struct {
-	snippet
-	number    int
-	isComment bool
-	nth       int // in its file, from 0
-	standing  int // its file's, or a test's
-}
-
-// usesIn looks at the masked text, so that no secret is confirmed.
-func usesIn(f *file, needles []needle) (uses []use) {
-	const before = 100 // bytes of a long line
-	lines, tests := f.source.lines, f.source.ownTests()
-	for i, end := 0, 0; i < len(lines); i = end {
-		end = i + 1
-		for end < len(lines) && lines[end].isRest {
-			end++
-		}
-		shown := lines[i]
-		shown.text = joined(lines[i:end])
-		for _, n := range needles {
-			if !strings.Contains(shown.text, n.text) {
-				continue
-			}
-			if at := n.index([]byte(shown.text), 0); at >= 0 {
-				u := use{number: shown.number, isComment: isComment(shown.trimmed()),
-					nth: len(uses), standing: priority(f)}
-				if len(shown.trimmed()) > 240 && at > 2*before {
-					shown.text = "…" + strings.ToValidUTF8(shown.text[at-before:], "")
-				}
-				if tests.holds(shown.at()) {
-					u.standing = max(u.standing, 1)
-				}
-				u.snippet = f.source.singleLine(shown, bestMatchScore)
-				uses = append(uses, u)
-				break
-			}
-		}
-	}
-	return uses
-}
-
-// addLines lists the lines that have some needles: many from source and a few others, each
-// file's first before any second. All the rest are counted.
-func (a *exactRetrieval) addLines(files, toList []*file, needles []needle, title string) (uses []use) {
-	const fromSource, fromOthers = 40, 4
-	a.read(first(toList, (fromSource+fromOthers)*a.scale))
-	byFile := map[*file][]use{}
-	for _, f := range files {
-		if f.source != nil {
-			byFile[f] = usesIn(f, needles)
-			if !a.isPrivate(f) && slices.Contains(toList, f) {
-				uses = append(uses, byFile[f]...)
-			}
-		}
-	}
-	defined := pack(a.est, filter(a.snippets, func(p snippet) bool { return p.score >= definitionScore }), a.budget)
-	listed := filter(uses, func(u use) bool { return !defined.isInRun(u.source, u.first) })
-	slices.SortStableFunc(listed, func(a, b use) int { return cmp.Or(a.standing-b.standing, a.nth-b.nth) })
-	inSource := len(filter(listed, func(u use) bool { return u.standing == 0 }))
-	others := fromOthers
-	if inSource == 0 && a.snippets == nil { // they are all that there is
-		others = fromSource
-	}
-	listed = slices.Concat(first(listed[:inSource], fromSource*a.scale), first(listed[inSource:], others*a.scale))
-	for _, u := range listed {
-		a.snippets = append(a.snippets, u.snippet)
-	}
-	a.listTitle = func(lines, files int) string {
-		return fmt.Sprintf("%s (%s in %s)", visible(title), plural(lines, "line"), plural(files, "file"))
-	}
-	a.count = func(d *selection) string {
-		lines, counts := 0, []string{}
-		for _, f := range files {
-			count := len(byFile[f])
-			if f.source == nil || !f.source.isComplete() { // then the scan's count stands
-				count = f.linesWith(needles...)
-			}
-			count -= len(filter(byFile[f], func(u use) bool { return d.has(f.source, u.first) }))
-			if count > 0 {
-				lines, counts = lines+count, append(counts, fmt.Sprintf("%s (%d)", headingName(f.Path), count))
-			}
-		}
-		if lines == 0 {
+// otherNameNote says so if the reply answers another name than the name that was asked for.
+func otherNameNote(name qualifiedName, definitions []definition) string {
+	switch {
+	case name.qualifier == "":
+		return ""
+	case definitions != nil:
+		d := definitions[0]
+		fit := qualifierFit(d, name)
+		// A class in the qualifier's file is another class, but a namespace there is no other name.
+		isInOtherClass := d.isFunction() && d.within != "" && asciiClasses[name.qualifier[0]] == upper
+		if fit < isInQualifiersFile || fit == isInQualifiersFile && !isInOtherClass {
 			return ""
 		}
-		return fmt.Sprintf("%s more in %s, first %s.", plural(lines, "line"),
-			plural(len(counts), "file"), strings.Join(first(counts, 4), ", "))
 	}
-	return uses
+	return fmt.Sprintf("No definition of %s is seen to be in %s.", name.word, name.qualifier)
+}
+
+// filesThatMayMean narrows the files in which to list a method's uses. If other classes have the
+// method too, a file that never mentions this class likely means one of theirs.
+func filesThatMayMean(c *corpus, name qualifiedName, definitions []definition, files []*file) []*file {
+	if name.qualifier == "" || definitions == nil || len(findDefinitions(c, qualifiedName{word: name.word})) <= len(definitions) {
+		return files
+	}
+	return filter(files, func(f *file) bool { return f.linesWith(name.qualifierNeedle()) > 0 || f == definitions[0].file })
+}
+
+// filesNamed returns the source files that are themselves the definition of a name. Such a file
+// never says its own name, as a component does not, or the qualifier is its directory, as in a
+// module's path.
+func filesNamed(c *corpus, name qualifiedName) (definitions []definition) {
+	stems := []string{name.word, kebabCase(name.word)}
+	files := filter(c.files, func(f *file) bool {
+		return f.priority() == sourcePriority && slices.Contains(stems, stemOfPath(f.Path)) &&
+			(f.linesWith(asWord(name.word)) == 0 || path.Base(path.Dir(f.Path)) == name.qualifier)
+	})
+	for _, f := range c.load(first(files, maxFilesOfOneName)...) {
+		whole := symbol{span: f.source.all(), head: 1, name: name.word, role: typeKeyword}
+		definitions = append(definitions, definition{f.file, f.source, whole})
+	}
+	return definitions
+}
+
+// definitionSnippets shows the first few definitions, and points at the rest. Of a large class it
+// shows the start, and points at the methods.
+func definitionSnippets(definitions []definition, b replyBudget) (snippets []snippet) {
+	for i, d := range definitions {
+		s := d.source
+		switch {
+		case i >= maxDefinitionsShown*b.scale():
+			snippets = append(snippets, newSnippet(s, d.span, fillerScore))
+		case d.height() > maxWholeLines && !d.isFunction():
+			snippets = append(snippets, newSnippet(s, span{d.first, d.head + classOpeningLines}, definitionScore))
+			for _, member := range sorted(s.symbols, tallerFirst) {
+				if d.holds(member.span) && member.isFunction() {
+					snippets = append(snippets, newSnippet(s, member.span, fillerScore/2))
+				}
+			}
+		default: // with its comments if they fit, then without them, then as much as fits
+			snippets = append(snippets, newSnippet(s, d.span, definitionScore), newSnippet(s, d.body(), definitionScore))
+			snippets = append(snippets, openings(s, d.body(), minRelatedScore)...)
+		}
+	}
+	return snippets
 }

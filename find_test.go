@@ -74,15 +74,15 @@ func TestChangedFilesMakeNoWrongBlock(t *testing.T) {
 	})
 	t.Chdir(dir)
 	c := scanConfig{Options: Options{Paths: []string{".", "-"}, Stdin: change}, workers: 1}
-	p, err := makePlan(t.Context(), c, planOptions{forText: true})
+	result, corpus, err := find(t.Context(), findRequest{scanConfig: c})
 	must(t, err)
 	want := []textBlock{{"new.go", "changed"}, {"same.go", "4"}, {"-", ""}}
-	if got := blocksOf(t, p.text); got[0].body != maskMark || !slices.Equal(got[1:], want) || len(p.after.Findings) != 3 {
-		t.Errorf("blocks %q, and findings %v", got, p.after.Findings)
+	if got := blocksOf(t, result.Markdown()); got[0].body != maskMark || !slices.Equal(got[1:], want) || len(corpus.changedFiles()) != 3 {
+		t.Errorf("blocks %q, and findings %v", got, corpus.changedFiles())
 	}
 }
 
-// brokenLaws returns those that a text breaks, and counts the forms of its blocks.
+// brokenLaws returns the laws that a reply breaks, and counts the forms of its blocks.
 func brokenLaws(t *testing.T, text string, stored, texts map[string]string, forms map[string]int) (broken []string) {
 	if !utf8.ValidString(text) {
 		broken = append(broken, "UTF-8")
@@ -135,6 +135,7 @@ func TestEachLawCanFail(t *testing.T) {
 
 // TestTextLaws takes one budget for most trees, and for a few every budget from 1 up.
 func TestTextLaws(t *testing.T) {
+	t.Parallel()
 	forms := map[string]int{}
 	for seed := range uint64(200) {
 		rng := rand.New(rand.NewPCG(seed, 4))
@@ -152,18 +153,19 @@ func TestTextLaws(t *testing.T) {
 		}
 		for i, budget := range budgets {
 			args := append(slices.Clip(args), "--budget", fmt.Sprint(budget))
-			out := answer(t, args...).Plan.facts
+			out := runInProcess(t, args...)
+			text := string(out.text)
 			switch {
-			case out.noText != nil && i == 0 && !isKept:
-				t.Errorf("seed %d, budget %d: %v", seed, budget, out.noText)
-			case out.noText != nil:
-			case est.tokens(out.text) > budget:
-				t.Errorf("seed %d: %d tokens of %d", seed, est.tokens(out.text), budget)
-			case i == 0 && answer(t, args...).Plan.facts.text != out.text:
+			case !out.passes && i == 0 && !isKept:
+				t.Errorf("seed %d, budget %d: %v", seed, budget, out.notes)
+			case !out.passes:
+			case est.tokens(text) > budget:
+				t.Errorf("seed %d: %d tokens of %d", seed, est.tokens(text), budget)
+			case i == 0 && string(runInProcess(t, args...).text) != text:
 				t.Errorf("seed %d: a second run gave other bytes", seed)
 			default:
-				if broken := brokenLaws(t, out.text, stored, texts, forms); broken != nil {
-					t.Errorf("seed %d, budget %d breaks %v:\n%.2000s", seed, budget, broken, out.text)
+				if broken := brokenLaws(t, text, stored, texts, forms); broken != nil {
+					t.Errorf("seed %d, budget %d breaks %v:\n%.2000s", seed, budget, broken, text)
 				}
 			}
 		}
@@ -183,7 +185,7 @@ func TestWordsLinesAndSecretsSpanPieces(t *testing.T) {
 		if got := counted(answer(t, "plan", dir).Report); !slices.Equal(got, []string{"a.go"}) {
 			t.Errorf("%d bytes before a piece's end: kept %q", before, got)
 		}
-		text := answer(t, "plan", dir, "--emit", "text", "--need", fmt.Sprintf("b.go:%d-%d", blank+1, blank+6)).Plan.facts.text
+		text := string(runInProcess(t, "plan", dir, "--emit", "text", "--need", fmt.Sprintf("b.go:%d-%d", blank+1, blank+6)).text)
 		if strings.Count(text, maskMark) != 3 || !strings.Contains(text, fmt.Sprintf("of %d lines", blank+6)) {
 			t.Errorf("%d bytes before a piece's end: %s", before, text)
 		}

@@ -71,13 +71,12 @@ func TestParseCount(t *testing.T) {
 }
 
 func TestWindowsPatterns(t *testing.T) {
-	r := &request{}
-	r.Paths = []string{tree(t, map[string]string{"app/[id]/page.tsx": ""})}
+	paths := []string{tree(t, map[string]string{"app/[id]/page.tsx": ""})}
 	for typed, want := range map[string]string{
 		`src\a.ts`: "src/a.ts", `.\src\*.ts`: "./src/*.ts", `docs\`: "docs/",
 		`!app\[id]\page.tsx`: "!app/[id]/page.tsx", `/app/\[slug\]/`: `/app/\[slug\]/`,
 	} {
-		if got := r.withSlashes(typed); got != want {
+		if got := withSlashes(typed, paths); got != want {
 			t.Errorf("%s is read as %s, want %s", typed, got, want)
 		}
 	}

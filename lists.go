@@ -70,3 +70,21 @@ func oneIf(condition bool) float64 {
 	}
 	return 0
 }
+
+// mapped returns the result of a function for each row.
+func mapped[T, U any](rows []T, to func(T) U) []U {
+	result := make([]U, len(rows))
+	for i, row := range rows {
+		result[i] = to(row)
+	}
+	return result
+}
+
+// indexesOf returns 0, 1, 2 and so on, one for each row.
+func indexesOf[T any](rows []T) []int {
+	indexes := make([]int, len(rows))
+	for i := range indexes {
+		indexes[i] = i
+	}
+	return indexes
+}

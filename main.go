@@ -39,33 +39,33 @@ func main() {
 	os.Exit(code)
 }
 
-// tuneRuntime makes a scan quicker, by as much as docs/speed.md says, and changes
-// nothing else. A scan is mostly short system calls, and with a processor to
-// spare the scheduler stops moving workers between threads. The ballast's pages
-// are never touched: they put off the first collections, which find little to free,
-// while the lower percentage keeps a large heap from doubling.
+// tuneRuntime makes a scan quicker, and changes nothing else. docs/speed.md has the figures.
+//
+// A scan is mostly short system calls. With a spare processor, the scheduler stops moving workers
+// between threads. The ballast's pages are never touched: they only delay the first garbage
+// collections, which would find little to free. The lower percentage keeps a large heap from doubling.
 func tuneRuntime() (ballast []byte) {
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
 	debug.SetGCPercent(60)
 	return make([]byte, 48<<20)
 }
 
-// Run is the whole program. It takes the arguments that follow the program's name, and
-// returns the exit status: 0 within budget, 1 over it, 2 for an error, which it words on
-// stderr, and 141 for a closed pipe. A nil stdin is empty. Run stops when ctx ends. It
-// changes no global and handles no signal, so calls may run at the same time.
+// Run is the whole program. It takes the arguments that follow the program's name, and returns the
+// exit status: 0 for found or within budget, 1 for not, 2 for an error, and 141 for a closed pipe.
+// It writes any error to stderr. A nil stdin is empty. Run stops when ctx ends. It changes no global
+// and handles no signal, so calls may run at the same time.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	ctx, cancel := context.WithCancel(ctx) // which ends the reading of any input that is given up
+	ctx, cancel := context.WithCancel(ctx) // to stop reading any input that the command no longer needs
 	defer cancel()
 	c := console{stdout, stderr}
 	req, err := parseArgs(args)
 	if err != nil {
 		c.warn("%v", err)
-		fmt.Fprintf(stderr, "Run 'contextbudget help%s' for usage.\n", prefixed(" ", req.command.name))
+		fmt.Fprintf(stderr, "Run 'contextbudget help%s' for usage.\n", prefixed(" ", req.command))
 		return exitError
 	}
-	if req.reply != "" {
-		return c.status(c.write([]byte(req.reply)))
+	if req.help != "" {
+		return c.status(c.write([]byte(req.help)))
 	}
 	c.readEnvironment(req)
 	var warned sync.Once // a git that fails would fail for every repository and tool call
@@ -73,15 +73,15 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if stdin == nil {
 		stdin = strings.NewReader("")
 	}
-	if req.command.answer == nil {
+	if req.command == "mcp" {
 		return c.status(c.serve(ctx, req, stdin))
 	}
 	req.Stdin = stdin
-	doc, err := req.answer(ctx)
+	out, err := runCommand(ctx, *req)
 	if err != nil {
 		return c.status(err)
 	}
-	return c.deliver(req, doc)
+	return c.deliver(req, out)
 }
 
 // A console is where one run writes.
@@ -96,7 +96,7 @@ func (c console) readEnvironment(req *request) {
 			c.warn("using 200000, as CONTEXTBUDGET_BUDGET=%q %v", value, err)
 		}
 	}
-	if value := os.Getenv("CONTEXTBUDGET_MODEL"); req.modelEstimator == "" && value != "" {
+	if value := os.Getenv("CONTEXTBUDGET_MODEL"); req.Model == "" && value != "" {
 		if err := req.setModel(value); err != nil {
 			c.warn("ignoring CONTEXTBUDGET_MODEL=%q, which %v", value, err)
 		}
@@ -137,32 +137,28 @@ func (c console) warn(format string, args ...any) {
 	fmt.Fprintf(c.stderr, "%s: %s\n", toolName, visible(fmt.Sprintf(format, args...)))
 }
 
-// deliver prints the document in the form that was asked for, and judges it.
-func (c console) deliver(req *request, doc *document) int {
+// deliver prints a command's output, and returns the exit status for it.
+func (c console) deliver(req *request, out output) int {
 	for _, pattern := range req.typedExcludes {
-		if coveredBy(strings.TrimPrefix(pattern, "!"), doc.entries) == nil {
+		if coveredBy(strings.TrimPrefix(pattern, "!"), out.report.entries) == nil {
 			c.warn("--exclude %s matches nothing", pattern)
 		}
 	}
-	out, err := req.render(doc)
-	if err == nil {
-		err = c.write(out.text)
-	}
-	if err != nil {
+	if err := c.write(out.text); err != nil {
 		return c.status(err)
 	}
 	for _, note := range out.notes {
 		c.warn("%s", note)
 	}
-	gap := firstMatch(doc.Findings, isGap)
+	gap := firstMatch(out.report.Findings, isGap)
 	switch {
-	case doc.unchecked != nil:
-		return c.status(fmt.Errorf("the total cannot be checked: %w", doc.unchecked))
+	case out.unchecked != nil:
+		return c.status(fmt.Errorf("the total cannot be checked: %w", out.unchecked))
 	case req.strict && gap.gap:
 		return c.status(fmt.Errorf("--strict: the total is incomplete: %s: %s", gap.File, gap.Message))
-	case req.strict && doc.Counts.Files == 0:
+	case req.strict && out.report.Counts.Files == 0:
 		return c.status(errors.New("--strict: no file was counted"))
-	case !out.fits:
+	case !out.passes:
 		return exitOver
 	}
 	return exitWithin

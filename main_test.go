@@ -180,9 +180,19 @@ func answer(t testing.TB, args ...string) *document {
 	t.Helper()
 	req, err := parseArgs(args)
 	must(t, err)
-	doc, err := req.answer(t.Context())
+	doc, err := makeDocument(t.Context(), *req)
 	must(t, err)
 	return doc
+}
+
+// runInProcess runs a command in this process, and returns what it would print.
+func runInProcess(t testing.TB, args ...string) output {
+	t.Helper()
+	req, err := parseArgs(args)
+	must(t, err)
+	out, err := runCommand(t.Context(), *req)
+	must(t, err)
+	return out
 }
 
 // counted returns the paths of the files in a report's total.

@@ -50,7 +50,7 @@ func init() {
 			syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Max: limit.Max})
 			return 0, io.EOF
 		})
-		_, err := req.answer(context.Background())
+		_, err := runCommand(context.Background(), *req)
 		syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit) // coverage data is written on exit
 		os.Exit(console{stderr: os.Stderr}.status(err))
 	}

@@ -13,10 +13,10 @@ import (
 	"strings"
 )
 
-// served are the directories that find_context may show, each held open so that no later
-// link can stand in for it. A caller may have been misled by what it read, so a path is
-// never opened as given: the scan starts at a served directory, under every rule for what
-// is private, and the path only narrows it.
+// served are the directories that find_context may show. Each is held open, so that no link can
+// replace it later. An agent may have been misled by what it read, so its path is never opened as
+// given. The scan starts at a served directory, with every rule for what is private, and the path
+// only narrows the scan.
 type served []*os.Root
 
 // openServed leaves out a relative name for the root or the home directory, since some
@@ -56,34 +56,34 @@ func (dirs served) String() string {
 	return strings.Join(names, " and ")
 }
 
-// locate returns the nearest served directory around a path, and the way from there.
+// locate returns the nearest served directory around a path, and the path relative to that directory.
 // A relative path is tried from each in turn.
-func (dirs served) locate(name string) (nearest *os.Root, way string) {
+func (dirs served) locate(name string) (nearest *os.Root, relative string) {
 	for _, from := range dirs {
 		real, err := filepath.EvalSymlinks(pathFrom(from.Name(), name))
 		for _, root := range dirs {
 			if err == nil && within(root.Name(), real) && (nearest == nil || within(nearest.Name(), root.Name())) {
 				nearest = root
-				way, _ = filepath.Rel(root.Name(), real)
+				relative, _ = filepath.Rel(root.Name(), real)
 			}
 		}
 		if nearest != nil {
-			return nearest, filepath.ToSlash(way)
+			return nearest, filepath.ToSlash(relative)
 		}
 	}
 	return nil, ""
 }
 
 // admits reports whether a path is in a served directory, and in no private part of it.
-// A need that matched anywhere else would tell which words stand there.
+// A query that matched anywhere else would tell which words stand there.
 func (dirs served) admits(name string, settingsOf settingsFinder) bool {
-	root, way := dirs.locate(realPath(name))
-	if root == nil || way == "." {
+	root, relative := dirs.locate(realPath(name))
+	if root == nil || relative == "." {
 		return root != nil
 	}
 	top := repositoryTop(root.Name())
 	at := strings.TrimPrefix(dirPrefix(root.Name()[len(top):]), "/")
-	for part := range strings.SplitSeq(way, "/") {
+	for part := range strings.SplitSeq(relative, "/") {
 		rules, err := rulesAbove(top, at+part+"/", settingsOf)
 		full := filepath.Join(top, at, part)
 		if err != nil || part == ".git" || slices.Contains(otherStores, part) || rules.ignores(at+part, isDir(full)) {
@@ -94,69 +94,61 @@ func (dirs served) admits(name string, settingsOf settingsFinder) bool {
 	return true
 }
 
-// text returns what find would for a path, or with none for all of the directories, in at
-// most so many bytes.
-func (dirs served) text(ctx context.Context, c scanConfig, name, need string, most int) (string, error) {
+// find searches a path, or with no path all of the served directories.
+func (dirs served) find(ctx context.Context, req findRequest, name string) (*Result, error) {
 	if name != "" {
-		root, way := dirs.locate(name)
+		root, relative := dirs.locate(name)
 		if root == nil {
-			return "", errNotServed
+			return nil, errNotServed
 		}
-		if worktree := worktreeOn(root, way); worktree != "." { // which its repository mostly ignores
+		// A worktree is scanned from its own top, because the repository around it mostly ignores it.
+		if worktree := innermostWorktree(root, relative); worktree != "." {
 			inner, err := root.OpenRoot(worktree)
 			if err != nil {
-				return "", errNotServed
+				return nil, errNotServed
 			}
 			defer inner.Close()
-			root, way = inner, path.Clean("."+strings.TrimPrefix(way, worktree))
+			root, relative = inner, path.Clean("."+strings.TrimPrefix(relative, worktree))
 		}
-		if way != "." {
-			c.narrowTo(root, way)
+		if relative != "." {
+			narrowScan(&req.scanConfig, root, relative)
 		}
 		dirs = served{root}
 	}
-	c.roots, c.Paths, c.Gitignore = map[string]*os.Root{}, nil, true
+	req.roots, req.Paths = map[string]*os.Root{}, nil
 	for _, root := range dirs {
-		c.roots[root.Name()], c.Paths = root, append(c.Paths, root.Name())
+		req.roots[root.Name()], req.Paths = root, append(req.Paths, root.Name())
 	}
-	c.Budget = min(c.Budget, int64(most))
-	asked := planOptions{forText: true, isReply: true, hasNeed: true, needName: "need", maxBytes: most}
-	if need != "" {
-		asked.needInput = strings.NewReader(need)
+	result, c, err := find(ctx, req)
+	if c != nil && c.files == nil {
+		return nil, errNotServed
 	}
-	p, err := makePlan(ctx, c, asked)
-	switch {
-	case p != nil && !slices.ContainsFunc(p.files, func(f *file) bool { return !p.isPrivate(f) }):
-		return "", errNotServed
-	case err != nil:
-		return "", err
-	}
-	return strings.TrimSuffix(p.text, "\n"), p.noText
+	return result, err
 }
 
-// errNotServed is the one answer for what is outside, missing or private, so that it
-// tells nothing of which.
+// errNotServed is the same answer for a path that is outside, missing or private, so that it does
+// not reveal which of these the path is.
 var errNotServed = errors.New("path leads to no file that may be shown: give one within a served directory. " +
 	"Nothing secret, ignored by git or in .git is returned")
 
-// narrowTo leaves out all that is beside the way to a path. What the path names is
-// entered or read whatever its name or size, as on a command line.
-func (c *scanConfig) narrowTo(root *os.Root, way string) {
-	c.enters = func(e *Entry) bool { return strings.HasPrefix(way+"/", e.Path+"/") }
+// narrowScan excludes everything but one path below a root. What the path names is entered or read
+// whatever its name or size, as it would be on a command line.
+func narrowScan(c *scanConfig, root *os.Root, relative string) {
+	c.enters = func(e *Entry) bool { return strings.HasPrefix(relative+"/", e.Path+"/") }
 	at := ""
-	for name := range strings.SplitSeq(way, "/") {
+	for name := range strings.SplitSeq(relative, "/") {
 		c.Exclude = append(c.Exclude, quotePattern(at+"/")+"*", "!"+quotePattern(at+"/"+name))
 		at += "/" + name
 	}
-	if info, err := root.Lstat(way); err == nil && !info.IsDir() {
+	if info, err := root.Lstat(relative); err == nil && !info.IsDir() {
 		c.MaxBytes = info.Size()
 	}
 }
 
-// worktreeOn returns the innermost one on the way to a path, or ".".
-func worktreeOn(root *os.Root, way string) string {
-	for way != "." && !isWorktree(filepath.Join(root.Name(), way)) {
-		way = path.Dir(way)
+// innermostWorktree returns the nearest worktree around a path, or ".".
+func innermostWorktree(root *os.Root, relative string) string {
+	for relative != "." && !isWorktree(filepath.Join(root.Name(), relative)) {
+		relative = path.Dir(relative)
 	}
-	return way
+	return relative
 }

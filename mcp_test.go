@@ -58,7 +58,7 @@ func TestToolDefinitionsAreCheap(t *testing.T) {
 }
 
 // TestSwappedLinks replaces a file and a directory with links between the scan's listing
-// and its reading, and then between its reading and the plan's.
+// and its reading, and then between its reading and the loading of the files.
 func TestSwappedLinks(t *testing.T) {
 	for _, when := range []string{"0.py", "z.py"} {
 		top := tree(t, map[string]string{
@@ -68,26 +68,26 @@ func TestSwappedLinks(t *testing.T) {
 		root, err := os.OpenRoot(filepath.Join(top, "in"))
 		must(t, err)
 		defer root.Close()
-		p := &planner{ctx: t.Context(), est: plainEstimator, budget: 1000, records: map[*Entry]*file{}}
-		c := scanConfig{roots: map[string]*os.Root{root.Name(): root}, kinds: allKinds, workers: 1, watch: func(e *Entry) func(*input) {
+		// The scan asks isUnlimited about each file as it reads it, since every file is over this size limit.
+		c := scanConfig{roots: map[string]*os.Root{root.Name(): root}, workers: 1, isUnlimited: func(e *Entry) bool {
 			for name, to := range map[string]string{"a.py": "../out/c.py", "b.py": ".env", "sub": "../out"} {
 				if e.Path == when && cmp.Or(root.RemoveAll(name), root.Symlink(to, name)) != nil {
 					t.Skip("needs links")
 				}
 			}
-			return p.watch(e)
+			return true
 		}}
-		c.Options, _ = Options{Paths: []string{root.Name()}}.complete()
-		found, err := scan(t.Context(), c)
+		c.Options, _ = Options{Paths: []string{root.Name()}, MaxBytes: 1}.complete()
+		corpus, err := scanCorpus(t.Context(), findCorpusConfig(c, &query{}, findRequest{}))
 		must(t, err)
 		var read []string
-		for _, f := range p.read(p.recordsOf(found.entries)) {
+		for _, f := range corpus.load(corpus.files...) {
 			read = append(read, f.Path)
 		}
 		if !slices.Equal(read, []string{"0.py", "z.py"}) {
 			t.Errorf("with links from %s on, it read %q", when, read)
 		}
-		sub := &Entry{Path: "sub", from: found.entries[0].from}
+		sub := &Entry{Path: "sub", from: corpus.files[0].from}
 		if listing, err := sub.listing(); err == nil {
 			t.Errorf("a link to outside was listed as %v", listing)
 		}

@@ -13,9 +13,9 @@ import (
 	"strings"
 )
 
-// A tool is a row of that table. Hosts load a definition whole, so its words are few.
+// A tool is an MCP tool. Hosts send its whole definition with every prompt, so the definition is short.
 type tool struct {
-	definition  string // as JSON. An argument has one word for its type, since some hosts refuse a list
+	definition  string // as JSON; each argument has a single type, because some hosts refuse a list of types
 	instruction string // when to call it, for hosts that load the definition only on demand
 	call        func(context.Context, toolRequest, arguments) (string, error)
 }
@@ -96,13 +96,13 @@ func (t tool) schema() (s schema) {
 	return s
 }
 
-// A toolRequest is the server's own request, as one call changes it.
+// A toolRequest starts as the request of the server's command line. Each call changes its own copy.
 type toolRequest struct {
 	request
 	served served
 }
 
-// arguments are those of a call, by name.
+// arguments are a call's arguments, by name.
 type arguments map[string]json.RawMessage
 
 // text returns an argument that is a string, or "".
@@ -138,9 +138,9 @@ func (a property) apply(r *request, name string, raw json.RawMessage) error {
 	if kind != "" && kind != a.Type && !(kind == "number" && isNumeric) {
 		return errors.New("has the wrong type: use " + strings.Replace(a.Type, "array", "an array of strings", 1))
 	}
-	set := r.option(name).set
+	set := optionNamed(r, name).set
 	if name == "model" {
-		set = r.setOwnModel
+		set = r.setAgentsModel
 	}
 	for _, value := range values {
 		var err error
@@ -157,50 +157,43 @@ func (a property) apply(r *request, name string, raw json.RawMessage) error {
 	return nil
 }
 
-// setOwnModel refuses no name, since the tool asks an agent for its own.
-func (r *request) setOwnModel(name string) error {
-	if r.setModel(name) != nil {
-		r.modelEstimator = EstimatorApprox
-		r.view.note = fmt.Sprintf("No estimator is made for the model %q, so this is by %s.",
-			shorten(name, 60), EstimatorApprox)
-	}
-	return nil
-}
-
-// findContext answers with the text of a plan. A budget from the environment is for a
-// whole window, so it does not apply.
+// findContext answers as find does. A budget from the environment is for a whole context window,
+// so it does not apply.
 func findContext(ctx context.Context, req toolRequest, given arguments) (string, error) {
 	if values, _ := valuesOf(given["budget"]); values == nil {
-		req.Budget = findBudget
+		req.Budget = defaultFindBudget
 	}
-	req.Estimator = req.modelEstimator
-	most := min(mostReplyBytes, cmp.Or(req.maxChars, mostReplyBytes))
-	text, err := req.served.text(ctx, req.scanConfig, req.Paths[0], strings.TrimSpace(given.text("need")), most)
+	maxBytes := min(mostReplyBytes, cmp.Or(req.maxChars, mostReplyBytes))
+	req.Budget = min(req.Budget, int64(maxBytes))
+	result, err := req.served.find(ctx, findRequest{scanConfig: req.scanConfig, query: req.query, maxBytes: maxBytes}, req.Paths[0])
 	if err != nil && ctx.Err() == nil {
-		return "", fmt.Errorf("%w. Served: %s", err, req.served)
+		err = fmt.Errorf("%w. Served: %s", err, req.served)
 	}
-	return text, err
+	if err != nil {
+		return "", err
+	}
+	return strings.TrimSuffix(result.Markdown(), "\n"), nil
 }
 
 // budgetPath answers with what the command would print, if that fits.
 func budgetPath(ctx context.Context, req toolRequest, given arguments) (string, error) {
-	req.command = commandNamed("budget")
+	req.command = "budget"
 	switch {
 	case req.Paths[0] == "":
 		return "", errors.New("path is required: give a file or directory, best as an absolute path")
-	case req.plan.needInput != nil && req.served != nil:
-		req.command = commandNamed("plan")
+	case req.query.reader != nil && req.served != nil:
+		req.command = "plan"
 		git := &gitConfig{ctx: ctx, warn: req.warn}
 		req.gitSettings = git.settings // the check and the plan share git's answers
 		if !req.served.admits(req.Paths[0], req.gitSettings) {
 			return "", fmt.Errorf("with a need, %w. Served: %s", errNotServed, req.served)
 		}
-	case req.plan.needInput != nil || string(given["plan"]) == "true":
-		req.command = commandNamed("plan")
-	case req.plan.keep != nil:
+	case req.query.reader != nil || string(given["plan"]) == "true":
+		req.command = "plan"
+	case req.keep != nil:
 		return "", errors.New("keep is for a plan: add plan: true, or a need")
 	}
-	doc, err := req.answer(ctx)
+	doc, err := makeDocument(ctx, req.request)
 	if err != nil && ctx.Err() == nil {
 		tried, _ := filepath.Abs(req.Paths[0])
 		err = fmt.Errorf("%w. The path tried was %s; if that is wrong, pass an absolute one", err, escape(tried))
@@ -214,14 +207,13 @@ func budgetPath(ctx context.Context, req toolRequest, given arguments) (string, 
 	doc.Summary += prefixed(". ", req.view.note)
 	if req.format == "text" {
 		req.view.forTool = true
-		out, err := req.render(doc)
-		return fitText(string(out.text), ceiling(doc, req.maxChars)), err
+		return fitText(printDocument(doc, req.view), ceiling(doc, req.maxChars)), nil
 	}
 	return fitJSON(doc, ceiling(doc, req.maxChars)), nil
 }
 
-// valuesOf spells an argument as the values of its flag, and gives its type. The null or
-// the empty string that some hosts send in place of nothing has neither.
+// valuesOf returns an argument as the values of its flag, and its JSON type. Some hosts send null
+// or "" for an argument that is absent. Such an argument has no values and no type.
 func valuesOf(raw json.RawMessage) (values []string, kind string) {
 	var text string
 	var number float64

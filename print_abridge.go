@@ -9,22 +9,6 @@ import (
 	"strings"
 )
 
-// omitted counts the rows that were cut from a reply.
-type omitted struct {
-	Ext       int    `json:"ext,omitempty"`
-	Top       int    `json:"top,omitempty"`
-	Dir       int    `json:"dir,omitempty"`
-	Findings  int    `json:"findings,omitempty"`
-	Steps     int    `json:"steps,omitempty"`
-	ReadFirst int    `json:"readFirst,omitempty"`
-	LeftOut   int    `json:"leftOut,omitempty"`
-	Oversized int    `json:"oversized,omitempty"`
-	Ranges    int    `json:"ranges,omitempty"`
-	Risks     int    `json:"risks,omitempty"`
-	Exclude   int    `json:"exclude,omitempty"`
-	How       string `json:"how"`
-}
-
 // fitJSON returns the document as JSON of at most ceiling characters, with as many rows as
 // fit.
 func fitJSON(doc *document, ceiling int) string {

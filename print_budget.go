@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-func (p *page) budget(doc *document) {
+func printBudget(p *page, doc *document) {
 	c := doc.Counts
 	p.verdict(doc, "in "+plural(c.Files, "file"))
 	p.say("Not counted: ", notCounted(c.Skipped))
@@ -22,9 +22,9 @@ func (p *page) budget(doc *document) {
 	}
 	p.table(row{"Limit", "Tokens", "Allowed", "Change"}, limits, len(limits))
 	if len(doc.groups) > 1 {
-		p.ranking("Directories", doc.groups, len(doc.groups), c.TotalTokens)
+		printRanking(p, "Directories", doc.groups, len(doc.groups), c.TotalTokens)
 	}
-	p.ranking("Largest files", c.Top, c.Files, c.TotalTokens)
+	printRanking(p, "Largest files", c.Top, c.Files, c.TotalTokens)
 	var shares []string
 	for _, g := range c.Extensions {
 		shares = append(shares, shorten(g.Path, 20)+" "+percent(g.Tokens, c.TotalTokens))
@@ -44,9 +44,9 @@ func (p *page) budget(doc *document) {
 	}
 }
 
-// ranking writes a table of the largest groups, each with its share of totalTokens. The
+// printRanking writes a table of the largest groups, each with its share of totalTokens. The
 // argument numGroups also counts the groups that the caller has already cut off.
-func (p *page) ranking(title string, groups []Group, numGroups int, totalTokens int64) {
+func printRanking(p *page, title string, groups []Group, numGroups int, totalTokens int64) {
 	var rows []row
 	for _, g := range first(groups, p.rows()) {
 		bar := strings.Repeat("█", int(math.Round(6*float64(g.Tokens)/float64(max(totalTokens, 1)))))

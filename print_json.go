@@ -1,10 +1,8 @@
-// A result as JSON has it: the report, and the sections that commands add, and its
-// abridgement to a size that hosts show whole.
+// A report as JSON has it, with the sections that commands add.
 
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -14,7 +12,7 @@ import (
 type document struct {
 	*Report
 	Baseline *baseline    `json:"baseline,omitempty"`
-	OwnList  *List        `json:"list,omitempty"` // the report's own, but after the baseline
+	OwnList  *List        `json:"list,omitempty"` // the report's list again, so that JSON has it after the baseline
 	Plan     *planSection `json:"plan,omitempty"`
 	Session  *session     `json:"session,omitempty"`
 	Omitted  *omitted     `json:"omitted,omitempty"`
@@ -38,7 +36,7 @@ type planSection struct {
 	Exclude       []string       `json:"exclude,omitzero"`
 	Confidence    *float64       `json:"confidence,omitempty"`
 
-	facts *plan // what the other forms of output are made from
+	plan *plan // for the text of the report
 }
 
 type planStep struct {
@@ -66,46 +64,38 @@ type oversizedRow struct {
 	Advice               string      `json:"advice"`
 }
 
-// planDocument groups what is left out by directories of the given depth.
-func planDocument(p *plan, depth int) *document {
+// newPlanSection describes a plan. hasModel says whether the user chose how tokens are counted.
+func newPlanSection(p *plan, hasModel bool) *planSection {
+	before := p.corpus.report
 	s := &planSection{
 		Schema:        "contextbudget.plan.v1",
-		BeforeVerdict: p.before.Verdict,
-		BeforeFiles:   p.before.Counts.Files,
-		BeforeTokens:  p.before.Counts.TotalTokens,
-		SavedTokens:   p.before.Counts.TotalTokens - p.after.Counts.TotalTokens,
+		BeforeVerdict: before.Verdict,
+		BeforeFiles:   before.Counts.Files,
+		BeforeTokens:  before.Counts.TotalTokens,
+		SavedTokens:   before.Counts.TotalTokens - p.after.Counts.TotalTokens,
 		Steps:         stepsOf(p),
 		ReadFirst:     append([]lineRange{}, p.readFirst...),
-		LeftOut:       []leftOutRow{},
-		Oversized:     []oversizedRow{},
-		Exclude:       []string{},
-		facts:         p,
-		Risks:         append(warningsOf(p), estimateRisk(p)),
+		Oversized:     mapped(p.oversized, oversizedRowOf),
+		Exclude:       mapped(ignorePatterns(p.after.entries), escapeInvalid),
+		Risks:         append(planWarnings(p), estimateRisk(p.corpus.est, hasModel)),
+		plan:          p,
 	}
-	if n := p.query; n != nil {
-		s.Need = strings.TrimSpace(joined(n.input.lines))
-		confidence := math.Round(100*p.confidence()) / 100
+	if p.query.kind != noQuery {
+		s.Need = strings.TrimSpace(joined(p.query.input.lines))
+		confidence := math.Round(100*p.confidence) / 100
 		s.Confidence = &confidence
 	}
-	gone := filter(p.after.entries, func(e *Entry) bool { return e.origin != nil })
-	for _, g := range groupBy(gone, func(e *Entry) string { return e.group(depth) }) {
-		s.LeftOut = append(s.LeftOut, leftOutRow{g.Path, g.Files, g.Tokens})
-	}
-	for _, f := range p.oversized {
-		s.Oversized = append(s.Oversized, oversizedRowOf(f))
-	}
-	for _, pattern := range ignorePatterns(p.after.entries) {
-		s.Exclude = append(s.Exclude, escapeInvalid(pattern))
-	}
-
-	return &document{Report: p.after, Plan: s}
+	dropped := filter(p.after.entries, func(e *Entry) bool { return e.origin != nil })
+	groups := groupBy(dropped, func(e *Entry) string { return e.group(p.corpus.config.Depth) })
+	s.LeftOut = mapped(groups, func(g Group) leftOutRow { return leftOutRow{g.Path, g.Files, g.Tokens} })
+	return s
 }
 
-// stepsOf gathers the files that went by their reasons, in the order of the stages.
+// stepsOf groups the dropped files by their reasons, in the order in which a plan drops them.
 func stepsOf(p *plan) []planStep {
 	steps, byReason := []planStep{}, map[string][]*file{}
-	for _, f := range p.files {
-		byReason[f.dropReason] = append(byReason[f.dropReason], f)
+	for _, x := range p.dropped {
+		byReason[x.reason] = append(byReason[x.reason], x.file)
 	}
 	add := func(rung string, reasons ...string) {
 		for _, reason := range reasons {
@@ -114,83 +104,52 @@ func stepsOf(p *plan) []planStep {
 			}
 		}
 	}
+	nameOf := func(c category) string { return c.what }
 	add("prevent", likelySecret)
-	for _, w := range noiseCategories {
-		add("prevent", w.what)
-	}
+	add("prevent", mapped(noiseCategories, nameOf)...)
 	add("filter", duplicate, noMatch, weakMatch, weakerMatch)
-	for _, t := range categories {
-		add("filter", t.what)
-	}
+	add("filter", mapped(categories, nameOf)...)
 	return steps
 }
 
-func oversizedRowOf(f *file) oversizedRow {
-	c := f.splitter
+func oversizedRowOf(f oversizedFile) oversizedRow {
+	split := f.split
 	row := oversizedRow{
 		Path:                 escape(f.Path),
-		Kind:                 c.format.kind,
+		Kind:                 split.format.kind,
 		Tokens:               f.Tokens,
 		Lines:                f.numLines,
-		RepeatedShare:        float64(1000*c.repeats/max(f.numLines, 1)) / 1000,
-		TokensWithoutRepeats: c.est.round(c.uniqueCost),
-		Ranges:               append([]lineRange{}, c.ranges...),
+		RepeatedShare:        float64(1000*split.numRepeats/max(f.numLines, 1)) / 1000,
+		TokensWithoutRepeats: split.est.round(split.uniqueCost),
+		Ranges:               append([]lineRange{}, split.ranges...),
 		Advice:               "Read it a range at a time.",
 	}
-	if c.format == proseFormat || c.format == logFormat {
+	if split.format == proseFormat || split.format == logFormat {
 		row.Advice = "Read it a range at a time, or have a model summarize each range; no saving is claimed for that."
 	}
-	if c.overlong > 0 {
-		row.Advice += fmt.Sprintf(" The ranges lack %s too long to fit alone.", plural(c.overlong, "line"))
+	if split.numOverlong > 0 {
+		row.Advice += fmt.Sprintf(" The ranges lack %s too long to fit alone.", plural(split.numOverlong, "line"))
 	}
 	return row
-}
-
-// warningsOf says what could go wrong for whoever follows a plan, the gravest first.
-func warningsOf(p *plan) (warnings []string) {
-	warn := func(what string, names []string) {
-		if names != nil {
-			warnings = append(warnings, what+" "+joinFirst(names, 12)+".")
-		}
-	}
-	where := func(applies func(*file) bool) []string {
-		return namesOf(p.before.entries, func(e *Entry) bool { return e.isCounted() && applies(p.records[e]) })
-	}
-	warn("Likely secrets are KEPT, as you named them:", where(func(f *file) bool {
-		return !p.forText && f.isPinned() && p.exposesSecret(f)
-	}))
-	warn("Likely secrets are masked in", p.masked)
-	warn("Likely secrets are left out:", where(p.isPrivate))
-	source := inCategory(p.ranked, sourceCategory)
-	if kept, all := sumTokens(filter(source, (*file).isKept)), sumTokens(source); p.query == nil && kept < all {
-		warnings = append(warnings,
-			"Only "+percent(min(100*kept, 99*all), 100*all)+` of the source is kept: add --need "words", or plan a subdirectory.`)
-	}
-	warn("Unreadable, so left out unmeasured:", namesOf(p.before.entries, func(e *Entry) bool { return e.err != nil }))
-	warn("Over the size limit, so left out unmeasured:",
-		namesOf(p.before.entries, func(e *Entry) bool { return e.largeText }))
-	warn("On the skip list, but may be source (name one as a path to plan it):", namesOf(p.before.entries, mayBeSource))
-	if p.query != nil && p.query.unused > 0 {
-		warnings = append(warnings,
-			"The need is long: its "+commas(p.query.unused)+" least used words were not searched for.")
-	}
-	if c := p.after.Counts; !p.forText && c.RemainingTokens >= 0 && c.RemainingTokens < headingTokens*int64(c.Files) {
-		warnings = append(warnings,
-			fmt.Sprintf("Only %s tokens are spare, and a packer adds about %d for each of %s: lower --budget to make room.",
-				commas(c.RemainingTokens), headingTokens, plural(c.Files, "file")))
-	}
-	return warnings
-}
-
-func estimateRisk(p *plan) string {
-	if !p.hasModel {
-		return "Figures are estimates for GPT. Claude or Gemini needs --model."
-	}
-	return "Figures are estimates for " +
-		cmp.Or(p.est.method().models, "no model in particular: --model gives a close count") + "."
 }
 
 func worstFirst(findings []Finding) []Finding {
 	findings = bestFirst(findings, func(f Finding) int64 { return f.tokens })
 	return bestFirst(findings, func(f Finding) int { return strings.Index("info low medium high", f.Severity) })
+}
+
+// omitted counts the rows that were cut from a reply.
+type omitted struct {
+	Ext       int    `json:"ext,omitempty"`
+	Top       int    `json:"top,omitempty"`
+	Dir       int    `json:"dir,omitempty"`
+	Findings  int    `json:"findings,omitempty"`
+	Steps     int    `json:"steps,omitempty"`
+	ReadFirst int    `json:"readFirst,omitempty"`
+	LeftOut   int    `json:"leftOut,omitempty"`
+	Oversized int    `json:"oversized,omitempty"`
+	Ranges    int    `json:"ranges,omitempty"`
+	Risks     int    `json:"risks,omitempty"`
+	Exclude   int    `json:"exclude,omitempty"`
+	How       string `json:"how"`
 }

@@ -9,25 +9,25 @@ import (
 	"strings"
 )
 
-// plan gives the answer first, and then a line or so under each of seven headings.
-func (p *page) plan(doc *document) {
-	s, facts, c := doc.Plan, doc.Plan.facts, doc.Counts
+// printPlan gives the answer first, and then a line or two under each of the seven CONTEXT PLAN headings.
+func printPlan(p *page, doc *document) {
+	s, made, c := doc.Plan, doc.Plan.plan, doc.Counts
 	p.verdict(doc, "kept in "+plural(c.Files, "file"))
-	p.readFirst(s.ReadFirst)
-	p.kept(doc)
+	printReadFirst(p, s.ReadFirst)
+	printKept(p, doc)
 	for _, f := range first(s.Oversized, 3) {
 		p.say("Too big, and has to stay: ", fmt.Sprintf(
-			"%s (%s, %s tokens, or %s without the lines that repeat a shape). Ranges that fit: %s. %s",
+			"%s (%s, %s tokens, or %s without the lines that repeat). Ranges that fit: %s. %s",
 			p.name(f.Path), f.Kind, commas(f.Tokens), commas(f.TokensWithoutRepeats),
 			cmp.Or(joinFirst(rangeNames(f.Ranges), 6), "none"), f.Advice))
 	}
 
 	need := "none given, so files go by kind and importance."
-	if facts.query != nil {
-		need = fmt.Sprintf("%q, by its words alone.", shorten(facts.query.title, 120))
+	if made.query.kind != noQuery {
+		need = fmt.Sprintf("%q, by its words alone.", shorten(made.query.title, 120))
 	}
 	var cuts, locations []string
-	for _, step := range slices.Backward(s.Steps) { // the last ones hurt most
+	for _, step := range slices.Backward(s.Steps) { // the last cuts matter most
 		cuts = append(cuts, fmt.Sprintf("%s (%s)", step.What, commas(step.Tokens)))
 	}
 	for _, g := range s.LeftOut {
@@ -42,18 +42,18 @@ func (p *page) plan(doc *document) {
 	p.line("CONTEXT PLAN")
 	p.say("Need: ", need)
 	p.say("Sources: ", fmt.Sprintf("%s tokens in %s%s.", commas(s.BeforeTokens), plural(s.BeforeFiles, "file"),
-		prefixed("; not counted: ", notCounted(facts.before.Counts.Skipped))))
+		prefixed("; not counted: ", notCounted(made.corpus.report.Counts.Skipped))))
 	p.say("Reduction: ", cmp.Or(reduction, "none")+".")
 	p.say("Exact evidence retained: ", plural(c.Files, "file")+", whole and unchanged.")
 	p.say("Retrieval trigger: ", cmp.Or(retrieval, "none")+".")
 	p.say("Expected benefit: ", commas(s.SavedTokens)+" tokens saved.")
 	p.say("Integrity risk: ", strings.Join(s.Risks, " "))
-	p.findings(changedFiles(facts.files))
+	p.findings(made.corpus.changedFiles())
 	p.list(doc.List)
 }
 
-// readFirst gives each file a line, with its name in full, to be opened.
-func (p *page) readFirst(ranges []lineRange) {
+// printReadFirst gives each file a line. Its name is not shortened, so that it can be opened.
+func printReadFirst(p *page, ranges []lineRange) {
 	for label := "Read first: "; len(ranges) > 0; label = "  " {
 		own := filter(ranges, func(r lineRange) bool { return r.Path == ranges[0].Path })
 		p.line(label + own[0].Path + ":" + strings.Join(rangeNames(own), ","))
@@ -68,15 +68,15 @@ func rangeNames(ranges []lineRange) (all []string) {
 	return all
 }
 
-// kept names the files while they are few, and otherwise their directories.
-func (p *page) kept(doc *document) {
+// printKept names the files while they are few, and otherwise their directories.
+func printKept(p *page, doc *document) {
 	const few = 30
 	if doc.Counts.Files > few {
-		p.ranking("Kept, by directory", doc.groups, len(doc.groups), doc.Counts.TotalTokens)
+		printRanking(p, "Kept, by directory", doc.groups, len(doc.groups), doc.Counts.TotalTokens)
 		return
 	}
 	var names []string
-	for _, f := range filter(doc.Plan.facts.ranked, (*file).isKept) {
+	for _, f := range doc.Plan.plan.kept {
 		names = append(names, escape(f.Path))
 	}
 	p.say("Kept: ", strings.Join(names, ", "))

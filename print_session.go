@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-func (p *page) session(doc *document) {
+func printSession(p *page, doc *document) {
 	s := doc.Session
 	p.verdict(doc, "for "+s.agent.title)
 	unmeasured := len(filter(doc.Findings, isGap))
@@ -79,7 +79,7 @@ func printSessionSection(p *page, title string, parts []Group) {
 }
 
 // trimAdvice returns the change that would save the most tokens at startup. It returns "" if the
-// session fits its budget and the saving is small.
+// printSession fits its budget and the saving is small.
 func trimAdvice(p *page, doc *document) string {
 	const minSaving = 500 // tokens
 	s := doc.Session

@@ -82,7 +82,7 @@ func TestEveryRuleHasItsScenarioAndGolden(t *testing.T) {
 			}
 		}
 	}
-	for _, o := range new(request).options() {
+	for _, o := range optionsOf(&request{}) {
 		if !strings.Contains(docs, "`--"+o.name) {
 			t.Errorf("--%s is not documented", o.name)
 		}
@@ -91,11 +91,11 @@ func TestEveryRuleHasItsScenarioAndGolden(t *testing.T) {
 
 func TestEveryExitStatusHasItsScenario(t *testing.T) {
 	scenarios := readAll(t, "testdata/script/*.txtar")
-	for _, c := range commands {
+	for _, c := range sortedKeys(aboutCommands) {
 		for _, status := range []int{exitWithin, exitOver, exitError} {
-			isPossible := c.name != "mcp" || status != exitOver // a server has no verdict
-			if isPossible && !strings.Contains(scenarios, fmt.Sprintf("\nstatus %d contextbudget %s", status, c.name)) {
-				t.Errorf("no scenario has %s end with status %d", c.name, status)
+			isPossible := c != "mcp" || status != exitOver // a server has no verdict
+			if isPossible && !strings.Contains(scenarios, fmt.Sprintf("\nstatus %d contextbudget %s", status, c)) {
+				t.Errorf("no scenario has %s end with status %d", c, status)
 			}
 		}
 	}
@@ -106,10 +106,10 @@ func TestEveryExitStatusHasItsScenario(t *testing.T) {
 func TestEveryExitStatusHasItsGoldenReport(t *testing.T) {
 	scenarios := readAll(t, "testdata/script/*.txtar")
 	const golden, onlyMessage = `golden \S+\.json$`, `! stdout \.\nstderr '.+'$`
-	accepts := func(c command, flag string) bool {
-		return slices.Contains(strings.Fields(new(request).option(flag).commands), c.name)
+	accepts := func(c, flag string) bool {
+		return slices.Contains(strings.Fields(optionNamed(&request{}, flag).commands), c)
 	}
-	jsonCommands := filter(commands, func(c command) bool { return accepts(c, "json") })
+	jsonCommands := filter(sortedKeys(aboutCommands), func(c string) bool { return accepts(c, "json") })
 	if len(jsonCommands) == 0 {
 		t.Fatal("no command accepts --json")
 	}
@@ -124,7 +124,7 @@ func TestEveryExitStatusHasItsGoldenReport(t *testing.T) {
 			{exitError, golden, "golden NAME.json", accepts(c, "strict")}, // --strict fails after the report
 			{exitError, onlyMessage, "! stdout . and then stderr 'MESSAGE'", true},
 		} {
-			run := fmt.Sprintf("status %d contextbudget %s", ending.status, c.name)
+			run := fmt.Sprintf("status %d contextbudget %s", ending.status, c)
 			pattern := regexp.MustCompile(`(?m)^` + run + `( .*)? --json( .*)?\n` + ending.check)
 			if ending.isPossible && !pattern.MatchString(scenarios) {
 				t.Errorf("no scenario has \"%s --json\" followed by: %s", run, ending.want)
@@ -274,32 +274,31 @@ func TestReleasedKeysStay(t *testing.T) {
 	}
 }
 
-// floors lists the beginnings of file names from the lowest floor up. The first
-// floor is the core that the README has people copy.
-var floors = [][]string{
+// layers lists the beginnings of file names from the lowest layer up. The first
+// layer is the core that the README has people copy.
+var layers = [][]string{
 	{"scan.go", "report.go", "kind.go", "ignore.go", "estimate.go", "estimate_table.go"},
-	{"lists", "strings", "words", "wording", "markdown", "input", "rpc", "git"},
+	{"lists", "strings", "words", "wording", "markdown", "input", "rpc", "git", "tuning"},
 	{"source", "secret"},
 	{"search"},
 	{"find", "plan", "session", "baseline"},
-	{"print", "main", "flags", "help", "command", "mcp", "doc.go"},
+	{"print", "main", "flags", "request", "help", "command", "mcp", "doc.go"},
 }
 
-func floorOf(file string) int {
-	return slices.IndexFunc(floors, func(names []string) bool {
+func layerOf(file string) int {
+	return slices.IndexFunc(layers, func(names []string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(file, name) })
 	})
 }
 
 func TestFilesUseOnlyWhatIsBelowThem(t *testing.T) {
-	t.Skip("the methods of planner span several groups until the pipeline replaces it")
 	p, err := checkPackage()
 	must(t, err)
 	uses := map[string]map[string]string{} // one name for each pair of files
 	for name, file := range p.files {
 		uses[name] = map[string]string{}
-		if floorOf(name) < 0 || len(file.Comments) == 0 || file.Comments[0].Pos() > file.Package {
-			t.Errorf("%s is on no floor, or does not open by saying its job", name)
+		if layerOf(name) < 0 || len(file.Comments) == 0 || file.Comments[0].Pos() > file.Package {
+			t.Errorf("%s is on no layer, or does not open by saying its job", name)
 		}
 	}
 	for use, object := range p.uses {
@@ -310,8 +309,8 @@ func TestFilesUseOnlyWhatIsBelowThem(t *testing.T) {
 	}
 	for from, used := range uses {
 		for to, name := range used {
-			if floorOf(to) > floorOf(from) {
-				t.Errorf("%s uses %s from %s, a floor above it", from, name, to)
+			if layerOf(to) > layerOf(from) {
+				t.Errorf("%s uses %s from %s, a layer above it", from, name, to)
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-// The order of the files when there is no query.
+// Ranking files when there is no query: by category, and within the source by importance.
 
 package main
 
@@ -7,79 +7,83 @@ import (
 	"math"
 	"path"
 	"strings"
+	"sync"
 )
 
-// rankByTier orders files when there is no need. Within the source, a short manifest
-// leads, since it says what the project is built with, and then come the important.
-func (p *planner) rankByTier(files []*file, fits bool) []*file {
-	source := inCategory(files, sourceCategory)
-	if !fits {
-		p.scoreByImportance(source, filter(files, func(f *file) bool {
-			return (f.category == sourceCategory || f.is(kindCode)) && !f.from.isStdin
-		}))
-		for _, f := range source {
-			if f.is(kindManifest) {
-				f.score = math.MaxFloat32 * oneIf(f.Tokens <= p.budget/20)
-			}
-		}
-	}
-	// A file that would leave no view of the rest comes after the source.
-	location := func(f *file) int {
-		if !fits && !p.forText &&
-			(f.category == guideCategory && f.Tokens > p.budget/5 || f.category == sourceCategory && f.Tokens > p.budget/2) {
-			return 2*sourceCategory - 1
-		}
-		return 2 * f.category
-	}
-	return sorted(files, func(a, b *file) int {
-		return cmp.Or(location(b)-location(a), byScore(a, b))
-	})
+// An importance is a score for each source file. Any other file scores 0.
+type importance map[*file]float64
+
+// moreImportantFirst compares two files by their scores alone.
+func (scores importance) moreImportantFirst(a, b *file) int {
+	return cmp.Or(cmp.Compare(scores[b], scores[a]), moreCentralFirst(a, b))
 }
 
-// scoreByImportance scores source by its size, its depth, and how many files of
-// code mention its name. A name is shared among the files that have it.
-func (p *planner) scoreByImportance(source, code []*file) {
-	bearers, mentions := map[uint64]float64{}, map[uint64]float64{}
-	var mayBeName [1 << 16]bool // which spares most words the map
+// rank returns the files by category, and then by score.
+func (scores importance) rank(files []*file) []*file {
+	return sorted(files, func(a, b *file) int { return cmp.Or(b.category-a.category, scores.moreImportantFirst(a, b)) })
+}
+
+// scoreImportance scores source by its size, its depth, and how many files of code mention its
+// name. Files with the same name share its mentions. A short manifest comes before all of them.
+func scoreImportance(c *corpus, files []*file) importance {
+	source := inCategory(files, sourceCategory)
+	filesByName := map[uint64]float64{}
 	for _, f := range source {
-		bearers[moduleName(f)]++
-		mayBeName[moduleName(f)>>48] = true
+		filesByName[moduleName(f)]++
 	}
-	const enough = 5_000_000 // tokens; of more, a sample tells as much
-	stride := 1 + sumTokens(code)/enough
-	p.each(filter(code, func(f *file) bool { return f.textSize%stride == 0 }), func(f *file) {
+	code := filter(files, func(f *file) bool { return (f.category == sourceCategory || f.is(kindCode)) && !f.from.isStdin })
+	mentions := countMentions(c, code, filesByName)
+	scores := importance{}
+	for _, f := range source {
+		share := mentions[moduleName(f)] / filesByName[moduleName(f)]
+		scores[f] = math.Log(2+share) * math.Sqrt(float64(f.Tokens)/float64(1+f.depth))
+		if f.is(kindManifest) {
+			scores[f] = math.MaxFloat32 * oneIf(f.Tokens <= shareOf(c.config.Budget, maxManifestShare))
+		}
+	}
+	return scores
+}
+
+// countMentions returns how many of the files have each of the names. In a large tree it counts
+// a sample of the files.
+func countMentions(c *corpus, files []*file, names map[uint64]float64) map[uint64]float64 {
+	var mayBeName [1 << 16]bool // by a hash's top bits, which spares most words a lookup in a map
+	for name := range names {
+		mayBeName[name>>48] = true
+	}
+	var mu sync.Mutex
+	mentions := map[uint64]float64{}
+	stride := 1 + sumTokens(files)/importanceSampleMax
+	inParallel(c.ctx, 0, filter(files, func(f *file) bool { return f.textSize%stride == 0 }), func(f *file) {
 		mentioned := map[uint64]bool{}
-		p.reread(f, func(in *input) {
+		c.reread(f, func(in *input) {
 			eachIdentifier(in.text, func(word uint64) {
 				if mayBeName[word>>48] {
 					mentioned[word] = true
 				}
 			})
 		})
-		p.mu.Lock()
-		defer p.mu.Unlock()
+		mu.Lock()
+		defer mu.Unlock()
 		for word := range mentioned {
 			mentions[word] += float64(stride)
 		}
 	})
-	for _, f := range source {
-		share := mentions[moduleName(f)] / bearers[moduleName(f)]
-		f.score = math.Log(2+share) * math.Sqrt(float64(f.Tokens)/float64(1+f.depth))
-	}
+	return mentions
 }
 
-// moduleName returns the word by which other code would know a file.
+// moduleName returns a hash of the word by which other code would refer to a file.
 func moduleName(f *file) (name uint64) {
 	stem, _, _ := strings.Cut(f.base(), ".")
-	if isAnyOf(stem, "__init__ index mod") { // which are known by their directory's
+	if stem == "__init__" || stem == "index" || stem == "mod" { // these are known by their directory's name
 		stem = path.Base(path.Dir(f.Path))
 	}
 	eachIdentifier([]byte(stem), func(word uint64) { name = 31*name + word })
 	return name
 }
 
-// eachIdentifier shows a hash of each one in lower case and without _ and -, so that
-// user_store.rb, user-store.ts and UserStore are all one word.
+// eachIdentifier passes a hash of each identifier to use. The hash ignores case, _ and -, so that
+// user_store.rb, user-store.ts and UserStore are all the same word.
 func eachIdentifier(text []byte, use func(word uint64)) {
 	var word uint64
 	for _, b := range text {

@@ -1,34 +1,80 @@
-// The files and lines that a query points at.
+// Locations: a path with its lines, in the spellings of compilers, stack traces and links.
 
 package main
 
 import (
 	"path"
-	"slices"
+	"path/filepath"
 	"strings"
 )
 
-// A naming is how a need names a file.
-type fileReference struct {
-	locations []span    // in order
-	share     float64   // 1 if it can mean no other file, and less the more it can
-	inTitle   bool      // and it can mean no other
-	change    *fileDiff // what a diff does to it
-	isApplied bool      // it is the new side of that
+// A location is a path as it was typed, with any line numbers.
+type location struct {
+	path  string
+	lines []span // nil for the whole file
 }
 
-var (
-	// javaFrame has its file's directories only as a package.
-	javaFrame = lazyRegexp(`((?:[a-z_]\w*\.)+)[A-Z][^\s(]*\((\w+\.\w+:\d+)\)`)
-	lineFirst = lazyRegexp("(?i)\\blines? (\\d+(?:[-–]\\d+)?) (?:of|in) `?([\\w/.-]+\\.\\w+)")
-	// lineAfter is the number that follows a path, whatever signs stand between.
-	lineAfter = lazyRegexp(`^(?:(?:[^\w\s]{1,3} ?[\[(]?| [\[(]|\W{0,5}(?:(?:on|at) )?(?:lines?|l)\W{0,3})` +
-		`(\d{1,9})(?:(?:[-–]| to )l?(\d{1,9}))?| (\d{1,9}):\d)`)
-	// lineBelow is how linters list places under the name of their file.
-	lineBelow = lazyRegexp(`^(\d{1,9}):\d+ `)
-)
+// isCertain reports whether it can be nothing but a location. Cart.total and localhost:80 could be.
+func (l location) isCertain() bool {
+	return hasFileExtension(l.path) && (l.lines != nil || strings.ContainsAny(l.path, `/\`) && !strings.Contains(l.path, `\.`)) ||
+		l.lines != nil && strings.Contains(l.path, "/") && !strings.Contains(l.path, "://")
+}
 
-// pathSpelling is a path or a line in the one form in which the two are compared.
+// lineAfter matches the line or the range that follows a path: a.py:88, a.py(88), a.py#L88 or
+// a.py, line 88. It also matches "a.py 88:4", where the column tells the number from a word.
+var lineAfter = lazyRegexp(`(?i)^(?:(?:[^\w\s]{1,3} ?[\[(]?| [\[(]|\W{0,5}(?:(?:on|at) )?(?:lines?|l)\W{0,3})` +
+	`(\d{1,9})(?:(?:[-–]| to )l?(\d{1,9}))?| (\d{1,9}):\d)`)
+
+// linesAfterPath reads the line numbers that a text opens with, and returns how many bytes they take.
+func linesAfterPath(rest string) (numbers span, size int) {
+	m := lineAfter().FindStringSubmatch(upTo(rest, 40))
+	if m == nil {
+		return numbers, 0
+	}
+	first := max(numberIn(m[1]+m[3]), 1)
+	return span{first, max(first, numberIn(m[2]))}, len(m[0])
+}
+
+// locationEnd matches what may follow a line number: a column, and closing signs.
+var locationEnd = lazyRegexp(`^(?:[:,] ?\d+)?[)\]]?[,:]?(?:\s+|$)`)
+
+// cutLocation reads the location that a text opens with. The path may run on to pathEnd. With
+// no line numbers after any part of it, the location is the whole path.
+func cutLocation(text string, pathEnd int) (l location, rest string) {
+	for end := 1; end <= pathEnd; end++ {
+		if end < pathEnd && !isOneOf(text[end], `:#(",`) {
+			continue
+		}
+		if numbers, size := linesAfterPath(text[end:]); size > 0 {
+			if tail := locationEnd().FindStringIndex(text[end+size:]); tail != nil {
+				return location{strings.Trim(text[:end], "\"'`"), []span{numbers}}, text[end+size+tail[1]:]
+			}
+		}
+	}
+	return location{path: strings.Trim(text[:pathEnd], "'`,")}, strings.TrimSpace(text[pathEnd:])
+}
+
+var rangeSuffix = lazyRegexp(`:\d+-\d+\s*$`)
+
+// parseLocations returns the locations of a text that holds nothing else, or nil. A range may be
+// followed by a name, as a reply's pointers are.
+func parseLocations(text string) (locations []location) {
+	const longestName = 60
+	isAfterRange := false
+	for text = strings.TrimPrefix(text, "File "); text != ""; {
+		l, rest := cutLocation(text, skipWhile(text, 0, func(b byte) bool { return b > ' ' }))
+		switch {
+		case l.isCertain():
+			locations, isAfterRange = append(locations, l), rangeSuffix().MatchString(text[:len(text)-len(rest)])
+		case !isAfterRange || len(firstLine(text)) > longestName && !strings.Contains(text, ":"):
+			return nil
+		}
+		text = rest
+	}
+	return locations
+}
+
+// pathSpelling returns a path, or a line of a query, in the form in which the two are compared.
 func pathSpelling(text string) string {
 	if asciiPrefix([]byte(text)) < len(text) {
 		text = fold(text)
@@ -36,105 +82,45 @@ func pathSpelling(text string) string {
 	return strings.ReplaceAll(strings.ToLower(text), `\`, "/")
 }
 
-// references returns how the need names each of the paths. A file in one of the directories
-// elsewhere, such as a dependency or another worktree, is none of them.
-func (n *query) references(paths, elsewhere []string) []fileReference {
-	var lines []string
-	words := map[string]bool{}
-	heading := ""
-	for _, p := range n.weightedLines {
-		if lineBelow().MatchString(p.text) {
-			p.text = heading + ":" + p.text
-		} else if p.text != "" {
-			heading = afterLast(p.text, ' ')
+// entriesAt returns the entries that a typed path most plainly means. The path may be absolute, or
+// only the end of an entry's path. It may also be from another machine, as in a build's log, if it
+// ends with an entry's directory and name.
+func entriesAt(entries []*Entry, typed string) (found []*Entry) {
+	typed = path.Clean(filepath.ToSlash(strings.TrimPrefix(typed, "file://")))
+	name, best := pathSpelling(typed), 0
+	base := path.Base(name)
+	for _, e := range entries {
+		if !strings.EqualFold(e.base(), base) && (asciiPrefix([]byte(e.Path)) == len(e.Path) || pathSpelling(e.base()) != base) {
+			continue
 		}
-		line := javaFrame().ReplaceAllStringFunc(p.text, func(frame string) string {
-			m := javaFrame().FindStringSubmatch(frame)
-			return strings.ReplaceAll(m[1], ".", "/") + m[2]
-		})
-		line = pathSpelling(lineFirst().ReplaceAllString(line, "$2:$1"))
-		lines = append(lines, line)
-		for start, end := range wordsIn(line, isPathByte) {
-			words[line[start:end]] = true
+		closeness := pathCloseness(e, typed, name)
+		if closeness > best {
+			best, found = closeness, nil
 		}
-	}
-	// Each path that might be meant is listed under each of its endings, and under
-	// those of its module, as in shop.cart.
-	endings := map[string][]int{}
-	for i, name := range paths {
-		name = pathSpelling(name)
-		base, isSaid := path.Base(name), true
-		for start, end := range wordsIn(base, isPathByte) {
-			isSaid = isSaid && words[base[start:end]]
-		}
-		for rest, more := name, isSaid; more; _, rest, more = strings.Cut(rest, "/") {
-			endings[rest] = append(endings[rest], i)
-		}
-		module := strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), "/__init__")
-		for ; words[path.Base(module)] && strings.Contains(module, "/"); _, module, _ = strings.Cut(module, "/") {
-			dotted := strings.ReplaceAll(module, "/", ".")
-			endings[dotted] = append(endings[dotted], i)
-		}
-	}
-	named := make([]fileReference, len(paths))
-	vague := map[string]bool{}
-	for i, line := range lines {
-		for _, end := range wordsIn(line, isPathByte) {
-			start := longestEnding(line, end, endings)
-			meant := endings[line[start:end]]
-			lines, hasLines := linesAt(line[end:])
-			if meant == nil || vague[line[start:end]] || !hasLines && !strings.ContainsAny(line[start:end], "./") {
-				continue
-			}
-			above := "/" + line[strings.LastIndexAny(line[:start], ` ("'`)+1:start]
-			if hasAny(above, elsewhere...) {
-				continue
-			}
-			vague[line[start:end]] = len(meant) > 3 // so that many such mentions take linear time
-			for _, m := range meant {
-				// /usr/lib/a.py is not our src/a.py, but site-packages/shop/a.py may be src/shop/a.py.
-				isOurs := start == 0 || line[start-1] != '/' || strings.Contains(line[start:end], "/") ||
-					!strings.Contains(paths[m], "/") || strings.HasSuffix(line[:start], "./") ||
-					javaFrame().MatchString(n.weightedLines[i].text)
-				share := 1 / float64(len(meant))
-				if !isOurs {
-					share /= 4
-				}
-				named[m].share = max(named[m].share, share)
-				named[m].inTitle = named[m].inTitle || share == 1 && n.weightedLines[i].weight == titleWeight
-				if hasLines && share > 0.3 {
-					named[m].locations = append(named[m].locations, lines)
-				}
-			}
-		}
-	}
-	for _, one := range named {
-		slices.SortFunc(one.locations, func(a, b span) int { return a.first - b.first })
-	}
-	return named
-}
-
-// longestEnding returns where the longest known ending starts that stops at end.
-func longestEnding(line string, end int, endings map[string][]int) int {
-	const longestPath = 300
-	found := end
-	if len(endings) == 0 || end+1 < len(line) && (line[end] == '.' || line[end] == '/') && isNameByte(line[end+1]) {
-		return found
-	}
-	for start := end - 1; start >= max(end-longestPath, 0); start-- {
-		if (start == 0 || !isPathByte(line[start-1]) && line[start-1] != '.') && endings[line[start:end]] != nil {
-			found = start
+		if closeness == best && closeness > 0 {
+			found = append(found, e)
 		}
 	}
 	return found
 }
 
-// linesAt reads the lines that follow a path.
-func linesAt(rest string) (lines span, ok bool) {
-	m := lineAfter().FindStringSubmatch(upTo(rest, 40))
-	if m == nil {
-		return lines, false
+// pathCloseness is highest for an entry that is exactly the typed path, and 0 for another file.
+func pathCloseness(e *Entry, typed, spelling string) int {
+	const exact, ending = 1 << 20, 1 << 19
+	own := pathSpelling(e.from.inRepo + e.below())
+	switch {
+	case filepath.IsAbs(typed) && realPath(filepath.Dir(typed)) == realPath(filepath.Dir(e.disk())):
+		return exact
+	case strings.HasPrefix(typed, "../") && e.Path == typed:
+		return exact
+	case strings.Contains(typed, "/") && (e.Path == typed || e.from.inRepo+e.below() == typed):
+		return exact
+	case strings.HasSuffix("/"+e.Path, "/"+typed):
+		return ending + 1
+	case strings.HasSuffix("/"+own, "/"+spelling), strings.HasSuffix("/"+pathSpelling(e.Path), "/"+spelling):
+		return ending
+	case strings.Contains(own, "/") && strings.HasSuffix(spelling, "/"+own):
+		return len(own)
 	}
-	first := max(numberIn(m[1]+m[3]), 1)
-	return span{first, max(first, numberIn(m[2]))}, true
+	return 0
 }

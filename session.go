@@ -26,10 +26,10 @@ func agentChoices() string {
 	return strings.Join(names, ", ")
 }
 
-// measureSession measures the agent that the options select. modelEstimator is the estimator of the
-// model that --model names, or "".
-func measureSession(ctx context.Context, o Options, options sessionOptions,
-	modelEstimator string) (*Report, *session, error) {
+// measureSession measures the agent that the options select.
+func measureSession(ctx context.Context, o Options, options sessionOptions) (*Report, *session, error) {
+	modelEstimator, _ := estimatorFor(o.Model) // "" if there is no model
+	o.Estimator = cmp.Or(o.Estimator, modelEstimator)
 	r, err := newSessionReader(o.onlyPath(), options)
 	if err != nil {
 		return nil, nil, err

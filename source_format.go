@@ -4,15 +4,14 @@ package main
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 )
 
-// A format says how a text is split, valued and shown.
+// A format says how a text is outlined, scored and shown.
 type format struct {
-	kind string // as plan.oversized has it
-	form string // what a heading says before the number of lines; "" for verbatim ranges
+	kind string // as a plan reports it for a file that is too big
+	form string // as [Excerpt.Form] has it; "" if the text is shown as verbatim ranges
 }
 
 var (
@@ -20,26 +19,30 @@ var (
 	configFormat   = &format{kind: "configuration"}
 	proseFormat    = &format{kind: "prose"}
 	dataFormat     = &format{kind: "data"}
-	notebookFormat = &format{kind: "code", form: "cells without outputs, from"}
-	logFormat      = &format{kind: "log", form: "folded from"}
-	diffFormat     = &format{kind: "text", form: "hunks of"}
-	openingFormat  = &format{form: "opening of"}
+	notebookFormat = &format{kind: "code", form: "cells"}
+	logFormat      = &format{kind: "log", form: "folded"}
+	diffFormat     = &format{kind: "text", form: "hunks"}
+	openingFormat  = &format{form: "opening"} // a README's first paragraphs
+	mapFormat      = &format{form: "map"}
 )
 
-// A provenance says how much a text's contents may decide about its format.
+// A provenance is where a text comes from. It limits what the text's contents may decide
+// about its format.
 type provenance int
 
 const (
-	fromProject provenance = iota // never a log, but by its name
-	fromUser                      // a stream, or a file that was named
+	fromProject provenance = iota // a file in a tree, which is a log only if its name says so
+	fromUser                      // a stream, or a file that was given as a path
 	asQuery
 )
 
+type formatByName struct {
+	format *format
+	name   lazyPattern
+}
+
 // formatsByName are tried in turn on a file's name in lower case.
-var formatsByName = []struct {
-	*format
-	name func() *regexp.Regexp
-}{
+var formatsByName = []formatByName{
 	{logFormat, lazyRegexp(`\.(?:log|out|err)$|\.log\.|^(?:log|output)\.jsonl$`)},
 	{diffFormat, lazyRegexp(`\.(?:diff|patch)$`)},
 	{proseFormat, lazyRegexp(`\.(?:mdx?|markdown|rst|adoc|[rq]md|org|pod|tex|texi)$`)},
@@ -57,7 +60,7 @@ var (
 	markup      = lazyRegexp("^(?:```|###? [A-Z]|<!--|\\*\\*\\w)")
 )
 
-// formatOfLine is one vote, or nil for a line that could stand anywhere.
+// formatOfLine returns the format that one line suggests, or nil for a blank line.
 func formatOfLine(text string) *format {
 	text = upTo(text, 300)
 	trimmed := strings.TrimSpace(text)
@@ -76,8 +79,8 @@ func formatOfLine(text string) *format {
 	return dataFormat
 }
 
-// formatOf is the one classifier. It goes by a text's name, or else by a vote among its
-// first lines. What is nothing else is a log, since no other form suits lines of any kind.
+// formatOf decides a text's format by its name, or else by a vote among its first lines.
+// A text that fits no other format is a log, because folding suits lines of any sort.
 func formatOf(name, body string, from provenance) *format {
 	_, name = path.Split(strings.ToLower(name))
 	for _, row := range formatsByName {
@@ -110,7 +113,7 @@ func formatOf(name, body string, from provenance) *format {
 	case inDiff > 0 && (4*inDiff > strings.Count(opening, "\n") || commitLine().MatchString(opening) ||
 		strings.HasPrefix(opening, "diff ")):
 		return diffFormat
-	case from == asQuery && isWritten(lines, votes):
+	case from == asQuery && isWrittenByAPerson(lines, votes):
 		return proseFormat
 	case from == asQuery:
 		return logFormat
@@ -126,9 +129,9 @@ func formatOf(name, body string, from provenance) *format {
 	return logFormat
 }
 
-// isWritten tells what a person wrote from what a program printed. An issue may be mostly
+// isWrittenByAPerson tells what a person wrote from what a program printed. An issue may be mostly
 // pasted output, but it opens with a title, or has some sentences or markup.
-func isWritten(lines []line, votes map[*format]int) bool {
+func isWrittenByAPerson(lines []line, votes map[*format]int) bool {
 	if len(lines) < 2 {
 		return true
 	}
@@ -147,7 +150,7 @@ func isWritten(lines []line, votes map[*format]int) bool {
 
 // logsIn finds the long runs of output in what a person wrote.
 func logsIn(lines []line) (logs []span) {
-	const shortest = 150 // lines; fewer are a part of what is said
+	const shortest = 150 // lines; a shorter run is part of what the person says
 	for len(lines) >= shortest {
 		end := slices.IndexFunc(lines, func(l line) bool { return hasAnyPrefix(l.text, "```", "## ") })
 		if end < 0 {
@@ -163,4 +166,17 @@ func logsIn(lines []line) (logs []span) {
 		lines = lines[min(end+1, len(lines)):]
 	}
 	return logs
+}
+
+// hasFileExtension reports whether a name ends as the names of source, docs and configuration do.
+func hasFileExtension(name string) bool {
+	ext := strings.ToLower(path.Ext(name))
+	return ext != "" && (kindsOfName("a"+ext)&(kindCode|kindDocs|kindData|kindAsset) != 0 ||
+		isAnyOf(ext, ".html .css .scss .sql .erb .env") ||
+		slices.ContainsFunc(formatsByName, func(row formatByName) bool { return row.name().MatchString(ext) }))
+}
+
+func isNotebook(name string) bool {
+	const extension = ".ipynb"
+	return strings.EqualFold(lastOf(name, len(extension)), extension)
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// sectionsIn nests them by the levels of their headings.
+// sectionsIn returns the sections of prose, nested by the levels of their headings.
 func sectionsIn(lines []line) (sections []symbol) {
 	var open, levels []int // the sections around a line, and their levels
 	fence := ""

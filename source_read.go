@@ -1,4 +1,4 @@
-// From bytes to a text: which format it has, and the steps that each piece goes through.
+// Reading a source: each piece of a text is cleaned, masked, split into lines and outlined.
 
 package main
 
@@ -12,18 +12,18 @@ import (
 	"sync"
 )
 
-// A file of up to so many bytes and lines is read whole. A larger one is taken in
-// pieces of that size, of which the best lines are kept.
+// A text of up to this many bytes and lines is read whole. A larger text is read in pieces
+// of this size, and only its best lines are kept, so memory is bounded for any input.
 const (
 	pieceSize    = 4 << 20
 	pieceLines   = 1 << 17
-	notebookSize = 32 << 20 // which is mostly pictures, and can only be decoded whole
+	notebookSize = 32 << 20 // a notebook is mostly pictures, and can only be decoded whole
 )
 
-// pieces spares each large file a buffer of its own.
-var pieces = sync.Pool{New: func() any { return new([]byte) }}
+var pieceBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// inPieces regroups the chunks of an input into pieces that end with a line.
+// inPieces returns a function that takes an input's reads, and regroups them into pieces that
+// each end with a line.
 func inPieces(name string, use func(piece []byte, last bool)) func(*input) {
 	var pending []byte
 	lines := 0
@@ -33,14 +33,14 @@ func inPieces(name string, use func(piece []byte, last bool)) func(*input) {
 			return
 		}
 		if pending == nil {
-			pending = (*pieces.Get().(*[]byte))[:0]
+			pending = (*pieceBuffers.Get().(*[]byte))[:0]
 		}
 		pending = append(pending, in.text...)
 		lines += bytes.Count(in.text, []byte("\n"))
 		switch {
 		case in.last:
 			use(pending, true)
-			pieces.Put(&pending)
+			pieceBuffers.Put(&pending)
 		case isNotebook(name) && len(pending) < notebookSize:
 		case len(pending) > pieceSize || lines > pieceLines:
 			tail := len(pending) / 2
@@ -52,12 +52,7 @@ func inPieces(name string, use func(piece []byte, last bool)) func(*input) {
 	}
 }
 
-func isNotebook(name string) bool {
-	const ending = ".ipynb"
-	return strings.EqualFold(lastOf(name, len(ending)), ending)
-}
-
-// cellsOf returns the sources of a notebook's cells, or false if it is none.
+// cellsOf returns the sources of a notebook's cells. If the data is no notebook, it returns the data and false.
 func cellsOf(data []byte) (cells []byte, ok bool) {
 	var notebook struct {
 		Cells []struct {
@@ -76,49 +71,55 @@ func cellsOf(data []byte) (cells []byte, ok bool) {
 	return cells, true
 }
 
-// A reading is a text while its pieces come in.
+// A lineChooser returns a test for the indexes of a source's best lines. A reader calls it
+// when a text is too large to keep whole.
+type lineChooser func(*source) (isKept func(index int) bool)
+
+// A sourceReader builds a source from the pieces of a text.
 type sourceReader struct {
 	*source
-	path   string
-	from   provenance
-	masker *masker
-	fits   func(body string) bool // if so, it is not cleaned
-	keep   func(*source)          // gives up all but the best lines
+	name      string // the file's path as it is on disk, which decides the format; "-" for a stream
+	from      provenance
+	masker    *masker
+	fits      func(body string) bool // a log or a diff that fits the budget is kept as it is
+	bestLines lineChooser
 
-	holdsSecret bool // if only in what is never shown, such as a notebook's outputs
-	isRest      bool // the next piece starts within a line
+	endsInLine bool // the last piece ended in the middle of a line
 }
 
-// add cleans and masks a piece before it is split, so that nothing can start in the
-// middle of a key.
-func (r *sourceReader) add(piece []byte, last bool) {
+// add masks a piece before it splits it, so that no range of lines can start inside a key.
+func (r *sourceReader) add(piece []byte, isLast bool) {
 	body, isFirst := string(piece), r.format == nil
-	stored := strings.Count(body, "\n")
-	if isFirst && last && (isNotebook(r.path) || r.path == "-") {
+	storedLines := strings.Count(body, "\n")
+	if isFirst && isLast && (isNotebook(r.name) || r.name == "-") {
 		if cells, ok := cellsOf(piece); ok {
-			masked := (&masker{context: inSample}).mask(body)
-			r.format, r.holdsSecret, body = notebookFormat, masked != body, string(cells)
+			r.holdsSecret = (&masker{context: inSample}).mask(body) != body
+			r.format, body = notebookFormat, string(cells)
 		}
 	}
-	if isFirst && r.format == nil {
-		r.format = formatOf(r.path, body, r.from)
+	if r.format == nil {
+		r.format = formatOf(r.name, body, r.from)
 	}
-	body, red := r.cleaned(body, isFirst && last)
-	lines := linesOf(r.masked(body), r.numIndexes, r.numLines)
-	for i := range lines {
-		if red[lines[i].number-r.numLines] {
-			lines[i].fault = wasRed
+	body, isRed := r.clean(body, isFirst && isLast)
+	masked := r.masker.mask(body)
+	r.isMasked = r.isMasked || masked != body
+	r.holdsSecret = r.holdsSecret || r.isMasked
+
+	lines := linesOf(masked, r.numIndexes, r.numLines)
+	for i := 0; i < len(lines) && len(isRed) > 0; i++ {
+		if isRed[lines[i].number-r.numLines] {
+			lines[i].fault = redLineFault
 		}
 	}
 	if len(lines) > 0 {
-		lines[0].isRest = r.isRest
+		lines[0].isRest = r.endsInLine
 	}
 	r.numIndexes += len(lines)
-	r.numLines += stored
+	r.numLines += storedLines
 	if len(piece) > 0 {
-		r.isRest = final(piece) != '\n'
+		r.endsInLine = final(piece) != '\n'
 	}
-	if last && r.isRest {
+	if isLast && r.endsInLine {
 		r.numLines++
 	}
 	if isFirst {
@@ -126,15 +127,17 @@ func (r *sourceReader) add(piece []byte, last bool) {
 	} else {
 		r.lines = append(r.lines, lines...)
 	}
-	r.numSymbols -= len(r.symbols)
-	r.split(r.lines[len(r.lines)-len(lines):], isFirst)
-	r.numSymbols += len(r.symbols)
-	if !isFirst || !last {
-		r.keep(r.source)
+	symbolsBefore := len(r.symbols)
+	r.outline(r.lines[len(r.lines)-len(lines):], isFirst)
+	r.numSymbols += len(r.symbols) - symbolsBefore
+	if !isFirst || !isLast {
+		r.keepBestLines()
 	}
 }
 
-func (r *sourceReader) cleaned(body string, isAll bool) (clean string, red map[int]bool) {
+// clean removes what would only waste tokens, and notes each alteration. For a log it also
+// returns the numbers of the lines that were red.
+func (r *sourceReader) clean(body string, isWhole bool) (cleaned string, isRed map[int]bool) {
 	alter := func(to, note string) {
 		if to != body && !slices.Contains(r.alterations, note) {
 			r.alterations = append(r.alterations, note)
@@ -142,28 +145,23 @@ func (r *sourceReader) cleaned(body string, isAll bool) (clean string, red map[i
 		body = to
 	}
 	alter(strings.ToValidUTF8(body, "\uFFFD"), "invalid UTF-8 replaced")
-	isOutput, isStream := r.format == logFormat || r.format == diffFormat, r.path == "-" || r.from == asQuery
-	switch isLong := isOutput && (!isAll || !r.fits(body)); {
-	case r.format == logFormat && (isLong || r.from == asQuery):
-		clean, red = cleanLog(body)
-		alter(clean, "without colours, redrawn text and time stamps")
-	case isLong || isStream:
+	isOutput, isStream := r.format == logFormat || r.format == diffFormat, r.name == "-" || r.from == asQuery
+	isLongOutput := isOutput && (!isWhole || !r.fits(body))
+	switch {
+	case r.format == logFormat && (isLongOutput || r.from == asQuery):
+		cleaned, isRed = cleanLog(body)
+		alter(cleaned, "without colours, redrawn text and time stamps")
+	case isLongOutput || isStream:
 		alter(withoutColours(body), "without colours")
 	}
 	if r.from == asQuery && r.format == proseFormat {
 		body = withLineFeeds(body)
 	}
-	return body, red
+	return body, isRed
 }
 
-func (r *sourceReader) masked(body string) string {
-	masked := r.masker.mask(body)
-	r.isMasked = r.isMasked || masked != body
-	r.holdsSecret = r.holdsSecret || r.isMasked
-	return masked
-}
-
-func (r *sourceReader) split(lines []line, isFirst bool) {
+// outline finds the structure of some new lines, according to the format.
+func (r *sourceReader) outline(lines []line, isFirst bool) {
 	const mostChanges = 1 << 15
 	switch r.format {
 	case logFormat:
@@ -180,36 +178,37 @@ func (r *sourceReader) split(lines []line, isFirst bool) {
 			}
 		}
 	case codeFormat, configFormat, notebookFormat:
-		defs, licence := definitionsIn(lines)
-		r.symbols = append(r.symbols, defs...)
+		symbols, licenceEnd := definitionsIn(lines)
+		r.symbols = append(r.symbols, symbols...)
 		if isFirst {
-			r.licenceEnd = licence
+			r.licenceEnd = licenceEnd
 		}
 	}
 }
 
-// retain gives up the lines that are not kept, and lets go of the piece that they were in.
-// In a log, each is still counted with one of its shape.
-func (t *source) retain(isKept func(*line) bool) {
-	var lines []line
-	copies := map[uint64]int{}
-	for i := range t.lines {
-		if l := &t.lines[i]; isKept(l) {
+// keepBestLines drops all other lines. It copies what stays, so that the piece can be freed.
+// In a log, a dropped line is counted with a kept line of the same template.
+func (r *sourceReader) keepBestLines() {
+	isKept := r.bestLines(r.source)
+	var kept []line
+	dropped := map[uint64]int{}
+	for _, l := range r.lines {
+		if isKept(l.index) {
 			l.text = strings.Clone(l.text)
-			lines = append(lines, *l)
+			kept = append(kept, l)
 		} else {
-			copies[l.template] += 1 + l.copies
+			dropped[l.template] += 1 + l.copies
 		}
 	}
-	for i := range lines {
-		lines[i].copies += copies[lines[i].template]
-		copies[lines[i].template] = 0
+	for i := range kept {
+		kept[i].copies += dropped[kept[i].template]
+		dropped[kept[i].template] = 0
 	}
-	t.lines = lines
-	t.symbols = filter(t.symbols, func(d symbol) bool { return len(t.in(d.span)) > 0 })
-	for i, d := range t.symbols {
-		t.symbols[i].name = strings.Clone(d.name)
-		t.symbols[i].signature = strings.Clone(d.signature)
-		t.symbols[i].within = strings.Clone(d.within)
+	r.lines = kept
+	r.symbols = filter(r.symbols, func(s symbol) bool { return len(r.in(s.span)) > 0 })
+	for i, s := range r.symbols {
+		r.symbols[i].name = strings.Clone(s.name)
+		r.symbols[i].signature = strings.Clone(s.signature)
+		r.symbols[i].within = strings.Clone(s.within)
 	}
 }

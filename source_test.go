@@ -94,8 +94,8 @@ func TestFormats(t *testing.T) {
 	}
 }
 
-// FuzzText takes any text through the classifier and each splitter.
-func FuzzText(f *testing.F) {
+// FuzzSource reads any text in each format.
+func FuzzSource(f *testing.F) {
 	f.Add(`{"cells": [{"cell_type": "code", "source": ["a\n", "b"]}, {"source": null}]}`, uint8(0))
 	f.Add("class A:\n  def (x) b(\n#define\npub(\n@a(\n\t/* `\n", uint8(1))
 	f.Add("Title\n===\n```\n# a\n\\section*{}\n"+strings.Repeat("é", 900), uint8(2))
@@ -104,15 +104,15 @@ func FuzzText(f *testing.F) {
 	f.Add("password=\"<<EOF\n-u a:b ://a:b@c PRIVATE KEY-\n", uint8(6))
 	f.Fuzz(func(t *testing.T, body string, kind uint8) {
 		name := []string{"a.ipynb", "a.py", "a.md", "a.log", "a.csv", "a.diff", "-", ""}[kind%8]
-		r := &sourceReader{masker: newMasker("", 0, false), source: &source{sha256: "0"}, path: name, from: provenance(kind / 8 % 3), fits: func(string) bool { return kind < 128 }}
+		r := &sourceReader{masker: newMasker("", 0, false), source: &source{path: name}, name: name, from: provenance(kind / 8 % 3), fits: func(string) bool { return kind < 128 }}
 		r.add([]byte(body), true)
-		if got := joined(r.lines); got != body && r.changesTo(maskMark) == nil && r.format != notebookFormat && r.from != asQuery {
+		if got := joined(r.lines); got != body && r.alterations == nil && !r.isMasked && r.format != notebookFormat && r.from != asQuery {
 			t.Fatalf("the lines of %q make %q, with no note", body, got)
 		}
 		next := 1
-		for _, s := range r.chunks() {
+		for _, s := range splitIntoChunks(r.source) {
 			if s.first < next || s.size() < 1 || s.last > r.numIndexes {
-				t.Errorf("the passages of %q are %v", body, r.chunks())
+				t.Errorf("the chunks of %q are %v", body, splitIntoChunks(r.source))
 			}
 			next = s.last + 1
 		}
@@ -121,7 +121,8 @@ func FuzzText(f *testing.F) {
 				t.Errorf("%q defines %+v", body, d)
 			}
 		}
-		if out := pack(plainEstimator, ownSnippets(r.source, nil, []span{{2, 2}}), 200).markdown(); !utf8.ValidString(out) {
+		shown := Result{Snippets: excerptsOf(pack(plainEstimator, ownSnippets(r.source, nil, []span{{2, 2}}), 200))}
+		if out := shown.Markdown(); !utf8.ValidString(out) {
 			t.Errorf("%q is shown as %q", body, out)
 		}
 	})

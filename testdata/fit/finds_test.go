@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -21,11 +22,9 @@ import (
 
 // textFor returns "" if nothing matches.
 func textFor(t *testing.T, dir, budget string, more ...string) string {
-	doc, err := tryAnswer(t, append([]string{"plan", dir, "--emit", "text", "--budget", budget}, more...)...)
-	if err != nil {
-		return ""
-	}
-	return doc.Plan.facts.text
+	var text strings.Builder
+	Run(t.Context(), append([]string{"plan", dir, "--emit", "text", "--budget", budget}, more...), nil, &text, io.Discard)
+	return text.String()
 }
 
 // An excerpt is some lines of a file that a text shows or points at.

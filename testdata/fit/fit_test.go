@@ -299,7 +299,7 @@ func solve(examples []example, w []float64, from, rounds int) {
 // TestFit fits a table to each tokenizer, on the same texts.
 func TestFit(t *testing.T) {
 	samples := syntheticSamples()
-	for _, repo := range corpus(t, "fit") {
+	for _, repo := range corpusFiles(t, "fit") {
 		samples = append(samples, trainingSamples(repo.files(t))...)
 	}
 	next, size := transitions(), 0
@@ -412,7 +412,7 @@ func rows(t *testing.T, name string) (rows [][]string) {
 	return rows
 }
 
-func corpus(t *testing.T, role string) (repos []repository) {
+func corpusFiles(t *testing.T, role string) (repos []repository) {
 	for _, row := range rows(t, "corpus.tsv") {
 		if row[0] == role {
 			repos = append(repos, repository{row[1], row[2]})
@@ -553,7 +553,7 @@ func TestAccuracy(t *testing.T) {
 			sets[set] = cmp.Or(sets[set], new(misses))
 			sets[set].add(estimate, real)
 		}
-		for _, repo := range corpus(t, "test") {
+		for _, repo := range corpusFiles(t, "test") {
 			samples := repo.files(t)
 			var estimated, byChars, real int64
 			for i, tokens := range label(t, m, samples) {

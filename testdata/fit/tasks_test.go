@@ -58,5 +58,5 @@ func (t task) isMetBy(path string, first, last int) bool {
 func tryAnswer(t *testing.T, args ...string) (*document, error) {
 	req, err := parseArgs(args)
 	must(t, err)
-	return req.answer(t.Context())
+	return makeDocument(t.Context(), *req)
 }

@@ -1,9 +1,10 @@
-// Fits the weights of features and passageFeatures by softmax regression, and says what
+// Fits the weights of fileFeatures and chunkFeatures by softmax regression, and says what
 // each feature is worth.
 
 package main
 
 import (
+	"context"
 	"fmt"
 	"hash/crc32"
 	"math"
@@ -109,55 +110,48 @@ func nameOf(function any) string {
 	return runtime.FuncForPC(reflect.ValueOf(function).Pointer()).Name()
 }
 
-func fileChoice(task task, all []*candidate) choice {
-	c := choice{repo: task.Repo}
-	for _, one := range all {
-		_, isRight := task.Lines[one.Path]
-		c.options, c.isRight = append(c.options, one.values), append(c.isRight, isRight)
-	}
-	return c
+func fileChoice(ctx context.Context, task task, all []*candidate) choice {
+	return choice{task.Repo, featureValues(ctx, fileFeatures, all), mapped(all, func(c *candidate) bool {
+		_, isRight := task.Lines[c.Path]
+		return isRight
+	})}
 }
 
-func passageChoice(task task, all []*candidate) choice {
-	c := choice{repo: task.Repo}
-	for _, s := range relevantChunks(all) {
-		var option []float64
-		for _, feature := range chunkFeatures {
-			option = append(option, feature.of(s))
-		}
-		lines := s.source.in(s.span)
-		isRight := len(lines) > 0 && task.isMetBy(s.Path, lines[0].number, lines[len(lines)-1].number)
-		c.options, c.isRight = append(c.options, option), append(c.isRight, isRight)
-	}
-	return c
+func chunkChoice(ctx context.Context, task task, all []*candidate) choice {
+	chunks := relevantChunks(all)
+	return choice{task.Repo, featureValues(ctx, chunkFeatures, chunks), mapped(chunks, func(c scoredChunk) bool {
+		numbers := numbersOf(c.in.source.in(c.span))
+		return numbers.size() > 0 && task.isMetBy(c.in.Path, numbers.first, numbers.last)
+	})}
 }
 
-// TestWeights fits to all of $TASKS. Passages depend on their files' probabilities, so
+// TestWeights fits to all of $TASKS. Chunks depend on their files' probabilities, so
 // run it again after a change to the first table.
 func TestWeights(t *testing.T) {
-	var files, passages []choice
+	var files, chunks []choice
 	for task, dir := range tasksOf(t, "issues", "asks", "searches") {
 		if doc, err := tryAnswer(t, "plan", dir, "--budget", "50k", "--need", task.Need); err == nil {
-			files = append(files, fileChoice(task, doc.Plan.facts.candidates))
-			passages = append(passages, passageChoice(task, doc.Plan.facts.candidates))
+			_, r := rankForQuery(doc.Plan.plan.corpus, doc.Plan.plan.query, fullQuota)
+			files = append(files, fileChoice(t.Context(), task, r.candidates))
+			chunks = append(chunks, chunkChoice(t.Context(), task, r.candidates))
 		}
 	}
 	t.Run("files", func(t *testing.T) {
 		t.Parallel()
 		var names []string
 		var weights []float64
-		for _, feature := range features {
+		for _, feature := range fileFeatures {
 			names, weights = append(names, nameOf(feature.of)), append(weights, feature.weight)
 		}
 		refit(t, files, names, weights, 5)
 	})
-	t.Run("passages", func(t *testing.T) {
+	t.Run("chunks", func(t *testing.T) {
 		t.Parallel()
 		var names []string
 		var weights []float64
 		for _, feature := range chunkFeatures {
 			names, weights = append(names, nameOf(feature.of)), append(weights, feature.weight)
 		}
-		refit(t, passages, names, weights, 1)
+		refit(t, chunks, names, weights, 1)
 	})
 }

@@ -1,0 +1,199 @@
+// Find: from a query and some paths to a Result.
+//
+//	query + corpus -> one retriever -> snippets -> packed to the budget -> Result
+
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"strings"
+)
+
+// FindOptions say what to find, and where. The zero value gives an overview of the current
+// directory in 4,000 tokens.
+type FindOptions struct {
+	// Options choose the files, the budget and the model. The budget is 4,000 if it is zero, and with
+	// neither Model nor Estimator tokens are counted as GPT counts them. Limits, Depth, Top and
+	// List have no effect.
+	Options
+
+	// Query is a name, a "quoted text", a location such as cart.py:88, a question, an issue,
+	// a build's log or a diff. With no query, the result is an overview.
+	Query string
+	// QueryReader is read in place of Query if it is not nil. It may be of any size. The result
+	// then repeats the query's most important lines, so that it can stand alone as a prompt.
+	QueryReader io.Reader
+	// Keep has gitignore patterns for files that are shown whole, whatever the query.
+	Keep []string
+
+	_ struct{} // so that a later release can add fields
+}
+
+// Find searches o.Paths for o.Query. Finding nothing is a result, and no error. Secrets are masked,
+// and files that git ignores are left out. Inside a repository Find runs "git config" to learn which
+// files those are. Calls share nothing, and may run at the same time.
+func Find(ctx context.Context, o FindOptions) (*Result, error) {
+	req := findRequest{scanConfig: scanConfig{Options: o.Options, keepsPaths: true}, keep: o.Keep}
+	req.Budget = cmp.Or(req.Budget, defaultFindBudget)
+	req.query = queryInput{reader: o.QueryReader, name: "the query", isRepeated: true}
+	if o.QueryReader == nil && o.Query != "" {
+		req.query = queryInput{reader: strings.NewReader(o.Query), name: "the query"}
+	}
+	result, _, err := find(ctx, req)
+	return result, err
+}
+
+// A findRequest is FindOptions together with what only the command line and the MCP server set.
+type findRequest struct {
+	scanConfig
+	query    queryInput
+	keep     []string
+	maxBytes int // of the Markdown; 0 for no limit
+}
+
+// find is the whole pipeline. It also returns the corpus, if the scan succeeded, so that a front
+// end can warn about its files.
+func find(ctx context.Context, req findRequest) (*Result, *corpus, error) {
+	config, err := searchConfig(ctx, req.scanConfig)
+	if err != nil {
+		return nil, nil, err
+	}
+	q, err := req.query.read(ctx, config.Options)
+	if err != nil {
+		return nil, nil, err
+	}
+	c, err := scanCorpus(ctx, findCorpusConfig(config, q, req))
+	if err != nil {
+		return nil, nil, err
+	}
+	result, err := answerQuery(c, q, req)
+	if ctx.Err() != nil { // a stage that is cancelled returns only a part of its work
+		return nil, c, context.Cause(ctx)
+	}
+	return result, c, err
+}
+
+// findCorpusConfig says what the scan has to read and to count for a query.
+func findCorpusConfig(s scanConfig, q *query, req findRequest) corpusConfig {
+	config := corpusConfig{scanConfig: s, keep: req.keep, needles: q.needles()}
+	config.List = false
+	config.Gitignore = s.Gitignore || req.keep == nil // only --keep can bring an ignored file back
+	config.enters = func(e *Entry) bool { return s.enters != nil && s.enters(e) || mayBeSource(e) }
+	config.bestLines = bestLinesFor(q, s.estimator(), 2*s.Budget+1000)
+	if q.kind == noQuery {
+		config.maxTokens = 4 * s.Budget // an overview loads many files, and shows little of each
+	} else if s.isUnlimited != nil { // source is searched whatever its size
+		config.isUnlimited = func(e *Entry) bool { return s.isUnlimited(e) || e.is(kindCode) }
+	}
+	if q.kind == questionQuery { // a log or a diff gains terms later, and the other kinds need none
+		config.terms = q.terms
+	}
+	return config
+}
+
+// answerQuery retrieves the snippets for a query, and fits them into a reply.
+func answerQuery(c *corpus, q *query, req findRequest) (*Result, error) {
+	frame := newReplyFrame(c, q, req.maxBytes)
+	kept := filter(c.files, func(f *file) bool { return f.mustStayWhole })
+	if q.kind == noQuery {
+		return showTree(c, frame, kept)
+	}
+	frame.budget.content -= replyCost(c, kept)
+	found := retrieve(c, q, frame.budget)
+	if req.query.isRepeated && !found.isExact && strings.TrimSpace(joined(q.input.lines)) != frame.title {
+		found = withQueryText(found, q, frame.budget, queryBudget(q, frame.budget))
+	}
+	found.required = wholeFiles(c.load(kept...))
+	return fitReply(c.ctx, frame, found)
+}
+
+// retrieve calls the retriever for the query's kind.
+func retrieve(c *corpus, q *query, b replyBudget) retrieval {
+	switch q.kind {
+	case locationsQuery:
+		found, _ := findLocations(c, q.locations)
+		return found
+	case textQuery:
+		return findText(c, q, b)
+	case logQuery:
+		return findForLog(c, q, b)
+	case diffQuery:
+		return findForDiff(c, q, b)
+	}
+	// Only the tree can tell whether a few words are a file's name, names in the code, or a message.
+	if found, ok := findLocations(c, q.locations); ok {
+		return found
+	}
+	if found, ok := findNames(c, q, b); ok {
+		return found
+	}
+	if found, ok := findUnquotedText(c, q, b); ok {
+		return found
+	}
+	return findForQuestion(c, q, b)
+}
+
+// queryBudget returns the tokens that a reply may spend on repeating the query.
+func queryBudget(q *query, b replyBudget) int64 {
+	switch q.kind {
+	case diffQuery:
+		return diffBudget(q, b)
+	case logQuery:
+		return shareOf(b.content, logShare)
+	}
+	return shareOf(b.content, issueShare)
+}
+
+// showTree answers the lack of a query: with every file if they all fit, and otherwise with an overview.
+func showTree(c *corpus, frame replyFrame, kept []*file) (*Result, error) {
+	fits := func(s shortlist) bool { return replyCost(c, s.files) <= s.limit(frame.budget.total) }
+	rest := dropNoise(c.files, nil, fits)
+	if sumTokens(rest.files) == 0 {
+		return nil, nothingToShow(c)
+	}
+	if fits(rest) {
+		everything := retrieval{required: wholeFiles(c.load(importance{}.rank(rest.files)...))}
+		whole := frame
+		whole.budget.content = 0
+		if result, err := fitReply(c.ctx, whole, everything); err == nil {
+			return result, nil
+		}
+	}
+	frame.budget.content -= replyCost(c, kept)
+	found := findOverview(c, rest.files, frame.budget)
+	found.required = wholeFiles(c.load(kept...))
+	return fitReply(c.ctx, frame, found)
+}
+
+// nothingToShow is an error, because an empty reply would read as a clean build.
+func nothingToShow(c *corpus) error {
+	why := "the input is empty"
+	if c.withheld != nil {
+		why = escape(c.withheld[0].file.Path) + " is left out among the " + c.withheld[0].reason
+	} else if e := firstMatch(c.report.entries, func(e *Entry) bool { return !e.isCounted() && e.base() != ".git" }); e != nil {
+		why = escape(e.Path) + " is skipped as " + e.Skipped
+	}
+	return errors.New("there is no text to show: " + why)
+}
+
+// newReplyFrame sets aside the tokens for a reply's opening lines and for its closing section.
+func newReplyFrame(c *corpus, q *query, maxBytes int) replyFrame {
+	total := c.config.Budget
+	frame := replyFrame{
+		target:        c.report.Target,
+		title:         visible(shorten(q.title, int(min(200, 40+total/20)))), // as much as a small budget can spare
+		numFiles:      len(c.files) + len(c.withheld) + len(filter(c.report.entries, isUnmeasured)),
+		skipped:       skippedPaths(c),
+		queryIsAnswer: q.isOutput(),
+	}
+	opening := replyOpening(frame.target, frame.title, summaryOf(&selection{}, frame.numFiles))
+	frame.budget = replyBudget{est: c.est, total: total, content: aimFor(total) - c.est.tokens(opening), maxBytes: maxBytes}
+	if q.kind != noQuery {
+		frame.budget.notShown = min(shareOf(frame.budget.content, notShownShare), maxNotShownTokens)
+		frame.budget.content -= frame.budget.notShown
+	}
+	return frame
+}

@@ -1,0 +1,221 @@
+// From a retrieval to a Result whose Markdown fits the budget.
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A budgetError says that a budget is too small for a reply.
+type budgetError string
+
+func (e budgetError) Error() string { return string(e) }
+
+// A replyFrame is what a reply says whatever it shows.
+type replyFrame struct {
+	target, title string
+	numFiles      int // that could have been shown
+	skipped       []SkippedPath
+	budget        replyBudget
+	// queryIsAnswer is set for a log or a diff, whose own lines are worth a reply even with no code.
+	queryIsAnswer bool
+}
+
+// fitReply packs a retrieval. Packing prices each line by itself, so the finished Markdown is
+// measured again. If it is over, the packing is repeated with fewer tokens.
+func fitReply(ctx context.Context, frame replyFrame, found retrieval) (*Result, error) {
+	b, hasRequired := frame.budget, len(found.required) > 0
+	shown := filter(found.snippets, func(s snippet) bool { return s.score >= found.minScore })
+	isRequiredCut := slices.ContainsFunc(found.required, func(s snippet) bool { return !s.source.isComplete() })
+	for cut := int64(0); ctx.Err() == nil; {
+		s := pack(b.est, found.required, unlimited)
+		limit := int64(s.spent) + b.content - cut
+		s.add(found.query, limit+b.notShown)
+		numBefore := len(s.snippets)
+		s.add(shown, limit)
+		result := newResult(frame, found, s, limit+b.notShown-int64(s.spent))
+
+		most := aimFor(b.total)
+		if len(s.snippets) == len(found.required) && hasRequired { // nothing is left to cut
+			most = b.total
+		}
+		over, isExhausted := excess(result, most, b.maxBytes), cut > b.content
+		saysNothing := !hasRequired && len(s.snippets) == numBefore && (numBefore == 0 || !frame.queryIsAnswer) &&
+			(len(found.snippets) > 0 || frame.title == "")
+		switch {
+		case isRequiredCut, over > 0 && isExhausted && hasRequired:
+			return nil, budgetError("the files to keep take at least " + commas(max(result.Tokens, b.total+1)) +
+				" tokens with their headings: raise the budget")
+		case over > 0 && isExhausted, over <= 0 && saysNothing:
+			return nil, budgetError("the budget is too small for any text: raise it")
+		case over <= 0:
+			return result, nil
+		}
+		cut += over + cut/2
+	}
+	return nil, context.Cause(ctx)
+}
+
+// excess returns about how many tokens a result is over a limit on its tokens, or on its bytes.
+func excess(r *Result, maxTokens int64, maxBytes int) int64 {
+	if maxBytes > 0 {
+		maxTokens = min(maxTokens, r.Tokens*int64(maxBytes)/int64(len(r.Markdown())))
+	}
+	return r.Tokens - maxTokens
+}
+
+// newResult describes a selection. The closing section may take notShownTokens.
+func newResult(frame replyFrame, found retrieval, s *selection, notShownTokens int64) *Result {
+	est := frame.budget.est
+	r := &Result{
+		Tool: toolName, Version: version, Schema: "contextbudget.find.v1",
+		Query: frame.title, Found: !found.isMiss, Target: frame.target, Summary: summaryOf(s, frame.numFiles),
+		Snippets: excerptsOf(s), Matches: matchesOf(s), NotShown: []Pointer{}, Notes: []string{},
+		MoreMatches: countMoreMatches(found.matches, s), NotSearched: frame.skipped,
+	}
+	notes := append([]string{moreMatchesNote(r.MoreMatches)}, found.notes...)
+	if found.namesSkipped {
+		notes = append(notes, notSearchedNote(frame.skipped, found.isMiss || !found.isExact))
+	}
+	notes = mapped(filter(notes, func(note string) bool { return note != "" }), visible)
+	fits := func(pointers []Pointer) bool {
+		return est.tokens(notShownMarkdown(pointers, notes))+2 <= notShownTokens
+	}
+	if frame.title != "" && (found.isExact || fits(nil)) {
+		r.Notes = notes
+		for _, p := range pointersOf(found, s) {
+			if est.tokens(notShownMarkdown(r.NotShown, nil)) < shareOf(frame.budget.total, pointerShare) && fits(append(r.NotShown, p)) {
+				r.NotShown = append(r.NotShown, p)
+			}
+		}
+	}
+	r.Tokens = est.tokens(r.Markdown())
+	return r
+}
+
+func summaryOf(s *selection, numFiles int) string {
+	shown := filter(s.sources, (*source).isFile)
+	whole := len(filter(shown, func(src *source) bool { return s.isWhole(src) && src.format != openingFormat }))
+	return fmt.Sprintf("%s whole, %s in part, %s left out", plural(whole, "file"), commas(len(shown)-whole), commas(numFiles-len(shown)))
+}
+
+// excerptsOf returns the ranges and the outlines of a selection, the best first.
+func excerptsOf(s *selection) []Excerpt {
+	byRank := map[int][]Excerpt{}
+	for _, src := range s.sources {
+		outline := filter(s.singleLines(src), func(l takenLine) bool { return l.heading == "" })
+		if outline != nil && !s.shows(src, src.afterLicence()) {
+			rank := slices.MinFunc(outline, func(a, b takenLine) int { return a.rank - b.rank }).rank
+			byRank[rank] = append(byRank[rank], outlineExcerpt(src, outline))
+		}
+		runs, rank := s.runsIn(src), s.taken[src].rank
+		switch {
+		case src.isVerbatim() && src.numIndexes == 0:
+			byRank[rank] = append(byRank[rank], rangeExcerpt(src, nil, ""))
+		case src.isVerbatim():
+			for _, run := range runs {
+				rank = s.rankOf(src, run)
+				byRank[rank] = append(byRank[rank], rangeExcerpt(src, run, joined(run)))
+			}
+		case runs != nil || src.numIndexes == 0:
+			byRank[rank] = append(byRank[rank], joinedExcerpt(src, runs, joinRuns(src, runs, int(s.spent))))
+		}
+	}
+	return append([]Excerpt{}, slices.Concat(inOrder(byRank)...)...)
+}
+
+func outlineExcerpt(src *source, lines []takenLine) Excerpt {
+	var text strings.Builder
+	for _, l := range lines {
+		fmt.Fprintf(&text, "%d%s\n", l.number, l.listedLine)
+	}
+	e := newExcerpt(src, formOutline, text.String())
+	e.Partial = len(lines) < src.numSymbols
+	return e
+}
+
+// matchesOf returns the listed lines that no range shows, list by list and file by file.
+func matchesOf(s *selection) []Match {
+	matches, listOrder := []Match{}, map[string]int{}
+	for _, taken := range s.snippets {
+		if taken.listed != nil && listOrder[taken.listed.heading] == 0 {
+			listOrder[taken.listed.heading] = len(listOrder) + 1
+		}
+	}
+	for _, src := range s.sources {
+		for _, l := range s.singleLines(src) {
+			if l.heading != "" && !s.isInRange(src, l.index) {
+				matches = append(matches, Match{Path: src.path, Line: l.number, Name: l.owner, Text: l.text, Heading: l.heading})
+			}
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b Match) int { return listOrder[a.Heading] - listOrder[b.Heading] })
+	return matches
+}
+
+// pointersOf returns the best ranges that are not shown.
+func pointersOf(found retrieval, s *selection) (pointers []Pointer) {
+	var pointed []snippet
+	for _, next := range sorted(found.snippets, higherScoreFirst) {
+		if len(pointed) == maxPointers || next.score < found.minScore*pointerScoreShare {
+			break
+		}
+		src := next.source
+		lines := withoutBlankEnds(src.in(next.span))
+		isPointed := slices.ContainsFunc(pointed, func(p snippet) bool { return p.source == src && p.overlaps(next.span) })
+		canBeAskedFor := src.isFile() && src.path != "-" && next.listed == nil && len(lines) > 0 && !lines[0].isRest
+		if canBeAskedFor && !isPointed && !s.shows(src, next.span) {
+			pointed = append(pointed, next)
+			numbers := numbersOf(lines)
+			pointers = append(pointers, Pointer{src.path, numbers.first, numbers.last, visible(shorten(src.ownerOf(next.span).name, 40))})
+		}
+	}
+	return pointers
+}
+
+// countMoreMatches returns how many of each file's matching lines the selection lacks.
+func countMoreMatches(matches []fileMatches, s *selection) (counts []MatchCount) {
+	for _, m := range matches {
+		numShown := len(filter(m.indexes, func(index int) bool { return s.has(m.source, index) }))
+		if m.numLines > numShown {
+			counts = append(counts, MatchCount{reportedPath(m.file.Entry), m.numLines - numShown})
+		}
+	}
+	return counts
+}
+
+func moreMatchesNote(counts []MatchCount) string {
+	if counts == nil {
+		return ""
+	}
+	total := 0
+	for _, c := range counts {
+		total += c.Lines
+	}
+	files := mapped(first(counts, 4), func(c MatchCount) string { return fmt.Sprintf("%s (%d)", headingName(c.Path), c.Lines) })
+	return fmt.Sprintf("%s more in %s, first %s.", plural(total, "line"), plural(len(counts), "file"), strings.Join(files, ", "))
+}
+
+// notSearchedNote names what was not searched. What ripgrep would skip too is mentioned only if it
+// might explain why something was not found.
+func notSearchedNote(skipped []SkippedPath, isAnythingMissing bool) string {
+	var names []string
+	hasIgnored := false
+	for _, p := range skipped {
+		hasIgnored = hasIgnored || p.Reason == skipIgnored
+		if p.isListed && (isAnythingMissing || !p.isExpected) {
+			names = append(names, p.Path)
+		}
+	}
+	list := joinFirst(names, 5)
+	if hasIgnored && isAnythingMissing {
+		list = strings.TrimPrefix(list+"; what git ignores", "; ")
+	}
+	if list == "" {
+		return ""
+	}
+	return "Not searched: " + list + "."
+}

@@ -1,0 +1,49 @@
+// What a retriever is given, and what it returns.
+
+package main
+
+import "strings"
+
+// A replyBudget is how a reply's tokens are divided.
+type replyBudget struct {
+	est      Estimator
+	total    int64 // the budget that was asked for
+	content  int64 // for what the retriever finds
+	notShown int64 // for the closing section
+	maxBytes int   // of the Markdown; 0 for no limit
+}
+
+// scale returns how many times the default budget this budget is, and at least 1.
+func (b replyBudget) scale() int { return int(min(max(b.total/defaultFindBudget, 1), 1000)) }
+
+// A retrieval is everything that a reply could hold.
+type retrieval struct {
+	required []snippet // whole files that must be shown
+	query    []snippet // lines of the query itself, which come next
+	snippets []snippet
+	minScore float64 // a snippet that scores less is not shown, but may be pointed at
+
+	matches []fileMatches // of an exact search, so that the lines which are not shown can be counted
+	notes   []string
+	isExact bool // its notes are part of the answer, and are never cut
+	isMiss  bool // nothing matches the query
+	// namesSkipped is set if the reply has to say what was not searched.
+	namesSkipped bool
+}
+
+// fileMatches are the lines of one file that match an exact search.
+type fileMatches struct {
+	file     *file
+	source   *source // nil if the file was not loaded
+	indexes  []int   // of the matching lines that the source holds
+	numLines int     // that match in the whole file
+}
+
+// miss returns the retrieval for a query that matches nothing.
+func miss(notes ...string) retrieval {
+	return retrieval{notes: notes, isExact: true, isMiss: true, namesSkipped: true}
+}
+
+func foundNowhere(words ...string) string {
+	return "Found nowhere: " + strings.Join(first(words, 5), ", ") + "."
+}

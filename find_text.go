@@ -1,0 +1,56 @@
+// Finding a text exactly as it is typed.
+
+package main
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// findText answers a query in quotes.
+func findText(c *corpus, q *query, b replyBudget) retrieval {
+	if found, uses := findLiteral(c, q.literal, b); uses != nil {
+		return found
+	}
+	notFound := miss(foundNowhere(shorten(q.title, 200)))
+	if strings.Contains(q.literal, " ") { // a message may have parts that vary
+		notFound.notes = append(notFound.notes, "Without the quotes, its words are matched.")
+	}
+	return notFound
+}
+
+// findUnquotedText tries a short query as a text. Several words count as a text only if they stand
+// together in a few lines of code. Two names never do, unless they could be a signature, as
+// "type config" could.
+func findUnquotedText(c *corpus, q *query, b replyBudget) (found retrieval, ok bool) {
+	isPhrase := strings.Contains(q.literal, " ")
+	isTwoNames := len(q.names) == 2 && keywords[q.names[0].word] == 0
+	if q.literal == "" || isPhrase && (isTwoNames || len(c.filesWith(needle{text: q.literal})) > maxPhraseLines) {
+		return found, false
+	}
+	found, uses := findLiteral(c, q.literal, b)
+	if isPhrase && (len(uses) > maxPhraseLines || !slices.ContainsFunc(uses, isInSourceCode)) {
+		return found, false
+	}
+	return found, uses != nil
+}
+
+func isInSourceCode(u use) bool { return u.priority == sourcePriority && !u.isComment }
+
+// findLiteral lists the lines that have a text. If only one or two lines of code have it, the
+// functions around them come too.
+func findLiteral(c *corpus, text string, b replyBudget) (retrieval, []use) {
+	const few = 2
+	needles := []needle{{text: text}}
+	uses, matches := findUses(c, c.filesWith(needles...), needles, "Lines with "+strconv.Quote(shorten(text, 60)), b)
+	snippets, withContext := listUses(uses, nil, b), uses
+	if len(uses) > few {
+		withContext = filter(uses, isInSourceCode)
+	}
+	for i := 0; i < len(withContext) && len(withContext) <= few; i++ {
+		u := withContext[i]
+		snippets = append(snippets, aroundLine(u.source, u.number, maxContextLines, textMargin, definitionScore)...)
+	}
+	return retrieval{snippets: snippets, matches: matches, isExact: true, namesSkipped: true}, uses
+}

@@ -1,0 +1,142 @@
+// Choosing which of a name's definitions is meant.
+
+package main
+
+import (
+	"math"
+	"path"
+	"slices"
+	"strings"
+)
+
+// A definition is a symbol of code in its file.
+type definition struct {
+	file   *file
+	source *source
+	symbol
+}
+
+// definitionsByName collects the definitions of the wanted names. A macro such as span! is
+// listed under its name with and without the sign.
+func definitionsByName(files []loadedFile, isWanted func(name string) bool) map[string][]definition {
+	byName := map[string][]definition{}
+	for _, f := range files {
+		if f.source.format == proseFormat {
+			continue
+		}
+		for _, s := range f.source.symbols {
+			if isWanted(s.name) {
+				byName[s.name] = append(byName[s.name], definition{f.file, f.source, s})
+			}
+			if strings.HasPrefix(s.signature, "macro_rules!") && isWanted(s.name+"!") {
+				byName[s.name+"!"] = append(byName[s.name+"!"], definition{f.file, f.source, s})
+			}
+		}
+	}
+	return byName
+}
+
+// findDefinitions loads the files that are likeliest to define a name, and returns its likeliest definitions.
+func findDefinitions(c *corpus, name qualifiedName) []definition {
+	word := asWord(name.word)
+	files := bestFirst(c.filesWith(word), func(f *file) float64 {
+		return 2*oneIf(hasWord(f.Path, name.qualifier)) + oneIf(f.needleMatches[word].isDefined)
+	})
+	loaded := c.load(first(files, maxFilesToOutline)...)
+	return likeliestDefinitions(definitionsByName(loaded, func(other string) bool { return other == name.word })[name.word], name)
+}
+
+// findCallees returns the functions that some lines call, in the order of the calls. It looks in the
+// caller's own file, and then in the source beside it, as far as that is quick. Nothing tells a
+// receiver's type, so it passes over a name with several definitions. In other files it also passes
+// over a name of one word, such as get.
+func findCallees(c *corpus, caller loadedFile, indexes span) (callees []definition) {
+	const mostNames, mostBytes = 12, 512 << 10
+	var names []string
+	for _, name := range callsIn(caller.source.text(indexes)) {
+		if len(names) < 4*mostNames && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	isCalled := func(name string) bool { return slices.Contains(names, name) }
+	inFile := definitionsByName([]loadedFile{caller}, isCalled)
+	foreign := first(filter(names, func(name string) bool { return inFile[name] == nil && len(partsOf(name)) > 1 }), mostNames)
+	dir, _ := path.Split(caller.Path)
+	neighbours := filter(c.files, func(f *file) bool {
+		return foreign != nil && strings.HasPrefix(f.Path, dir) && f != caller.file && f.priority() == sourcePriority
+	})
+	neighbours = firstFilesWithin(bestFirst(neighbours, func(f *file) int { return -f.depth }), mostBytes)
+	nearby := definitionsByName(c.load(first(c.filesDefining(neighbours, foreign), mostNames)...), isCalled)
+	for _, name := range names {
+		definitions := inFile[name]
+		if slices.Contains(foreign, name) {
+			definitions = nearby[name]
+		}
+		definitions = likeliestDefinitions(definitions, qualifiedName{word: name})
+		if len(definitions) == 1 && definitions[0].isFunction() && !(definitions[0].file == caller.file && definitions[0].overlaps(indexes)) {
+			callees = append(callees, definitions[0])
+		}
+	}
+	return callees
+}
+
+// likeliestDefinitions keeps the definitions that fit the qualifier best. Among those, it prefers
+// source to tests, and functions and types to values.
+func likeliestDefinitions(all []definition, name qualifiedName) (likeliest []definition) {
+	best := math.MaxInt
+	testModules := map[*source]span{}
+	for _, d := range all {
+		if _, isKnown := testModules[d.source]; !isKnown {
+			testModules[d.source] = d.source.testModule()
+		}
+		distance := 100*int(qualifierFit(d, name)) + 10*int(d.file.priority())
+		switch {
+		case testModules[d.source].holds(d.span), d.role == variableKeyword && d.within != "":
+			distance += 15
+		case afterLast(d.within, '.') == d.name || d.isPrototype() || hasAnyPrefix(d.signature, "impl", "extension "):
+			distance += 2 // a constructor, a declaration, or more of a type that is defined elsewhere
+		case d.role == variableKeyword:
+			distance++
+		}
+		if distance < best {
+			best, likeliest = distance, nil
+		}
+		if distance == best {
+			likeliest = append(likeliest, d)
+		}
+	}
+	return likeliest
+}
+
+// A fit says how a definition relates to the qualifier of a name, from the closest down.
+type fit int
+
+const (
+	isMemberOfQualifier fit = iota // or the name has no qualifier
+	isNestedInQualifier
+	isInQualifiersFile // the qualifier is its package, or is in its path
+	isUnrelatedToQualifier
+)
+
+func qualifierFit(d definition, name qualifiedName) fit {
+	const packageLines = 200 // within which a file names its package
+	owner := afterLast(d.within, '.')
+	receiver, _, _ := strings.Cut(d.signature, name.word+"(") // as in func (c *Cart) and Cart::
+	switch {
+	case name.qualifier == "" || owner == name.qualifier || owner == "" && hasWord(receiver, name.qualifier):
+		return isMemberOfQualifier
+	case hasWord(d.within, name.qualifier):
+		return isNestedInQualifier
+	case hasWord(d.file.Path, name.qualifier),
+		slices.ContainsFunc(d.source.in(span{1, packageLines}), func(l line) bool {
+			return strings.HasPrefix(l.text, "package ") && hasWord(l.text, "package "+name.qualifier)
+		}):
+		return isInQualifiersFile
+	}
+	return isUnrelatedToQualifier
+}
+
+// hasWord reports whether a text has a whole word, in any case.
+func hasWord(text, word string) bool {
+	return word != "" && asWord(strings.ToLower(word)).index([]byte(strings.ToLower(text)), 0) >= 0
+}

@@ -1,0 +1,179 @@
+// The files that a query points at, by a path in its text or by a diff, and what the code at
+// those places adds to the query.
+
+package main
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A fileReference is how a query points at one file.
+type fileReference struct {
+	mention
+	change    *fileDiff // what a diff in the query does to the file
+	isApplied bool      // the file is the new side of that change
+}
+
+// isInDiff reports whether the query's diff already shows all of some lines of the file.
+func (r fileReference) isInDiff(s *source, indexes span) bool {
+	return r.isApplied && r.change.showsAll(numbersOf(s.in(indexes)))
+}
+
+// references has an entry for each file that a query points at.
+type references map[*file]fileReference
+
+// findReferences passes over dependencies and build output: a stack frame in there is not the project's.
+func findReferences(c *corpus, q *query) references {
+	refs := references{}
+	if q.kind == noQuery || !strings.ContainsAny(joined(q.input.lines), `./\0123456789`) { // so it has no path
+		return refs
+	}
+	files := filter(c.files, func(f *file) bool { return !f.is(neverKept|kindBuilt|kindVendor) && !f.isSecret })
+	if q.kind != diffQuery {
+		for i, m := range findMentions(q.lines, pathsInRepository(files), foreignDirs(c.report.entries)) {
+			if m.share > 0 {
+				refs[files[i]] = fileReference{mention: m}
+			}
+		}
+	}
+	changes := changesByFile(files, q.input.changes)
+	changed := filter(files, func(f *file) bool { return changes[f] != nil })
+	for _, f := range changed {
+		refs[f] = fileReference{mention: refs[f].mention, change: changes[f]}
+	}
+	for _, f := range c.load(first(changed, fullQuota.changed)...) {
+		ref := refs[f.file]
+		ref.locations, ref.isApplied = changedLocations(q.input, ref.change, f.source)
+		refs[f.file] = ref
+	}
+	return refs
+}
+
+func pathsInRepository(files []*file) []string {
+	paths := make([]string, len(files))
+	for i, f := range files {
+		paths[i] = f.from.inRepo + f.below()
+		if path.IsAbs(f.Path) {
+			paths[i] = f.Path
+		}
+	}
+	return paths
+}
+
+// foreignDirs returns the directories that the scan did not enter, as they would stand in a path.
+func foreignDirs(entries []*Entry) (dirs []string) {
+	for _, e := range entries {
+		if e.isDir && len(dirs) < 100 {
+			dirs = append(dirs, "/"+pathSpelling(e.below())+"/")
+		}
+	}
+	return dirs
+}
+
+// changesByFile tries a diff's paths from the target, from the repository's top, and from the
+// working directory. Of a series of commits, the first in the text is the latest.
+func changesByFile(files []*file, changes []*fileDiff) map[*file]*fileDiff {
+	if changes == nil {
+		return nil
+	}
+	byPath := map[string]*file{}
+	for _, f := range files {
+		byPath[f.below()] = cmp.Or(byPath[f.below()], f)
+		byPath[f.from.inRepo+f.below()] = f
+		byPath[path.Clean(filepath.ToSlash(f.disk()))] = f
+	}
+	byFile := map[*file]*fileDiff{}
+	for _, change := range slices.Backward(changes) {
+		if f := cmp.Or(byPath[change.path], byPath[change.names[1]]); f != nil && !change.isDeleted && !change.isNoise() {
+			byFile[f] = change
+		}
+	}
+	return byFile
+}
+
+// changedLocations returns the line numbers that a change touches in a file. It reports whether the
+// file is the change's new side. If not, it takes the file for the old side.
+func changedLocations(diff *source, change *fileDiff, file *source) (locations []span, isApplied bool) {
+	locations, isApplied = locationsOnSide('+', diff, change, file)
+	if !isApplied {
+		locations, _ = locationsOnSide('-', diff, change, file)
+	}
+	return locations, isApplied
+}
+
+// locationsOnSide takes the file for the side whose lines have the given sign, and reports
+// whether the file's lines agree with that side.
+func locationsOnSide(sign byte, diff *source, change *fileDiff, file *source) (locations []span, agrees bool) {
+	agrees = true
+	for _, h := range change.hunks {
+		number := h.before.first
+		if sign == '+' {
+			number = h.after.first
+		}
+		for _, l := range diff.in(span{h.first + 1, h.last}) {
+			if l.isRest || l.text[0] == '\\' {
+				continue
+			}
+			isChanged, last := isOneOf(l.text[0], "+-"), len(locations)-1
+			if isChanged && last >= 0 && locations[last].last >= number-1 {
+				locations[last].last = number
+			} else if isChanged {
+				locations = append(locations, span{number, number})
+			}
+			if l.text[0] == sign || !isChanged {
+				inFile := strings.TrimSpace(joined(file.numbered(span{number, number})))
+				inDiff := strings.TrimSpace(l.text[1:])
+				agrees = agrees && (strings.HasPrefix(inFile, inDiff) || !file.isComplete() || hasAny(inFile+inDiff, maskMark))
+				number++
+			}
+		}
+	}
+	return locations, agrees
+}
+
+// expandQuery adds to a log or a diff the names that it only points at: the definitions that
+// a diff changes, and the functions that the code just before a failure calls.
+func expandQuery(c *corpus, q *query, refs references) *query {
+	const mostLocations, linesBefore = 40, 15
+	if !q.isOutput() {
+		return q
+	}
+	var lines []weightedLine
+	var calls []string
+	files := filter(c.files, func(f *file) bool { return refs[f].locations != nil })
+	for _, f := range c.load(first(files, fullQuota.changed)...) {
+		ref := refs[f.file]
+		if ref.change == nil {
+			for _, numbers := range first(ref.locations, mostLocations) {
+				at := spanOf(f.source.numbered(numbers))
+				if around := f.source.symbolAround(at, symbol.hasBody); around.name != "" {
+					calls = append(calls, callsIn(f.source.text(span{max(around.head+1, at.first-linesBefore), at.last}))...)
+				}
+			}
+		} else if f.category == sourceCategory {
+			for _, changed := range symbolsAt(f.source, ref.locations) {
+				lines = append(lines, weightedLine{changed.name, titleWeight / 2})
+			}
+		}
+	}
+	return q.expanded(lines, calls)
+}
+
+// symbolsAt returns the innermost symbol around each of some line numbers, once.
+func symbolsAt(s *source, locations []span) (symbols []symbol) {
+	for _, numbers := range locations {
+		for _, l := range s.numbered(numbers) {
+			if final(symbols).isFunction() && final(symbols).holds(l.at()) {
+				continue
+			}
+			if around := s.symbolAround(l.at(), anySymbol); around.name != "" && around != final(symbols) {
+				symbols = append(symbols, around)
+			}
+		}
+	}
+	return symbols
+}

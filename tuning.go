@@ -1,0 +1,121 @@
+// The numbers that decide how much a search reads and how much a reply shows. The weights of
+// the two rankings stand beside their features, in search_features.go and search_chunk_rank.go.
+
+package main
+
+// defaultFindBudget is enough for most answers, and costs little when it is all spent.
+const defaultFindBudget = 4000
+
+// aimFor returns the most tokens to use once anything has to be cut. It leaves a twentieth of
+// the budget for the error of the estimate.
+func aimFor(budget int64) int64 { return budget - (budget-1)/20 - 1 }
+
+// How a reply divides its budget.
+const (
+	headingTokens     = 20      // about what it takes to name a file and fence it
+	notShownShare     = 1.0 / 6 // for the closing section, so that a small reply is still mostly code
+	maxNotShownTokens = 180     // holds a dozen pointers and a sentence
+	pointerShare      = 1.0 / 16
+	maxPointers       = 12
+	pointerScoreShare = 1.0 / 20 // of the lowest score that is shown: a pointer costs far less than code
+
+	issueShare = 1.0 / 4 // for repeating the query: the reader has seen an issue already
+	logShare   = 1.0 / 2 // a log's errors matter as much as the code
+	diffShare  = 2.0 / 3 // a diff is what a review is about
+)
+
+// The scores of snippets. Packing takes the highest first.
+const (
+	namedFileScore   = 1    // a file that was asked for by its path
+	locationScore    = 0.99 // the lines that the query points at
+	definitionScore  = 0.98 // the definition of a name that was asked for
+	guideScore       = 0.9  // with no query: the README and the map, which the categories follow
+	calleeScore      = 0.7  // a function that a failed test or a change calls
+	bestMatchScore   = 0.5  // the chunk that matches the query's words best; the other chunks get a share
+	deletedFileScore = 0.125
+	minRelatedScore  = 0.01 // a review shows nothing that scores less
+	fillerScore      = 1e-6 // only fills a budget that would otherwise go unused
+)
+
+// Where the answer to a question stops, as a share of the best chunk's score. The share is
+// stopTokens divided by the budget, up to maxStopShare, so a larger budget prints weaker matches.
+const (
+	maxStopShare = 0.075
+	stopTokens   = 300
+	// An issue's fix is less often at its best match, so an issue's answer goes on much longer.
+	issueStopDivisor = 400
+	// Below this probability the first file is wrong more often than right, and the reply says so.
+	lowConfidence = 0.3
+)
+
+// How much a word of the query counts, by where it stands and by what it is.
+const (
+	titleWeight = 10
+	proseWeight = 1
+	codeWeight  = 0.5 // pasted code and logs hold many words by chance
+	formWeight  = 0.1 // the headings of an issue form say nothing of the task
+	partShare   = 0.5 // for a word that is seen only as part of an identifier
+	pairShare   = 0.4 // for two words in a row, on top of the words themselves
+)
+
+// A candidateQuota says how many files of each group are read and ranked in full. The scan's
+// counts are too rough to rank by, and reading every file again is too slow.
+type candidateQuota struct{ changed, mentioned, source, tests, other int }
+
+var (
+	fullQuota = candidateQuota{changed: 200, mentioned: 40, source: 24, tests: 4, other: 4}
+	// The answer to a short question stops after a few files, so half as many candidates do as well.
+	shortQuota = candidateQuota{changed: 100, mentioned: 20, source: 12, tests: 2, other: 2}
+)
+
+// What counts as a match of a file.
+const (
+	maxDefiningFiles    = 2    // a name that more files define does not point at any of them
+	weakScoreShare      = 0.15 // a file barely matches if it has less than this share of the best score,
+	weakProbability     = 0.01 // and less than this probability
+	certainPathShare    = 0.3  // a path in the query that fits more than three files gives none of them its lines
+	importanceSampleMax = 5_000_000
+)
+
+// How much an exact answer shows at the default budget. A larger budget multiplies the counts.
+const (
+	maxDefinitionsShown = 3
+	maxUsesInSource     = 40 // about a screen of ripgrep's output
+	maxUsesElsewhere    = 4  // enough to show that tests or docs have the name too
+	maxFilesOfOneName   = 12
+	maxFilesToOutline   = 60 // that are read to look for a name's definition
+	maxPhraseLines      = 8  // words without quotes that stand on more lines are a question
+)
+
+// When a plain word in a query is taken for a word of a question, and not for a name.
+const (
+	maxFilesDefiningAWord = 3  // a word that more files define is too common to be what is asked for
+	largeClassLines       = 60 // a larger class is the question's subject, and not its answer
+)
+
+// How many lines are shown around what was found.
+const (
+	maxWholeLines      = 150 // a longer definition is not shown whole for a name or a location
+	classOpeningLines  = 30  // of a class that is longer than that
+	maxContextLines    = 60  // of the function around a line that merely matches
+	maxChangedLines    = 100 // of a function that a diff changes or a failure calls
+	maxCalleeLines     = 25  // of a longer function that is only called, the signature is enough
+	locationMargin     = 12  // around a location in no definition, or in a long one
+	textMargin         = 3   // the same around a line that has a quoted text
+	maxListedLineBytes = 240
+)
+
+// How an overview divides its budget.
+const (
+	minReadmeTokens = 600
+	readmeShare     = 1.0 / 16 // unless the whole tree leaves more
+	guidesShare     = 1.0 / 5  // for the README and agents' instructions together
+	mapShare        = 3.0 / 4  // knowing that a file exists is worth more than seeing a few in full
+	// A category after the source is begun only if this share of the budget is left.
+	minCategoryShare = 1.0 / 10
+	// A manifest says what a project is built with, so it leads the source unless it is larger than this.
+	maxManifestShare = 1.0 / 20
+)
+
+// shareOf returns a share of some tokens, rounded down.
+func shareOf(tokens int64, share float64) int64 { return int64(float64(tokens)*share + 1e-9) }
