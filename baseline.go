@@ -17,9 +17,9 @@ type baseline struct {
 	Limits       []limitChange `json:"limits,omitempty"`
 	TotalsOnly   bool          `json:"totalsOnly,omitempty"` // the earlier report was saved without --list
 
-	changed    int   // the number of changed files, of which Changes holds only the largest
-	unmeasured int64 // the earlier tokens of files that are now skipped; TotalTokens leaves them out
-	doubt      error // why the comparison may have missed some growth, or nil
+	numChanged      int   // the number of changed files, of which Changes holds only the largest
+	skippedTokens   int64 // the earlier tokens of files that are now skipped; TotalTokens leaves them out
+	uncheckedGrowth error // why the comparison may have missed some growth, or nil
 }
 
 // A change gives a file's tokens in the baseline and now.
@@ -40,13 +40,13 @@ type limitChange struct {
 	New     bool   `json:"new,omitempty"` // the pattern matches no file of the baseline
 }
 
-// compare compares two reports, and lists at most maxChanges of the files that changed most.
-func compare(before, after *Report, maxChanges int) *baseline {
+// compareReports compares two reports, and lists at most maxChanges of the files that changed most.
+func compareReports(before, after *Report, maxChanges int) *baseline {
 	b := &baseline{
-		Schema:     "contextbudget.baseline.v1",
-		Target:     before.Target,
-		TotalsOnly: before.entries == nil && before.Counts.Files > 0,
-		doubt:      checkUnmeasured(before, after),
+		Schema:          "contextbudget.baseline.v1",
+		Target:          before.Target,
+		TotalsOnly:      before.entries == nil && before.Counts.Files > 0,
+		uncheckedGrowth: checkUnmeasured(before, after),
 	}
 	files := make(map[string]change, len(after.entries))
 	for _, e := range filter(after.entries, (*Entry).isCounted) {
@@ -60,10 +60,10 @@ func compare(before, after *Report, maxChanges int) *baseline {
 			continue
 		}
 		// The file is still on disk, so skipping it must not look like a saving.
-		b.unmeasured += e.Tokens
-		b.doubt = cmp.Or(b.doubt, checkNewlySkipped(e, skippedAs.Skipped, sizeNow))
+		b.skippedTokens += e.Tokens
+		b.uncheckedGrowth = cmp.Or(b.uncheckedGrowth, checkNewlySkipped(e, skippedAs.Skipped, sizeNow))
 	}
-	b.TotalTokens = max(before.Counts.TotalTokens-b.unmeasured, 0)
+	b.TotalTokens = max(before.Counts.TotalTokens-b.skippedTokens, 0)
 
 	var changes []change
 	for _, name := range sortedKeys(files) {
@@ -80,7 +80,7 @@ func compare(before, after *Report, maxChanges int) *baseline {
 			changes = append(changes, c)
 		}
 	}
-	b.changed = len(changes)
+	b.numChanged = len(changes)
 	b.Changes = append([]change{}, first(bestFirst(changes, change.size), maxChanges)...) // never null in JSON
 	b.ChangeTokens = after.Counts.TotalTokens - b.TotalTokens
 	for _, limit := range after.Limits {

@@ -12,7 +12,7 @@ import (
 
 // excludeFromScan excludes a file or a directory from the scan, if it lies below a scanned path.
 func excludeFromScan(o *Options, name string) {
-	completed, _ := o.complete()
+	completed, _ := o.withDefaults()
 	for _, dir := range completed.Paths {
 		relative, err := filepath.Rel(realPath(dir), realPath(name))
 		if err != nil || relative == "." || !filepath.IsLocal(relative) {
@@ -25,12 +25,12 @@ func excludeFromScan(o *Options, name string) {
 	}
 }
 
-// baselineTop returns the root of the checkout that holds a baseline directory.
+// baselineRoot returns the root of the checkout that holds a baseline directory.
 //
 // A copy without a .git, such as the output of git archive, may lie inside the target's repository.
 // That repository is not the copy's root. The root is then taken to be as far above dir as the
 // target's root is above the target.
-func baselineTop(dir, target string) string {
+func baselineRoot(dir, target string) string {
 	dir, target = realPath(dir), realPath(target)
 	root, targetRoot := repositoryTop(dir), repositoryTop(target)
 	if root != targetRoot {
@@ -43,7 +43,7 @@ func baselineTop(dir, target string) string {
 // checked in that directory is left out without an error, since only the target has to meet it.
 func measureBaseline(ctx context.Context, c scanConfig, dir string) (*Report, error) {
 	limits, target := c.Limits, c.onlyPath()
-	c.Paths, c.top = []string{dir}, baselineTop(dir, target)
+	c.Paths, c.checkoutTop = []string{dir}, baselineRoot(dir, target)
 	excludeFromScan(&c.Options, target)
 	c.Limits = nil
 	c.List = false
@@ -51,7 +51,7 @@ func measureBaseline(ctx context.Context, c scanConfig, dir string) (*Report, er
 	if err != nil {
 		return nil, err
 	}
-	o, _ := c.complete()
+	o, _ := c.withDefaults()
 	counter := newLimitCounter(o, r)
 	for _, limit := range limits {
 		counted, err := counter.tally(ctx, limit)

@@ -20,8 +20,8 @@ type savedReport struct {
 	Session *session
 }
 
-// parseSaved parses a saved report. It is an error if another command made the report.
-func parseSaved(text, command string) (*Report, error) {
+// parseSavedReport parses a saved report. It is an error if another command made the report.
+func parseSavedReport(text, command string) (*Report, error) {
 	var saved savedReport
 	err := json.Unmarshal([]byte(text), &saved)
 	var syntaxErr *json.SyntaxError

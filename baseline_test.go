@@ -270,15 +270,15 @@ func FuzzSavedReport(f *testing.F) {
 		"limits": [{"pattern": "a", "files": 1}], "list": {"entries": [{"path": "a\\xff", "tokens": 2}]}}`)
 	f.Add(`{"tool": "contextbudget", "counts": {"budgetTokens": 1, "remainingTokens": 1}, "list": {"entries": [null]}}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		before, err := parseSaved(text, "budget")
+		before, err := parseSavedReport(text, "budget")
 		if err != nil {
 			return
 		}
-		b := compare(before, &Report{Limits: []Limit{{Pattern: "a*"}}}, 10)
+		b := compareReports(before, &Report{Limits: []Limit{{Pattern: "a*"}}}, 10)
 		if b.TotalTokens < 0 || b.TotalTokens > before.Counts.TotalTokens || b.ChangeTokens != -b.TotalTokens {
 			t.Errorf("%q gives %+v", text, b)
 		}
-		if _, err := parseSaved(string(before.JSON()), "budget"); err != nil {
+		if _, err := parseSavedReport(string(before.JSON()), "budget"); err != nil {
 			t.Errorf("%q, written again, %v", text, err)
 		}
 	})

@@ -51,8 +51,8 @@ func (s skippedEntries) covering(file *Entry) (skipped *Entry, size int64) {
 	if skipped == nil {
 		return nil, 0
 	}
-	diskPath := skipped.disk() + file.Path[len(name):]
-	if skipped.Skipped == skipSymlink && within(skipped.from.real, realPath(diskPath)) {
+	diskPath := skipped.diskPath() + file.Path[len(name):]
+	if skipped.Skipped == skipSymlink && within(skipped.target.real, realPath(diskPath)) {
 		return nil, 0 // a link within the tree hides nothing, since the scan sees its target
 	}
 	info, err := os.Stat(diskPath)
@@ -82,7 +82,7 @@ func checkNewlySkipped(file *Entry, reason string, sizeNow int64) error {
 func checkUnmeasured(before, after *Report) error {
 	earlierSizes := unmeasuredSizes(before)
 	for _, f := range after.Findings {
-		if !f.gap && f.Rule != "skipped-encoding" {
+		if !f.isIncomplete && f.Rule != "skipped-encoding" {
 			continue
 		}
 		size := f.size()

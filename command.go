@@ -138,10 +138,10 @@ func changeNotes(c *corpus) []string {
 // keptPaths returns paths that can be opened from the working directory.
 func keptPaths(entries []*Entry) (paths []string, err error) {
 	for _, e := range filter(entries, (*Entry).isCounted) {
-		if e.from.isStdin {
+		if e.target.isStdin {
 			return nil, errors.New("nothing emitted: standard input has no path")
 		}
-		name := filepath.ToSlash(e.disk())
+		name := filepath.ToSlash(e.diskPath())
 		if !strings.Contains(name, "/../") { // cleaning would misread link/..
 			name = path.Clean(name)
 		}

@@ -37,16 +37,16 @@ func makeDocument(ctx context.Context, req request) (*document, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--baseline %s %w", escape(req.baseline), err)
 	}
-	doc.Baseline = compare(before, doc.Report, cmp.Or(req.Top, defaultTop))
+	doc.Baseline = compareReports(before, doc.Report, cmp.Or(req.Top, defaultTop))
 	if req.maxGrowth != nil {
-		doc.Report = req.maxGrowth.judge(doc.Report, doc.Baseline)
+		doc.Report = req.maxGrowth.check(doc.Report, doc.Baseline)
 	}
 	// Growth past the allowance fails the gate even if more growth may be unseen, unless the total
 	// itself is incomplete.
 	hasSurelyGrown := slices.ContainsFunc(doc.Findings, func(f Finding) bool { return f.Rule == ruleOverGrowth }) &&
-		!slices.ContainsFunc(doc.Findings, isGap)
+		!slices.ContainsFunc(doc.Findings, makesTotalIncomplete)
 	if (req.maxGrowth != nil || isSession) && !hasSurelyGrown {
-		doc.unchecked = doc.Baseline.doubt
+		doc.unchecked = doc.Baseline.uncheckedGrowth
 	}
 	return doc, nil
 }
@@ -84,9 +84,9 @@ func readSavedBaseline(ctx context.Context, req request) (*Report, error) {
 		return nil, fmt.Errorf("cannot be read: %w", err)
 	}
 	if req.command == "session" {
-		return parseSaved(text, "session for "+agents[req.session.agent].name)
+		return parseSavedReport(text, "session for "+agents[req.session.agentIndex].name)
 	}
-	return parseSaved(text, "budget")
+	return parseSavedReport(text, "budget")
 }
 
 // checkComparable refuses a saved report that was counted in another way, or is of another tree.
@@ -105,7 +105,7 @@ func checkComparable(saved, now *Report, isSession bool) error {
 func measureBaselineDirectory(ctx context.Context, req request) (before *Report, err error) {
 	if req.command == "session" {
 		target := req.onlyPath()
-		req.session.top, req.session.todaysTop = baselineTop(req.baseline, target), repositoryTop(realPath(target))
+		req.session.baselineRoot, req.session.targetRoot = baselineRoot(req.baseline, target), repositoryTop(realPath(target))
 		req.Paths = []string{req.baseline}
 		before, _, err = measureSession(ctx, req.Options, req.session)
 	} else {

@@ -61,7 +61,7 @@ type method struct {
 }
 
 // methods lists every estimator. Validation, the help, the MCP tool's schema and the second
-// opinions all use this table.
+// otherTotals all use this table.
 var methods = []*method{
 	{name: EstimatorChars, label: "chars/4"},
 	{name: EstimatorBytes, label: "bytes/4"},
@@ -96,36 +96,36 @@ func estimatorNames() (names []string) {
 	return names
 }
 
-// An opinion is a report's total as another method would estimate it.
-type opinion struct {
+// An estimatorTotal is a report's total as another method would estimate it.
+type estimatorTotal struct {
 	method *method
 	tokens int64
 }
 
-// secondOpinions returns an empty opinion for each fitted method, with which to check a report
-// that passes. A fitted estimator needs no such check, and gets no opinions.
-func (e Estimator) secondOpinions() (others []opinion) {
+// secondOpinions returns an empty total for each fitted method, with which to check a report
+// that passes. A fitted estimator needs no such check, and gets no such totals.
+func (e Estimator) secondOpinions() (others []estimatorTotal) {
 	if e.method().isFitted() {
 		return nil
 	}
 	for _, m := range methods {
 		if m.isFitted() {
-			others = append(others, opinion{method: m})
+			others = append(others, estimatorTotal{method: m})
 		}
 	}
 	return others
 }
 
-// unit is the cost of one token. Costs are fixed-point integers, because sums of integers are
+// costPerToken is the cost of one token. Costs are fixed-point integers, because sums of integers are
 // the same on every processor.
-const unit = 1024
+const costPerToken = 1024
 
 // round scales a cost and rounds it up to whole tokens. It treats the scale as a decimal
 // fraction, because in floating point 50 × 1.1 is just over 55, and would round up to 56.
 func (e Estimator) round(cost int64) int64 {
 	const decimals = 1e12
 	hi, lo := bits.Mul64(uint64(max(cost, 0)), uint64(math.Round(e.Scale*decimals)))
-	tokens, rest := bits.Div64(hi, lo, unit*decimals)
+	tokens, rest := bits.Div64(hi, lo, costPerToken*decimals)
 	return int64(tokens + min(rest, 1))
 }
 
@@ -154,9 +154,9 @@ type meter struct {
 func (m *meter) cost() int64 {
 	switch m.method.name {
 	case EstimatorChars:
-		return m.chars * unit / 4
+		return m.chars * costPerToken / 4
 	case EstimatorBytes:
-		return m.bytes * unit / 4
+		return m.bytes * costPerToken / 4
 	}
 	return m.model.cost()
 }
@@ -228,9 +228,9 @@ type costModel struct {
 }
 
 const (
-	tripleSlots = 24 << 10  // the size of the hash table for triples of bytes
-	tripleUnit  = unit / 32 // the table counts in steps of 1/32 token
-	tripleZero  = 'O'       // the byte that means zero, chosen to keep most of the table printable
+	tripleSlots = 24 << 10          // the size of the hash table for triples of bytes
+	tripleUnit  = costPerToken / 32 // the table counts in steps of 1/32 token
+	tripleZero  = 'O'               // the byte that means zero, chosen to keep most of the table printable
 )
 
 func (m *costModel) write(table *costTable, text []byte) {
@@ -259,7 +259,7 @@ func tripleSlot(recent uint32) uint64 {
 
 // cost returns the sum, clamped to the possible range: a token has 1 to 128 bytes.
 func (m *costModel) cost() int64 {
-	return min(max(m.sum, m.bytes*(unit/128)), m.bytes*unit)
+	return min(max(m.sum, m.bytes*(costPerToken/128)), m.bytes*costPerToken)
 }
 
 // A generation is the models of one family that share a tokenizer. Matching by family and

@@ -97,7 +97,7 @@ func TestScaleIsExact(t *testing.T) {
 	for hundredths := int64(10); hundredths <= 1000; hundredths++ {
 		for _, chars := range []int64{1, 200, 400, 1200, 4e12} {
 			want := (chars*hundredths + 399) / 400
-			if got := (Estimator{EstimatorChars, float64(hundredths) / 100}).round(chars * unit / 4); got != want {
+			if got := (Estimator{EstimatorChars, float64(hundredths) / 100}).round(chars * costPerToken / 4); got != want {
 				t.Fatalf("%d characters at %d%%: %d tokens, want %d", chars, hundredths, got, want)
 			}
 		}
@@ -147,7 +147,7 @@ func TestCountsAreTheSameEverywhere(t *testing.T) {
 		text += strings.Repeat(string(f.Data), 80)
 	}
 	dir := tree(t, map[string]string{"CLAUDE.md": text})
-	opinions := answer(t, "budget", dir).opinions
+	opinions := answer(t, "budget", dir).otherTotals
 	for _, m := range methods {
 		want := Estimator{m.name, 1}.tokens(text)
 		for _, budget := range []string{"1", "40k", "10m"} {
@@ -157,7 +157,7 @@ func TestCountsAreTheSameEverywhere(t *testing.T) {
 				}
 			}
 		}
-		if m.isFitted() && !slices.Contains(opinions, opinion{m, want}) {
+		if m.isFitted() && !slices.Contains(opinions, estimatorTotal{m, want}) {
 			t.Errorf("a pass is not checked against the %d tokens of %s", want, m.name)
 		}
 	}

@@ -81,7 +81,7 @@ func findCorpusConfig(s scanConfig, q *query, req findRequest) corpusConfig {
 	config := corpusConfig{scanConfig: s, keep: req.keep, needles: q.needles()}
 	config.List = false
 	config.Gitignore = s.Gitignore || req.keep == nil // only --keep can bring an ignored file back
-	config.enters = func(e *Entry) bool { return s.enters != nil && s.enters(e) || mayBeSource(e) }
+	config.entersSkipped = func(e *Entry) bool { return s.entersSkipped != nil && s.entersSkipped(e) || mayBeSource(e) }
 	config.bestLines = bestLinesFor(q, s.estimator(), 2*s.Budget+1000)
 	if q.kind == noQuery {
 		config.maxTokens = 4 * s.Budget // an overview loads many files, and shows little of each
@@ -184,7 +184,7 @@ func newReplyFrame(c *corpus, q *query, maxBytes int) replyFrame {
 	total := c.config.Budget
 	frame := replyFrame{
 		target:        c.report.Target,
-		title:         visible(shorten(q.title, int(min(200, 40+total/20)))), // as much as a small budget can spare
+		title:         escapeControls(shorten(q.title, int(min(200, 40+total/20)))), // as much as a small budget can spare
 		numFiles:      len(c.files) + len(c.withheld) + len(filter(c.report.entries, isUnmeasured)),
 		skipped:       skippedPaths(c),
 		queryIsAnswer: q.isOutput(),

@@ -62,13 +62,13 @@ func joinHunks(s *source, runs [][]line, maxListBytes int) string {
 	var list strings.Builder
 	numUnnamed := 0
 	for _, c := range bestFirst(s.changes, (*fileDiff).score) {
-		all := span{c.header.first, max(c.header.last, final(c.hunks).last)}
+		all := span{c.header.first, max(c.header.last, lastItem(c.hunks).last)}
 		switch {
 		case len(shown.in(all)) == all.size():
 		case list.Len() > maxListBytes:
 			numUnnamed++
 		default:
-			fmt.Fprintf(&list, " %s +%d -%d\n", visible(c.path), c.added, c.removed)
+			fmt.Fprintf(&list, " %s +%d -%d\n", escapeControls(c.path), c.added, c.removed)
 		}
 	}
 	if numUnnamed > 0 {

@@ -23,14 +23,14 @@ func rangeExcerpt(s *source, lines []line, text string) Excerpt {
 		return e
 	}
 	e.StartLine, e.EndLine = numbers.first, numbers.last
-	if end := final(lines); lines[0].isRest || end.index < s.numIndexes && !strings.HasSuffix(end.text, "\n") {
+	if end := lastItem(lines); lines[0].isRest || end.index < s.numIndexes && !strings.HasSuffix(end.text, "\n") {
 		e.Form = formFragment
 		return e
 	}
 	indexes := spanOf(withoutBlankEnds(lines))
-	e.Name = visible(s.symbolAround(indexes, anySymbol).name)
+	e.Name = escapeControls(s.symbolAround(indexes, anySymbol).name)
 	if len(lines) < s.numIndexes {
-		e.Within = visible(shorten(s.symbolAround(indexes, func(d symbol) bool { return !indexes.holds(d.body()) }).fullName(), 60))
+		e.Within = escapeControls(shorten(s.symbolAround(indexes, func(d symbol) bool { return !indexes.holds(d.body()) }).fullName(), 60))
 	}
 	return e
 }

@@ -20,7 +20,7 @@ func searchConfig(ctx context.Context, c scanConfig) (scanConfig, error) {
 		c.isUnlimited = func(e *Entry) bool { return isTarget(e) || isNotebook(e.Path) && e.Bytes < notebookSize }
 	}
 	var err error
-	c.Options, err = c.complete()
+	c.Options, err = c.withDefaults()
 	return c, err
 }
 

@@ -32,7 +32,7 @@ func findLocations(c *corpus, locations []location) (found retrieval, ok bool) {
 				continue
 			}
 			found.snippets = append(found.snippets, atLocations(f.source, l.lines, locationScore)...)
-			if final(l.lines).first > f.source.numLines {
+			if lastItem(l.lines).first > f.source.numLines {
 				notes = append(notes, fmt.Sprintf("%s has only %s.", f.source.path, plural(f.source.numLines, "line")))
 			}
 		}
@@ -48,8 +48,8 @@ func filesOf(c *corpus, entries []*Entry) (files []*file, notes []string) {
 	for _, e := range first(entries, 1000) {
 		name := reportedPath(e)
 		if e.Skipped == skipSymlink {
-			targets := entriesAt(c.report.entries, realPath(e.disk()))
-			if targets != nil && realPath(targets[0].disk()) == realPath(e.disk()) && targets[0] != e {
+			targets := entriesAt(c.report.entries, realPath(e.diskPath()))
+			if targets != nil && realPath(targets[0].diskPath()) == realPath(e.diskPath()) && targets[0] != e {
 				e = targets[0]
 				notes = append(notes, fmt.Sprintf("%s is a link to %s.", name, reportedPath(e)))
 			}
@@ -81,7 +81,7 @@ func whyNotShown(c *corpus, e *Entry) string {
 // missingFileNote says that a path does not exist, or else which directory on it was not entered.
 func missingFileNote(c *corpus, typed string) string {
 	around := firstMatch(c.report.entries, func(e *Entry) bool {
-		return !e.isCounted() && (e.isDir || e.Skipped == skipSymlink) && strings.Contains("/"+typed, "/"+e.below()+"/")
+		return !e.isCounted() && (e.isDir || e.Skipped == skipSymlink) && strings.Contains("/"+typed, "/"+e.relPath()+"/")
 	})
 	if around != nil {
 		return fmt.Sprintf("%s is not shown: %s was not searched, as %s.", typed, reportedPath(around), whyNotShown(c, around))

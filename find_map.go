@@ -44,7 +44,7 @@ func drawMap(c *corpus, source []*file, scores importance, left int64) *source {
 		shortFile      = 60 // lines; the name of a shorter file says enough
 		maxDetailBytes = 4 << 20
 	)
-	all := filter(c.files, func(f *file) bool { return !f.is(neverKept) && !f.isSecret && !f.from.isStdin })
+	all := filter(c.files, func(f *file) bool { return !f.is(alwaysDropped) && !f.isSecret && !f.target.isStdin })
 	budget := min(shareOf(c.config.Budget, mapShare), 9*left/10)
 	m := &treeMap{est: c.est, left: float64(budget), dirs: map[string]string{}, entries: map[*file]string{}}
 	if len(all) < 2 || !m.spend(".", "") {
@@ -61,7 +61,7 @@ func drawMap(c *corpus, source []*file, scores importance, left int64) *source {
 	for _, f := range c.load(first(filter(all, isPackageManifest), int(budget/detailTokens/2))...) {
 		description := packageDescription().FindStringSubmatch(joined(f.source.lines))
 		if description != nil && m.spend(path.Dir(f.Path), description[1]) {
-			m.dirs[path.Dir(f.Path)] = " — " + visible(description[1])
+			m.dirs[path.Dir(f.Path)] = " — " + escapeControls(description[1])
 		}
 	}
 	topFirst := func(a, b *file) int { return cmp.Or(min(a.depth, 1)-min(b.depth, 1), scores.moreImportantFirst(a, b)) }
@@ -119,7 +119,7 @@ func (m *treeMap) render(all []*file) string {
 
 func isPackageManifest(f *file) bool {
 	return f.depth > 0 && !f.is(noiseKinds|kindData|kindTest|kindExample) &&
-		isAnyOf(f.base(), "Cargo.toml package.json pyproject.toml composer.json pubspec.yaml")
+		isWordIn(f.base(), "Cargo.toml package.json pyproject.toml composer.json pubspec.yaml")
 }
 
 var packageDescription = lazyRegexp(`(?m)^\s{0,4}"?description"?\s*[:=]\s*["']?([^"\r\n]{3,119}[^"'\s,])`)
@@ -127,7 +127,7 @@ var packageDescription = lazyRegexp(`(?m)^\s{0,4}"?description"?\s*[:=]\s*["']?(
 // isNamedInMap reports whether the map names a file, and does not just count it. It names the
 // source, and the files at the top, which say how a project is built.
 func isNamedInMap(f *file) bool {
-	return !f.is(noiseKinds) && (f.category == sourceCategory || f.depth == 0 && f.category > testCategory && f.below()[0] != '.')
+	return !f.is(noiseKinds) && (f.category == sourceCategory || f.depth == 0 && f.category > testCategory && f.relPath()[0] != '.')
 }
 
 // detailsOf returns a line with a file's name, its length and its largest definitions.
@@ -151,7 +151,7 @@ func detailsOf(f loadedFile) string {
 
 // mapName quotes a name that would not read as one word.
 func mapName(name string) string {
-	if strings.Contains(name, " ") || visible(name) != name || name[0] == '+' {
+	if strings.Contains(name, " ") || escapeControls(name) != name || name[0] == '+' {
 		return strconv.Quote(name)
 	}
 	return name

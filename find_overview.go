@@ -29,7 +29,7 @@ func tokensOf(c *corpus, f loadedFile) int64 {
 func findOverview(c *corpus, files []*file, b replyBudget) retrieval {
 	scores := scoreImportance(c, files)
 	ranked := scores.rank(files)
-	named := filter(ranked, func(f *file) bool { return f.from.isFile && !f.mustStayWhole })
+	named := filter(ranked, func(f *file) bool { return f.target.isFile && !f.mustStayWhole })
 	others := filter(ranked, func(f *file) bool { return !f.isPinned() })
 
 	ofNamed := fileSnippets(c, named, b.content)

@@ -106,7 +106,9 @@ func (s *selection) headingCost(e Excerpt, withDigest bool) float64 {
 }
 
 // price returns the tokens of a part of a text, so it does not round them.
-func price(est Estimator, text string) float64 { return float64(est.costOf(text)) / unit * est.Scale }
+func price(est Estimator, text string) float64 {
+	return float64(est.costOf(text)) / costPerToken * est.Scale
+}
 
 // widened extends a span over a gap to the next range, if the gap costs less than a second heading
 // would. It also extends the span over blank lines at either end of the source.

@@ -80,7 +80,7 @@ func newResult(frame replyFrame, found retrieval, s *selection, notShownTokens i
 	if found.namesSkipped {
 		notes = append(notes, notSearchedNote(frame.skipped, found.isMiss || !found.isExact))
 	}
-	notes = mapped(filter(notes, func(note string) bool { return note != "" }), visible)
+	notes = mapped(filter(notes, func(note string) bool { return note != "" }), escapeControls)
 	fits := func(pointers []Pointer) bool {
 		return est.tokens(notShownMarkdown(pointers, notes))+2 <= notShownTokens
 	}
@@ -124,7 +124,7 @@ func excerptsOf(s *selection) []Excerpt {
 			byRank[rank] = append(byRank[rank], joinedExcerpt(src, runs, joinRuns(src, runs, int(s.spent))))
 		}
 	}
-	return append([]Excerpt{}, slices.Concat(inOrder(byRank)...)...)
+	return append([]Excerpt{}, slices.Concat(valuesByKey(byRank)...)...)
 }
 
 func outlineExcerpt(src *source, lines []takenLine) Excerpt {
@@ -170,7 +170,7 @@ func pointersOf(found retrieval, s *selection) (pointers []Pointer) {
 		if canBeAskedFor && !isPointed && !s.shows(src, next.span) {
 			pointed = append(pointed, next)
 			numbers := numbersOf(lines)
-			pointers = append(pointers, Pointer{src.path, numbers.first, numbers.last, visible(shorten(src.ownerOf(next.span).name, 40))})
+			pointers = append(pointers, Pointer{src.path, numbers.first, numbers.last, escapeControls(shorten(src.ownerOf(next.span).name, 40))})
 		}
 	}
 	return pointers

@@ -122,7 +122,7 @@ func replyOpening(target, query, summary string) string {
 		about = "Chosen for: " + query
 	}
 	target = cmp.Or(map[string]string{".": "a project", "-": "standard input"}[target], target)
-	return replyTitle + visible(shorten(target, 100)) + "\n" + about + "\n\n"
+	return replyTitle + escapeControls(shorten(target, 100)) + "\n" + about + "\n\n"
 }
 
 // listMarkdown gives each file's name, and below it the file's lines with their numbers.
@@ -187,7 +187,7 @@ func (e Excerpt) heading(withDigest bool) string {
 	}
 	notes = slices.Insert(notes, 0, fmt.Sprintf("%s %d %s", phrase, e.FileLines, nounFor(e.FileLines, "line")))
 	if withDigest {
-		notes = append(notes, "sha256 "+upTo(e.SHA256, 12))
+		notes = append(notes, "sha256 "+firstBytes(e.SHA256, 12))
 	}
 	return name + " (" + strings.Join(notes, ", ") + ")"
 }
@@ -200,7 +200,7 @@ var (
 
 // headingName spells a path so that it can be taken for nothing else.
 func headingName(name string) string {
-	name = visible(name)
+	name = escapeControls(name)
 	switch {
 	case strings.HasSuffix(name, ")") || strings.Contains(name, ":") && rangeAtEnd().MatchString(name):
 		return strconv.Quote(name)

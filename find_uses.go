@@ -22,7 +22,7 @@ type use struct {
 func usesIn(f loadedFile, needles []needle, heading string) (uses []use) {
 	const contextBytes = 100 // before a match in a very long line
 	lines, tests := f.source.lines, f.source.testModule()
-	isTable := f.source.format == dataFormat && isAnyOf(path.Ext(f.Path), ".csv .tsv")
+	isTable := f.source.format == dataFormat && isWordIn(path.Ext(f.Path), ".csv .tsv")
 	for i, end := 0, 0; i < len(lines); i = end {
 		whole := lines[i]
 		for end = i + 1; end < len(lines) && lines[end].isRest; {
@@ -74,7 +74,7 @@ func findUses(c *corpus, toList []*file, needles []needle, heading string, b rep
 	for _, f := range c.filesWith(needles...) {
 		m := fileMatches{file: f, source: c.sourceOf(f), numLines: f.linesWith(needles...)}
 		if m.source != nil {
-			own := usesIn(loadedFile{f, m.source}, needles, visible(heading))
+			own := usesIn(loadedFile{f, m.source}, needles, escapeControls(heading))
 			m.indexes = mapped(own, func(u use) int { return u.first })
 			if m.source.isComplete() { // which leaves out the matches inside secrets
 				m.numLines = len(own)

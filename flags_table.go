@@ -78,7 +78,7 @@ func optionsOf(r *request) []option {
 		{"user", "", "session", "also read the home directory, and above the repository",
 			boolFlag(&r.session.user)},
 		{"command", "NAME", "session", "add what a slash command loads: its agent and skills",
-			stringFlag(&r.session.phase)},
+			stringFlag(&r.session.command)},
 		{"connect", "NAMES", "session", "RUN these MCP servers (a,b or all) to list their tools",
 			r.addConnect},
 		{"timeout", "TIME", "session", "how long each server may take (default: 20s)", r.setTimeout},

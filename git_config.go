@@ -18,8 +18,8 @@ import (
 	"time"
 )
 
-// otherStores hold what .git does, for other version control.
-var otherStores = []string{".hg", ".svn", ".bzr", ".jj"}
+// otherVCSDirs hold what .git does, for other version control.
+var otherVCSDirs = []string{".hg", ".svn", ".bzr", ".jj"}
 
 const (
 	gitTimeout   = 3 * time.Second        // git answers in milliseconds, but may be on a slow disk
@@ -32,7 +32,7 @@ var errGitTimeout = fmt.Errorf("it took over %v", gitTimeout)
 // It starts git for the targets' repositories at once, and the scan waits for
 // an answer only when it needs the rules.
 func withGitConfig(ctx context.Context, c scanConfig) scanConfig {
-	c.stores = otherStores
+	c.vcsDirs = otherVCSDirs
 	if c.gitSettings != nil { // the caller has asked git already
 		return c
 	}
@@ -120,7 +120,7 @@ func (g *gitConfig) run(checkout string, args ...string) (string, error) {
 	}
 	ctx, cancel := context.WithTimeout(g.ctx, gitTimeout)
 	defer cancel()
-	gitDir := pointer(checkout, ".git", "gitdir: ", ".git")
+	gitDir := readGitLink(checkout, ".git", "gitdir: ", ".git")
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--git-dir", gitDir, "config", "--null"}, args...)...)
 	cmd.Dir = checkout
 	cmd.Env = slices.DeleteFunc(os.Environ(), redirectsGit)

@@ -433,21 +433,21 @@ func readGitPatterns(name string) ([]string, error) {
 // commonDir returns git's own directory for a checkout, which all of a
 // repository's worktrees share.
 func commonDir(checkout string) string {
-	gitDir := pointer(checkout, ".git", "gitdir: ", checkout+"/.git")
-	return pointer(gitDir, "commondir", "", gitDir)
+	gitDir := readGitLink(checkout, ".git", "gitdir: ", checkout+"/.git")
+	return readGitLink(gitDir, "commondir", "", gitDir)
 }
 
 // isWorktree reports whether a checkout is a linked worktree, as opposed to a submodule or a
 // clone. It looks only at the path in the .git file, so it works after the repository has
 // moved.
 func isWorktree(checkout string) bool {
-	gitDir := filepath.ToSlash(pointer(checkout, ".git", "gitdir: ", ""))
+	gitDir := filepath.ToSlash(readGitLink(checkout, ".git", "gitdir: ", ""))
 	return path.Base(path.Dir(gitDir)) == "worktrees"
 }
 
-// pointer returns the path that is stored after prefix in dir/file, or else fallback. Git uses
+// readGitLink returns the path that is stored after prefix in dir/file, or else fallback. Git uses
 // such files to link a worktree to its repository.
-func pointer(dir, file, prefix, fallback string) string {
+func readGitLink(dir, file, prefix, fallback string) string {
 	data, err := readSmallFile(dir + "/" + file)
 	if to, ok := strings.CutPrefix(strings.TrimSpace(string(data)), prefix); err == nil && ok {
 		return pathFrom(realPath(dir), to)

@@ -49,7 +49,7 @@ func readInput(ctx context.Context, name string, stdin io.Reader, limit int64) (
 	}
 	defer in.Close()
 	var text strings.Builder
-	err = eachOfText(untilDone(ctx, in), func(chunk *input) error {
+	err = eachTextChunk(untilDone(ctx, in), func(chunk *input) error {
 		size := max(chunk.size, sizeOf(name))
 		if size > limit && chunk.decoder.order == nil || size > 2*limit+2 {
 			return fmt.Errorf("it is over the limit of %d MiB", limit>>20)
@@ -78,5 +78,5 @@ func (p *stringList) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]string)(p))
 }
 
-// compact returns JSON on one line, with no newline after it.
-func compact(v any) string { return strings.TrimSpace(string(encode(v))) }
+// compactJSON returns JSON on one line, with no newline after it.
+func compactJSON(v any) string { return strings.TrimSpace(string(encode(v))) }

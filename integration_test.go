@@ -92,7 +92,7 @@ func TestWholeAsSource(t *testing.T) {
 // sees the growth only if it checks another agent too.
 func TestWorkflow(t *testing.T) {
 	t.Parallel()
-	needGit(t)
+	requireGit(t)
 	here, err := os.Getwd()
 	must(t, err)
 	var steps string

@@ -31,12 +31,12 @@ const (
 	kindTest
 	kindDocs
 	kindExample
-	kindTooling   // dotfiles, scripts and build configuration
-	kindCode      // written in a programming language
-	kindManifest  // the top directory's package manifest, such as go.mod
-	kindGuide     // the README, and instructions for agents
-	kindInRoot    // below a source root such as src/, where docs/ or test/ may hold ordinary source
-	kindInPackage // in a JVM source tree, where directories are named after packages
+	kindTooling      // dotfiles, scripts and build configuration
+	kindCode         // written in a programming language
+	kindManifest     // the top directory's package manifest, such as go.mod
+	kindGuide        // the README, and instructions for agents
+	kindInSourceRoot // below a source root such as src/, where docs/ or test/ may hold ordinary source
+	kindInJVMPackage // in a JVM source tree, where directories are named after packages
 )
 
 const allKinds = ^kind(0)
@@ -45,10 +45,10 @@ const allKinds = ^kind(0)
 const anywhere = 0
 
 // noiseKinds are the kinds of file that are not worth a model's reading.
-const noiseKinds = neverKept | kindGenerated | kindBuilt | kindVendor | kindAsset
+const noiseKinds = alwaysDropped | kindGenerated | kindBuilt | kindVendor | kindAsset
 
-// neverKept are the kinds of noise that a plan drops even when the whole tree fits.
-const neverKept = kindIgnored | kindCopy | kindOwnOutput
+// alwaysDropped are the kinds of noise that a plan drops even when the whole tree fits.
+const alwaysDropped = kindIgnored | kindCopy | kindOwnOutput
 
 // The values of [Entry.Skipped]. If several reasons apply, the first in this list is reported.
 const (
@@ -90,7 +90,7 @@ var kindTable = [...]struct {
 		third-party/ thirdparty/ 3rdparty/ site-packages/ __pypackages__/ .venv/ .tox/ .nox/ .yarn/
 		.terraform/ bundled/ vendors/ /deps/ /extern/ /external/ **/carthage/checkouts/`},
 	{kindVendor, anywhere, `jquery.js jquery-[0-9]*.js underscore-[0-9]*.js bootstrap.bundle.*`},
-	{kindBuilt, kindInPackage, `
+	{kindBuilt, kindInJVMPackage, `
 		project.assets.json *.nuget.* *.aux *.fls *.fdb_latexmk *.bbl *.blg lcov.info coverage.xml
 		compile_commands.json htmlcov/ lcov-report/ __pycache__/ *.egg-info/ .gradle/ deriveddata/
 		_build/ _site/ .build/ .nuxt/ .output/ .svelte-kit/ .dart_tool/ .docusaurus/ .turbo/
@@ -128,7 +128,7 @@ var kindTable = [...]struct {
 	{kindData, anywhere, `
 		*.csv *.tsv *.jsonl *.ndjson *.geojson *.log *.log.[0-9]* nohup.out *.snap *.golden *.dat *.po *.pot
 		*.xlf *.har *.resx *.strings *.xcstrings *.arb *.bib messages_*.properties`},
-	{kindData, kindInPackage, `
+	{kindData, kindInJVMPackage, `
 		testdata/ test-data/ test_data/ fixtures/ __fixtures__/ __snapshots__/ cassettes/ locales/
 		*.lproj/ **/res/values-*/ zh[_-]*/ pt[_-]br/ ` + translationPatterns("/")},
 	{kindData, anywhere, translationPatterns(".*")},
@@ -148,18 +148,18 @@ var kindTable = [...]struct {
 		*_test.* *_tests.* *_unittest.* *.test.* *.spec.* *.cy.* *_spec.rb *.test-d.ts test_*.py
 		test-*.r tests.py tests.rs conftest.py *Test.java *Tests.java *Test.kt *Test.scala *Test.php
 		*Test.cs *Tests.cs *Tests.swift`},
-	{kindTest, kindInPackage, `
+	{kindTest, kindInJVMPackage, `
 		tests/ __tests__/ __mocks__/ spec/ e2e/ cypress/ benches/ benchmarks/ *.tests/ *.test/
 		*.specs/ *-tests/ *_tests/ *Tests/ *.UnitTest/ **/src/test/ **/src/it/ **/src/*Test/
 		**/src/testfixtures/ /testing/ /bench*/ /fuzz/ /t/`},
-	{kindTest, kindInRoot, `test/`},
+	{kindTest, kindInSourceRoot, `test/`},
 	{kindDocs, anywhere, `
 		*.md *.mdx *.markdown *.rst *.adoc *.asc *.txt *.rd *.rmd *.qmd *.org *.pod *.texi readme
 		!cmakelists.txt !requirements*.txt /doc/ /documentation/ /website/ /www/ /man/ *.docc/
 		/site/ /homepage/ /doc*-site/ /docsite/ /*/website/ /*/www/ /apps/site/ /packages/site/`},
-	{kindDocs, kindInRoot, `docs/`},
+	{kindDocs, kindInSourceRoot, `docs/`},
 	{kindExample, anywhere, `*.stories.* _examples/ /*example/ /demo/ /sample/ /contrib/`},
-	{kindExample, kindInRoot, `examples/ samples/ samples~/ demos/ *playground/`},
+	{kindExample, kindInSourceRoot, `examples/ samples/ samples~/ demos/ *playground/`},
 	{kindTooling, anywhere, `
 		.* /build.* /bin/bundle /bin/rails /bin/rake /bin/setup /manage.py
 		.*/ /_*/ /tools/ /script/ /scripts/ /hack/ /ci/ /eng/ /cmake/ /buildsrc/ /build-logic/
@@ -183,8 +183,8 @@ var kindTable = [...]struct {
 	{kindGuide, anywhere, `
 		/readme /readme.md /readme.markdown /readme.rst /readme.adoc /readme.txt /.github/readme.md
 		CLAUDE.md AGENTS.md GEMINI.md .cursorrules copilot-instructions.md`},
-	{kindInRoot, anywhere, `src/ source/ sources/ lib/ app/ pkg/ internal/ pages/ routes/`},
-	{kindInPackage, anywhere, `**/src/main/ **/src/*Main/`},
+	{kindInSourceRoot, anywhere, `src/ source/ sources/ lib/ app/ pkg/ internal/ pages/ routes/`},
+	{kindInJVMPackage, anywhere, `**/src/main/ **/src/*Main/`},
 }
 
 // translationPatterns returns patterns for paths that are named after a human language: the
@@ -206,9 +206,9 @@ var kindMarkers = []struct {
 	{kindVendor, 0, strings.Fields("pyvenv.cfg conda-meta Manifest.lock")},
 	{kindBuilt, 0, strings.Fields("CACHEDIR.TAG CMakeCache.txt project.assets.json maven-status ArtifactDB")},
 	{kindDocs, 0, strings.Fields("docusaurus.config.js docusaurus.config.ts .vitepress .vuepress hugo.toml mkdocs.yml book.toml")},
-	{kindInRoot, 0, strings.Fields("__init__.py")},
+	{kindInSourceRoot, 0, strings.Fields("__init__.py")},
 	// A nested project has its own docs and tests, even if it lies below a source root.
-	{0, kindInRoot, strings.Fields("package.json Cargo.toml go.mod pyproject.toml pubspec.yaml Gemfile mix.exs")},
+	{0, kindInSourceRoot, strings.Fields("package.json Cargo.toml go.mod pyproject.toml pubspec.yaml Gemfile mix.exs")},
 }
 
 // kindPatterns compiles all rows of kindTable into one set, so that a path is looked up once.

@@ -26,16 +26,16 @@ func firstMatch[T any](items []T, match func(T) bool) (found T) {
 	return found
 }
 
-// final returns the last item, or the zero value.
-func final[T any](items []T) (last T) {
+// lastItem returns the last item, or the zero value.
+func lastItem[T any](items []T) (last T) {
 	if len(items) > 0 {
 		return items[len(items)-1]
 	}
 	return last
 }
 
-// inOrder returns a map's values, sorted by their keys.
-func inOrder[K cmp.Ordered, V any](byKey map[K]V) (values []V) {
+// valuesByKey returns a map's values, sorted by their keys.
+func valuesByKey[K cmp.Ordered, V any](byKey map[K]V) (values []V) {
 	for _, key := range sortedKeys(byKey) {
 		values = append(values, byKey[key])
 	}

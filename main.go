@@ -134,7 +134,7 @@ func (c console) status(err error) int {
 }
 
 func (c console) warn(format string, args ...any) {
-	fmt.Fprintf(c.stderr, "%s: %s\n", toolName, visible(fmt.Sprintf(format, args...)))
+	fmt.Fprintf(c.stderr, "%s: %s\n", toolName, escapeControls(fmt.Sprintf(format, args...)))
 }
 
 // deliver prints a command's output, and returns the exit status for it.
@@ -150,11 +150,11 @@ func (c console) deliver(req *request, out output) int {
 	for _, note := range out.notes {
 		c.warn("%s", note)
 	}
-	gap := firstMatch(out.report.Findings, isGap)
+	gap := firstMatch(out.report.Findings, makesTotalIncomplete)
 	switch {
 	case out.unchecked != nil:
 		return c.status(fmt.Errorf("the total cannot be checked: %w", out.unchecked))
-	case req.strict && gap.gap:
+	case req.strict && gap.isIncomplete:
 		return c.status(fmt.Errorf("--strict: the total is incomplete: %s: %s", gap.File, gap.Message))
 	case req.strict && out.report.Counts.Files == 0:
 		return c.status(errors.New("--strict: no file was counted"))

@@ -70,7 +70,7 @@ func (s *server) serve(ctx context.Context, in io.Reader) (err error) {
 		var line []byte
 		line, err = readLine(r, maxMessageLine)
 		if len(line) > maxMessageLine {
-			err = errors.Join(err, s.send(failure(nil, codeRequest, "the line is over the limit of 4 MiB")))
+			err = errors.Join(err, s.send(errorResponse(nil, codeRequest, "the line is over the limit of 4 MiB")))
 		} else if len(bytes.TrimSpace(line)) > 0 {
 			err = errors.Join(err, s.handle(line))
 		}
@@ -90,11 +90,11 @@ func (s *server) serve(ctx context.Context, in io.Reader) (err error) {
 // when all of the messages are done, and does not wait for tool calls.
 func (s *server) handle(line []byte) error {
 	if !json.Valid(line) {
-		return s.send(failure(nil, codeParse, "the line is not JSON"))
+		return s.send(errorResponse(nil, codeParse, "the line is not JSON"))
 	}
 	messages, isBatch := unbatch(line)
 	if len(messages) > maxCalls {
-		return s.send(failure(nil, codeRequest, "the batch is over the limit of %s messages",
+		return s.send(errorResponse(nil, codeRequest, "the batch is over the limit of %s messages",
 			commas(maxCalls)))
 	}
 	replies := make([]*message, len(messages))
@@ -153,11 +153,11 @@ func (s *server) start(raw []byte) (reply *message, call func() *message) {
 		}
 		return nil, nil
 	case !idSyntax().Match(m.ID) || !utf8.Valid(m.ID):
-		return failure(nil, codeRequest, "not a request with a string or integer id"), nil
+		return errorResponse(nil, codeRequest, "not a request with a string or integer id"), nil
 	case malformed:
-		return failure(m.ID, codeRequest, `not a request: it needs "jsonrpc":"2.0" and a method`), nil
+		return errorResponse(m.ID, codeRequest, `not a request: it needs "jsonrpc":"2.0" and a method`), nil
 	case badParams:
-		return failure(m.ID, codeParams, "params is not an object of the right shape"), nil
+		return errorResponse(m.ID, codeParams, "params is not an object of the right shape"), nil
 	}
 	return s.answer(m, p)
 }
@@ -184,12 +184,12 @@ func (s *server) answer(m message, p params) (reply *message, call func() *messa
 	serverInfo := result{Capabilities: &capabilities{&struct{}{}}, Instructions: s.instructions}
 	switch {
 	case revision != nil && !slices.Contains(revisions, *revision):
-		reply = failure(m.ID, codeRevision, "unsupported protocol version")
+		reply = errorResponse(m.ID, codeRevision, "unsupported protocol version")
 		reply.Error.Data.Supported = revisions
 		reply.Error.Data.Requested = *revision
 		return reply, nil
 	case stateless && p.Meta.ClientCapabilities == nil:
-		return failure(m.ID, codeParams, "_meta lacks io.modelcontextprotocol/clientCapabilities"), nil
+		return errorResponse(m.ID, codeParams, "_meta lacks io.modelcontextprotocol/clientCapabilities"), nil
 	case m.Method == "initialize":
 		serverInfo.ServerInfo = &program{toolName, version}
 		serverInfo.ProtocolVersion = legacyRevisions[0]
@@ -203,15 +203,15 @@ func (s *server) answer(m message, p params) (reply *message, call func() *messa
 	case m.Method == "ping":
 		return respond(result{}), nil
 	case m.Method == "tools/list" && p.Cursor != nil:
-		return failure(m.ID, codeParams, "unknown cursor: there is only one page"), nil
+		return errorResponse(m.ID, codeParams, "unknown cursor: there is only one page"), nil
 	case m.Method == "tools/list":
 		return respond(result{Tools: s.definitions}), nil
 	case m.Method == "tools/call" && !slices.Contains(s.names, p.Name):
-		return failure(m.ID, codeParams, "unknown tool %q: use %s", p.Name, strings.Join(s.names, " or ")), nil
+		return errorResponse(m.ID, codeParams, "unknown tool %q: use %s", p.Name, strings.Join(s.names, " or ")), nil
 	case m.Method == "tools/call":
 		return s.register(tools[slices.Index(s.names, p.Name)], m.ID, p.Arguments, respond)
 	}
-	return failure(m.ID, codeMethod, "unknown method %q", m.Method), nil
+	return errorResponse(m.ID, codeMethod, "unknown method %q", m.Method), nil
 }
 
 // register records a tool call so that it can be cancelled, and returns the function that runs

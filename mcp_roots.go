@@ -86,7 +86,7 @@ func (dirs served) admits(name string, settingsOf settingsFinder) bool {
 	for part := range strings.SplitSeq(relative, "/") {
 		rules, err := rulesAbove(top, at+part+"/", settingsOf)
 		full := filepath.Join(top, at, part)
-		if err != nil || part == ".git" || slices.Contains(otherStores, part) || rules.ignores(at+part, isDir(full)) {
+		if err != nil || part == ".git" || slices.Contains(otherVCSDirs, part) || rules.ignores(at+part, isDir(full)) {
 			return false
 		}
 		at += part + "/"
@@ -134,7 +134,7 @@ var errNotServed = errors.New("path leads to no file that may be shown: give one
 // narrowScan excludes everything but one path below a root. What the path names is entered or read
 // whatever its name or size, as it would be on a command line.
 func narrowScan(c *scanConfig, root *os.Root, relative string) {
-	c.enters = func(e *Entry) bool { return strings.HasPrefix(relative+"/", e.Path+"/") }
+	c.entersSkipped = func(e *Entry) bool { return strings.HasPrefix(relative+"/", e.Path+"/") }
 	at := ""
 	for name := range strings.SplitSeq(relative, "/") {
 		c.Exclude = append(c.Exclude, quotePattern(at+"/")+"*", "!"+quotePattern(at+"/"+name))

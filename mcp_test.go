@@ -50,7 +50,7 @@ func utf16Length(s string) int { return len(utf16.Encode([]rune(s))) }
 func TestToolDefinitionsAreCheap(t *testing.T) {
 	all := ""
 	for i, most := range []int{1500, 2399} {
-		all += compact(json.RawMessage(tools[i].definition))
+		all += compactJSON(json.RawMessage(tools[i].definition))
 		if !json.Valid([]byte(tools[i].definition)) || len(all) > most {
 			t.Errorf("%d characters, want valid JSON of at most %d: %s", len(all), most, all)
 		}
@@ -77,7 +77,7 @@ func TestSwappedLinks(t *testing.T) {
 			}
 			return true
 		}}
-		c.Options, _ = Options{Paths: []string{root.Name()}, MaxBytes: 1}.complete()
+		c.Options, _ = Options{Paths: []string{root.Name()}, MaxBytes: 1}.withDefaults()
 		corpus, err := scanCorpus(t.Context(), findCorpusConfig(c, &query{}, findRequest{}))
 		must(t, err)
 		var read []string
@@ -87,7 +87,7 @@ func TestSwappedLinks(t *testing.T) {
 		if !slices.Equal(read, []string{"0.py", "z.py"}) {
 			t.Errorf("with links from %s on, it read %q", when, read)
 		}
-		sub := &Entry{Path: "sub", from: corpus.files[0].from}
+		sub := &Entry{Path: "sub", target: corpus.files[0].target}
 		if listing, err := sub.listing(); err == nil {
 			t.Errorf("a link to outside was listed as %v", listing)
 		}
@@ -199,7 +199,7 @@ func TestCeilingTiers(t *testing.T) {
 		{0, 0, 13000}, {149, 0, 13000}, {150, 0, 18000}, {499, 0, 18000}, {500, 0, 24000}, {1e6, 0, 24000},
 		{0, 15000, 13000}, {150, 15000, 15000}, {500, 15000, 15000}, {500, 99999, 24000},
 	} {
-		if got := ceiling(&document{Report: &Report{Counts: Counts{Files: c.files}}}, c.lowered); got != c.want {
+		if got := replyLimit(&document{Report: &Report{Counts: Counts{Files: c.files}}}, c.lowered); got != c.want {
 			t.Errorf("%d files, --max-chars %d: ceiling %d, want %d", c.files, c.lowered, got, c.want)
 		}
 	}

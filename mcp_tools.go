@@ -40,7 +40,7 @@ var tools = []tool{
 					"format": {"type": "string", "enum": ["json", "text"], "description": "text is recommended: far shorter"},
 					"exclude": {"type": "array", "items": {"type": "string"}, "description": "gitignore patterns to leave out"},
 					"gitignore": {"type": "boolean", "description": "Leave out what git ignores"},
-					"estimator": {"type": "string", "enum": ` + compact(estimatorNames()) + `, "description": "Overrides model"},
+					"estimator": {"type": "string", "enum": ` + compactJSON(estimatorNames()) + `, "description": "Overrides model"},
 					"scale": {"type": "number", "description": "Multiplier, 0.1 to 10"},
 					"depth": {"type": "integer", "description": "Directory levels to group by"},
 					"plan": {"type": "boolean", "description": "Say what to leave out so that it fits"},
@@ -163,7 +163,7 @@ func findContext(ctx context.Context, req toolRequest, given arguments) (string,
 	if values, _ := valuesOf(given["budget"]); values == nil {
 		req.Budget = defaultFindBudget
 	}
-	maxBytes := min(mostReplyBytes, cmp.Or(req.maxChars, mostReplyBytes))
+	maxBytes := min(maxReplyBytes, cmp.Or(req.maxChars, maxReplyBytes))
 	req.Budget = min(req.Budget, int64(maxBytes))
 	result, err := req.served.find(ctx, findRequest{scanConfig: req.scanConfig, query: req.query, maxBytes: maxBytes}, req.Paths[0])
 	if err != nil && ctx.Err() == nil {
@@ -207,9 +207,9 @@ func budgetPath(ctx context.Context, req toolRequest, given arguments) (string, 
 	doc.Summary += prefixed(". ", req.view.note)
 	if req.format == "text" {
 		req.view.forTool = true
-		return fitText(printDocument(doc, req.view), ceiling(doc, req.maxChars)), nil
+		return fitText(printDocument(doc, req.view), replyLimit(doc, req.maxChars)), nil
 	}
-	return fitJSON(doc, ceiling(doc, req.maxChars)), nil
+	return fitJSON(doc, replyLimit(doc, req.maxChars)), nil
 }
 
 // valuesOf returns an argument as the values of its flag, and its JSON type. Some hosts send null

@@ -153,9 +153,9 @@ func keepWhatFits(c *corpus, ranked shortlist, reasonToDrop func(*file) string) 
 
 // reportOnKept returns the corpus's report with the dropped files as excluded entries.
 func reportOnKept(c *corpus, dropped []exclusion) *Report {
-	origins := make(map[*Entry]*origin, len(dropped))
+	origins := make(map[*Entry]*dropRecord, len(dropped))
 	for _, x := range dropped {
-		origins[x.file.Entry] = &origin{x.reason, x.file.numLines, x.file.sha256}
+		origins[x.file.Entry] = &dropRecord{x.reason, x.file.numLines, x.file.sha256}
 	}
 	before := c.report.Counts
 	found := inventory{entries: mapped(c.report.entries, func(e *Entry) *Entry {
@@ -163,14 +163,14 @@ func reportOnKept(c *corpus, dropped []exclusion) *Report {
 			return e
 		}
 		excluded := *e
-		excluded.Skipped, excluded.origin = skipExcluded, origins[e]
+		excluded.Skipped, excluded.dropped = skipExcluded, origins[e]
 		return &excluded
 	})}
 	r := tally(c.config.Options, found)
-	r.lead = "kept: "
-	r.tail = fmt.Sprintf("; left out: %d files, %d tokens", before.Files-r.Counts.Files, before.TotalTokens-r.Counts.TotalTokens)
+	r.summaryPrefix = "kept: "
+	r.summarySuffix = fmt.Sprintf("; left out: %d files, %d tokens", before.Files-r.Counts.Files, before.TotalTokens-r.Counts.TotalTokens)
 	if r.Counts.Files == before.Files && r.passes(nil) {
-		r.tail = "; no reduction needed"
+		r.summarySuffix = "; no reduction needed"
 	}
-	return r.judged(append(inspect(c.config.Options, found.entries), c.changedFiles()...))
+	return r.withVerdict(append(inspect(c.config.Options, found.entries), c.changedFiles()...))
 }

@@ -21,7 +21,7 @@ func ignorePatterns(entries []*Entry) (patterns []string) {
 			continue
 		}
 		// Nothing is known of what lies above a target, so nothing folds there.
-		end := indexFrom(e.Path, "/", len(e.from.shown))
+		end := indexFrom(e.Path, "/", len(e.target.shownPrefix))
 		for end < len(e.Path) && mixed[e.Path[:end]] {
 			end = indexFrom(e.Path, "/", end+1)
 		}

@@ -52,7 +52,7 @@ func rangesToReadFirst(c *corpus, ranked []*file, candidates []*candidate) (rang
 			continue
 		}
 		for _, run := range runs {
-			ranges = append(ranges, lineRange{escape(f.Path), run[0].number, final(run).number, c.est.tokens(joined(run))})
+			ranges = append(ranges, lineRange{escape(f.Path), run[0].number, lastItem(run).number, c.est.tokens(joined(run))})
 		}
 	}
 	return ranges
@@ -76,7 +76,7 @@ func splitOversized(c *corpus, kept []*file, stream *rangeSplitter) []oversizedF
 	oversized := make([]oversizedFile, len(files))
 	inParallel(c.ctx, 0, indexesOf(files), func(i int) {
 		f, split := files[i], newRangeSplitter(files[i].Path, c.est, aim)
-		if f.from.isStdin {
+		if f.target.isStdin {
 			oversized[i] = oversizedFile{f, stream}
 		} else if c.reread(f, inPieces("", split.add)) {
 			oversized[i] = oversizedFile{f, split}

@@ -59,7 +59,7 @@ func scanWarnings(c *corpus, terms *termSet) []string {
 	}
 	warnings := slices.Concat(
 		listWarning("Unreadable, so left out unmeasured:", pathsWhere(func(e *Entry) bool { return e.err != nil })),
-		listWarning("Over the size limit, so left out unmeasured:", pathsWhere(func(e *Entry) bool { return e.largeText })),
+		listWarning("Over the size limit, so left out unmeasured:", pathsWhere(func(e *Entry) bool { return e.isLargeText })),
 		listWarning("On the skip list, but may be source (name one as a path to plan it):", pathsWhere(mayBeSource)))
 	if terms != nil && terms.numUnused > 0 {
 		warnings = append(warnings, "The query is long: its "+commas(terms.numUnused)+" least used words were not searched for.")

@@ -28,7 +28,7 @@ type view struct {
 	isMarkdown bool
 }
 
-// A page collects a report's text. Every line passes through [visible], so a file name cannot
+// A page collects a report's text. Every line passes through [escapeControls], so a file name cannot
 // move the cursor or forge a line of the report.
 type page struct {
 	bytes.Buffer
@@ -42,10 +42,10 @@ func (p *page) isFull() bool { return p.isMarkdown && p.Len() > maxMarkdown }
 // String returns the text without trailing blank lines.
 func (p *page) String() string { return strings.TrimRight(p.Buffer.String(), "\n") + "\n" }
 
-func (p *page) line(text string) { p.WriteString(visible(text) + "\n") }
+func (p *page) line(text string) { p.WriteString(escapeControls(text) + "\n") }
 
-// gap writes a blank line, unless the page already ends with a blank line.
-func (p *page) gap() {
+// isIncomplete writes a blank line, unless the page already ends with a blank line.
+func (p *page) blankLine() {
 	if !bytes.HasSuffix(p.Bytes(), []byte("\n\n")) {
 		p.line("")
 	}
@@ -55,7 +55,7 @@ func (p *page) gap() {
 // by the label's width, and by at least two spaces. Markdown is not wrapped.
 func (p *page) wrap(line, text string) {
 	indent := strings.Repeat(" ", max(len(line), 2))
-	for i, word := range strings.Split(visible(text), " ") {
+	for i, word := range strings.Split(escapeControls(text), " ") {
 		if i > 0 && utf8.RuneCountInString(line+word) >= pageWidth && !p.isMarkdown {
 			p.line(line)
 			line = indent
@@ -67,14 +67,14 @@ func (p *page) wrap(line, text string) {
 	p.line(line)
 }
 
-// say writes a title and a text as one paragraph. It writes nothing if the text is empty.
-func (p *page) say(title, text string) {
+// paragraph writes a title and a text as one paragraph. It writes nothing if the text is empty.
+func (p *page) paragraph(title, text string) {
 	if text == "" {
 		return
 	}
 	p.wrap("", title+text)
 	if p.isMarkdown {
-		p.gap()
+		p.blankLine()
 	}
 }
 
@@ -82,9 +82,9 @@ func (p *page) say(title, text string) {
 // only place where GitHub does not interpret markup, links and mentions.
 func (p *page) name(text string) string {
 	if !p.isMarkdown {
-		return shorten(visible(text), 50)
+		return shorten(escapeControls(text), 50)
 	}
-	text = shorten(visible(text), 200)
+	text = shorten(escapeControls(text), 200)
 	fence := fenceFor(text, "`")
 	if strings.Trim(text, "` ") != text {
 		text = " " + text + " "
@@ -113,7 +113,7 @@ func (p *page) table(titles row, rows []row, total int) {
 	if rows == nil {
 		return
 	}
-	p.gap()
+	p.blankLine()
 	p.row(titles[:len(rows[0])])
 	if p.isMarkdown {
 		p.line("|---" + strings.Repeat("|--:", len(rows[0])-1) + "|")
@@ -127,7 +127,7 @@ func (p *page) table(titles row, rows []row, total int) {
 	if total > 0 {
 		p.row(append(row{"and " + commas(total) + " more"}, make(row, len(rows[0])-1)...))
 	}
-	p.gap()
+	p.blankLine()
 }
 
 func (p *page) row(r row) {
@@ -155,13 +155,13 @@ func (p *page) verdict(doc *document, what string) {
 		if f.Rule == ruleOverGrowth {
 			subject = "It"
 		}
-		p.say(subject, " "+f.Message+".")
+		p.paragraph(subject, " "+f.Message+".")
 	}
 	c := doc.Counts
-	p.say("", fmt.Sprintf("%s of %s tokens (%s) %s, estimated as %s", commas(c.TotalTokens), commas(c.BudgetTokens),
+	p.paragraph("", fmt.Sprintf("%s of %s tokens (%s) %s, estimated as %s", commas(c.TotalTokens), commas(c.BudgetTokens),
 		percent(c.TotalTokens, c.BudgetTokens), what, estimatorName(doc.estimator())))
-	p.say("", p.note)
-	p.say("By model: ", totalsByModel(doc.Report))
+	p.paragraph("", p.note)
+	p.paragraph("By model: ", totalsByModel(doc.Report))
 	if doc.Baseline != nil {
 		p.baseline(doc.Baseline)
 	}
@@ -174,7 +174,7 @@ func totalsByModel(r *Report) string {
 		return ""
 	}
 	var totals []string
-	for _, o := range r.opinions {
+	for _, o := range r.otherTotals {
 		totals = append(totals, o.method.model+" "+commas(o.tokens))
 	}
 	return strings.Join(totals, "; ")
@@ -202,8 +202,8 @@ func (p *page) findings(all []Finding) {
 			hidden++
 			continue
 		case len(shown) == 0:
-			p.gap()
-			p.say("", "Findings")
+			p.blankLine()
+			p.paragraph("", "Findings")
 		}
 		shown[f.Rule]++
 		p.wrap("- ", fmt.Sprintf("%s %s, %s: %s", f.Severity, f.Rule, p.name(f.File), p.quoteMessage(f.Message)))
@@ -211,7 +211,7 @@ func (p *page) findings(all []Finding) {
 	if hidden > 0 {
 		p.line("- and " + commas(hidden) + " more")
 	}
-	p.gap()
+	p.blankLine()
 }
 
 // list writes the tables of --list, with no name shortened. Markdown has no such tables.
@@ -225,8 +225,8 @@ func (p *page) list(l *List) {
 	}
 	for _, e := range l.Entries {
 		r := row{escape(e.Path), cmp.Or(e.Skipped, commas(e.Tokens)), commas(e.Chars), commas(e.Bytes)}
-		if e.origin != nil {
-			r[0] += fmt.Sprintf(" (%s; %s; sha256 %s)", e.origin.Step, plural(e.origin.Lines, "line"), e.origin.SHA256)
+		if e.dropped != nil {
+			r[0] += fmt.Sprintf(" (%s; %s; sha256 %s)", e.dropped.Step, plural(e.dropped.Lines, "line"), e.dropped.SHA256)
 		}
 		entries = append(entries, r)
 	}
@@ -241,18 +241,18 @@ func (p *page) baseline(b *baseline) {
 		change += fmt.Sprintf(" (%+.1f%%)", 100*float64(b.ChangeTokens)/float64(b.TotalTokens))
 	}
 	change += " since the baseline's " + commas(b.TotalTokens) + "."
-	if b.unmeasured > 0 {
-		change += " That leaves out " + commas(b.unmeasured) + " tokens of what is no longer measured."
+	if b.skippedTokens > 0 {
+		change += " That leaves out " + commas(b.skippedTokens) + " tokens of what is no longer measured."
 	}
 	if b.TotalsOnly {
 		change += " It was saved without --list, so it gives the totals only."
 	}
-	p.say("Change: ", change)
+	p.paragraph("Change: ", change)
 	var rows []row
 	for _, c := range first(b.Changes, p.rows()) {
 		rows = append(rows, row{p.name(c.Path), commas(c.Before), commas(c.After), signed(c.After - c.Before)})
 	}
-	p.table(row{"Changed", "Before", "After", "Change"}, rows, b.changed)
+	p.table(row{"Changed", "Before", "After", "Change"}, rows, b.numChanged)
 }
 
 func signed(n int64) string {

@@ -74,7 +74,7 @@ func truncateRows[T any](rows *[]T, n int) (removed int) {
 func fitText(text string, ceiling int) string {
 	text, note := strings.TrimSuffix(text, "\n"), ""
 	for charCount(text+note) > int64(ceiling) {
-		text = text[:max(strings.LastIndexByte(upTo(text, 3*ceiling), '\n'), 0)]
+		text = text[:max(strings.LastIndexByte(firstBytes(text, 3*ceiling), '\n'), 0)]
 		note = "\n[cut to fit: call budget_path with a subdirectory as path]"
 	}
 	return text + note
@@ -82,13 +82,13 @@ func fitText(text string, ceiling int) string {
 
 const (
 	maxReportChars = 24_000 // for a reply of budget_path
-	mostReplyBytes = 20_000 // for a reply of find_context; Copilot moves a longer result to a file
+	maxReplyBytes  = 20_000 // for a reply of find_context; Copilot moves a longer result to a file
 )
 
-// ceiling returns the most characters that a report may have, which depends on the size of the
+// replyLimit returns the most characters that a report may have, which depends on the size of the
 // tree. Hosts move a longer reply to a file, which costs the agent another read. A nonzero
 // requested size can only lower the ceiling.
-func ceiling(doc *document, requested int) int {
+func replyLimit(doc *document, requested int) int {
 	files, limit := doc.Counts.Files, maxReportChars
 	if doc.Plan != nil {
 		files = doc.Plan.BeforeFiles

@@ -12,7 +12,7 @@ import (
 func printBudget(p *page, doc *document) {
 	c := doc.Counts
 	p.verdict(doc, "in "+plural(c.Files, "file"))
-	p.say("Not counted: ", notCounted(c.Skipped))
+	p.paragraph("Not counted: ", notCounted(c.Skipped))
 	var limits []row
 	for i, l := range doc.Limits {
 		limits = append(limits, row{p.name(l.Pattern), commas(l.Tokens), commas(l.BudgetTokens)})
@@ -29,18 +29,18 @@ func printBudget(p *page, doc *document) {
 	for _, g := range c.Extensions {
 		shares = append(shares, shorten(g.Path, 20)+" "+percent(g.Tokens, c.TotalTokens))
 	}
-	p.say("Extensions: ", p.quoteMessage(joinFirst(shares, p.rows())))
+	p.paragraph("Extensions: ", p.quoteMessage(joinFirst(shares, p.rows())))
 	p.findings(doc.Findings)
 	p.list(doc.List)
-	if !p.forTool && slices.ContainsFunc(doc.entries, func(e *Entry) bool { return e.largeText }) {
-		p.say("", "To count large text in a directory, raise --max-bytes.")
+	if !p.forTool && slices.ContainsFunc(doc.entries, func(e *Entry) bool { return e.isLargeText }) {
+		p.paragraph("", "To count large text in a directory, raise --max-bytes.")
 	}
 	switch {
 	case c.RemainingTokens >= 0:
 	case p.forTool:
-		p.say("", "To see what to leave out, call again with plan: true, or with a need.")
+		p.paragraph("", "To see what to leave out, call again with plan: true, or with a need.")
 	default:
-		p.say("", "To see what to leave out, run it again as contextbudget plan.")
+		p.paragraph("", "To see what to leave out, run it again as contextbudget plan.")
 	}
 }
 

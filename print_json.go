@@ -85,7 +85,7 @@ func newPlanSection(p *plan, hasModel bool) *planSection {
 		confidence := math.Round(100*p.confidence) / 100
 		s.Confidence = &confidence
 	}
-	dropped := filter(p.after.entries, func(e *Entry) bool { return e.origin != nil })
+	dropped := filter(p.after.entries, func(e *Entry) bool { return e.dropped != nil })
 	groups := groupBy(dropped, func(e *Entry) string { return e.group(p.corpus.config.Depth) })
 	s.LeftOut = mapped(groups, func(g Group) leftOutRow { return leftOutRow{g.Path, g.Files, g.Tokens} })
 	return s

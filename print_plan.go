@@ -16,7 +16,7 @@ func printPlan(p *page, doc *document) {
 	printReadFirst(p, s.ReadFirst)
 	printKept(p, doc)
 	for _, f := range first(s.Oversized, 3) {
-		p.say("Too big, and has to stay: ", fmt.Sprintf(
+		p.paragraph("Too big, and has to stay: ", fmt.Sprintf(
 			"%s (%s, %s tokens, or %s without the lines that repeat). Ranges that fit: %s. %s",
 			p.name(f.Path), f.Kind, commas(f.Tokens), commas(f.TokensWithoutRepeats),
 			cmp.Or(joinFirst(rangeNames(f.Ranges), 6), "none"), f.Advice))
@@ -38,16 +38,16 @@ func printPlan(p *page, doc *document) {
 		reduction = "it fits as it is, no reduction needed"
 	}
 	retrieval := prefixed("plan again if the work reaches what is left out of ", joinFirst(locations, 3))
-	p.gap()
+	p.blankLine()
 	p.line("CONTEXT PLAN")
-	p.say("Need: ", need)
-	p.say("Sources: ", fmt.Sprintf("%s tokens in %s%s.", commas(s.BeforeTokens), plural(s.BeforeFiles, "file"),
+	p.paragraph("Need: ", need)
+	p.paragraph("Sources: ", fmt.Sprintf("%s tokens in %s%s.", commas(s.BeforeTokens), plural(s.BeforeFiles, "file"),
 		prefixed("; not counted: ", notCounted(made.corpus.report.Counts.Skipped))))
-	p.say("Reduction: ", cmp.Or(reduction, "none")+".")
-	p.say("Exact evidence retained: ", plural(c.Files, "file")+", whole and unchanged.")
-	p.say("Retrieval trigger: ", cmp.Or(retrieval, "none")+".")
-	p.say("Expected benefit: ", commas(s.SavedTokens)+" tokens saved.")
-	p.say("Integrity risk: ", strings.Join(s.Risks, " "))
+	p.paragraph("Reduction: ", cmp.Or(reduction, "none")+".")
+	p.paragraph("Exact evidence retained: ", plural(c.Files, "file")+", whole and unchanged.")
+	p.paragraph("Retrieval trigger: ", cmp.Or(retrieval, "none")+".")
+	p.paragraph("Expected benefit: ", commas(s.SavedTokens)+" tokens saved.")
+	p.paragraph("Integrity risk: ", strings.Join(s.Risks, " "))
 	p.findings(made.corpus.changedFiles())
 	p.list(doc.List)
 }
@@ -79,5 +79,5 @@ func printKept(p *page, doc *document) {
 	for _, f := range doc.Plan.plan.kept {
 		names = append(names, escape(f.Path))
 	}
-	p.say("Kept: ", strings.Join(names, ", "))
+	p.paragraph("Kept: ", strings.Join(names, ", "))
 }

@@ -12,15 +12,15 @@ import (
 func printSession(p *page, doc *document) {
 	s := doc.Session
 	p.verdict(doc, "for "+s.agent.title)
-	unmeasured := len(filter(doc.Findings, isGap))
+	unmeasured := len(filter(doc.Findings, makesTotalIncomplete))
 	if unmeasured > 0 {
-		p.say("The total is incomplete: ", commas(unmeasured)+" not measured.")
+		p.paragraph("The total is incomplete: ", commas(unmeasured)+" not measured.")
 	}
 	var others []string
 	for _, other := range s.OtherAgents {
 		others = append(others, other.Agent+" "+commas(other.StartTokens))
 	}
-	p.say("Other agents: ", strings.Join(others, "; "))
+	p.paragraph("Other agents: ", strings.Join(others, "; "))
 
 	sections := sessionSections(s)
 	for _, title := range sortedKeys(sections) {
@@ -31,10 +31,10 @@ func printSession(p *page, doc *document) {
 		onDemandTokens += max(server.SchemaTokens-server.Tokens, 0)
 	}
 	if onDemandTokens > 0 {
-		p.say("Schemas that load on demand: ", commas(onDemandTokens)+" more tokens.")
+		p.paragraph("Schemas that load on demand: ", commas(onDemandTokens)+" more tokens.")
 	}
-	p.say("Trim first: ", trimAdvice(p, doc))
-	p.say("Not included: ", s.agent.notIncluded+".")
+	p.paragraph("Trim first: ", trimAdvice(p, doc))
+	p.paragraph("Not included: ", s.agent.notIncluded+".")
 	p.findings(doc.Findings)
 	p.list(doc.List)
 }

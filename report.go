@@ -44,8 +44,8 @@ type Report struct {
 	List      *List      `json:"list,omitempty"`      // nil unless Options.List is set
 
 	inventory
-	groups     []Group // every directory group; Counts.Dirs has only the largest
-	lead, tail string  // text that a command adds before and after the summary
+	groups                       []Group // every directory group; Counts.Dirs has only the largest
+	summaryPrefix, summarySuffix string  // text that a command adds before and after the summary
 }
 
 // Counts are a report's totals and rankings. The totals cover only the counted files. Each
@@ -88,11 +88,11 @@ type Finding struct {
 	Message  string `json:"message"`            // for people; the wording may change
 	Evidence string `json:"evidence,omitempty"` // the figures behind the message
 
-	tokens    int64  // the tokens concerned, which rank findings of equal severity
-	gap       bool   // something that belongs in the total could not be measured
-	isFailure bool   // the user asked for that measurement, so the run fails even without a baseline
-	advice    string // what to do when the gap makes a run fail
-	breach    string // if set, the verdict is OverBudget, and the summary gives this reason
+	tokens       int64  // the tokens concerned, which rank findings of equal severity
+	isIncomplete bool   // something that belongs in the total could not be measured
+	isFailure    bool   // the user asked for that measurement, so the run fails even without a baseline
+	advice       string // what to do when the gap makes a run fail
+	breach       string // if set, the verdict is OverBudget, and the summary gives this reason
 }
 
 // unknownSize stands for a size that cannot be learned, as for an unreadable directory.
@@ -116,7 +116,7 @@ func (f Finding) size() int64 {
 	return size
 }
 
-func isGap(f Finding) bool { return f.gap }
+func makesTotalIncomplete(f Finding) bool { return f.isIncomplete }
 
 func isBreach(f Finding) bool { return f.breach != "" }
 
@@ -145,7 +145,7 @@ func measure(ctx context.Context, c scanConfig) (*Report, error) {
 	if c.MaxBytes == 0 {
 		c.isUnlimited = isTarget
 	}
-	o, err := c.complete()
+	o, err := c.withDefaults()
 	if err != nil {
 		return nil, err
 	}
@@ -167,11 +167,11 @@ func measure(ctx context.Context, c scanConfig) (*Report, error) {
 			findings = append(findings, overLimitFinding(limit))
 		}
 	}
-	return r.judged(r.checkPass(findings)), nil
+	return r.withVerdict(r.checkPass(findings)), nil
 }
 
 // tally totals and ranks the entries. The result has no findings, verdict or summary until
-// [Report.judged] adds them.
+// [Report.withVerdict] adds them.
 func tally(o Options, found inventory) Report {
 	c := Counts{BudgetTokens: o.Budget, Skipped: map[string]int{}}
 	counted := make([]*Entry, 0, len(found.entries))
@@ -221,9 +221,9 @@ func (r *Report) passes(findings []Finding) bool {
 	return r.Counts.RemainingTokens >= 0 && !slices.ContainsFunc(findings, isBreach)
 }
 
-// judged returns a copy of the report with the given findings, and with the verdict and the
+// withVerdict returns a copy of the report with the given findings, and with the verdict and the
 // summary that follow from them.
-func (r Report) judged(findings []Finding) *Report {
+func (r Report) withVerdict(findings []Finding) *Report {
 	r.Findings = append([]Finding{}, findings...)
 	r.Verdict = OverBudget
 	if r.passes(findings) {
@@ -239,7 +239,7 @@ func (r Report) judged(findings []Finding) *Report {
 			clauses = append(clauses, f.breach)
 		}
 	}
-	r.Summary = r.lead + strings.Join(clauses, "; ") + r.tail
+	r.Summary = r.summaryPrefix + strings.Join(clauses, "; ") + r.summarySuffix
 	return &r
 }
 
@@ -253,10 +253,10 @@ func inspect(o Options, entries []*Entry) (findings []Finding) {
 			f.Message = "takes " + percent(e.Tokens, o.Budget) + " of the budget"
 			f.Evidence = fmt.Sprintf("%d tokens, budget %d", e.Tokens, o.Budget)
 		case e.Skipped == skipLarge:
-			f = Finding{Rule: "skipped-large", Severity: "medium", gap: e.largeText}
+			f = Finding{Rule: "skipped-large", Severity: "medium", isIncomplete: e.isLargeText}
 			f.Message = "not counted: over the size limit, and not text"
 			f.Evidence = fmt.Sprintf("%s, limit %d", sizeEvidence(e.Bytes), o.MaxBytes)
-			if e.largeText {
+			if e.isLargeText {
 				f.tokens = roughTokens(e, o.estimator())
 				f.Message = "text of roughly " + commas(f.tokens) +
 					" tokens, over the size limit; name it as a path to count it"
@@ -265,9 +265,9 @@ func inspect(o Options, entries []*Entry) (findings []Finding) {
 			f = Finding{Rule: "skipped-dir", Severity: "info"}
 			f.Message = "not entered: on the default skip list"
 		case e.Skipped == skipUnreadable:
-			f = Finding{Rule: "skipped-unreadable", Severity: "medium", gap: true}
+			f = Finding{Rule: "skipped-unreadable", Severity: "medium", isIncomplete: true}
 			f.Message = "not counted: " + e.err.Error()
-			if info, err := os.Stat(e.disk()); err == nil && !info.IsDir() {
+			if info, err := os.Stat(e.diskPath()); err == nil && !info.IsDir() {
 				f.Evidence = sizeEvidence(info.Size())
 			}
 		case e.Skipped == skipEncoding:
@@ -284,7 +284,7 @@ func inspect(o Options, entries []*Entry) (findings []Finding) {
 }
 
 // roughTokens guesses the tokens of a text file that was not read, at four bytes to a token.
-func roughTokens(e *Entry, est Estimator) int64 { return est.round(e.Bytes * (unit / 4)) }
+func roughTokens(e *Entry, est Estimator) int64 { return est.round(e.Bytes * (costPerToken / 4)) }
 
 // A limitCounter counts the files under a report's limits. Unlike the report's total, a limit
 // includes the files behind links, and the files in directories on the skip list.
@@ -311,7 +311,7 @@ func (c *limitCounter) tally(ctx context.Context, requested Limit) (Limit, error
 		switch {
 		case e.err != nil:
 			return l, fmt.Errorf("cannot be checked: %s is unreadable: %w", escape(e.Path), e.err)
-		case e.largeText:
+		case e.isLargeText:
 			return l, fmt.Errorf("cannot be checked: %s is over the size limit; raise --max-bytes",
 				escape(e.Path))
 		case e.isCounted():
@@ -347,7 +347,7 @@ func (c *limitCounter) covered(ctx context.Context, pattern string) ([]*Entry, e
 		if !e.isCounted() {
 			return false
 		}
-		real := realPath(e.disk())
+		real := realPath(e.diskPath())
 		isRepeat := seen[real]
 		seen[real] = true
 		return isRepeat
@@ -366,7 +366,7 @@ func (c *limitCounter) enterDirectories(ctx context.Context, limit *patternSet) 
 			if !c.mustEnter(limit, dir) {
 				continue
 			}
-			v := visit{realPath(dir.disk()), matchProgress(limit, dir)}
+			v := visit{realPath(dir.diskPath()), matchProgress(limit, dir)}
 			if visited[v] {
 				continue
 			}
@@ -390,17 +390,17 @@ func (c *limitCounter) mustEnter(limit *patternSet, e *Entry) bool {
 	if p == nil || !isLink && e.Skipped != skipDefaultDir {
 		return false
 	}
-	if e.base() == ".git" || e.is(c.options.excludedKinds()) || c.excludes.covers(e.Path, e.from.above, true) {
+	if e.base() == ".git" || e.is(c.options.excludedKinds()) || c.excludes.covers(e.Path, e.target.outerLength, true) {
 		return false
 	}
 	mayMatch := p.leadsInto(e.Path)
 	if !p.anchored || !p.isLiteral() && p.parts[0] == "**" {
 		mayMatch = isLink
 	}
-	if !mayMatch && !limit.covers(e.Path, e.from.above, true) {
+	if !mayMatch && !limit.covers(e.Path, e.target.outerLength, true) {
 		return false
 	}
-	info, err := os.Stat(e.disk())
+	info, err := os.Stat(e.diskPath())
 	return err == nil && info.IsDir() || os.IsPermission(err) // scanning it then reports the error
 }
 
@@ -409,7 +409,7 @@ func (c *limitCounter) mustEnter(limit *patternSet, e *Entry) bool {
 func matchProgress(limit *patternSet, dir *Entry) string {
 	p, name := limit.first, strings.TrimPrefix(dir.Path, "/")
 	switch {
-	case limit.covers(dir.Path, dir.from.above, true):
+	case limit.covers(dir.Path, dir.target.outerLength, true):
 		return "all"
 	case p.isLiteral():
 		return "before " + strings.TrimPrefix(p.text, name+"/")
@@ -424,7 +424,7 @@ func matchProgress(limit *patternSet, dir *Entry) string {
 // scanDirectory scans a linked or skipped directory, and returns the entries that are not
 // excluded. Their paths start with the directory's path in the report.
 func (c *limitCounter) scanDirectory(ctx context.Context, dir *Entry) (entries []*Entry, err error) {
-	real := realPath(dir.disk())
+	real := realPath(dir.diskPath())
 	if _, isScanned := c.scanned[real]; !isScanned {
 		o := c.options
 		o.Paths, o.Exclude = []string{real}, nil
@@ -434,10 +434,10 @@ func (c *limitCounter) scanDirectory(ctx context.Context, dir *Entry) (entries [
 		}
 		c.scanned[real] = found.entries
 	}
-	from := &target{shown: dir.Path + "/", diskPrefix: real + "/", above: dir.from.above}
+	from := &target{shownPrefix: dir.Path + "/", diskPrefix: real + "/", outerLength: dir.target.outerLength}
 	for _, scanned := range c.scanned[real] {
 		e := *scanned
-		e.Path, e.from = from.shown+scanned.Path, from
+		e.Path, e.target = from.shownPrefix+scanned.Path, from
 		if !e.isCoveredBy(c.excludes) {
 			entries = append(entries, &e)
 		}
@@ -465,13 +465,13 @@ func coveredBy(pattern string, entries []*Entry) (covered []*Entry) {
 func scanLinkedFiles(ctx context.Context, o Options, entries []*Entry) ([]*Entry, error) {
 	files := map[string]bool{}
 	for _, e := range entries {
-		if e.Skipped == skipSymlink && isFile(e.disk()) {
-			files[realPath(e.disk())] = true
+		if e.Skipped == skipSymlink && isFile(e.diskPath()) {
+			files[realPath(e.diskPath())] = true
 		}
 	}
 	for _, e := range entries {
 		if len(files) > 0 && e.isCounted() {
-			delete(files, realPath(e.disk()))
+			delete(files, realPath(e.diskPath()))
 		}
 	}
 	if len(files) == 0 {
@@ -502,12 +502,12 @@ func (r *Report) checkPass(findings []Finding) []Finding {
 	total, budget, est := r.Counts.TotalTokens, r.Counts.BudgetTokens, r.estimator()
 	var skipped int64
 	for _, e := range r.entries {
-		if e.largeText {
+		if e.isLargeText {
 			skipped += roughTokens(e, est)
 		}
 	}
-	highest := opinion{est.method(), total}
-	for i, o := range r.opinions {
+	highest := estimatorTotal{est.method(), total}
+	for i, o := range r.otherTotals {
 		if i == 0 || o.tokens > highest.tokens {
 			highest = o
 		}

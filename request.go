@@ -27,7 +27,7 @@ type request struct {
 	strict        bool
 	typedExcludes []string // given as flags, and so warned of if they match nothing
 	baseline      string
-	maxGrowth     *growth
+	maxGrowth     *growthLimit
 	maxChars      int
 }
 
@@ -131,7 +131,7 @@ func (r *request) setAgent(v string) error {
 	for start := range wordsIn(v, isAlphanumeric) {
 		for i, a := range agents {
 			if strings.HasPrefix(strings.ToLower(v[start:]), strings.TrimSuffix(a.name, "-code")) {
-				r.session.agent = i
+				r.session.agentIndex = i
 				return nil
 			}
 		}
@@ -180,7 +180,7 @@ func (r *request) addLimitLines(text string) error {
 var percentSyntax = lazyRegexp(`^(\d{1,9}(?:\.\d{1,2})?) ?%$`)
 
 func (r *request) setMaxGrowth(v string) error {
-	r.maxGrowth = &growth{}
+	r.maxGrowth = &growthLimit{}
 	v = strings.TrimSpace(v)
 	var err error
 	if m := percentSyntax().FindStringSubmatch(v); m != nil {

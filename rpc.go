@@ -117,8 +117,8 @@ func unbatch(line []byte) (messages []json.RawMessage, isBatch bool) {
 	return []json.RawMessage{line}, false
 }
 
-// failure returns an error response to the request with the given id.
-func failure(id json.RawMessage, code int, format string, args ...any) *message {
+// errorResponse returns an error response to the request with the given id.
+func errorResponse(id json.RawMessage, code int, format string, args ...any) *message {
 	return &message{
 		JSONRPC: "2.0",
 		ID:      id,

@@ -85,9 +85,9 @@ const (
 	chunkSize     = 128 << 10 // holds most files whole, and fits in a processor core's cache
 )
 
-// complete returns the options with their defaults filled in, or an error for an invalid
+// withDefaults returns the options with their defaults filled in, or an error for an invalid
 // value.
-func (o Options) complete() (Options, error) {
+func (o Options) withDefaults() (Options, error) {
 	forModel, modelErr := chooseEstimator(o.Model)
 	if len(o.Paths) == 0 {
 		o.Paths = []string{"."}
@@ -158,17 +158,17 @@ type Entry struct {
 	// "large", "encoding" or "binary".
 	Skipped string
 
-	from      *target // the path argument under which the entry was found
-	err       error   // why the entry could not be read
-	origin    *origin // set only if a plan left the file out
-	kinds     kind
-	isDir     bool
-	largeText bool // the file is text, and was skipped for its size
+	target      *target     // the path argument under which the entry was found
+	err         error       // why the entry could not be read
+	dropped     *dropRecord // set only if a plan left the file out
+	kinds       kind
+	isDir       bool
+	isLargeText bool // the file is text, and was skipped for its size
 }
 
-// An origin records which step of a plan left a file out, with a line count and a hash by
+// A dropRecord records which step of a plan left a file out, with a line count and a hash by
 // which a reader can later check that the file is unchanged.
-type origin struct {
+type dropRecord struct {
 	Step   string `json:"step"`
 	Lines  int    `json:"lines"`
 	SHA256 string `json:"sha256"`
@@ -179,14 +179,14 @@ func (e *Entry) is(kinds kind) bool { return e.kinds&kinds != 0 }
 
 func (e *Entry) isCounted() bool { return e.Skipped == "" }
 
-// below returns the entry's path relative to its target.
-func (e *Entry) below() string { return e.Path[len(e.from.shown):] }
+// relPath returns the entry's path relative to its target.
+func (e *Entry) relPath() string { return e.Path[len(e.target.shownPrefix):] }
 
 func (e *Entry) base() string { return path.Base(e.Path) }
 
 // group returns the entry's directory, cut to at most depth components below its target.
 func (e *Entry) group(depth int) string {
-	end := len(e.from.shown)
+	end := len(e.target.shownPrefix)
 	for ; depth > 0 && strings.Contains(e.Path[end:], "/"); depth-- {
 		end += strings.IndexByte(e.Path[end:], '/') + 1
 	}
@@ -202,22 +202,22 @@ func (e *Entry) extension() string {
 	return cmp.Or(ext, "(none)")
 }
 
-// disk returns the name by which to open the entry. The name is not cleaned, because a/..
+// diskPath returns the name by which to open the entry. The name is not cleaned, because a/..
 // differs from . when a is a link.
-func (e *Entry) disk() string { return e.from.diskPrefix + e.below() }
+func (e *Entry) diskPath() string { return e.target.diskPrefix + e.relPath() }
 
 // open opens the entry, and fails if a pipe or a device has replaced it since it was listed.
 // If the target has a root, the opened file must also be the file at the entry's path in that
 // root, so that a newly made link cannot lead outside.
 func (e *Entry) open() (*os.File, error) {
-	file, err := os.OpenFile(e.disk(), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := os.OpenFile(e.diskPath(), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}
 	opened, err := file.Stat()
 	isSame := err == nil && (opened.IsDir() || isRegular(opened.Mode()))
-	if isSame && e.from.root != nil {
-		inPlace, _ := e.from.root.Lstat(cmp.Or(e.below(), "."))
+	if isSame && e.target.root != nil {
+		inPlace, _ := e.target.root.Lstat(cmp.Or(e.relPath(), "."))
 		isSame = os.SameFile(opened, inPlace)
 	}
 	if !isSame {
@@ -231,8 +231,8 @@ var errChanged = errors.New("it was replaced while it was being read")
 
 // listing returns a directory's entries, sorted by name.
 func (e *Entry) listing() ([]fs.DirEntry, error) {
-	if e.from.root == nil {
-		return os.ReadDir(e.disk()) // takes fewer system calls than the checked way below
+	if e.target.root == nil {
+		return os.ReadDir(e.diskPath()) // takes fewer system calls than the checked way below
 	}
 	dir, err := e.open()
 	if err != nil {
@@ -246,19 +246,19 @@ func (e *Entry) listing() ([]fs.DirEntry, error) {
 
 // isCoveredBy reports whether the patterns match the entry or a directory that contains it.
 func (e *Entry) isCoveredBy(patterns *patternSet) bool {
-	return patterns.covers(strings.TrimSuffix(e.Path, "/"), e.from.above, e.isDir)
+	return patterns.covers(strings.TrimSuffix(e.Path, "/"), e.target.outerLength, e.isDir)
 }
 
 // withAttributes returns the given kinds as .gitattributes overrides them for this file.
 func (e *Entry) withAttributes(kinds kind) kind {
-	if e.isDir || e.from.checkout == nil || len(e.from.attributes) == 0 {
+	if e.isDir || e.target.checkout == nil || len(e.target.attributes) == 0 {
 		return kinds
 	}
-	return e.from.attributes.apply(e.from.inRepo+e.below(), kinds)
+	return e.target.attributes.apply(e.target.repoPrefix+e.relPath(), kinds)
 }
 
 // isTarget reports whether the entry is a file that was itself named as a path to scan.
-func isTarget(e *Entry) bool { return e.from.isFile }
+func isTarget(e *Entry) bool { return e.target.isFile }
 
 // An entryJSON is the JSON form of an [Entry].
 type entryJSON struct {
@@ -267,13 +267,13 @@ type entryJSON struct {
 	Chars   *int64 `json:"chars,omitempty"`
 	Tokens  *int64 `json:"tokens,omitempty"`
 	Skipped string `json:"skipped,omitempty"`
-	*origin
+	*dropRecord
 }
 
 // MarshalJSON writes an object with "path" and "bytes". A counted file also has "chars" and
 // "tokens", and a skipped entry has "skipped". The path is escaped as [Report] describes.
 func (e Entry) MarshalJSON() ([]byte, error) {
-	row := entryJSON{Path: escape(e.Path), Bytes: e.Bytes, Skipped: e.Skipped, origin: e.origin}
+	row := entryJSON{Path: escape(e.Path), Bytes: e.Bytes, Skipped: e.Skipped, dropRecord: e.dropped}
 	if e.Skipped == "" {
 		row.Chars, row.Tokens = &e.Chars, &e.Tokens
 	}
@@ -282,14 +282,14 @@ func (e Entry) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON reads what [Entry.MarshalJSON] writes.
 func (e *Entry) UnmarshalJSON(data []byte) error {
-	row := entryJSON{Chars: &e.Chars, Tokens: &e.Tokens, origin: &origin{}}
+	row := entryJSON{Chars: &e.Chars, Tokens: &e.Tokens, dropRecord: &dropRecord{}}
 	err := json.Unmarshal(data, &row)
 	e.Path = unescape(row.Path)
 	e.Bytes = row.Bytes
 	e.Skipped = row.Skipped
-	e.from = noTarget
+	e.target = noTarget
 	if row.Step != "" {
-		e.origin = row.origin
+		e.dropped = row.dropRecord
 	}
 	return err
 }
@@ -299,12 +299,12 @@ type target struct {
 	// Three prefixes for a path that is relative to the target. They give the path in the
 	// report, the path on disk, and the path from the top of the repository. Each prefix is
 	// empty or ends in a separator.
-	shown, diskPrefix, inRepo string
-	real                      string // the target's absolute path, with links resolved
-	above                     int    // the bytes of shown that lie outside the tree; see outerPrefixLength
-	isFile, isStdin           bool
-	root                      *os.Root // if set, no link may lead out of this directory
-	*checkout                          // nil for standard input, or if the scan detects no kinds
+	shownPrefix, diskPrefix, repoPrefix string
+	real                                string // the target's absolute path, with links resolved
+	outerLength                         int    // the bytes of shown that lie outside the tree; see outerPrefixLength
+	isFile, isStdin                     bool
+	root                                *os.Root // if set, no link may lead out of this directory
+	*checkout                                    // nil for standard input, or if the scan detects no kinds
 }
 
 // noTarget is the target of entries that do not come from a scan, as in a saved report.
@@ -330,29 +330,29 @@ type scanConfig struct {
 	watch func(*Entry) func(*input)
 	// stores are the names of version-control directories other than .git. The scan does not
 	// enter them.
-	stores []string
+	vcsDirs []string
 	// gitSettings supplies git's configuration. If it is nil, no configuration applies.
 	gitSettings settingsFinder
 	// warn receives a message if git's configuration cannot be read.
 	warn func(string)
 	// roots holds, for some of the Paths, a directory that no link may lead out of.
 	roots map[string]*os.Root
-	// enters reports whether to enter a directory although it is on the skip list.
-	enters func(*Entry) bool
+	// entersSkipped reports whether to enter a directory although it is on the skip list.
+	entersSkipped func(*Entry) bool
 	// keepsPaths makes entries' paths start with their target even if there is only one
 	// target.
 	keepsPaths bool
 	// top is the top directory of the checkout, for an exported tree that has no .git.
-	top        string
-	workers    int   // the default is one for each processor core
-	entryLimit int64 // the default is maxEntries
+	checkoutTop string
+	workers     int   // the default is one for each processor core
+	entryLimit  int64 // the default is maxEntries
 }
 
 // An inventory is what a scan found. Nothing changes it afterwards.
 type inventory struct {
-	entries       []*Entry  // in the order of a depth-first walk over sorted names
-	repeatedFiles []*Entry  // files that were named a second time, perhaps through a link
-	opinions      []opinion // totals by other estimators; complete only within the budget
+	entries       []*Entry         // in the order of a depth-first walk over sorted names
+	repeatedFiles []*Entry         // files that were named a second time, perhaps through a link
+	otherTotals   []estimatorTotal // totals by other estimators; complete only within the budget
 }
 
 // defaultSkips is the skip list: the directories that a scan does not enter by default.
@@ -384,7 +384,7 @@ func scan(ctx context.Context, c scanConfig) (found inventory, err error) {
 	s.checkouts = map[string]*checkout{}
 	s.ctx, s.fail = context.WithCancelCause(ctx)
 	defer s.fail(nil)
-	s.opinions = c.estimator().secondOpinions()
+	s.otherTotals = c.estimator().secondOpinions()
 
 	top, err := s.resolveTargets()
 	if err != nil {
@@ -402,7 +402,7 @@ func scan(ctx context.Context, c scanConfig) (found inventory, err error) {
 	inParallel(s.ctx, s.workers, s.entries, s.read)
 	for _, root := range top.entries {
 		if root.err != nil {
-			s.fail(fmt.Errorf("cannot read %s: %w", escape(root.disk()), root.err))
+			s.fail(fmt.Errorf("cannot read %s: %w", escape(root.diskPath()), root.err))
 		}
 	}
 	return s.inventory, context.Cause(s.ctx)
@@ -465,17 +465,17 @@ func (s *scanner) resolveTargets() (*directory, error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot read %s: %w", cmp.Or(escape(name), `""`), cause(err))
 		}
-		if !s.targetPaths[root.from.real] {
-			s.targetPaths[root.from.real] = true
+		if !s.targetPaths[root.target.real] {
+			s.targetPaths[root.target.real] = true
 			top.entries = append(top.entries, root)
-		} else if root.from.isFile && !root.from.isStdin {
+		} else if root.target.isFile && !root.target.isStdin {
 			root.Skipped = skipSymlink
 			s.repeatedFiles = append(s.repeatedFiles, &root)
 		}
 	}
 	for i := range top.entries {
 		root := &top.entries[i]
-		rules, err := s.locate(root.from)
+		rules, err := s.locate(root.target)
 		switch {
 		case err != nil:
 			return nil, err
@@ -484,7 +484,7 @@ func (s *scanner) resolveTargets() (*directory, error) {
 		case root.isDir:
 			top.subdirs = append(top.subdirs, &directory{self: root, rules: rules})
 		default:
-			root.kinds = root.withAttributes(kindsByName(root.below(), false, 0, s.kinds))
+			root.kinds = root.withAttributes(kindsByName(root.relPath(), false, 0, s.kinds))
 			root.Skipped = s.skipForKind(root)
 		}
 	}
@@ -501,8 +501,8 @@ func (s *scanner) locate(t *target) (*gitRules, error) {
 	if t.isFile {
 		dir = filepath.Dir(dir)
 	}
-	top := cmp.Or(s.top, repositoryTop(dir))
-	t.inRepo = strings.TrimPrefix(dirPrefix(dir[len(top):]), "/")
+	top := cmp.Or(s.checkoutTop, repositoryTop(dir))
+	t.repoPrefix = strings.TrimPrefix(dirPrefix(dir[len(top):]), "/")
 	if s.checkouts[top] == nil {
 		found, err := readAttributes(top)
 		if err != nil {
@@ -515,20 +515,20 @@ func (s *scanner) locate(t *target) (*gitRules, error) {
 	if t.isFile || s.kinds&kindIgnored == 0 {
 		return nil, nil
 	}
-	return rulesAbove(top, t.inRepo, s.gitSettings)
+	return rulesAbove(top, t.repoPrefix, s.gitSettings)
 }
 
 // resolve turns a path as typed into the entry at which its scan starts.
 func (s *scanner) resolve(name string) (Entry, error) {
 	if name == "-" && s.Stdin != nil {
-		return Entry{Path: "-", from: &target{isFile: true, isStdin: true}}, nil
+		return Entry{Path: "-", target: &target{isFile: true, isStdin: true}}, nil
 	}
 	info, err := os.Stat(name)
 	if err != nil {
 		return Entry{}, err
 	}
 	t := &target{real: realPath(name), diskPrefix: name, isFile: !info.IsDir(), root: s.roots[name]}
-	root := Entry{from: t, isDir: info.IsDir()}
+	root := Entry{target: t, isDir: info.IsDir()}
 	switch {
 	case isRegular(info.Mode()):
 		t.diskPrefix, root.Path = filepath.Split(name)
@@ -539,9 +539,9 @@ func (s *scanner) resolve(name string) (Entry, error) {
 		t.diskPrefix += "/"
 	}
 	if len(s.Paths) > 1 || s.keepsPaths {
-		t.shown = dirPrefix(t.diskPrefix)
-		root.Path = t.shown + root.Path
-		t.above = outerPrefixLength(root.Path)
+		t.shownPrefix = dirPrefix(t.diskPrefix)
+		root.Path = t.shownPrefix + root.Path
+		t.outerLength = outerPrefixLength(root.Path)
 	}
 	return root, nil
 }
@@ -576,7 +576,7 @@ var skipReasonByKind = map[kind]string{kindIgnored: skipIgnored, kindGenerated: 
 func (s *scanner) skipForKind(e *Entry) string {
 	kinds := e.kinds & s.excludedKinds()
 	if kinds != 0 && e.isDir {
-		kinds &^= e.from.attributes.negatedKinds()
+		kinds &^= e.target.attributes.negatedKinds()
 	}
 	return skipReasonByKind[kinds&-kinds] // the lowest bit decides
 }
@@ -595,9 +595,9 @@ func (s *scanner) list(dir *directory) {
 		})
 		return found
 	}
-	if s.kinds != 0 && self.below() != "" {
+	if s.kinds != 0 && self.relPath() != "" {
 		self.kinds = kindsByListing(self.kinds, has)
-		if self.from.hasGit && has(".git") && isWorktree(self.disk()) {
+		if self.target.hasGit && has(".git") && isWorktree(self.diskPath()) {
 			self.kinds |= kindCopy
 		}
 	}
@@ -610,12 +610,12 @@ func (s *scanner) list(dir *directory) {
 			commas(s.entryLimit)))
 		return
 	}
-	t, prefix, rules := self.from, self.Path, dir.rules
-	if self.below() != "" {
+	t, prefix, rules := self.target, self.Path, dir.rules
+	if self.relPath() != "" {
 		prefix += "/"
 	}
 	if s.kinds&kindIgnored != 0 {
-		rules, err = rules.enter(self.disk(), len(t.inRepo)+len(prefix)-len(t.shown), has, s.gitSettings)
+		rules, err = rules.enter(self.diskPath(), len(t.repoPrefix)+len(prefix)-len(t.shownPrefix), has, s.gitSettings)
 		if err != nil {
 			s.fail(err)
 			return
@@ -624,8 +624,8 @@ func (s *scanner) list(dir *directory) {
 	dir.entries = make([]Entry, len(listing))
 	for i, d := range listing {
 		e := &dir.entries[i]
-		*e = Entry{Path: prefix + d.Name(), from: t, kinds: self.kinds, isDir: d.IsDir()}
-		if len(s.targetPaths) > 1 && s.targetPaths[filepath.Join(t.real, e.below())] {
+		*e = Entry{Path: prefix + d.Name(), target: t, kinds: self.kinds, isDir: d.IsDir()}
+		if len(s.targetPaths) > 1 && s.targetPaths[filepath.Join(t.real, e.relPath())] {
 			// The entry is also a target, and is scanned as such. Marking it as an empty
 			// directory keeps it from being reported twice.
 			e.isDir = true
@@ -641,22 +641,22 @@ func (s *scanner) list(dir *directory) {
 // classify gives a listed entry its kinds, and the reason to skip it, if any.
 func (s *scanner) classify(e *Entry, d fs.DirEntry, rules *gitRules) {
 	name := d.Name()
-	e.kinds = e.withAttributes(kindsByName(e.below(), e.isDir, e.kinds, s.kinds))
-	isVersionControl := name == ".git" || slices.Contains(s.stores, name)
-	if s.kinds&kindIgnored != 0 && (isVersionControl || rules.ignores(e.from.inRepo+e.below(), e.isDir)) {
+	e.kinds = e.withAttributes(kindsByName(e.relPath(), e.isDir, e.kinds, s.kinds))
+	isVersionControl := name == ".git" || slices.Contains(s.vcsDirs, name)
+	if s.kinds&kindIgnored != 0 && (isVersionControl || rules.ignores(e.target.repoPrefix+e.relPath(), e.isDir)) {
 		e.kinds |= kindIgnored
 	}
-	excluded := len(s.Exclude) > 0 && s.excludes.matches(e.Path, e.from.above, e.isDir)
+	excluded := len(s.Exclude) > 0 && s.excludes.matches(e.Path, e.target.outerLength, e.isDir)
 	kindReason := s.skipForKind(e)
 	switch {
 	case e.isDir && isVersionControl,
-		e.isDir && slices.Contains(defaultSkips, name) && !s.NoDefaultSkips && (s.enters == nil || !s.enters(e)):
+		e.isDir && slices.Contains(defaultSkips, name) && !s.NoDefaultSkips && (s.entersSkipped == nil || !s.entersSkipped(e)):
 		e.Skipped = skipDefaultDir
 	case excluded:
 		e.Skipped = skipExcluded
 	case kindReason != "":
 		e.Skipped = kindReason
-	case d.Type()&fs.ModeSymlink != 0, d.Type() == fs.ModeIrregular && isDir(e.disk()): // or a Windows junction
+	case d.Type()&fs.ModeSymlink != 0, d.Type() == fs.ModeIrregular && isDir(e.diskPath()): // or a Windows junction
 		e.Skipped = skipSymlink
 	case !e.isDir && !isRegular(d.Type()):
 		e.Skipped = skipSpecial
@@ -668,7 +668,7 @@ func (s *scanner) classify(e *Entry, d fs.DirEntry, rules *gitRules) {
 // the tree would seem to fit.
 func (s *scanner) markUnreadable(e *Entry, err error) {
 	if isExhausted(err) {
-		s.fail(fmt.Errorf("cannot read %s: %w", escape(e.disk()), cause(err)))
+		s.fail(fmt.Errorf("cannot read %s: %w", escape(e.diskPath()), cause(err)))
 	}
 	e.Skipped = skipUnreadable
 	e.err = cause(err)
@@ -680,24 +680,24 @@ func (s *scanner) read(e *Entry) {
 	count := func(in *input) error { return s.count(e, in) }
 	switch {
 	case e.Skipped != "":
-	case e.from.isStdin:
+	case e.target.isStdin:
 		err = withInput(untilDone(s.ctx, s.Stdin).Read, count)
 	default:
-		err = withFile(e.disk(), count)
+		err = withFile(e.diskPath(), count)
 	}
 	if err != nil {
 		s.markUnreadable(e, err)
 	}
 	if s.List && e.Skipped != "" && e.Bytes == 0 { // a list also shows the size of unread files
-		e.Bytes = sizeOf(e.disk())
+		e.Bytes = sizeOf(e.diskPath())
 	}
 }
 
 // count decides from a file's first chunk whether to skip the file, and otherwise measures it.
 func (s *scanner) count(e *Entry, in *input) error {
 	e.Bytes = in.size
-	if !in.last && !e.from.isStdin {
-		e.Bytes = sizeOf(realPath(e.disk()))
+	if !in.last && !e.target.isStdin {
+		e.Bytes = sizeOf(realPath(e.diskPath()))
 	}
 	if in.skipReason == "" && s.kinds&kindGenerated != 0 {
 		e.kinds = e.withAttributes(e.kinds | kindsByText(e.Path, in.text))
@@ -715,12 +715,12 @@ func (s *scanner) count(e *Entry, in *input) error {
 	e.Skipped = in.skipReason
 	return in.eachChunk(func() bool { // a stream must be read to its end to learn its size
 		e.Bytes = max(e.Bytes, in.size)
-		return e.from.isStdin
+		return e.target.isStdin
 	})
 }
 
 func (s *scanner) isTooLarge(e *Entry) bool {
-	return e.Bytes > s.MaxBytes && !e.from.isStdin && (s.isUnlimited == nil || !s.isUnlimited(e))
+	return e.Bytes > s.MaxBytes && !e.target.isStdin && (s.isUnlimited == nil || !s.isUnlimited(e))
 }
 
 // measure reads a text file to its end and records its size in bytes, characters and tokens.
@@ -731,31 +731,31 @@ func (s *scanner) measure(e *Entry, in *input) error {
 		watch = s.watch(e)
 	}
 	est := s.estimator()
-	counter, models := est.newMeter(), make([]costModel, len(s.opinions))
+	counter, models := est.newMeter(), make([]costModel, len(s.otherTotals))
 	err := in.eachChunk(func() bool {
 		// Test the size at every chunk, because a file can grow while it is read.
 		e.Bytes = max(e.Bytes, in.size)
 		if s.isTooLarge(e) {
-			e.Skipped, e.largeText = skipLarge, true
+			e.Skipped, e.isLargeText = skipLarge, true
 			return false
 		}
 		counter.write(in.text, len(in.stored))
 		e.Tokens = est.round(counter.cost())
 		for i := range models {
 			if s.tokens.Load()+e.Tokens <= s.Budget { // only a pass needs second opinions
-				models[i].write(s.opinions[i].method.table, in.text)
+				models[i].write(s.otherTotals[i].method.table, in.text)
 			}
 		}
 		watch(in)
 		return s.ctx.Err() == nil
 	})
-	if err != nil || e.largeText {
+	if err != nil || e.isLargeText {
 		return err
 	}
 	e.Bytes, e.Chars = counter.bytes, counter.chars
 	if s.tokens.Add(e.Tokens) <= s.Budget {
 		for i, model := range models {
-			atomic.AddInt64(&s.opinions[i].tokens, est.round(model.cost()))
+			atomic.AddInt64(&s.otherTotals[i].tokens, est.round(model.cost()))
 		}
 	}
 	return nil
@@ -812,9 +812,9 @@ func (in *input) eachChunk(use func() (more bool)) (err error) {
 	return err
 }
 
-// eachOfText calls use for every chunk of r, and stops at the first error. It returns
+// eachTextChunk calls use for every chunk of r, and stops at the first error. It returns
 // errNotText if r does not hold text.
-func eachOfText(r io.Reader, use func(*input) error) error {
+func eachTextChunk(r io.Reader, use func(*input) error) error {
 	return withInput(r.Read, func(in *input) (err error) {
 		if in.skipReason != "" {
 			return errNotText

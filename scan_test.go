@@ -236,14 +236,14 @@ func gitKeeps(t *testing.T, dir string, flags ...string) []string {
 	return slices.Sorted(strings.FieldsFuncSeq(string(out), func(r rune) bool { return r == 0 }))
 }
 
-func needGit(t *testing.T) {
+func requireGit(t *testing.T) {
 	if _, err := exec.LookPath("git"); err != nil || runtime.GOOS != "linux" {
 		t.Skip("needs git, and a file system that takes any name")
 	}
 }
 
 func TestIgnoreAgreesWithGit(t *testing.T) {
-	needGit(t)
+	requireGit(t)
 	t.Run("exact case", func(t *testing.T) { compareIgnoreWithGit(t, false) })
 	t.Run("any case", func(t *testing.T) { compareIgnoreWithGit(t, true) })
 }

@@ -55,7 +55,7 @@ func scanCorpus(ctx context.Context, config corpusConfig) (*corpus, error) {
 	s := config.scanConfig
 	s.kinds, s.entryLimit = allKinds, maxCorpusEntries
 	s.watch = func(e *Entry) func(*input) {
-		f := &file{Entry: e, depth: strings.Count(e.below(), "/"), isSecret: isSecretFile(e), isNamed: e.from.isFile}
+		f := &file{Entry: e, depth: strings.Count(e.relPath(), "/"), isSecret: isSecretFile(e), isNamed: e.target.isFile}
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		byEntry[e] = f
@@ -68,7 +68,7 @@ func scanCorpus(ctx context.Context, config corpusConfig) (*corpus, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.report = tally(config.Options, found).judged(nil)
+	c.report = tally(config.Options, found).withVerdict(nil)
 	files := c.categorize(found.entries, byEntry)
 	markCopiesOfSecrets(found.entries, files)
 	if err := markKept(config.keep, c.report, byEntry); err != nil {
@@ -87,7 +87,7 @@ func scanCorpus(ctx context.Context, config corpusConfig) (*corpus, error) {
 // watchScan returns the function that takes a file's reads during the scan. A secret file is
 // never searched, because a match would confirm a guess at its contents.
 func (c *corpus) watchScan(f *file) func(*input) {
-	terms, isStream := c.config.terms, f.from.isStdin
+	terms, isStream := c.config.terms, f.target.isStdin
 	f.hasHits = terms != nil && !f.is(noiseKinds)
 	var stream *sourceReader
 	if isStream {
@@ -121,7 +121,7 @@ func searchableText(f *file, piece []byte) []byte {
 		piece, _ = cellsOf(piece)
 	}
 	if !f.is(kindCode) && bytes.IndexByte(piece, '\x1b') >= 0 {
-		return []byte(withoutColours(string(piece)))
+		return []byte(stripANSI(string(piece)))
 	}
 	return piece
 }
@@ -130,7 +130,7 @@ func searchableText(f *file, piece []byte) []byte {
 func (c *corpus) categorize(entries []*Entry, byEntry map[*Entry]*file) (files []*file) {
 	main, linkedReadme := mainCategory(entries), ""
 	if link := firstMatch(entries, func(e *Entry) bool { return e.Skipped == skipSymlink && isReadme(e) }); link != nil {
-		to, _ := os.Readlink(link.disk()) // in a monorepo, the README of the main package
+		to, _ := os.Readlink(link.diskPath()) // in a monorepo, the README of the main package
 		linkedReadme = path.Join(path.Dir(link.Path), to)
 	}
 	for _, e := range filter(entries, (*Entry).isCounted) {
@@ -184,7 +184,7 @@ func (c *corpus) newReader(f *file) *sourceReader {
 			return int64(len(body))/16 <= budget && c.est.tokens(body) <= aimFor(budget)-headingTokens
 		},
 	}
-	if f.from.isFile {
+	if f.target.isFile {
 		r.from = fromUser
 	}
 	return r
@@ -222,13 +222,13 @@ func (c *corpus) sourceOf(f *file) *source {
 // reread passes a file's reads to use, and reports whether it reached the file's end. Every read after
 // the scan goes through here, so this is where a withheld file is refused.
 func (c *corpus) reread(f *file, use func(*input)) bool {
-	if withholdReason(f) != "" || f.from.isStdin {
+	if withholdReason(f) != "" || f.target.isStdin {
 		return false
 	}
 	opened, err := f.open()
 	if err == nil {
 		defer opened.Close()
-		err = eachOfText(opened, func(in *input) error {
+		err = eachTextChunk(opened, func(in *input) error {
 			if in.size > 2*f.Bytes+chunkSize { // it may have become endless
 				return errChanged
 			}
@@ -273,7 +273,7 @@ func (c *corpus) hitsIn(files []*file, terms *termSet) [][]hit {
 		case f.isSecret:
 		case f.hasHits && terms == c.config.terms:
 			hits[i] = f.hits
-		case f.from.isStdin:
+		case f.target.isStdin:
 			hits[i] = maskedHits(c.sourceOf(f), terms)
 		default:
 			c.reread(f, inPieces(f.Path, func(piece []byte, _ bool) {
@@ -318,11 +318,11 @@ func (c *corpus) changedFiles() (findings []Finding) {
 	for _, f := range c.files {
 		if c.hasChanged[f] {
 			findings = append(findings, Finding{
-				Rule:     ruleChanged,
-				Severity: "medium",
-				File:     escape(f.Path),
-				Message:  "changed or vanished between two reads, so its figures may be out of date",
-				gap:      true,
+				Rule:         ruleChanged,
+				Severity:     "medium",
+				File:         escape(f.Path),
+				Message:      "changed or vanished between two reads, so its figures may be out of date",
+				isIncomplete: true,
 			})
 		}
 	}

@@ -60,7 +60,7 @@ func findCallees(c *corpus, caller loadedFile, indexes span) (callees []definiti
 	}
 	isCalled := func(name string) bool { return slices.Contains(names, name) }
 	inFile := definitionsByName([]loadedFile{caller}, isCalled)
-	foreign := first(filter(names, func(name string) bool { return inFile[name] == nil && len(partsOf(name)) > 1 }), mostNames)
+	foreign := first(filter(names, func(name string) bool { return inFile[name] == nil && len(splitIdentifier(name)) > 1 }), mostNames)
 	dir, _ := path.Split(caller.Path)
 	neighbours := filter(c.files, func(f *file) bool {
 		return foreign != nil && strings.HasPrefix(f.Path, dir) && f != caller.file && f.priority() == sourcePriority

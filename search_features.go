@@ -91,11 +91,11 @@ func (c *candidate) exactWords() (total float64) {
 }
 
 func (c *candidate) pathMatch() float64 {
-	return c.words.weightIn(strings.TrimSuffix(c.below(), path.Ext(c.Path)))
+	return c.words.weightIn(strings.TrimSuffix(c.relPath(), path.Ext(c.Path)))
 }
 
 func (c *candidate) directoryMatch() float64 {
-	return min(c.words.weightIn(path.Dir(c.below()))/c.bestScore, 1)
+	return min(c.words.weightIn(path.Dir(c.relPath()))/c.bestScore, 1)
 }
 
 func (c *candidate) bestDefinition() (best float64) {

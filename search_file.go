@@ -31,7 +31,7 @@ type file struct {
 }
 
 // isPinned reports whether the user asked for the file, so that a plan may not drop it.
-func (f *file) isPinned() bool { return f.from.isFile || f.mustStayWhole }
+func (f *file) isPinned() bool { return f.target.isFile || f.mustStayWhole }
 
 // linesWith returns on how many lines the scan saw any of some needles.
 func (f *file) linesWith(needles ...needle) (lines int) {
@@ -114,7 +114,7 @@ func (d *digest) watch(name string, wantsSHA bool, use func(piece []byte, isLast
 	add := inPieces(name, func(piece []byte, isLast bool) {
 		d.fingerprint = 31*d.fingerprint + maphash.Bytes(fingerprintSeed, piece)
 		d.numLines += bytes.Count(piece, []byte("\n"))
-		if isLast && len(piece) > 0 && final(piece) != '\n' {
+		if isLast && len(piece) > 0 && lastItem(piece) != '\n' {
 			d.numLines++
 		}
 		use(piece, isLast)
@@ -201,7 +201,7 @@ func isReadme(e *Entry) bool {
 }
 
 // isUnmeasured reports whether an entry may hold text that the scan could not count.
-func isUnmeasured(e *Entry) bool { return e.largeText || e.err != nil }
+func isUnmeasured(e *Entry) bool { return e.isLargeText || e.err != nil }
 
 // An exclusion is a file that was left out, with the reason.
 type exclusion struct {

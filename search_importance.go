@@ -31,7 +31,7 @@ func scoreImportance(c *corpus, files []*file) importance {
 	for _, f := range source {
 		filesByName[moduleName(f)]++
 	}
-	code := filter(files, func(f *file) bool { return (f.category == sourceCategory || f.is(kindCode)) && !f.from.isStdin })
+	code := filter(files, func(f *file) bool { return (f.category == sourceCategory || f.is(kindCode)) && !f.target.isStdin })
 	mentions := countMentions(c, code, filesByName)
 	scores := importance{}
 	for _, f := range source {

@@ -27,12 +27,12 @@ var lineAfter = lazyRegexp(`(?i)^(?:(?:[^\w\s]{1,3} ?[\[(]?| [\[(]|\W{0,5}(?:(?:
 
 // linesAfterPath reads the line numbers that a text opens with, and returns how many bytes they take.
 func linesAfterPath(rest string) (numbers span, size int) {
-	m := lineAfter().FindStringSubmatch(upTo(rest, 40))
+	m := lineAfter().FindStringSubmatch(firstBytes(rest, 40))
 	if m == nil {
 		return numbers, 0
 	}
-	first := max(numberIn(m[1]+m[3]), 1)
-	return span{first, max(first, numberIn(m[2]))}, len(m[0])
+	first := max(parseDigits(m[1]+m[3]), 1)
+	return span{first, max(first, parseDigits(m[2]))}, len(m[0])
 }
 
 // locationEnd matches what may follow a line number: a column, and closing signs.
@@ -42,7 +42,7 @@ var locationEnd = lazyRegexp(`^(?:[:,] ?\d+)?[)\]]?[,:]?(?:\s+|$)`)
 // no line numbers after any part of it, the location is the whole path.
 func cutLocation(text string, pathEnd int) (l location, rest string) {
 	for end := 1; end <= pathEnd; end++ {
-		if end < pathEnd && !isOneOf(text[end], `:#(",`) {
+		if end < pathEnd && !isByteIn(text[end], `:#(",`) {
 			continue
 		}
 		if numbers, size := linesAfterPath(text[end:]); size > 0 {
@@ -107,13 +107,13 @@ func entriesAt(entries []*Entry, typed string) (found []*Entry) {
 // pathCloseness is highest for an entry that is exactly the typed path, and 0 for another file.
 func pathCloseness(e *Entry, typed, spelling string) int {
 	const exact, ending = 1 << 20, 1 << 19
-	own := pathSpelling(e.from.inRepo + e.below())
+	own := pathSpelling(e.target.repoPrefix + e.relPath())
 	switch {
-	case filepath.IsAbs(typed) && realPath(filepath.Dir(typed)) == realPath(filepath.Dir(e.disk())):
+	case filepath.IsAbs(typed) && realPath(filepath.Dir(typed)) == realPath(filepath.Dir(e.diskPath())):
 		return exact
 	case strings.HasPrefix(typed, "../") && e.Path == typed:
 		return exact
-	case strings.Contains(typed, "/") && (e.Path == typed || e.from.inRepo+e.below() == typed):
+	case strings.Contains(typed, "/") && (e.Path == typed || e.target.repoPrefix+e.relPath() == typed):
 		return exact
 	case strings.HasSuffix("/"+e.Path, "/"+typed):
 		return ending + 1

@@ -41,7 +41,7 @@ func findMentions(query []weightedLine, paths, foreignDirs []string) []mention {
 			}
 			numbers, size := linesAfterPath(line[end:])
 			above := "/" + line[strings.LastIndexAny(line[:start], ` ("'`)+1:start]
-			if size == 0 && !strings.ContainsAny(typed, "./") || hasAny(above, foreignDirs...) {
+			if size == 0 && !strings.ContainsAny(typed, "./") || containsAny(above, foreignDirs...) {
 				continue
 			}
 			isAmbiguous[typed] = len(meant) > 3

@@ -21,7 +21,7 @@ func (n qualifiedName) spellings() []needle {
 // qualifierNeedle finds mentions of the qualifier. It lacks the first letter, so that it finds
 // order and getOrder as well as Order.
 func (n qualifiedName) qualifierNeedle() needle {
-	return needle{text: lastOf(n.qualifier, max(len(n.qualifier)-1, 1))}
+	return needle{text: lastBytes(n.qualifier, max(len(n.qualifier)-1, 1))}
 }
 
 var (
@@ -52,7 +52,7 @@ func parseNames(typed string) (names []qualifiedName) {
 		if m == nil || len(words) > mostNames {
 			return nil
 		}
-		isPlain := m[0] == m[3] && len(partsOf(m[3])) == 1 && isAlphanumeric(m[3][0]) &&
+		isPlain := m[0] == m[3] && len(splitIdentifier(m[3])) == 1 && isAlphanumeric(m[3][0]) &&
 			len(words) > 1 && !strings.Contains(typed, "|")
 		names = append(names, qualifiedName{word: m[3], qualifier: m[2], isPlain: isPlain})
 	}
@@ -61,8 +61,8 @@ func parseNames(typed string) (names []qualifiedName) {
 
 // kebabCase returns a component's name as markup spells it, or "" for any other name.
 func kebabCase(word string) string {
-	parts := partsOf(word)
-	if len(parts) > 1 && asciiClasses[word[0]] == upper && word != strings.ToUpper(word) && !hasAny(word, "_") {
+	parts := splitIdentifier(word)
+	if len(parts) > 1 && asciiClasses[word[0]] == upper && word != strings.ToUpper(word) && !containsAny(word, "_") {
 		return strings.Join(parts, "-")
 	}
 	return ""

@@ -16,7 +16,7 @@ func withholdReason(f *file) string {
 		return ""
 	case f.isSecret:
 		return likelySecret
-	case f.is(neverKept):
+	case f.is(alwaysDropped):
 		return f.noiseCategory().what
 	}
 	return ""
@@ -34,13 +34,13 @@ func markCopiesOfSecrets(entries []*Entry, files []*file) {
 	}
 	for _, e := range entries {
 		if (e.Skipped == skipExcluded || e.Skipped == skipIgnored) && !e.isDir && isSecretFile(e) {
-			if text, err := readText(e.disk()); err == nil {
+			if text, err := readText(e.diskPath()); err == nil {
 				isSecret[maphash.String(fingerprintSeed, text)] = len(text) >= shortest
 			}
 		}
 	}
 	for _, f := range files {
-		if isSecret[f.fingerprint] && !hasAny(f.base(), "example", "sample") { // a template is no secret
+		if isSecret[f.fingerprint] && !containsAny(f.base(), "example", "sample") { // a template is no secret
 			f.isSecret, f.hits, f.needleMatches = true, nil, nil
 		}
 	}
@@ -65,12 +65,12 @@ func markKept(patterns []string, r *Report, files map[*Entry]*file) error {
 				pattern, escape(matches[0].Path), matches[0].Skipped)
 		}
 		isLiteral := own.first.isLiteral()
-		namesIgnoredDir := isLiteral && !slices.ContainsFunc(counted, func(e *Entry) bool { return !e.is(neverKept) })
+		namesIgnoredDir := isLiteral && !slices.ContainsFunc(counted, func(e *Entry) bool { return !e.is(alwaysDropped) })
 		for _, e := range filter(matches, func(e *Entry) bool { return e.isCoveredBy(all) }) {
-			f, isNamed := files[e], isLiteral && own.matches(e.Path, e.from.above, false)
-			isPrivate := e.is(neverKept) && !namesIgnoredDir || e.isCounted() && f.isSecret
+			f, isNamed := files[e], isLiteral && own.matches(e.Path, e.target.outerLength, false)
+			isPrivate := e.is(alwaysDropped) && !namesIgnoredDir || e.isCounted() && f.isSecret
 			switch {
-			case isPrivate && !isNamed && !e.from.isFile:
+			case isPrivate && !isNamed && !e.target.isFile:
 			case isUnmeasured(e):
 				return fmt.Errorf("the keep pattern %q cannot be met: %s is skipped as %s", pattern, escape(e.Path), e.Skipped)
 			case e.isCounted():

@@ -93,7 +93,7 @@ func readQuery(ctx context.Context, from io.Reader, bestLines lineChooser) (*que
 		size += len(piece)
 		r.add(piece, isLast)
 	})
-	err := eachOfText(untilDone(ctx, from), func(in *input) error {
+	err := eachTextChunk(untilDone(ctx, from), func(in *input) error {
 		add(in)
 		switch {
 		case r.format == proseFormat && r.logs == nil && size > maxProseQuery:

@@ -7,7 +7,7 @@ import (
 )
 
 func queryOf(t *testing.T, text string) (*query, error) {
-	o, err := Options{}.complete()
+	o, err := Options{}.withDefaults()
 	must(t, err)
 	return queryInput{reader: strings.NewReader(text)}.read(t.Context(), o)
 }
@@ -92,7 +92,7 @@ func FuzzQuery(f *testing.F) {
 		if err != nil || q.terms.terms == nil { // a letter or some signs are looked up as they are
 			return
 		}
-		hits := q.terms.addHits(nil, []byte(text+"\n"+withoutColours(typed)))
+		hits := q.terms.addHits(nil, []byte(text+"\n"+stripANSI(typed)))
 		if len(hits) == 0 && asciiPrefix([]byte(typed)) == len(typed) && !htmlComment().MatchString(typed) && !linkOrMask().MatchString(typed) {
 			t.Errorf("%q does not match itself", typed)
 		}

@@ -87,7 +87,7 @@ func scoreByHits(terms *termSet, files []*scoredFile) (words *scorer, isFound []
 	words, isFound = terms.scorer(documentFrequency, numFiles), make([]bool, len(terms.terms))
 	meanSize := max(totalSize/max(numFiles, 1), 1)
 	for _, f := range files {
-		inPath := terms.addHits(nil, []byte(f.below()))
+		inPath := terms.addHits(nil, []byte(f.relPath()))
 		// A long text is discounted, though less than is usual for BM25.
 		f.score = words.bm25(f.hits, 1.2*(0.7+0.3*float64(f.textSize)/meanSize)) + words.bm25(inPath, 0)/2 +
 			f.ref.share + oneIf(f.ref.change != nil)
@@ -182,7 +182,7 @@ func newCandidates(c *corpus, q *query, refs references, words *scorer, chosen [
 			byFile[d.file].namesDefined += 1 / float64(len(definitions[name]))
 		}
 	}
-	if ofTitle := definitions[q.title]; ofTitle != nil && ofTitle[0].file == final(ofTitle).file {
+	if ofTitle := definitions[q.title]; ofTitle != nil && ofTitle[0].file == lastItem(ofTitle).file {
 		byFile[ofTitle[0].file].definesTitle = true
 	}
 	inParallel(c.ctx, 0, candidates, func(c *candidate) {

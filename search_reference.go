@@ -32,7 +32,7 @@ func findReferences(c *corpus, q *query) references {
 	if q.kind == noQuery || !strings.ContainsAny(joined(q.input.lines), `./\0123456789`) { // so it has no path
 		return refs
 	}
-	files := filter(c.files, func(f *file) bool { return !f.is(neverKept|kindBuilt|kindVendor) && !f.isSecret })
+	files := filter(c.files, func(f *file) bool { return !f.is(alwaysDropped|kindBuilt|kindVendor) && !f.isSecret })
 	if q.kind != diffQuery {
 		for i, m := range findMentions(q.lines, pathsInRepository(files), foreignDirs(c.report.entries)) {
 			if m.share > 0 {
@@ -56,7 +56,7 @@ func findReferences(c *corpus, q *query) references {
 func pathsInRepository(files []*file) []string {
 	paths := make([]string, len(files))
 	for i, f := range files {
-		paths[i] = f.from.inRepo + f.below()
+		paths[i] = f.target.repoPrefix + f.relPath()
 		if path.IsAbs(f.Path) {
 			paths[i] = f.Path
 		}
@@ -68,7 +68,7 @@ func pathsInRepository(files []*file) []string {
 func foreignDirs(entries []*Entry) (dirs []string) {
 	for _, e := range entries {
 		if e.isDir && len(dirs) < 100 {
-			dirs = append(dirs, "/"+pathSpelling(e.below())+"/")
+			dirs = append(dirs, "/"+pathSpelling(e.relPath())+"/")
 		}
 	}
 	return dirs
@@ -82,9 +82,9 @@ func changesByFile(files []*file, changes []*fileDiff) map[*file]*fileDiff {
 	}
 	byPath := map[string]*file{}
 	for _, f := range files {
-		byPath[f.below()] = cmp.Or(byPath[f.below()], f)
-		byPath[f.from.inRepo+f.below()] = f
-		byPath[path.Clean(filepath.ToSlash(f.disk()))] = f
+		byPath[f.relPath()] = cmp.Or(byPath[f.relPath()], f)
+		byPath[f.target.repoPrefix+f.relPath()] = f
+		byPath[path.Clean(filepath.ToSlash(f.diskPath()))] = f
 	}
 	byFile := map[*file]*fileDiff{}
 	for _, change := range slices.Backward(changes) {
@@ -118,7 +118,7 @@ func locationsOnSide(sign byte, diff *source, change *fileDiff, file *source) (l
 			if l.isRest || l.text[0] == '\\' {
 				continue
 			}
-			isChanged, last := isOneOf(l.text[0], "+-"), len(locations)-1
+			isChanged, last := isByteIn(l.text[0], "+-"), len(locations)-1
 			if isChanged && last >= 0 && locations[last].last >= number-1 {
 				locations[last].last = number
 			} else if isChanged {
@@ -127,7 +127,7 @@ func locationsOnSide(sign byte, diff *source, change *fileDiff, file *source) (l
 			if l.text[0] == sign || !isChanged {
 				inFile := strings.TrimSpace(joined(file.numbered(span{number, number})))
 				inDiff := strings.TrimSpace(l.text[1:])
-				agrees = agrees && (strings.HasPrefix(inFile, inDiff) || !file.isComplete() || hasAny(inFile+inDiff, maskMark))
+				agrees = agrees && (strings.HasPrefix(inFile, inDiff) || !file.isComplete() || containsAny(inFile+inDiff, maskMark))
 				number++
 			}
 		}
@@ -167,10 +167,10 @@ func expandQuery(c *corpus, q *query, refs references) *query {
 func symbolsAt(s *source, locations []span) (symbols []symbol) {
 	for _, numbers := range locations {
 		for _, l := range s.numbered(numbers) {
-			if final(symbols).isFunction() && final(symbols).holds(l.at()) {
+			if lastItem(symbols).isFunction() && lastItem(symbols).holds(l.at()) {
 				continue
 			}
-			if around := s.symbolAround(l.at(), anySymbol); around.name != "" && around != final(symbols) {
+			if around := s.symbolAround(l.at(), anySymbol); around.name != "" && around != lastItem(symbols) {
 				symbols = append(symbols, around)
 			}
 		}

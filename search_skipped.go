@@ -35,7 +35,7 @@ func skippedPaths(c *corpus) (skipped []SkippedPath) {
 			isHidden := e.Skipped == skipDefaultDir && strings.HasPrefix(e.base(), ".")
 			isIgnored := e.Skipped == skipIgnored
 			// Git goes on tracking files that were added before their directory was ignored.
-			mayBeTracked := isIgnored && e.isDir && !e.is(kindBuilt|kindVendor) && holdsFile(e.disk(), 1, isCode)
+			mayBeTracked := isIgnored && e.isDir && !e.is(kindBuilt|kindVendor) && holdsFile(e.diskPath(), 1, isCode)
 			skipped = append(skipped, SkippedPath{reportedPath(e), e.Skipped, isHidden || isIgnored, !isIgnored || mayBeTracked})
 		}
 	}
@@ -61,9 +61,9 @@ func withheldAs(f *file) string {
 func mayHoldMatch(e *Entry, targets []string) bool {
 	switch e.Skipped {
 	case skipDefaultDir, skipIgnored:
-		return e.base() != ".git" && !slices.Contains(otherStores, e.base())
+		return e.base() != ".git" && !slices.Contains(otherVCSDirs, e.base())
 	case skipSymlink:
-		real := realPath(e.disk())
+		real := realPath(e.diskPath())
 		isSearched := slices.ContainsFunc(targets, func(target string) bool { return within(realPath(target), real) })
 		return !isSearched && (isDir(real) || isFile(real))
 	case skipBinary: // a source file may have a NUL in a string
@@ -76,18 +76,18 @@ func mayHoldMatch(e *Entry, targets []string) bool {
 // happens to be called dist, coverage or vendor.
 func mayBeSource(e *Entry) bool {
 	name := e.base()
-	if !e.isDir || !isAnyOf(name, "dist coverage vendor") || e.Skipped == skipExcluded ||
+	if !e.isDir || !isWordIn(name, "dist coverage vendor") || e.Skipped == skipExcluded ||
 		e.is(kindIgnored|kindCopy|kindBuilt) {
 		return false
 	}
-	isInSourceRoot := e.is(kindInRoot)
+	isInSourceRoot := e.is(kindInSourceRoot)
 	levels := 3
 	if name == "vendor" && !isInSourceRoot {
 		levels = 1 // a package manager keeps its code further down
 	}
-	return holdsFile(e.disk(), levels, func(file string) bool {
+	return holdsFile(e.diskPath(), levels, func(file string) bool {
 		// Bundlers and coverage tools write such files.
-		mayBeBuilt := isAnyOf(path.Ext(file), ".js .mjs .cjs") && !isInSourceRoot || file == "autoload.php"
+		mayBeBuilt := isWordIn(path.Ext(file), ".js .mjs .cjs") && !isInSourceRoot || file == "autoload.php"
 		return isCode(file) && !mayBeBuilt
 	})
 }

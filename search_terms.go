@@ -131,7 +131,7 @@ func (b *termBuilder) addLine(text string, weight float64, stopWords string) {
 	previous := ""
 	for _, m := range identifier().FindAllStringSubmatch(text, -1) {
 		name, share := m[2], 1.0
-		parts := partsOf(name)
+		parts := splitIdentifier(name)
 		if whole := strings.Join(parts, ""); isSearchable(whole) && !strings.ContainsFunc(name, isSpaceless) {
 			t := b.add(stemOf(whole), "", 0, 1)
 			b.set.words[name] = t

@@ -44,7 +44,7 @@ func secretContextOf(name string, kinds kind) secretContext {
 // as those of the shells do not.
 func isCompiledOrScripted(name string) bool {
 	ext := path.Ext(name)
-	return isCode("a"+ext) && !isAnyOf(ext, ".sh .bash .zsh .fish") || isAnyOf(ext, ".css .scss .less")
+	return isCode("a"+ext) && !isWordIn(ext, ".sh .bash .zsh .fish") || isWordIn(ext, ".css .scss .less")
 }
 
 // A masker masks one text, which may come in several pieces that each end with a line.
@@ -180,7 +180,7 @@ func findInListsAndTables(text string, stems []stemMatch, wantsRandom, wantsPass
 		if rows := tableHeadedBy(text, key); rows != nil {
 			found = slices.Concat(found, filter(rows.cellsUnder(text, mentionsSecret), isRandom),
 				filter(rows.cellsUnder(text, namesPassword), isPassword))
-			done = final(final(rows)).end
+			done = lastItem(lastItem(rows)).end
 		}
 	}
 	return found
@@ -194,7 +194,7 @@ func withoutDiffSigns(text string, columns int) string {
 	}
 	blanked, start := []byte(text), 0
 	for line := range strings.Lines(text) {
-		if isOneOf(byteAt(line, columns-1), "+- ") {
+		if isByteIn(byteAt(line, columns-1), "+- ") {
 			copy(blanked[start:], strings.Repeat(" ", columns))
 		}
 		start += len(line)
@@ -209,7 +209,7 @@ var afterDiff = lazyRegexp("^(?:```|[*| ]*commit [0-9a-f]{7}|From [0-9a-f]{40})"
 // the masker for what follows. A file's hunks start after its header. A secret file's hunks
 // end before the next header, so that the next file's name is not masked.
 func (m *masker) nextSection(text string, start int) (end int, next masker) {
-	if m.context != inSecretHunk && !hasAny(text[start:], diffHeaderMarks...) {
+	if m.context != inSecretHunk && !containsAny(text[start:], diffHeaderMarks...) {
 		return len(text), *m
 	}
 	end = start

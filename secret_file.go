@@ -28,15 +28,15 @@ func hasSecretName(name string, kinds kind) bool {
 // .kube/config is just as secret from inside .kube or through a link. Only an entry at the top
 // of its target needs the real path: no pattern looks further up than a file's own directory.
 func isSecretFile(e *Entry) bool {
-	if hasSecretName(e.below(), e.kinds) {
+	if hasSecretName(e.relPath(), e.kinds) {
 		return true
 	}
-	if e.from.isStdin || strings.Contains(e.below(), "/") {
+	if e.target.isStdin || strings.Contains(e.relPath(), "/") {
 		return false
 	}
-	real := filepath.ToSlash(e.from.real)
-	if !e.from.isFile {
-		real = path.Join(real, e.below())
+	real := filepath.ToSlash(e.target.real)
+	if !e.target.isFile {
+		real = path.Join(real, e.relPath())
 	}
 	return hasSecretName(real, kindsOfName(real))
 }

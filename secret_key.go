@@ -25,8 +25,8 @@ var (
 // namesPassword reports whether a key's value is a password, as with DB_PW, jwt_secret and
 // spring.datasource.password.
 func namesPassword(key string) bool {
-	words := partsOf(strings.ReplaceAll(afterLast(key, '.'), "-", "_"))
-	for len(words) > 1 && (deploymentStages[final(words)] || isDigit(final(words)[0])) {
+	words := splitIdentifier(strings.ReplaceAll(afterLast(key, '.'), "-", "_"))
+	for len(words) > 1 && (deploymentStages[lastItem(words)] || isDigit(lastItem(words)[0])) {
 		words = words[:len(words)-1]
 	}
 	name := strings.Join(words, "")
@@ -50,7 +50,7 @@ var (
 // mentionsSecret reports whether any name in a text has a word for a secret.
 func mentionsSecret(text string) bool {
 	for start, end := range wordsIn(text, isKeyByte) {
-		for _, word := range partsOf(text[start:end]) {
+		for _, word := range splitIdentifier(text[start:end]) {
 			if publicWords[word] {
 				break
 			}
@@ -99,7 +99,7 @@ func (f *stemFinder) find(text string) (matches []stemMatch) {
 		trigram = (trigram<<5 | int(text[i]&31)) & (1<<15 - 1)
 		if list := f.byTrigram[trigram]; list != 0 && i >= 2 {
 			for _, stem := range f.lists[list] {
-				if strings.EqualFold(upTo(text[i-2:], len(stem)), stem) {
+				if strings.EqualFold(firstBytes(text[i-2:], len(stem)), stem) {
 					matches = append(matches, stemMatch{i - 2, stem})
 				}
 			}

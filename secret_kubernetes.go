@@ -22,7 +22,7 @@ var (
 // not show the manifest's kind. It is then taken for a Secret if it has stringData, which no other
 // kind has, or data in base64.
 func findKubernetesSecrets(text string, isDiff bool) (found []byteRange) {
-	if !isDiff && !hasAny(text, ": Secret", `Secret"`, "Secret'") || !hasAny(text, "ata:", `ata":`) {
+	if !isDiff && !containsAny(text, ": Secret", `Secret"`, "Secret'") || !containsAny(text, "ata:", `ata":`) {
 		return nil
 	}
 	offset := 0
@@ -51,7 +51,7 @@ func secretDataIn(document string) (found []byteRange) {
 				value != "" && !template().MatchString(value) {
 				found = append(found, byteRange{offset + m[2], offset + m[3]})
 			}
-		} else if hasAny(line, "ata:", `ata":`) {
+		} else if containsAny(line, "ata:", `ata":`) {
 			if m := dataBlock().FindStringSubmatch(line); m != nil {
 				block, blockIndent = m[2], max(len(m[1]), 1)
 				isSecret = isSecret || slices.ContainsFunc(first(kinds(), 100), isSecretKind)

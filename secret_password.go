@@ -55,7 +55,7 @@ var hostAndPath = lazyRegexp(`^[^:]*[/?]|^[^:]*:(?:\d+|\W*\{.*\}|\$\w+|%\w)?/`)
 func loginsInURLs(text string) (logins []byteRange) {
 	for at := indexFrom(text, "://", 0); at < len(text); at = indexFrom(text, "://", at) {
 		at += len("://")
-		url := text[at:skipWhile(upTo(text, at+valueReach), at, isValueByte)]
+		url := text[at:skipWhile(firstBytes(text, at+valueReach), at, isValueByte)]
 		end := strings.IndexByte(url, '@')
 		if end < 0 || hostAndPath().MatchString(url[:end]) {
 			continue
@@ -89,10 +89,10 @@ func findPasswordsInCalls(text string, stems []stemMatch) (found []byteRange) {
 		if byteAt(text, open) != '(' || !loginCallName().MatchString(name.of(text)) {
 			continue
 		}
-		arguments, _ := cellsFrom(upTo(text, open+valueReach), open+1, ',', ')')
+		arguments, _ := cellsFrom(firstBytes(text, open+valueReach), open+1, ',', ')')
 		for _, argument := range first(arguments[1:], 3) {
 			value := argument.of(text)
-			isLiteral := isOneOf(text[argument.start-1], `"'`) && byteAt(text, argument.end) == text[argument.start-1]
+			isLiteral := isByteIn(text[argument.start-1], `"'`) && byteAt(text, argument.end) == text[argument.start-1]
 			if isLiteral && !strings.ContainsAny(value, ` "'`) && couldBePassword(value) && !looksLikeNumberedName(value) {
 				found = append(found, argument)
 			}
@@ -120,7 +120,7 @@ var passwordFlags = map[string]lazyPattern{
 func findPasswordsInCommands(text string, stems []stemMatch) (found []byteRange) {
 	for _, m := range stems {
 		if flag := passwordFlags[m.stem]; flag != nil {
-			line := text[:m.at+len(firstLine(upTo(text[m.at:], valueReach)))]
+			line := text[:m.at+len(firstLine(firstBytes(text[m.at:], valueReach)))]
 			start := m.at + len(flag().FindString(line[m.at:]))
 			if value, ok := valueAt(line, start); start > m.at && ok && couldBePassword(value.of(text)) {
 				found = append(found, value.byteRange)
@@ -135,11 +135,11 @@ func findPasswordsInCommands(text string, stems []stemMatch) (found []byteRange)
 func findPasswordLookalikes(text string, isCode bool) (found []byteRange) {
 	for start, end := range wordsIn(text, isValueByte) {
 		word := text[start:end]
-		isQuoted := isOneOf(byteAt(text, start-1), "\"'`") && byteAt(text, end) == text[start-1]
+		isQuoted := isByteIn(byteAt(text, start-1), "\"'`") && byteAt(text, end) == text[start-1]
 		if isCode && !isQuoted || strings.Contains(word, "://") {
 			continue
 		}
-		for from, to := range wordsIn(word, func(b byte) bool { return !isOneOf(b, "=<>,;") }) {
+		for from, to := range wordsIn(word, func(b byte) bool { return !isByteIn(b, "=<>,;") }) {
 			if looksLikePassword(word[from:to]) {
 				found = append(found, byteRange{start + from, start + to})
 			}

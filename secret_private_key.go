@@ -9,7 +9,7 @@ import "strings"
 var privateKeyMarkers = []string{"PRIVATE KEY-", "PRIVATE KEY BLOCK-", "PRIVATE KEY -", "Private-Lines:",
 	"UFJJVkFURSBLRV", "BSSVZBVEUgS0VZ", "QUklWQVRFIEtFW"}
 
-func hasPrivateKeyMarker(text string) bool { return hasAny(text, privateKeyMarkers...) }
+func hasPrivateKeyMarker(text string) bool { return containsAny(text, privateKeyMarkers...) }
 
 // keyLineGap is the most bytes between two lines of a key: enough for a PEM header, or for
 // what a log puts before each line.
@@ -28,7 +28,7 @@ func findPrivateKeys(text string) (found []byteRange) {
 		if end-start < shortestLine || !looksRandom(text[start:end]) && !hasPrivateKeyMarker(text[start:end]) {
 			continue
 		}
-		if block != nil && (start > final(block).end+keyLineGap || strings.Contains(text[final(block).end:start], "END ")) {
+		if block != nil && (start > lastItem(block).end+keyLineGap || strings.Contains(text[lastItem(block).end:start], "END ")) {
 			found, block = append(found, privateKeyLines(text, block)...), nil
 		}
 		block = append(block, byteRange{start, end})
@@ -42,7 +42,7 @@ func privateKeyLines(text string, block []byteRange) []byteRange {
 	if block == nil {
 		return nil
 	}
-	end := final(block).end
+	end := lastItem(block).end
 	before, after := text[max(block[0].start-keyLineGap, 0):block[0].end], text[end:min(end+keyLineGap, len(text))]
 	if at := strings.LastIndex(before, "END "); at >= 0 { // that marker belongs to the previous key
 		before = before[min(len(before), at+longestEndLine):]
@@ -68,4 +68,4 @@ func shortLastLine(after string, offset int) []byteRange {
 	return nil
 }
 
-func isBase64Byte(b byte) bool { return isAlphanumeric(b) || isOneOf(b, "+/=") }
+func isBase64Byte(b byte) bool { return isAlphanumeric(b) || isByteIn(b, "+/=") }

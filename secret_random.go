@@ -31,26 +31,26 @@ func findRandomValues(text string, needsQuotes bool) (values []randomValue) {
 	const neverAnIdentifier = 12 // randomness
 	for start, end := range longWordsIn(text, shortest) {
 		start = skipDiffSign(text, start)
-		if byteAt(text, start-1) == '\\' && isOneOf(byteAt(text, start), "nrt") {
+		if byteAt(text, start-1) == '\\' && isByteIn(byteAt(text, start), "nrt") {
 			start++
 		} else if end-start > 1 && text[end-1] == '.' && byteAt(text, end) <= ' ' {
 			end-- // the end of a sentence
 		}
 		word, wordStart := text[start:end], start
 		if len(word) < shortest || !mixesCharacterClasses(word) ||
-			strings.ContainsAny(word, "-:=.@") && checksum().MatchString(upTo(word, 200)) {
+			strings.ContainsAny(word, "-:=.@") && checksum().MatchString(firstBytes(word, 200)) {
 			continue
 		}
 		isQuoted := byteAt(text, start-1) > ' ' && (byteAt(text, end) == text[start-1] || byteAt(text, end) == '\\')
-		isValue, isURL := isQuoted || !needsQuotes, hasAny(word, "://", "#/", ".html") || word[0] == '?'
+		isValue, isURL := isQuoted || !needsQuotes, containsAny(word, "://", "#/", ".html") || word[0] == '?'
 		if !isQuoted && strings.ContainsAny(word, "=:") {
-			start += len(leadingKey().FindString(upTo(word, 80)))
+			start += len(leadingKey().FindString(firstBytes(word, 80)))
 		}
 		if whole := text[start:end]; isValue && !isURL && len(whole) >= shortest && isRandomAsAWhole(whole) {
 			values = append(values, randomValue{byteRange: byteRange{start, end}})
 			continue
 		}
-		for from, to := range wordsIn(word, func(b byte) bool { return isKeyByte(b) || !isURL && isOneOf(b, "+/") }) {
+		for from, to := range wordsIn(word, func(b byte) bool { return isKeyByte(b) || !isURL && isByteIn(b, "+/") }) {
 			run := word[from:to]
 			switch {
 			case len(run) < shortest || !looksRandom(run) || isJoinedWords(run):
@@ -65,7 +65,7 @@ func findRandomValues(text string, needsQuotes bool) (values []randomValue) {
 
 func isRandomAsAWhole(word string) bool {
 	return !strings.ContainsAny(word, "<>;,") && word[0] != '/' && looksRandom(word) && !isJoinedWords(word) &&
-		!(strings.ContainsAny(word, `[\{(`) && expression().MatchString(upTo(word, 200)))
+		!(strings.ContainsAny(word, `[\{(`) && expression().MatchString(firstBytes(word, 200)))
 }
 
 // shortParts matches a name or a path in lower case whose parts are short, such as h264_v4l2m2m.
@@ -124,13 +124,13 @@ func surroundings(text string, value randomValue, nearby []randomValue) (above, 
 	return above, before, firstLine(string(window[value.end-from:]))
 }
 
-func followsLoginFlag(before string) bool { return hasAny(" "+before, " -u", " -p") }
+func followsLoginFlag(before string) bool { return containsAny(" "+before, " -u", " -p") }
 
 // leadsIntoNextLine reports whether a value belongs to a key on the line above. It does if its
 // own line gives it no name, or if the line above is a comment or opens a block.
 func leadsIntoNextLine(above, before string) bool {
 	above = strings.TrimSpace(above)
 	ownName := strings.ToLower(strings.TrimFunc(before, func(r rune) bool { return r > 'z' || !isAlphanumeric(byte(r)) }))
-	opensBlock := strings.ContainsAny(lastOf(above, 1), ":={[(]>") && !strings.Contains(above, ")")
-	return len(ownName) <= 1 || isAnyOf(ownName, "value default string") || opensBlock || hasAnyPrefix(above, "#", "//", "/*", "<!--")
+	opensBlock := strings.ContainsAny(lastBytes(above, 1), ":={[(]>") && !strings.Contains(above, ")")
+	return len(ownName) <= 1 || isWordIn(ownName, "value default string") || opensBlock || hasAnyPrefix(above, "#", "//", "/*", "<!--")
 }

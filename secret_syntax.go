@@ -21,7 +21,7 @@ type keyedValue struct {
 
 // valueOfKey returns the single value that belongs to a key, if there is one.
 func valueOfKey(text string, key byteRange) (keyedValue, bool) {
-	text = upTo(text, key.end+valueReach)
+	text = firstBytes(text, key.end+valueReach)
 	for _, read := range []func(string, byteRange) (keyedValue, bool){
 		elementText, siblingValue, foldedValue, assignedLiteral, assignedBareValue,
 	} {
@@ -39,7 +39,7 @@ var (
 
 // elementText reads <password type="text">value</password>.
 func elementText(text string, key byteRange) (keyedValue, bool) {
-	if !isOneOf(byteAt(text, key.start-1), "<:") || !tagOpening().MatchString(lastOf(text[:key.start], 20)) {
+	if !isByteIn(byteAt(text, key.start-1), "<:") || !tagOpening().MatchString(lastBytes(text[:key.start], 20)) {
 		return keyedValue{}, false
 	}
 	m := tagRest().FindStringSubmatchIndex(text[key.end:])
@@ -58,7 +58,7 @@ var (
 // and in name: password, value: x.
 func siblingValue(text string, key byteRange) (keyedValue, bool) {
 	rest := text[key.end:]
-	if !isOneOf(byteAt(rest, 0), "<\"', \r\n") {
+	if !isByteIn(byteAt(rest, 0), "<\"', \r\n") {
 		return keyedValue{}, false
 	}
 	if m := siblingElement().FindStringSubmatchIndex(rest); m != nil {
@@ -97,7 +97,7 @@ var (
 func assignedLiteral(text string, key byteRange) (keyedValue, bool) {
 	const longestTie = 80
 	from := skipKeyClosers(text, key.end)
-	tie := strings.ReplaceAll(upTo(text[from:], longestTie), "'static", "_static")
+	tie := strings.ReplaceAll(firstBytes(text[from:], longestTie), "'static", "_static")
 	quote := strings.IndexAny(tie, "\"'`")
 	if quote < 0 {
 		return keyedValue{}, false
@@ -149,7 +149,7 @@ func skipKeyClosers(text string, at int) int {
 	if byteAt(text, at) == '[' {
 		at = skipWhile(text, at+1, isKeyByte)
 	}
-	return skipWhile(upTo(text, at+3), at, func(b byte) bool { return isOneOf(b, "\\\"'`]*") })
+	return skipWhile(firstBytes(text, at+3), at, func(b byte) bool { return isByteIn(b, "\\\"'`]*") })
 }
 
 // bareValueEnd matches what follows a bare value with no blank between: a closing tag, or the
@@ -161,14 +161,14 @@ func valueAt(text string, at int) (keyedValue, bool) {
 	if strings.HasPrefix(text[at:], `\"`) {
 		at++
 	}
-	if quote := byteAt(text, at); isOneOf(quote, "\"'`") {
+	if quote := byteAt(text, at); isByteIn(quote, "\"'`") {
 		if strings.HasPrefix(text[at:], strings.Repeat(string(quote), 3)) {
 			at += 2
 		}
 		end := skipWhile(text, at+1, func(b byte) bool { return b != quote && b != '\n' && (b != '\\' || quote != '"') })
 		return keyedValue{byteRange: byteRange{at + 1, end}}, end > at+1
 	}
-	end := skipWhile(text, at, func(b byte) bool { return b > ' ' && !isOneOf(b, "\"'`") })
+	end := skipWhile(text, at, func(b byte) bool { return b > ' ' && !isByteIn(b, "\"'`") })
 	end -= len(bareValueEnd().FindString(text[at:end]))
 	return keyedValue{byteRange: byteRange{at, end}, isBare: true}, end > at && text[at] != '='
 }
@@ -181,8 +181,8 @@ var (
 // listItems returns the values of the list that a key opens: quoted texts in brackets, or the
 // items of a YAML sequence. An item that has a key of its own ends the list.
 func listItems(text string, key byteRange) (items []keyedValue) {
-	if opening := bracketListStart().FindString(upTo(text[key.end:], 80)); opening != "" {
-		for at := key.end + len(opening) - 1; isOneOf(byteAt(text, at), `"'`); {
+	if opening := bracketListStart().FindString(firstBytes(text[key.end:], 80)); opening != "" {
+		for at := key.end + len(opening) - 1; isByteIn(byteAt(text, at), `"'`); {
 			item, _ := valueAt(text, at)
 			at = skipWhile(text, min(item.end+1, len(text)), func(b byte) bool { return b <= ' ' || b == ',' })
 			if byteAt(text, at) == ':' {
@@ -193,7 +193,7 @@ func listItems(text string, key byteRange) (items []keyedValue) {
 		return items
 	}
 	for at := key.end + 1; byteAt(text, key.end) == ':'; {
-		dash := dashListItem().FindString(upTo(text[at:], 80))
+		dash := dashListItem().FindString(firstBytes(text[at:], 80))
 		item, ok := valueAt(text, at+len(dash))
 		if dash == "" || !ok || text[item.end-1] == ':' {
 			break
@@ -213,21 +213,21 @@ var insertColumns = lazyRegexp(`(?i)\binto\s+\S+\s*\([^()]*$`)
 func tableHeadedBy(text string, key byteRange) table {
 	const longestHeader = 2000
 	before := text[max(key.start-longestHeader, 0):key.start]
-	if !isOneOf(byteAt(text, skipBlanks(text, skipKeyClosers(text, key.end))), ",;|\t\r\n)") {
+	if !isByteIn(byteAt(text, skipBlanks(text, skipKeyClosers(text, key.end))), ",;|\t\r\n)") {
 		return nil
 	}
 	if open := strings.LastIndexAny(before, "()"); open >= 0 && before[open] == '(' &&
-		insertColumns().MatchString(lastOf(before[:open+1], 100)) {
+		insertColumns().MatchString(lastBytes(before[:open+1], 100)) {
 		return insertedRows(text, key.start-len(before)+open)
 	}
 	start := key.start - len(afterLast(before, '\n'))
-	header := firstLine(upTo(text[start:], longestHeader))
+	header := firstLine(firstBytes(text[start:], longestHeader))
 	separator := strings.IndexAny(strings.TrimLeft(header, " "), ",;|\t")
 	if separator < 0 || strings.ContainsAny(header, "=(){}:") {
 		return nil
 	}
 	mark := strings.TrimLeft(header, " ")[separator:][:1]
-	isFirstRow := strings.Count(afterLast(lastOf(text[:max(start-1, 0)], longestHeader), '\n'), mark) < strings.Count(header, mark)
+	isFirstRow := strings.Count(afterLast(lastBytes(text[:max(start-1, 0)], longestHeader), '\n'), mark) < strings.Count(header, mark)
 	if !isFirstRow || strings.HasSuffix(strings.TrimSpace(header), ",") { // which is a list in code
 		return nil
 	}
@@ -251,7 +251,7 @@ func insertedRows(text string, open int) (rows table) {
 	for byteAt(text, open) == '(' {
 		cells, end := cellsFrom(text, open+1, ',', ')')
 		rows = append(rows, cells)
-		open = skipWhile(text, end, func(b byte) bool { return b <= ' ' || isOneOf(b, ",VALUESvalues") })
+		open = skipWhile(text, end, func(b byte) bool { return b <= ' ' || isByteIn(b, ",VALUESvalues") })
 	}
 	return rows
 }
@@ -273,7 +273,7 @@ func cellsFrom(text string, start int, separator, terminator byte) (cells []byte
 			quote = 0
 		case quote == 0 && (b == '"' || b == '\'' && terminator == ')'):
 			quote = b
-		case quote == 0 && terminator == ')' && isOneOf(b, "()"): // a call such as NOW()
+		case quote == 0 && terminator == ')' && isByteIn(b, "()"): // a call such as NOW()
 			depth += 1 - 2*int(b-'(')
 		}
 		if isRowEnd {

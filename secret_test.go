@@ -168,7 +168,7 @@ func allOutput(t *testing.T, dir, name, text string, budget int) string {
 	for _, need := range []string{"", "sync", "sync\n" + text} {
 		for _, tool := range tools {
 			fmt.Fprintf(&calls, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`+"\n",
-				tool.schema().Name, compact(map[string]string{"path": dir, "need": need}))
+				tool.schema().Name, compactJSON(map[string]string{"path": dir, "need": need}))
 		}
 	}
 	Run(t.Context(), []string{"mcp", dir}, strings.NewReader(calls.String()), &said, &said)

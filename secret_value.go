@@ -21,7 +21,7 @@ func isKeyByte(b byte) bool { return isAlphanumeric(b) || b == '_' || b == '-' }
 
 // skipDiffSign moves start past the + or - that a diff puts before a line.
 func skipDiffSign(text string, start int) int {
-	if isOneOf(text[start], "+-") && (start == 0 || text[start-1] == '\n') {
+	if isByteIn(text[start], "+-") && (start == 0 || text[start-1] == '\n') {
 		return start + 1
 	}
 	return start
@@ -32,7 +32,7 @@ func skipDiffSign(text string, start int) int {
 // about 0 for an identifier, and grows with the length of a random value.
 func randomness(value string) float64 {
 	const identifierRate = 0.42 // tokens and alternations for each byte of an awkward identifier
-	value = upTo(value, 64)
+	value = firstBytes(value, 64)
 	var counts [digit + 1]int
 	alternations, previous := 0, uint8(notInWord)
 	for i, b := range []byte(value) {
@@ -54,7 +54,7 @@ func randomness(value string) float64 {
 	}
 	var model costModel
 	model.write(costTables[EstimatorApprox], []byte(value))
-	return float64(model.cost())/unit + float64(alternations) - identifierRate*float64(len(value))
+	return float64(model.cost())/costPerToken + float64(alternations) - identifierRate*float64(len(value))
 }
 
 func looksRandom(value string) bool { return randomness(value) >= 4.5 && !isPlaceholder(value) }
@@ -62,7 +62,7 @@ func looksRandom(value string) bool { return randomness(value) >= 4.5 && !isPlac
 var placeholderWords = strings.Fields("example your xxxx bcdefg 1234567 dummy placeholder redacted changeme change-me change_me *** ...")
 
 func hasPlaceholderWord(value string) bool {
-	return hasAny(strings.ToLower(value), placeholderWords...)
+	return containsAny(strings.ToLower(value), placeholderWords...)
 }
 
 var joinedWords = lazyRegexp(`^[a-z]*(?:[_.-]+[a-z]+\d{0,3}){2,}[_.-]*$|^[A-Z]*(?:[_.-]+[A-Z]+\d{0,3}){2,}$`)
@@ -70,9 +70,9 @@ var joinedWords = lazyRegexp(`^[a-z]*(?:[_.-]+[a-z]+\d{0,3}){2,}[_.-]*$|^[A-Z]*(
 // isPlaceholder reports whether a value only stands where a random key would: it says so,
 // it is made of words, or it repeats a few characters.
 func isPlaceholder(value string) bool {
-	value = upTo(value, 64) // a longer random value holds some word by chance
+	value = firstBytes(value, 64) // a longer random value holds some word by chance
 	return hasPlaceholderWord(value) || strings.ContainsAny(value, "_.-") && joinedWords().MatchString(value) ||
-		strings.Trim(value, upTo(value, 4)) == ""
+		strings.Trim(value, firstBytes(value, 4)) == ""
 }
 
 // notPasswords are the forms of harmless values that are often given to a key such as "password".
@@ -105,11 +105,11 @@ func couldBePassword(value string) bool {
 	const shortest, longest = 5, 200
 	isASCIIAlphanumeric := func(r rune) bool { return r < utf8.RuneSelf && isAlphanumeric(byte(r)) }
 	if len(value) < shortest || !strings.ContainsFunc(value, isASCIIAlphanumeric) || hasPlaceholderWord(value) ||
-		hasAny(value, " ", "%20") && !isPassphrase(value) {
+		containsAny(value, " ", "%20") && !isPassphrase(value) {
 		return false
 	}
 	for _, form := range notPasswords {
-		if form.pattern().MatchString(upTo(value, longest)) {
+		if form.pattern().MatchString(firstBytes(value, longest)) {
 			return false
 		}
 	}

@@ -89,8 +89,8 @@ func (f keyFormat) keyEnd(text string, at int) int {
 		return 0
 	}
 	start := at + len(f.prefixes)
-	end := skipWhile(upTo(text, start+f.maxLength+1), start, func(b byte) bool {
-		return isKeyByte(b) || isOneOf(b, f.extraBytes)
+	end := skipWhile(firstBytes(text, start+f.maxLength+1), start, func(b byte) bool {
+		return isKeyByte(b) || isByteIn(b, f.extraBytes)
 	})
 	if body := text[start:end]; len(body) < f.minLength || len(body) > f.maxLength || isPlaceholder(body) {
 		return 0

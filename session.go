@@ -35,8 +35,8 @@ func measureSession(ctx context.Context, o Options, options sessionOptions) (*Re
 		return nil, nil, err
 	}
 	r.windowChars = claudeWindowChars(cmp.Or(modelEstimator, o.Estimator), o.Budget)
-	selected := agents[options.agent]
-	if options.phase != "" && selected.name != claudeAgent.name {
+	selected := agents[options.agentIndex]
+	if options.command != "" && selected.name != claudeAgent.name {
 		return nil, nil, fmt.Errorf("--command is for %s, and not for %s", claudeAgent.title, selected.title)
 	}
 	counter, err := measureAgent(ctx, selected, o, r)
@@ -46,13 +46,13 @@ func measureSession(ctx context.Context, o Options, options sessionOptions) (*Re
 	if !options.isBaseline() {
 		counter.OtherAgents = measureOtherAgents(ctx, selected, o, r)
 	}
-	return counter.report(inOrder(r.unmeasured)), &counter.session, nil
+	return counter.report(valuesByKey(r.unmeasured)), &counter.session, nil
 }
 
 // measureAgent reads an agent's files, queries the requested servers, and counts the tokens.
 func measureAgent(ctx context.Context, a agent, o Options, r *sessionReader) (*sessionCounter, error) {
 	o.Estimator = cmp.Or(o.Estimator, a.estimator, EstimatorApprox)
-	o, optionsErr := o.complete()
+	o, optionsErr := o.withDefaults()
 	loaded, loadErr := a.load(r)
 	if err := cmp.Or(optionsErr, r.err, loadErr); err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func measureAgent(ctx context.Context, a agent, o Options, r *sessionReader) (*s
 		counter.addItem(item)
 	}
 	totalTools := loaded.servers.toolCount()
-	for _, server := range inOrder(loaded.servers) {
+	for _, server := range valuesByKey(loaded.servers) {
 		if server.err != nil {
 			counter.addUnmeasuredServer(server)
 			reportUnmeasuredServer(r, server)

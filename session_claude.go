@@ -30,8 +30,8 @@ func loadClaude(r *sessionReader) (startupContext, error) {
 		claudeOutputStyle(r, settings, configDirs, plugins),
 		claudeListing(settings, components, r.windowChars),
 	)
-	if r.phase != "" {
-		used, err := commandComponents(r, r.phase, components)
+	if r.command != "" {
+		used, err := commandComponents(r, r.command, components)
 		if err != nil && !r.isBaseline() {
 			return startupContext{}, err
 		}

@@ -28,7 +28,7 @@ func loadClaudeInstructions(r *sessionReader, settings *claudeSettings, configDi
 		repeats:  oncePerFile,
 		parse:    parseClaudeInstructions,
 		resolve: func(name string, importers []*markdownFile) string {
-			path := resolveClaudeImport(r, name, final(importers))
+			path := resolveClaudeImport(r, name, lastItem(importers))
 			if path == "" || !isIncluded(path) {
 				return ""
 			}

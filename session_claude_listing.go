@@ -78,7 +78,7 @@ func maxListingChars(settings *claudeSettings, windowChars float64) int64 {
 // isListedSkill reports whether a skill or a command is in the listing at startup.
 func isListedSkill(c *component, settings *claudeSettings) bool {
 	switch {
-	case c.isManualOnly(), isAnyOf(skillOverride(c, settings), "off user-invocable-only"):
+	case c.isManualOnly(), isWordIn(skillOverride(c, settings), "off user-invocable-only"):
 		return false
 	case c.kind == itemSkill:
 		return c.meta.list("paths") == nil

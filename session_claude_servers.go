@@ -51,7 +51,7 @@ func addPluginServers(r *sessionReader, servers serverSet, p *claudePlugin, disa
 			err = json.Unmarshal(p.MCPServers, &inManifest.MCPServers)
 		}
 		if err != nil {
-			r.notMeasured(p.Name, int64(len(compact(p.MCPServers))), "has an mcpServers that is neither paths nor servers")
+			r.notMeasured(p.Name, int64(len(compactJSON(p.MCPServers))), "has an mcpServers that is neither paths nor servers")
 		}
 	}
 	source := serverSource{
@@ -83,7 +83,7 @@ func claudeServerText(server *mcpServer, settings *claudeSettings) string {
 	serverName := prefix + notInToolName().ReplaceAllString(server.Name, "_")
 	isServerDenied := slices.Contains(settings.Permissions.Deny, serverName)
 	deniedTools := compilePatterns(settings.Permissions.Deny)
-	isToolSearchOff := isAnyOf(settings.env("ENABLE_TOOL_SEARCH"), "false 0")
+	isToolSearchOff := isWordIn(settings.env("ENABLE_TOOL_SEARCH"), "false 0")
 
 	var text strings.Builder
 	for _, tool := range server.tools {

@@ -215,7 +215,7 @@ func (c *mcpClient) call(method string, p params) (result, error) {
 			case m.Method == "ping" && m.ID != nil:
 				err = c.send(message{ID: m.ID, Result: json.RawMessage("{}")})
 			case m.Method != "" && m.ID != nil:
-				err = c.send(*failure(m.ID, codeMethod, "unknown method"))
+				err = c.send(*errorResponse(m.ID, codeMethod, "unknown method"))
 			case bytes.Equal(m.ID, id) && (m.Error != nil || m.Result != nil):
 				return decodeResponse(method, m)
 			}

@@ -27,7 +27,7 @@ func connectServers(ctx context.Context, r *sessionReader, servers serverSet, ex
 	}
 	timeout := cmp.Or(r.timeout, defaultServerTimeout)
 	connectsAll := slices.Contains(r.connect, "all")
-	inParallel(ctx, maxRunningServers, inOrder(servers), func(s *mcpServer) {
+	inParallel(ctx, maxRunningServers, valuesByKey(servers), func(s *mcpServer) {
 		s.config, s.err = parseServerConfig(s.entry)
 		s.isRequested = slices.Contains(requested, s.Name)
 		switch {

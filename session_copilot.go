@@ -64,7 +64,7 @@ func copilotInstructions(r *sessionReader, userDir string) []sessionItem {
 		loader.load(itemInstructions, path)
 	}
 	ruleDirs := append(pathsUnder("instructions", userDir), pathsUnder(".github/instructions", r.dir, r.root)...)
-	matchesEveryFile := func(pattern string) bool { return isAnyOf(pattern, "** **/* *") }
+	matchesEveryFile := func(pattern string) bool { return isWordIn(pattern, "** **/* *") }
 	for _, f := range readMarkdownIn(r, ".instructions.md", ruleDirs...) {
 		if slices.ContainsFunc(f.meta.list("applyTo"), matchesEveryFile) {
 			loader.load(itemRule, f.path)
@@ -81,7 +81,7 @@ func copilotInstructions(r *sessionReader, userDir string) []sessionItem {
 // to a file in the repository or in the user's Copilot directory.
 func copilotImportRules(r *sessionReader, userDir string) importRules {
 	resolve := func(name string, importers []*markdownFile) string {
-		path := filepath.Join(filepath.Dir(final(importers).path), name)
+		path := filepath.Join(filepath.Dir(lastItem(importers).path), name)
 		isAllowed := within(r.root, path) || r.user && within(userDir, path)
 		if filepath.IsAbs(name) || !isAllowed {
 			return ""

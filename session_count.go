@@ -48,7 +48,7 @@ type sessionCounter struct {
 	session
 	options  Options
 	entries  map[string]*Entry // the report's entries, by path
-	opinions []opinion         // the total according to other estimators
+	opinions []estimatorTotal  // the total according to other estimators
 }
 
 func newSessionCounter(a agent, o Options) *sessionCounter {
@@ -71,7 +71,7 @@ func newSessionCounter(a agent, o Options) *sessionCounter {
 // counted twice: a skill is listed at startup, and loaded whole by a command.
 func (c *sessionCounter) count(path, text string) int64 {
 	if c.entries[path] == nil {
-		c.entries[path] = &Entry{Path: path, from: noTarget}
+		c.entries[path] = &Entry{Path: path, target: noTarget}
 	}
 	tokens := c.options.estimator().tokens(text)
 	entry := c.entries[path]
@@ -122,15 +122,15 @@ func (c *sessionCounter) addUnmeasuredServer(server *mcpServer) {
 
 // report returns the report on all that was counted, with the findings on what was not measured.
 func (c *sessionCounter) report(unmeasured []*Finding) *Report {
-	entries := inOrder(c.entries)
-	r := tally(c.options, inventory{entries: entries, opinions: c.opinions})
+	entries := valuesByKey(c.entries)
+	r := tally(c.options, inventory{entries: entries, otherTotals: c.opinions})
 	findings := inspect(c.options, entries)
 	for _, finding := range unmeasured {
 		findings = append(findings, *finding)
 	}
 	if len(unmeasured) > 0 {
-		r.tail = fmt.Sprintf("; the total is incomplete (%d not measured)", len(unmeasured))
+		r.summarySuffix = fmt.Sprintf("; the total is incomplete (%d not measured)", len(unmeasured))
 	}
-	r.tail += "; " + c.agent.notIncluded
-	return r.judged(r.checkPass(findings))
+	r.summarySuffix += "; " + c.agent.notIncluded
+	return r.withVerdict(r.checkPass(findings))
 }

@@ -70,7 +70,7 @@ func cursorSubagents(r *sessionReader) []sessionItem {
 	for _, f := range readMarkdownIn(r, ".md", pathsUnder(cursorSubagentDirs, r.home, r.dir)...) {
 		subagents[f.name()] = f.item(itemSubagent, f.description())
 	}
-	return inOrder(subagents)
+	return valuesByKey(subagents)
 }
 
 // cursorServerText returns the names of a server's tools. Cursor loads their schemas on demand.

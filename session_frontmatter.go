@@ -88,5 +88,5 @@ func (f frontmatter) list(key string) (items []string) {
 }
 
 func (f frontmatter) isTrue(key string) bool {
-	return isAnyOf(strings.ToLower(f.text(key)), "true yes on 1")
+	return isWordIn(strings.ToLower(f.text(key)), "true yes on 1")
 }

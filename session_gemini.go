@@ -106,7 +106,7 @@ func geminiImportRules(root string, isFlat bool) importRules {
 		if within(root, allowedDir) {
 			allowedDir = root
 		}
-		path := pathFrom(filepath.Dir(final(importers).path), name)
+		path := pathFrom(filepath.Dir(lastItem(importers).path), name)
 		if !within(allowedDir, path) || isFlat && imported[path] {
 			return ""
 		}
@@ -174,7 +174,7 @@ func geminiSkills(r *sessionReader, settings geminiSettings, home string) []sess
 			}
 		}
 	}
-	return inOrder(skills)
+	return valuesByKey(skills)
 }
 
 // geminiSubagents returns an entry for each subagent. The project's subagent replaces the user's
@@ -188,7 +188,7 @@ func geminiSubagents(r *sessionReader, home string) []sessionItem {
 			}
 		}
 	}
-	return inOrder(subagents)
+	return valuesByKey(subagents)
 }
 
 // geminiServerText returns the schema of each tool that the server's entry allows, and the server's

@@ -90,7 +90,7 @@ func (f *markdownFile) item(kind itemKind, text string) sessionItem {
 
 // truncatedItem returns an item for instructions of which an agent loads at most maxBytes.
 func (f *markdownFile) truncatedItem(maxBytes int, text string) sessionItem {
-	item := f.item(itemInstructions, strings.ToValidUTF8(upTo(text, maxBytes), "\uFFFD"))
+	item := f.item(itemInstructions, strings.ToValidUTF8(firstBytes(text, maxBytes), "\uFFFD"))
 	item.isTruncated = len(text) > maxBytes
 	return item
 }

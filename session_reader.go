@@ -17,21 +17,21 @@ import (
 
 // sessionOptions say which session to measure.
 type sessionOptions struct {
-	agent     int           // --agent, as an index into agents
-	user      bool          // --user: also read files outside the repository
-	phase     string        // --command: a command whose files are counted too
-	mcpConfig string        // --mcp-config: a file whose servers replace the agent's own
-	connect   []string      // --connect: the servers to start
-	timeout   time.Duration // --timeout, for each server
+	agentIndex int           // --agent, as an index into agents
+	user       bool          // --user: also read files outside the repository
+	command    string        // --command: a command whose files are counted too
+	mcpConfig  string        // --mcp-config: a file whose servers replace the agent's own
+	connect    []string      // --connect: the servers to start
+	timeout    time.Duration // --timeout, for each server
 
 	// These are set only when a baseline directory is measured.
-	top       string // the root of the baseline's checkout
-	todaysTop string // the root of the checkout that is compared with the baseline
+	baselineRoot string // the root of the baseline's checkout
+	targetRoot   string // the root of the checkout that is compared with the baseline
 }
 
 // isBaseline reports whether a baseline is being measured. A baseline may lack a command or a server
 // that the user names, and that is not an error.
-func (o sessionOptions) isBaseline() bool { return o.top != "" }
+func (o sessionOptions) isBaseline() bool { return o.baselineRoot != "" }
 
 // A sessionReader gives an agent's loader access to files.
 type sessionReader struct {
@@ -55,7 +55,7 @@ func newSessionReader(target string, options sessionOptions) (*sessionReader, er
 		dir:            realPath(target),
 		unmeasured:     map[string]*Finding{},
 	}
-	r.root = cmp.Or(options.top, repositoryTop(r.dir))
+	r.root = cmp.Or(options.baselineRoot, repositoryTop(r.dir))
 	if options.user {
 		home, err := os.UserHomeDir()
 		if err != nil {
@@ -99,7 +99,7 @@ func (r *sessionReader) dirsFrom(top string) []string {
 	for dirs[0] != top && dirs[0] != filepath.Dir(dirs[0]) {
 		dirs = slices.Insert(dirs, 0, filepath.Dir(dirs[0]))
 	}
-	return filter(dirs, func(dir string) bool { return within(r.root, dir) || !within(r.todaysTop, dir) })
+	return filter(dirs, func(dir string) bool { return within(r.root, dir) || !within(r.targetRoot, dir) })
 }
 
 // projectDirs returns the directories from the repository's root down to the starting directory.
@@ -122,7 +122,7 @@ func (r *sessionReader) userDir(variable, defaultName string) string {
 // mainCheckout returns the repository's root, or the root of the main checkout if the repository is
 // a linked worktree. A baseline shares the main checkout of the tree that it is compared with.
 func (r *sessionReader) mainCheckout() string {
-	root := cmp.Or(r.todaysTop, r.root)
+	root := cmp.Or(r.targetRoot, r.root)
 	if isWorktree(root) {
 		return filepath.Dir(realPath(commonDir(root)))
 	}
@@ -233,13 +233,13 @@ const ruleNotMeasured = "not-measured"
 func (r *sessionReader) notMeasured(name string, size int64, reason string) *Finding {
 	if r.unmeasured[name] == nil {
 		r.unmeasured[name] = &Finding{
-			Rule:     ruleNotMeasured,
-			Severity: "medium",
-			File:     escape(name),
-			Message:  escapeInvalid(reason),
-			Evidence: sizeEvidence(size),
-			gap:      true,
-			advice:   "Mend that, or take a baseline that has it as it is now",
+			Rule:         ruleNotMeasured,
+			Severity:     "medium",
+			File:         escape(name),
+			Message:      escapeInvalid(reason),
+			Evidence:     sizeEvidence(size),
+			isIncomplete: true,
+			advice:       "Mend that, or take a baseline that has it as it is now",
 		}
 	}
 	return r.unmeasured[name]
@@ -283,7 +283,7 @@ func sizeOnDisk(paths ...string) (size int64) {
 			continue // a missing file or a broken link has no size
 		case !info.IsDir():
 			size += info.Size()
-		case !isAnyOf(filepath.Base(path), ".git node_modules") && !entered[realPath(path)]:
+		case !isWordIn(filepath.Base(path), ".git node_modules") && !entered[realPath(path)]:
 			entered[realPath(path)] = true
 			entries, err := os.ReadDir(path)
 			if err != nil {

@@ -29,7 +29,7 @@ type mcpServer struct {
 
 // entrySize returns the size in bytes of the server's definition, ignoring white space. It is the
 // only size that is known for a server that has not answered.
-func (s *mcpServer) entrySize() int64 { return int64(len(compact(s.entry))) }
+func (s *mcpServer) entrySize() int64 { return int64(len(compactJSON(s.entry))) }
 
 // hostVariables returns the variables that agents and editors define for a server's command.
 func (s *mcpServer) hostVariables(root string) map[string]string {
@@ -87,7 +87,7 @@ type toolSchema struct {
 func schemasOf(tools ...listedTool) string {
 	var schemas strings.Builder
 	for _, tool := range tools {
-		schemas.WriteString(compact(tool.toolSchema))
+		schemas.WriteString(compactJSON(tool.toolSchema))
 	}
 	return schemas.String()
 }

@@ -56,7 +56,7 @@ func (s serverSet) read(r *sessionReader, source serverSource) {
 	readConfig(r, source.file, &topLevel)
 	if source.allowsTopLevel {
 		list.MCPServers = serverEntries(topLevel)
-	} else if slices.ContainsFunc(inOrder(topLevel), looksLikeServer) {
+	} else if slices.ContainsFunc(valuesByKey(topLevel), looksLikeServer) {
 		r.fileNotMeasured(source.file, `has servers outside "mcpServers" or "servers", where no agent looks`)
 	}
 	s.add(list, source)

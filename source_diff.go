@@ -32,7 +32,7 @@ var (
 func changesIn(lines []line) (changes []*fileDiff) {
 	const longestHeader = 13 // lines, with the first line of a hunk
 	for i := 0; i < len(lines); i++ {
-		l, current := lines[i], final(changes)
+		l, current := lines[i], lastItem(changes)
 		if current != nil && strings.HasPrefix(l.text, "@@") && hunkHeader().MatchString(l.text) {
 			i += current.addHunk(lines[i:]) - 1
 		} else if hasAnyPrefix(l.text, diffHeaderMarks...) {
@@ -57,7 +57,7 @@ func (d *fileDiff) addHunk(lines []line) (size int) {
 		if lines[size].isRest || sign == '\\' {
 			continue
 		}
-		if oldLeft <= 0 && newLeft <= 0 || !isOneOf(sign, " +-\r\n") {
+		if oldLeft <= 0 && newLeft <= 0 || !isByteIn(sign, " +-\r\n") {
 			break
 		}
 		switch sign {
@@ -78,7 +78,7 @@ func (d *fileDiff) addHunk(lines []line) (size int) {
 
 // hunkSide returns the line numbers for a start and a count in a hunk's header.
 func hunkSide(start, count string) span {
-	return span{numberIn(start), numberIn(start) + numberIn(cmp.Or(count, "1")) - 1}
+	return span{parseDigits(start), parseDigits(start) + parseDigits(cmp.Or(count, "1")) - 1}
 }
 
 // isNoise reports whether the file's changes are of no use to a reviewer.

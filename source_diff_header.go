@@ -40,7 +40,7 @@ var (
 // none: it has to be git's own, be a --- line and a +++ line, or be followed by a hunk.
 func parseDiffHeader(text string) diffHeader {
 	const longestLine, mostLines = 2000, 12
-	opening := withoutColours(firstLine(upTo(text, longestLine)))
+	opening := stripANSI(firstLine(firstBytes(text, longestLine)))
 	h := diffHeader{column: len(opening)}
 	for _, mark := range diffHeaderMarks {
 		if at := indexFrom(opening, mark, 0); !isPathByte(byteAt(opening, at-1)) {
@@ -50,8 +50,8 @@ func parseDiffHeader(text string) diffHeader {
 	if h.column == len(opening) {
 		return diffHeader{}
 	}
-	for stored := range strings.Lines(upTo(text, mostLines*longestLine)) {
-		line := withoutColours(stored)
+	for stored := range strings.Lines(firstBytes(text, mostLines*longestLine)) {
+		line := stripANSI(stored)
 		line = strings.TrimRight(line[min(h.column, len(line)):], " \r\n")
 		h.hasHunks = h.numLines > 0 && hunkOpening().MatchString(line)
 		if h.hasHunks || h.numLines == mostLines || !h.addLine(line) {

@@ -62,7 +62,7 @@ var (
 
 // formatOfLine returns the format that one line suggests, or nil for a blank line.
 func formatOfLine(text string) *format {
-	text = upTo(text, 300)
+	text = firstBytes(text, 300)
 	trimmed := strings.TrimSpace(text)
 	_, role := definedName(trimmed, false)
 	switch {
@@ -72,7 +72,7 @@ func formatOfLine(text string) *format {
 		return logFormat
 	case markup().MatchString(text) || isNameByte(text[0]) && proseSyntax().MatchString(trimmed):
 		return proseFormat
-	case role == functionKeyword || role == typeKeyword || isOneOf(trimmed[len(trimmed)-1], "{;"),
+	case role == functionKeyword || role == typeKeyword || isByteIn(trimmed[len(trimmed)-1], "{;"),
 		hasAnyPrefix(trimmed, "return ", "import ", "//", "}", "<", `"`) || strings.Contains(trimmed, " = "):
 		return codeFormat
 	}
@@ -94,7 +94,7 @@ func formatOf(name, body string, from provenance) *format {
 	case ext != "" && ext != ".txt" && ext != ".jsonl":
 		return codeFormat
 	}
-	opening := strings.TrimSpace(withoutColours(upTo(body, chunkSize)))
+	opening := strings.TrimSpace(stripANSI(firstBytes(body, chunkSize)))
 	lines := linesOf(opening, 0, 0)
 	inDiff := 0
 	for _, c := range changesIn(lines) {
@@ -172,11 +172,11 @@ func logsIn(lines []line) (logs []span) {
 func hasFileExtension(name string) bool {
 	ext := strings.ToLower(path.Ext(name))
 	return ext != "" && (kindsOfName("a"+ext)&(kindCode|kindDocs|kindData|kindAsset) != 0 ||
-		isAnyOf(ext, ".html .css .scss .sql .erb .env") ||
+		isWordIn(ext, ".html .css .scss .sql .erb .env") ||
 		slices.ContainsFunc(formatsByName, func(row formatByName) bool { return row.name().MatchString(ext) }))
 }
 
 func isNotebook(name string) bool {
 	const extension = ".ipynb"
-	return strings.EqualFold(lastOf(name, len(extension)), extension)
+	return strings.EqualFold(lastBytes(name, len(extension)), extension)
 }

@@ -79,7 +79,7 @@ func spanOf(lines []line) span {
 	if len(lines) == 0 {
 		return span{1, 0}
 	}
-	return span{lines[0].index, final(lines).index}
+	return span{lines[0].index, lastItem(lines).index}
 }
 
 // numbersOf returns the line numbers of some consecutive lines. For no lines the span is empty.
@@ -87,7 +87,7 @@ func numbersOf(lines []line) span {
 	if len(lines) == 0 {
 		return span{1, 0}
 	}
-	return span{lines[0].number, final(lines).number}
+	return span{lines[0].number, lastItem(lines).number}
 }
 
 // joined returns the text of some lines.

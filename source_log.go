@@ -20,8 +20,8 @@ func cleanLog(body string) (clean string, red map[int]bool) {
 		number++
 		shown := strings.TrimRight(line, "\r\n")
 		if strings.ContainsAny(shown, "\r\x1b") {
-			red[number] = hasAny(shown, "31m", "[31;", "91m")
-			shown = strings.TrimRight(withoutColours(shown), "\r")
+			red[number] = containsAny(shown, "31m", "[31;", "91m")
+			shown = strings.TrimRight(stripANSI(shown), "\r")
 			shown = afterLast(shown, '\r')
 		}
 		shown = withoutStamp(shown)
@@ -63,7 +63,7 @@ var timeStamp = lazyRegexp(`^\x{FEFF}?\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]
 
 func withoutStamp(line string) string {
 	const longest = 40
-	start := upTo(line, longest)
+	start := firstBytes(line, longest)
 	if at := strings.IndexByte(start, ':'); at < 2 || at+3 >= len(start) || start[at+3] != ':' {
 		return line // most lines have no stamp, and the expression is slow
 	}
@@ -172,8 +172,8 @@ func appendLower(to []byte, word string) []byte {
 
 // isInPath reports whether a dot or a slash joins a word to another, as in src/error.go.
 func isInPath(line string, start, end int) bool {
-	return start > 1 && isOneOf(line[start-1], `/\.`) && isNameByte(line[start-2]) ||
-		end+1 < len(line) && isOneOf(line[end], `/\.`) && isNameByte(line[end+1])
+	return start > 1 && isByteIn(line[start-1], `/\.`) && isNameByte(line[start-2]) ||
+		end+1 < len(line) && isByteIn(line[end], `/\.`) && isNameByte(line[end+1])
 }
 
 var emptyValue = lazyRegexp(`^"?\s*[:=]\s*(?:0|null|<?nil>?|None|false|""|\[\])(?:[,;)}\s]|$)`)
@@ -181,7 +181,7 @@ var emptyValue = lazyRegexp(`^"?\s*[:=]\s*(?:0|null|<?nil>?|None|false|""|\[\])(
 // isNegated reports whether a word for a failure says that there is none, as in "0 errors" and "error": null.
 func isNegated(previous, rest string) bool {
 	return previous == "0" || strings.EqualFold(previous, "no") && !strings.HasPrefix(rest, " ") ||
-		emptyValue().MatchString(upTo(rest, 16))
+		emptyValue().MatchString(firstBytes(rest, 16))
 }
 
 var timeWords = setOf("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun AM PM")
@@ -197,16 +197,16 @@ func hashTemplate(text string, numbers []string) (uint64, []string) {
 	for i := 0; i < len(text); {
 		end := max(skipWhile(text, i, isAlphanumeric), i+1)
 		word := text[i:end]
-		standsAlone := i > 0 && isOneOf(text[i-1], ` ="`) || i > 1 && text[i-2:i] == `":`
+		standsAlone := i > 0 && isByteIn(text[i-1], ` ="`) || i > 1 && text[i-2:i] == `":`
 		if standsAlone && len(word) <= 3 && len(numbers) < cap(numbers) && skipWhile(word, 0, isDigit) == len(word) &&
-			(end == len(text) || !isOneOf(text[end], ".:/-")) {
+			(end == len(text) || !isByteIn(text[end], ".:/-")) {
 			numbers = append(numbers, word)
 		}
 		if isVarying(word) {
 			word = "0"
 		}
 		for _, b := range []byte(word) {
-			if b <= ' ' || inNumber && (isDigit(b) || isOneOf(b, joiners)) {
+			if b <= ' ' || inNumber && (isDigit(b) || isByteIn(b, joiners)) {
 				continue
 			}
 			if isDigit(b) {

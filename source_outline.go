@@ -69,7 +69,7 @@ func (s *splitter) classify(i int) {
 	switch closer := closerOf(text); {
 	case strings.HasPrefix(text, "/*"):
 		end = s.after("*/", i)
-	case part == noteLine && isOneOf(text[0], "@#[") && bracketDepth(text) > 0:
+	case part == noteLine && isByteIn(text[0], "@#[") && bracketDepth(text) > 0:
 		for end < len(s.lines) &&
 			(indentOf(s.lines[end].text) > s.indents[i] || partOf(s.lines[end].trimmed()) == continuation) {
 			end++
@@ -159,11 +159,11 @@ func partOf(line string) int {
 		return continuation
 	case isComment(line) || line == "<?php":
 		return noteLine
-	case strings.HasSuffix(line, "{") && isOneOf(line[0], "#*.:"): // a selector, say
+	case strings.HasSuffix(line, "{") && isByteIn(line[0], "#*.:"): // a selector, say
 		return statement
 	case line[0] == '#' || withoutAttributes(line) == "" || word == "template" && strings.HasSuffix(line, ">"):
 		return noteLine
-	case isOneOf(line[0], ")]}{.:,?|&+>=") && !strings.HasPrefix(line, "+ ("), strings.HasPrefix(line, "</"),
+	case isByteIn(line[0], ")]}{.:,?|&+>=") && !strings.HasPrefix(line, "+ ("), strings.HasPrefix(line, "</"),
 		keywords[word] == continuationKeyword && !strings.HasPrefix(line[len(word):], " = "):
 		return continuation
 	}
@@ -184,7 +184,7 @@ func withoutAttributes(line string) string {
 
 // bracketsEnd returns the place after the brackets that open at i, if any do.
 func bracketsEnd(line string, i int) int {
-	if i == len(line) || !isOneOf(line[i], "([<") {
+	if i == len(line) || !isByteIn(line[i], "([<") {
 		return i
 	}
 	opener, closer := line[i], ")]>"[strings.IndexByte("([<", line[i])]
@@ -330,7 +330,7 @@ func definedName(signature string, hasBody bool) (name string, _ role) {
 	}
 	names, rest := leadingNames(make([]string, 0, 8), strings.Replace(withoutAttributes(signature), "case class ", "class ", 1))
 	if len(names) > 0 {
-		name = final(names)
+		name = lastItem(names)
 		// A func that has no name after it is a type or a value.
 		if first := keywords[names[0]]; first == controlKeyword || first == continuationKeyword || name == "func" {
 			return "", 0
@@ -348,7 +348,7 @@ func definedName(signature string, hasBody bool) (name string, _ role) {
 		}
 	}
 	isValue := hasAnyPrefix(rest, "=", ":", "<-") && !strings.HasPrefix(rest, "==") && name != ""
-	isFunction := hasAny(rest, "=>", "function")
+	isFunction := containsAny(rest, "=>", "function")
 	title := quotedTitle(rest)
 	switch {
 	case isValue && hasBody && isFunction:
@@ -369,8 +369,8 @@ func definedName(signature string, hasBody bool) (name string, _ role) {
 func leadingNames(names []string, line string) ([]string, string) {
 	for i := 0; i < len(line); {
 		end := nameEnd(line, i)
-		previous := final(names)
-		if end > i && end < len(line) && isOneOf(line[end], "?!") && hasAnyPrefix(line, "def") {
+		previous := lastItem(names)
+		if end > i && end < len(line) && isByteIn(line[end], "?!") && hasAnyPrefix(line, "def") {
 			end++ // publish! is another name than publish
 		}
 		switch {
@@ -383,7 +383,7 @@ func leadingNames(names []string, line string) ([]string, string) {
 		case line[i] == '<' && !hasAnyPrefix(line[i:], "<-", "< ", "<<", "<="), line[i] == '[' && i > 0,
 			line[i] == '(' && (previous == "pub" || previous == "func" && len(names) == 1):
 			end = bracketsEnd(line, i)
-		case isOneOf(line[i], " \t*&.?!~#"),
+		case isByteIn(line[i], " \t*&.?!~#"),
 			line[i] == ':' && i > 0 && line[i-1] != ' ' && nameEnd(line, i+1) > i+1:
 			end++
 		case strings.HasPrefix(line[i:], "::") && !strings.HasPrefix(line[i:], ":: "):

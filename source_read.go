@@ -65,7 +65,7 @@ func cellsOf(data []byte) (cells []byte, ok bool) {
 	}
 	for i, c := range notebook.Cells {
 		if source := strings.Join(c.Source, ""); strings.TrimSpace(source) != "" {
-			cells = fmt.Appendf(cells, "# cell %d, %s\n%s", i+1, visible(clip(c.Kind, 20)), endLine(source))
+			cells = fmt.Appendf(cells, "# cell %d, %s\n%s", i+1, escapeControls(clip(c.Kind, 20)), endLine(source))
 		}
 	}
 	return cells, true
@@ -117,7 +117,7 @@ func (r *sourceReader) add(piece []byte, isLast bool) {
 	r.numIndexes += len(lines)
 	r.numLines += storedLines
 	if len(piece) > 0 {
-		r.endsInLine = final(piece) != '\n'
+		r.endsInLine = lastItem(piece) != '\n'
 	}
 	if isLast && r.endsInLine {
 		r.numLines++
@@ -152,7 +152,7 @@ func (r *sourceReader) clean(body string, isWhole bool) (cleaned string, isRed m
 		cleaned, isRed = cleanLog(body)
 		alter(cleaned, "without colours, redrawn text and time stamps")
 	case isLongOutput || isStream:
-		alter(withoutColours(body), "without colours")
+		alter(stripANSI(body), "without colours")
 	}
 	if r.from == asQuery && r.format == proseFormat {
 		body = withLineFeeds(body)

@@ -13,11 +13,11 @@ import (
 // A lazyPattern is a regular expression that is compiled when it is first used.
 type lazyPattern = func() *regexp.Regexp
 
-// upTo returns the first size bytes of a text, or the whole text if it is shorter.
-func upTo(text string, size int) string { return text[:min(len(text), size)] }
+// firstBytes returns the first size bytes of a text, or the whole text if it is shorter.
+func firstBytes(text string, size int) string { return text[:min(len(text), size)] }
 
-// lastOf returns the last size bytes of a text, or the whole text if it is shorter.
-func lastOf(text string, size int) string { return text[max(len(text)-size, 0):] }
+// lastBytes returns the last size bytes of a text, or the whole text if it is shorter.
+func lastBytes(text string, size int) string { return text[max(len(text)-size, 0):] }
 
 func firstChars(text string, n int) string { return string(first([]rune(text), n)) }
 
@@ -53,7 +53,7 @@ func byteAt(text string, at int) byte {
 	return text[at]
 }
 
-func hasAny(text string, parts ...string) bool {
+func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
@@ -61,10 +61,10 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
-func isOneOf(b byte, set string) bool { return strings.IndexByte(set, b) >= 0 }
+func isByteIn(b byte, set string) bool { return strings.IndexByte(set, b) >= 0 }
 
-// isAnyOf reports whether a word is in a space-separated list.
-func isAnyOf(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
+// isWordIn reports whether a word is in a space-separated list.
+func isWordIn(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
 
 // skipWhile returns the offset of the first byte at or after i that does not match. If all
 // match, it returns the length of the text.
@@ -75,8 +75,8 @@ func skipWhile[T string | []byte](text T, i int, matches func(byte) bool) int {
 	return i
 }
 
-// numberIn parses the digits that a regular expression captured. It returns 0 for "".
-func numberIn(digits string) int {
+// parseDigits parses the digits that a regular expression captured. It returns 0 for "".
+func parseDigits(digits string) int {
 	n, _ := strconv.Atoi(digits)
 	return n
 }
@@ -91,8 +91,8 @@ func indentOf(line string) int {
 // link.
 var terminalCode = lazyRegexp(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])?`)
 
-// withoutColours removes all ANSI escape sequences.
-func withoutColours(text string) string {
+// stripANSI removes all ANSI escape sequences.
+func stripANSI(text string) string {
 	if !strings.Contains(text, "\x1b") {
 		return text
 	}

@@ -7,8 +7,8 @@ import (
 	"unicode"
 )
 
-// visible escapes the control characters that a terminal would act on instead of showing.
-func visible(s string) string {
+// escapeControls escapes the control characters that a terminal would act on instead of showing.
+func escapeControls(s string) string {
 	return escapeRunes(s, func(r rune) bool {
 		return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 	})

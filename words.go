@@ -154,9 +154,9 @@ func isBoundary(text []byte, i int) bool {
 	return here == notInWord || here == spacelessScript || here != before && (before != upper || here != lower)
 }
 
-// partsOf splits an identifier into its folded words. In a script that is written without
+// splitIdentifier splits an identifier into its folded words. In a script that is written without
 // spaces, every two adjacent letters count as a word.
-func partsOf(name string) (words []string) {
+func splitIdentifier(name string) (words []string) {
 	var parts []string
 	for text, start, end := []byte(name), 0, 0; end < len(text); {
 		_, size := nextLetter(text[end:])
@@ -187,7 +187,7 @@ var stemEndings = [2][]string{strings.Fields("ions ion ing ies ied ie ers er ed 
 // stemOf returns the stem of a folded word. For alphabets other than Latin, the endings are
 // not known, so the stem is the word's first four to six letters.
 func stemOf(word string) string {
-	if letters := []rune(word); isBeyondLatin(word) && !isSpaceless(final(letters)) {
+	if letters := []rune(word); isBeyondLatin(word) && !isSpaceless(lastItem(letters)) {
 		return string(first(letters, min(max(len(letters)-2, 4), 6)))
 	}
 	for round, endings := range stemEndings {

@@ -87,7 +87,7 @@ func functionsIn(t *testing.T, dir string, files []string) []tag {
 	}
 	isIdentifier := regexp.MustCompile(`^\w{4,}$`).MatchString
 	return filter(tags, func(one tag) bool {
-		isFunction := isAnyOf(one.Kind, "func function method") || one.Kind == "member" && path.Ext(one.Path) == ".py"
+		isFunction := isWordIn(one.Kind, "func function method") || one.Kind == "member" && path.Ext(one.Path) == ".py"
 		return isFunction && uses[one.Name] == 1 && isIdentifier(one.Name)
 	})
 }
@@ -109,7 +109,7 @@ func TestNames(t *testing.T) {
 			grepped := strings.ReplaceAll(string(p.git(t, nil, "grep", "-Inw", f.Name, p.commit)), p.commit+":", "")
 			own := filter(strings.Split(grepped, "\n"), func(use string) bool { return p.isOwnCode(use[:indexFrom(use, ":", 0)]) })
 			listed := filter(own, func(use string) bool {
-				return strings.Contains(text, upTo(strings.TrimSpace(strings.SplitN(use, ":", 3)[2]), 100))
+				return strings.Contains(text, firstBytes(strings.TrimSpace(strings.SplitN(use, ":", 3)[2]), 100))
 			})
 			s.add("lines of own code shown", len(listed), len(own))
 			s.count("tokens", text)
@@ -171,7 +171,7 @@ func TestLogs(t *testing.T) {
 		s.check("all of the reason", reasonsIn(out.String()) == len(task.Reason))
 		s.check("none of it", reasonsIn(out.String()) == 0)
 		tail := ""
-		for _, line := range slices.Backward(strings.SplitAfter(withoutColours(string(log)), "\n")) {
+		for _, line := range slices.Backward(strings.SplitAfter(stripANSI(string(log)), "\n")) {
 			line = line[strings.LastIndexByte(strings.TrimRight(line, "\r\n"), '\r')+1:]
 			if gpt.tokens(line+tail) > 2000 {
 				break

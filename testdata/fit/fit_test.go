@@ -330,13 +330,13 @@ func fitTable(name string, examples []example, states int) []byte {
 	// The steps are fitted again, to make up for the rounding of the triples.
 	triples := make([]byte, tripleSlots)
 	for i := range triples {
-		triples[i] = byte(min(max(math.Round(w[i]*unit/tripleUnit)+tripleZero, 0), 255))
-		w[i] = (float64(triples[i]) - tripleZero) * tripleUnit / unit
+		triples[i] = byte(min(max(math.Round(w[i]*costPerToken/tripleUnit)+tripleZero, 0), 255))
+		w[i] = (float64(triples[i]) - tripleZero) * tripleUnit / costPerToken
 	}
 	solve(examples, w, tripleSlots, 60)
 
 	steps := gridSource(states, func(class, state int) int {
-		return int(math.Round(w[tripleSlots+state*classes+class] * unit))
+		return int(math.Round(w[tripleSlots+state*classes+class] * costPerToken))
 	})
 	out := fmt.Appendf(nil, "%q: {\nsteps: [classCount][stateCount]int16%s,\ntriples: \"\"", name, steps)
 	for line := range slices.Chunk(triples, 2048) {
