@@ -73,7 +73,7 @@ func printDocument(doc *document, v view) string {
 // runFind keeps paths as they were typed, so that a reply's paths can be opened from the working
 // directory. As with grep, no match is no error, but has an exit status of its own.
 func runFind(ctx context.Context, req request) (output, error) {
-	req.keepsPaths, req.query.isRepeated = true, req.queryFile != ""
+	req.keepsPaths, req.query.echoInReply = true, req.queryFile != ""
 	result, c, err := find(ctx, findRequest{scanConfig: req.scanConfig, query: req.query})
 	if err != nil {
 		return output{}, err
@@ -87,7 +87,7 @@ func runFind(ctx context.Context, req request) (output, error) {
 
 // emitText is find for a prompt: it repeats the query, and tells the text's size on the side.
 func emitText(ctx context.Context, req request) (output, error) {
-	req.query.isRepeated = true
+	req.query.echoInReply = true
 	result, c, err := find(ctx, findRequest{scanConfig: req.scanConfig, query: req.query, keep: req.keep})
 	switch {
 	case errors.As(err, new(budgetError)):

@@ -61,7 +61,7 @@ type method struct {
 }
 
 // methods lists every estimator. Validation, the help, the MCP tool's schema and the second
-// otherTotals all use this table.
+// opinions all use this table.
 var methods = []*method{
 	{name: EstimatorChars, label: "chars/4"},
 	{name: EstimatorBytes, label: "bytes/4"},

@@ -38,7 +38,7 @@ type FindOptions struct {
 func Find(ctx context.Context, o FindOptions) (*Result, error) {
 	req := findRequest{scanConfig: scanConfig{Options: o.Options, keepsPaths: true}, keep: o.Keep}
 	req.Budget = cmp.Or(req.Budget, defaultFindBudget)
-	req.query = queryInput{reader: o.QueryReader, name: "the query", isRepeated: true}
+	req.query = queryInput{reader: o.QueryReader, name: "the query", echoInReply: true}
 	if o.QueryReader == nil && o.Query != "" {
 		req.query = queryInput{reader: strings.NewReader(o.Query), name: "the query"}
 	}
@@ -85,8 +85,8 @@ func findCorpusConfig(s scanConfig, q *query, req findRequest) corpusConfig {
 	config.bestLines = bestLinesFor(q, s.estimator(), 2*s.Budget+1000)
 	if q.kind == noQuery {
 		config.maxTokens = 4 * s.Budget // an overview loads many files, and shows little of each
-	} else if s.isUnlimited != nil { // source is searched whatever its size
-		config.isUnlimited = func(e *Entry) bool { return s.isUnlimited(e) || e.is(kindCode) }
+	} else if s.hasNoSizeLimit != nil { // source is searched whatever its size
+		config.hasNoSizeLimit = func(e *Entry) bool { return s.hasNoSizeLimit(e) || e.is(kindCode) }
 	}
 	if q.kind == questionQuery { // a log or a diff gains terms later, and the other kinds need none
 		config.terms = q.terms
@@ -103,7 +103,7 @@ func answerQuery(c *corpus, q *query, req findRequest) (*Result, error) {
 	}
 	frame.budget.content -= replyCost(c, kept)
 	found := retrieve(c, q, frame.budget)
-	if req.query.isRepeated && !found.isExact && strings.TrimSpace(joined(q.input.lines)) != frame.title {
+	if req.query.echoInReply && !found.isExact && strings.TrimSpace(joined(q.input.lines)) != frame.title {
 		found = withQueryText(found, q, frame.budget, queryBudget(q, frame.budget))
 	}
 	found.required = wholeFiles(c.load(kept...))
@@ -183,11 +183,11 @@ func nothingToShow(c *corpus) error {
 func newReplyFrame(c *corpus, q *query, maxBytes int) replyFrame {
 	total := c.config.Budget
 	frame := replyFrame{
-		target:        c.report.Target,
-		title:         escapeControls(shorten(q.title, int(min(200, 40+total/20)))), // as much as a small budget can spare
-		numFiles:      len(c.files) + len(c.withheld) + len(filter(c.report.entries, isUnmeasured)),
-		skipped:       skippedPaths(c),
-		queryIsAnswer: q.isOutput(),
+		target:         c.report.Target,
+		title:          escapeControls(shorten(q.title, int(min(200, 40+total/20)))), // as much as a small budget can spare
+		numFiles:       len(c.files) + len(c.withheld) + len(filter(c.report.entries, isUnmeasured)),
+		skipped:        skippedPaths(c),
+		isForLogOrDiff: q.isLogOrDiff(),
 	}
 	opening := replyOpening(frame.target, frame.title, summaryOf(&selection{}, frame.numFiles))
 	frame.budget = replyBudget{est: c.est, total: total, content: aimFor(total) - c.est.tokens(opening), maxBytes: maxBytes}

@@ -23,7 +23,7 @@ func rangeExcerpt(s *source, lines []line, text string) Excerpt {
 		return e
 	}
 	e.StartLine, e.EndLine = numbers.first, numbers.last
-	if end := lastItem(lines); lines[0].isRest || end.index < s.numIndexes && !strings.HasSuffix(end.text, "\n") {
+	if end := lastItem(lines); lines[0].continuesLine || end.index < s.numIndexes && !strings.HasSuffix(end.text, "\n") {
 		e.Form = formFragment
 		return e
 	}

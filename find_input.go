@@ -17,7 +17,7 @@ func searchConfig(ctx context.Context, c scanConfig) (scanConfig, error) {
 		c.Estimator = cmp.Or(c.Estimator, EstimatorApprox)
 	}
 	if c.MaxBytes == 0 { // a notebook's size is mostly its outputs
-		c.isUnlimited = func(e *Entry) bool { return isTarget(e) || isNotebook(e.Path) && e.Bytes < notebookSize }
+		c.hasNoSizeLimit = func(e *Entry) bool { return isTarget(e) || isNotebook(e.Path) && e.Bytes < notebookSize }
 	}
 	var err error
 	c.Options, err = c.withDefaults()
@@ -26,9 +26,9 @@ func searchConfig(ctx context.Context, c scanConfig) (scanConfig, error) {
 
 // A queryInput is a query that has not been read yet.
 type queryInput struct {
-	reader     io.Reader // nil if there is no query
-	name       string    // what an error calls it, such as --need-from "issue.txt"
-	isRepeated bool      // a reply repeats it, because the reply's reader has not seen it
+	reader      io.Reader // nil if there is no query
+	name        string    // what an error calls it, such as --need-from "issue.txt"
+	echoInReply bool      // a reply repeats it, because the reply's reader has not seen it
 }
 
 func (in queryInput) read(ctx context.Context, o Options) (*query, error) {

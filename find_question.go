@@ -32,10 +32,10 @@ func findForQuestion(c *corpus, q *query, b replyBudget) retrieval {
 		found.snippets = append(found.snippets, calleeSnippets(c, r, best, found.minScore*0.9)...)
 	}
 	if len(missing) > 0 {
-		found.notes, found.namesSkipped = append(found.notes, foundNowhere(missing...)), true
+		found.notes, found.reportsSkipped = append(found.notes, foundNowhere(missing...)), true
 	}
 	if q.kind == namesQuery {
-		found.isExact, found.namesSkipped = true, true
+		found.isExact, found.reportsSkipped = true, true
 		found.notes = append(found.notes, shorten(q.title, 200)+" stands nowhere as it is typed. These are the nearest matches of its words.")
 	} else if len(r.files) > 1 && r.confidence < lowConfidence {
 		found.notes = append(found.notes, "This choice of files is a guess: no one of them stands out.")

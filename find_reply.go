@@ -21,7 +21,7 @@ type replyFrame struct {
 	skipped       []SkippedPath
 	budget        replyBudget
 	// queryIsAnswer is set for a log or a diff, whose own lines are worth a reply even with no code.
-	queryIsAnswer bool
+	isForLogOrDiff bool
 }
 
 // fitReply packs a retrieval. Packing prices each line by itself, so the finished Markdown is
@@ -43,7 +43,7 @@ func fitReply(ctx context.Context, frame replyFrame, found retrieval) (*Result, 
 			most = b.total
 		}
 		over, isExhausted := excess(result, most, b.maxBytes), cut > b.content
-		saysNothing := !hasRequired && len(s.snippets) == numBefore && (numBefore == 0 || !frame.queryIsAnswer) &&
+		saysNothing := !hasRequired && len(s.snippets) == numBefore && (numBefore == 0 || !frame.isForLogOrDiff) &&
 			(len(found.snippets) > 0 || frame.title == "")
 		switch {
 		case isRequiredCut, over > 0 && isExhausted && hasRequired:
@@ -77,7 +77,7 @@ func newResult(frame replyFrame, found retrieval, s *selection, notShownTokens i
 		MoreMatches: countMoreMatches(found.matches, s), NotSearched: frame.skipped,
 	}
 	notes := append([]string{moreMatchesNote(r.MoreMatches)}, found.notes...)
-	if found.namesSkipped {
+	if found.reportsSkipped {
 		notes = append(notes, notSearchedNote(frame.skipped, found.isMiss || !found.isExact))
 	}
 	notes = mapped(filter(notes, func(note string) bool { return note != "" }), escapeControls)
@@ -166,8 +166,8 @@ func pointersOf(found retrieval, s *selection) (pointers []Pointer) {
 		src := next.source
 		lines := withoutBlankEnds(src.in(next.span))
 		isPointed := slices.ContainsFunc(pointed, func(p snippet) bool { return p.source == src && p.overlaps(next.span) })
-		canBeAskedFor := src.isFile() && src.path != "-" && next.listed == nil && len(lines) > 0 && !lines[0].isRest
-		if canBeAskedFor && !isPointed && !s.shows(src, next.span) {
+		hasLocation := src.isFile() && src.path != "-" && next.listed == nil && len(lines) > 0 && !lines[0].continuesLine
+		if hasLocation && !isPointed && !s.shows(src, next.span) {
 			pointed = append(pointed, next)
 			numbers := numbersOf(lines)
 			pointers = append(pointers, Pointer{src.path, numbers.first, numbers.last, escapeControls(shorten(src.ownerOf(next.span).name, 40))})
@@ -201,17 +201,17 @@ func moreMatchesNote(counts []MatchCount) string {
 
 // notSearchedNote names what was not searched. What ripgrep would skip too is mentioned only if it
 // might explain why something was not found.
-func notSearchedNote(skipped []SkippedPath, isAnythingMissing bool) string {
+func notSearchedNote(skipped []SkippedPath, mayHaveMissed bool) string {
 	var names []string
 	hasIgnored := false
 	for _, p := range skipped {
 		hasIgnored = hasIgnored || p.Reason == skipIgnored
-		if p.isListed && (isAnythingMissing || !p.isExpected) {
+		if p.isListed && (mayHaveMissed || !p.isRoutine) {
 			names = append(names, p.Path)
 		}
 	}
 	list := joinFirst(names, 5)
-	if hasIgnored && isAnythingMissing {
+	if hasIgnored && mayHaveMissed {
 		list = strings.TrimPrefix(list+"; what git ignores", "; ")
 	}
 	if list == "" {

@@ -28,7 +28,7 @@ type retrieval struct {
 	isExact bool // its notes are part of the answer, and are never cut
 	isMiss  bool // nothing matches the query
 	// namesSkipped is set if the reply has to say what was not searched.
-	namesSkipped bool
+	reportsSkipped bool
 }
 
 // fileMatches are the lines of one file that match an exact search.
@@ -41,7 +41,7 @@ type fileMatches struct {
 
 // miss returns the retrieval for a query that matches nothing.
 func miss(notes ...string) retrieval {
-	return retrieval{notes: notes, isExact: true, isMiss: true, namesSkipped: true}
+	return retrieval{notes: notes, isExact: true, isMiss: true, reportsSkipped: true}
 }
 
 func foundNowhere(words ...string) string {

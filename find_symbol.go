@@ -12,7 +12,7 @@ import (
 // findNames returns false if the tree shows the names to be words of a question, or a setting such
 // as db.host, or if it has none of them.
 func findNames(c *corpus, q *query, b replyBudget) (found retrieval, ok bool) {
-	found = retrieval{minScore: 2 * fillerScore, isExact: true, namesSkipped: true}
+	found = retrieval{minScore: 2 * fillerScore, isExact: true, reportsSkipped: true}
 	var needles []needle
 	var words, missing []string
 	var definitions []definition

@@ -52,5 +52,5 @@ func findLiteral(c *corpus, text string, b replyBudget) (retrieval, []use) {
 		u := withContext[i]
 		snippets = append(snippets, aroundLine(u.source, u.number, maxContextLines, textMargin, definitionScore)...)
 	}
-	return retrieval{snippets: snippets, matches: matches, isExact: true, namesSkipped: true}, uses
+	return retrieval{snippets: snippets, matches: matches, isExact: true, reportsSkipped: true}, uses
 }

@@ -25,7 +25,7 @@ func usesIn(f loadedFile, needles []needle, heading string) (uses []use) {
 	isTable := f.source.format == dataFormat && isWordIn(path.Ext(f.Path), ".csv .tsv")
 	for i, end := 0, 0; i < len(lines); i = end {
 		whole := lines[i]
-		for end = i + 1; end < len(lines) && lines[end].isRest; {
+		for end = i + 1; end < len(lines) && lines[end].continuesLine; {
 			end++
 		}
 		if end > i+1 {

@@ -68,8 +68,8 @@ func TestSwappedLinks(t *testing.T) {
 		root, err := os.OpenRoot(filepath.Join(top, "in"))
 		must(t, err)
 		defer root.Close()
-		// The scan asks isUnlimited about each file as it reads it, since every file is over this size limit.
-		c := scanConfig{roots: map[string]*os.Root{root.Name(): root}, workers: 1, isUnlimited: func(e *Entry) bool {
+		// The scan asks hasNoSizeLimit about each file as it reads it, since every file is over this size limit.
+		c := scanConfig{roots: map[string]*os.Root{root.Name(): root}, workers: 1, hasNoSizeLimit: func(e *Entry) bool {
 			for name, to := range map[string]string{"a.py": "../out/c.py", "b.py": ".env", "sub": "../out"} {
 				if e.Path == when && cmp.Or(root.RemoveAll(name), root.Symlink(to, name)) != nil {
 					t.Skip("needs links")

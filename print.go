@@ -44,7 +44,7 @@ func (p *page) String() string { return strings.TrimRight(p.Buffer.String(), "\n
 
 func (p *page) line(text string) { p.WriteString(escapeControls(text) + "\n") }
 
-// isIncomplete writes a blank line, unless the page already ends with a blank line.
+// blankLine writes a blank line, unless the page already ends with a blank line.
 func (p *page) blankLine() {
 	if !bytes.HasSuffix(p.Bytes(), []byte("\n\n")) {
 		p.line("")

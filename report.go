@@ -143,7 +143,7 @@ func Measure(ctx context.Context, o Options) (*Report, error) {
 // measure is [Measure] with the settings that only this package's commands use.
 func measure(ctx context.Context, c scanConfig) (*Report, error) {
 	if c.MaxBytes == 0 {
-		c.isUnlimited = isTarget
+		c.hasNoSizeLimit = isTarget
 	}
 	o, err := c.withDefaults()
 	if err != nil {

@@ -301,7 +301,7 @@ type target struct {
 	// empty or ends in a separator.
 	shownPrefix, diskPrefix, repoPrefix string
 	real                                string // the target's absolute path, with links resolved
-	outerLength                         int    // the bytes of shown that lie outside the tree; see outerPrefixLength
+	outerLength                         int    // the bytes of shownPrefix that lie outside the tree; see outerPrefixLength
 	isFile, isStdin                     bool
 	root                                *os.Root // if set, no link may lead out of this directory
 	*checkout                                    // nil for standard input, or if the scan detects no kinds
@@ -323,12 +323,12 @@ type scanConfig struct {
 	Options
 	// kinds are the kinds to detect, in addition to the kinds that the options leave out.
 	kinds kind
-	// isUnlimited reports whether a file is counted even if it exceeds MaxBytes.
-	isUnlimited func(*Entry) bool
+	// hasNoSizeLimit reports whether a file is counted even if it exceeds MaxBytes.
+	hasNoSizeLimit func(*Entry) bool
 	// watch is called when a text file is opened. The function that it returns is called with
 	// each chunk of that file.
 	watch func(*Entry) func(*input)
-	// stores are the names of version-control directories other than .git. The scan does not
+	// vcsDirs are the names of version-control directories other than .git. The scan does not
 	// enter them.
 	vcsDirs []string
 	// gitSettings supplies git's configuration. If it is nil, no configuration applies.
@@ -342,7 +342,7 @@ type scanConfig struct {
 	// keepsPaths makes entries' paths start with their target even if there is only one
 	// target.
 	keepsPaths bool
-	// top is the top directory of the checkout, for an exported tree that has no .git.
+	// checkoutTop is the top directory of the checkout, for an exported tree that has no .git.
 	checkoutTop string
 	workers     int   // the default is one for each processor core
 	entryLimit  int64 // the default is maxEntries
@@ -372,7 +372,7 @@ type scanner struct {
 }
 
 // scan returns the entries under c.Paths. The options must have been through
-// [Options.complete]. It lists every directory before it reads any file, so a tree with too
+// [Options.withDefaults]. It lists every directory before it reads any file, so a tree with too
 // many entries is refused early.
 func scan(ctx context.Context, c scanConfig) (found inventory, err error) {
 	c.kinds |= c.excludedKinds()
@@ -720,7 +720,7 @@ func (s *scanner) count(e *Entry, in *input) error {
 }
 
 func (s *scanner) isTooLarge(e *Entry) bool {
-	return e.Bytes > s.MaxBytes && !e.target.isStdin && (s.isUnlimited == nil || !s.isUnlimited(e))
+	return e.Bytes > s.MaxBytes && !e.target.isStdin && (s.hasNoSizeLimit == nil || !s.hasNoSizeLimit(e))
 }
 
 // measure reads a text file to its end and records its size in bytes, characters and tokens.

@@ -25,9 +25,9 @@ type corpusConfig struct {
 	terms        *termSet // to count in each file but noise; may be nil
 	needles      []needle // to count in each file
 
-	bestLines   func(f *file) lineChooser       // for a file that is too large to keep whole
-	maxTokens   int64                           // a larger file is cut to its best lines too; 0 for no limit
-	watchStream func(piece []byte, isLast bool) // sees standard input, which cannot be read again; may be nil
+	bestLines     func(f *file) lineChooser       // for a file that is too large to keep whole
+	maxTokens     int64                           // a larger file is cut to its best lines too; 0 for no limit
+	onStreamPiece func(piece []byte, isLast bool) // sees standard input, which cannot be read again; may be nil
 }
 
 // A corpus is the result of a scan. Its methods remember what they have read, but give the same
@@ -59,7 +59,7 @@ func scanCorpus(ctx context.Context, config corpusConfig) (*corpus, error) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		byEntry[e] = f
-		return c.watchScan(f)
+		return c.chunkHandler(f)
 	}
 	if !config.countsTokens {
 		s.Estimator, s.Budget = EstimatorChars, 0
@@ -84,20 +84,20 @@ func scanCorpus(ctx context.Context, config corpusConfig) (*corpus, error) {
 	return c, nil
 }
 
-// watchScan returns the function that takes a file's reads during the scan. A secret file is
+// chunkHandler returns the function that takes a file's reads during the scan. A secret file is
 // never searched, because a match would confirm a guess at its contents.
-func (c *corpus) watchScan(f *file) func(*input) {
+func (c *corpus) chunkHandler(f *file) func(*input) {
 	terms, isStream := c.config.terms, f.target.isStdin
-	f.hasHits = terms != nil && !f.is(noiseKinds)
+	f.termsAreCounted = terms != nil && !f.is(noiseKinds)
 	var stream *sourceReader
 	if isStream {
 		stream = c.newReader(f)
 	}
-	return f.watch(f.Path, c.config.List || isStream, func(piece []byte, isLast bool) {
+	return f.chunkHandler(f.Path, c.config.List || isStream, func(piece []byte, isLast bool) {
 		if isStream {
 			stream.add(piece, isLast)
-			if c.config.watchStream != nil {
-				c.config.watchStream(piece, isLast)
+			if c.config.onStreamPiece != nil {
+				c.config.onStreamPiece(piece, isLast)
 			}
 			if isLast {
 				c.remember(f, stream.source, f.digest)
@@ -105,7 +105,7 @@ func (c *corpus) watchScan(f *file) func(*input) {
 		}
 		piece = searchableText(f, piece)
 		f.textSize += int64(len(piece))
-		if f.hasHits && !f.isSecret {
+		if f.termsAreCounted && !f.isSecret {
 			f.hits = terms.addHits(f.hits, piece)
 		}
 		if !f.isSecret {
@@ -157,7 +157,7 @@ func (c *corpus) load(files ...*file) (loaded []loadedFile) {
 	inParallel(c.ctx, 0, unread, func(f *file) {
 		var now digest
 		r := c.newReader(f)
-		if !c.reread(f, now.watch(f.Path, true, r.add)) {
+		if !c.reread(f, now.chunkHandler(f.Path, true, r.add)) {
 			return
 		}
 		if c.config.maxTokens > 0 && f.tokens > c.config.maxTokens {
@@ -252,7 +252,7 @@ func (c *corpus) holdsSecret(f *file) bool {
 	}
 	var now digest
 	m := newMasker(f.Path, f.kinds, false)
-	isRead := c.reread(f, now.watch(f.Path, false, func(piece []byte, _ bool) {
+	isRead := c.reread(f, now.chunkHandler(f.Path, false, func(piece []byte, _ bool) {
 		text := string(piece)
 		holds = holds || m.mask(text) != text
 	}))
@@ -271,7 +271,7 @@ func (c *corpus) hitsIn(files []*file, terms *termSet) [][]hit {
 	inParallel(c.ctx, 0, indexesOf(files), func(i int) {
 		switch f := files[i]; {
 		case f.isSecret:
-		case f.hasHits && terms == c.config.terms:
+		case f.termsAreCounted && terms == c.config.terms:
 			hits[i] = f.hits
 		case f.target.isStdin:
 			hits[i] = maskedHits(c.sourceOf(f), terms)

@@ -22,12 +22,12 @@ type file struct {
 	category int   // an index into categories
 	depth    int   // how many directories lie between its target and it
 
-	isSecret      bool // by its name, or as a copy of a file with such a name
-	isNamed       bool // the user gave its own name, as a path or as a --keep without wildcards
-	mustStayWhole bool // it matches --keep
-	hits          []hit
-	hasHits       bool // the scan searched it for the query's terms
-	needleMatches map[needle]occurrence
+	isSecret        bool // by its name, or as a copy of a file with such a name
+	isNamed         bool // the user gave its own name, as a path or as a --keep without wildcards
+	mustStayWhole   bool // it matches --keep
+	hits            []hit
+	termsAreCounted bool // the scan searched it for the query's terms
+	needleMatches   map[needle]occurrence
 }
 
 // isPinned reports whether the user asked for the file, so that a plan may not drop it.
@@ -104,9 +104,9 @@ type digest struct {
 	sha256      string // "" unless it was asked for
 }
 
-// watch returns a function that takes an input's reads. It fills in the digest, and passes
+// chunkHandler returns a function that takes an input's reads. It fills in the digest, and passes
 // the text on in pieces.
-func (d *digest) watch(name string, wantsSHA bool, use func(piece []byte, isLast bool)) func(*input) {
+func (d *digest) chunkHandler(name string, wantsSHA bool, use func(piece []byte, isLast bool)) func(*input) {
 	var secure hash.Hash
 	if wantsSHA {
 		secure = sha256.New()

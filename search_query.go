@@ -50,8 +50,8 @@ type query struct {
 // isLong reports whether the query has more than one line, as an issue does.
 func (q *query) isLong() bool { return len(q.lines) > 1 }
 
-// isOutput reports whether the query is a log or a diff, which no person wrote.
-func (q *query) isOutput() bool { return q.kind == logQuery || q.kind == diffQuery }
+// isLogOrDiff reports whether the query is a log or a diff, which no person wrote.
+func (q *query) isLogOrDiff() bool { return q.kind == logQuery || q.kind == diffQuery }
 
 // needles returns what the scan has to count for an exact answer.
 func (q *query) needles() (needles []needle) {

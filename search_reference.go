@@ -115,7 +115,7 @@ func locationsOnSide(sign byte, diff *source, change *fileDiff, file *source) (l
 			number = h.after.first
 		}
 		for _, l := range diff.in(span{h.first + 1, h.last}) {
-			if l.isRest || l.text[0] == '\\' {
+			if l.continuesLine || l.text[0] == '\\' {
 				continue
 			}
 			isChanged, last := isByteIn(l.text[0], "+-"), len(locations)-1
@@ -139,7 +139,7 @@ func locationsOnSide(sign byte, diff *source, change *fileDiff, file *source) (l
 // a diff changes, and the functions that the code just before a failure calls.
 func expandQuery(c *corpus, q *query, refs references) *query {
 	const mostLocations, linesBefore = 40, 15
-	if !q.isOutput() {
+	if !q.isLogOrDiff() {
 		return q
 	}
 	var lines []weightedLine

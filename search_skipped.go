@@ -17,8 +17,8 @@ type SkippedPath struct {
 	// Reason is "secret", "worktree" or "own-output", or else any value of [Entry.Skipped].
 	Reason string `json:"reason"`
 
-	isExpected bool // ripgrep would skip it too, so a reply names it only if something was not found
-	isListed   bool // false if the words "what git ignores" cover it well enough
+	isRoutine bool // ripgrep would skip it too, so a reply names it only if something was not found
+	isListed  bool // false if the words "what git ignores" cover it well enough
 }
 
 const (

@@ -84,9 +84,9 @@ func foldedValue(text string, key byteRange) (keyedValue, bool) {
 var (
 	// plainAssignment is an operator that assigns, after any type.
 	plainAssignment = lazyRegexp(`^(?:(?:: ?[\w&?\[\]]+| \{[ a-z;]+\})? *(?:=>|[:?]?=)|\s*:)$`)
-	// looseTie is the start of the next argument, or any operator that may bring a default or
+	// looseSeparator is the start of the next argument, or any operator that may bring a default or
 	// make a comparison, whatever stands before that operator.
-	looseTie = lazyRegexp(`^(?:[,(]|| to| is|\.equals\(|(?:[^\w;,.-][^;,\n]{0,30}?)?(?:[=|{]|\?[?:]|<-|->| or))$`)
+	looseSeparator = lazyRegexp(`^(?:[,(]|| to| is|\.equals\(|(?:[^\w;,.-][^;,\n]{0,30}?)?(?:[=|{]|\?[?:]|<-|->| or))$`)
 	// otherAttribute follows a key that is itself a value, as in type="password" name="a1".
 	otherAttribute = lazyRegexp(`^ +[\w:-]+=$`)
 	// literalPrefix converts or marks a literal, as []byte( and the b of b"…" do.
@@ -97,20 +97,20 @@ var (
 func assignedLiteral(text string, key byteRange) (keyedValue, bool) {
 	const longestTie = 80
 	from := skipKeyClosers(text, key.end)
-	tie := strings.ReplaceAll(firstBytes(text[from:], longestTie), "'static", "_static")
-	quote := strings.IndexAny(tie, "\"'`")
+	separator := strings.ReplaceAll(firstBytes(text[from:], longestTie), "'static", "_static")
+	quote := strings.IndexAny(separator, "\"'`")
 	if quote < 0 {
 		return keyedValue{}, false
 	}
-	tie = strings.TrimSuffix(tie[:quote], `\`)
-	isAdjacent := tie == ""
-	tie = strings.TrimRight(literalPrefix().ReplaceAllString(tie, ""), " \t\r\n*")
-	isPlain := plainAssignment().MatchString(tie)
-	if isAdjacent || !isPlain && (!looseTie().MatchString(tie) || strings.Contains(text[from:from+quote], "\n")) {
+	separator = strings.TrimSuffix(separator[:quote], `\`)
+	isAdjacent := separator == ""
+	separator = strings.TrimRight(literalPrefix().ReplaceAllString(separator, ""), " \t\r\n*")
+	isPlain := plainAssignment().MatchString(separator)
+	if isAdjacent || !isPlain && (!looseSeparator().MatchString(separator) || strings.Contains(text[from:from+quote], "\n")) {
 		return keyedValue{}, false
 	}
-	isVerb := tie == "" && key.of(text) == "pass"
-	if isVerb || otherAttribute().MatchString(tie) {
+	isVerb := separator == "" && key.of(text) == "pass"
+	if isVerb || otherAttribute().MatchString(separator) {
 		return keyedValue{}, false
 	}
 	// In print("password: " + x), the quote closes the string that holds the key.
@@ -131,15 +131,15 @@ var (
 // assignedBareValue reads key=value, key: value, and "key value" where the key is a directive or a flag.
 func assignedBareValue(text string, key byteRange) (keyedValue, bool) {
 	from := skipKeyClosers(text, key.end)
-	tie := bareAssignment().FindString(text[from:])
-	isLoose := tie == "" || tie == ":" // a colon with no blank is also CSS, as in .password:hover
-	if tie == "" && (text[key.start] == '-' || directive().MatchString(lineBefore(text, key.start))) {
-		tie = text[from:skipWhile(text, from, func(b byte) bool { return b == ' ' || b == '\t' })]
+	separator := bareAssignment().FindString(text[from:])
+	isLoose := separator == "" || separator == ":" // a colon with no blank is also CSS, as in .password:hover
+	if separator == "" && (text[key.start] == '-' || directive().MatchString(lineBefore(text, key.start))) {
+		separator = text[from:skipWhile(text, from, func(b byte) bool { return b == ' ' || b == '\t' })]
 	}
-	if tie == "" {
+	if separator == "" {
 		return keyedValue{}, false
 	}
-	value, ok := valueAt(text, from+len(tie))
+	value, ok := valueAt(text, from+len(separator))
 	value.isLoose = isLoose
 	return value, ok && value.isBare
 }

@@ -114,7 +114,7 @@ func (s *source) changedLines(change *fileDiff) (lines []string) {
 	}
 	for _, h := range change.hunks {
 		for _, l := range s.in(h.span) {
-			if !l.isRest && hasAnyPrefix(l.text, "+", "-") {
+			if !l.continuesLine && hasAnyPrefix(l.text, "+", "-") {
 				lines = append(lines, l.text)
 			}
 		}

@@ -54,7 +54,7 @@ func (d *fileDiff) addHunk(lines []line) (size int) {
 	oldLeft, newLeft := before.size(), after.size()
 	for size = 1; size < len(lines); size++ {
 		sign := lines[size].text[0]
-		if lines[size].isRest || sign == '\\' {
+		if lines[size].continuesLine || sign == '\\' {
 			continue
 		}
 		if oldLeft <= 0 && newLeft <= 0 || !isByteIn(sign, " +-\r\n") {

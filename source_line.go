@@ -13,7 +13,7 @@ import (
 type line struct {
 	text          string
 	index, number int  // both from 1; the parts of a line share its number
-	isRest        bool // it is a part of a long line, and not the first
+	continuesLine bool // it is a part of a long line, and not the first
 
 	// These are set only in a log.
 	template uint64  // the same for lines that differ only in digits, times and ids
@@ -51,7 +51,7 @@ func linesOf(body string, lastIndex, lastNumber int) []line {
 			if size > longLine && end > part+part/2 {
 				end = cutPoint(rest[:part])
 			}
-			lines = append(lines, line{text: rest[:end], index: lastIndex + len(lines) + 1, number: number, isRest: len(rest) < size})
+			lines = append(lines, line{text: rest[:end], index: lastIndex + len(lines) + 1, number: number, continuesLine: len(rest) < size})
 			rest = rest[end:]
 		}
 	}

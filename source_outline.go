@@ -78,7 +78,7 @@ func (s *splitter) classify(i int) {
 		part, end = continuation, s.after(closer, i+1)
 	default:
 		part = continuation
-		for end < len(s.lines) && (s.lines[end].isRest || strings.HasSuffix(s.lines[end-1].trimmed(), `\`)) {
+		for end < len(s.lines) && (s.lines[end].continuesLine || strings.HasSuffix(s.lines[end-1].trimmed(), `\`)) {
 			end++
 		}
 	}

@@ -112,7 +112,7 @@ func (r *sourceReader) add(piece []byte, isLast bool) {
 		}
 	}
 	if len(lines) > 0 {
-		lines[0].isRest = r.endsInLine
+		lines[0].continuesLine = r.endsInLine
 	}
 	r.numIndexes += len(lines)
 	r.numLines += storedLines

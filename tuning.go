@@ -1,5 +1,5 @@
 // The numbers that decide how much a search reads and how much a reply shows. The weights of
-// the two rankings stand beside their features, in search_features.go and search_chunk_rank.go.
+// the two rankings stand beside their features, in search_rank_features.go and search_rank_chunks.go.
 
 package main
 

@@ -58,7 +58,7 @@ var kindWords = map[kind]lazyPattern{
 
 func (c *candidate) isOfAskedKind() float64 {
 	words := kindWords[categories[c.category].kind]
-	return oneIf(words != nil && !c.query.isOutput() && words().MatchString(c.query.title))
+	return oneIf(words != nil && !c.query.isLogOrDiff() && words().MatchString(c.query.title))
 }
 
 func (c *candidate) isSource() float64 {

@@ -66,7 +66,7 @@ func foldLog(s *source, runs [][]line) string {
 	var out strings.Builder
 	for _, run := range runs {
 		fmt.Fprintf(&out, "%d: ", run[0].number)
-		if run[0].isRest {
+		if run[0].continuesLine {
 			out.WriteString("…")
 		}
 		for i, l := range run {
