@@ -46,6 +46,14 @@
 //
 // search_query.go decides what kind of query was given, and find.go calls the retriever for that
 // kind: find_symbol.go for names, find_text.go, find_location.go, find_question.go, find_log.go,
-// find_diff.go, or find_overview.go for no query. find_result.go writes the Markdown and the JSON.
-// The numbers that decide how much a reply shows are in tuning.go.
+// find_diff.go for a review, or find_overview.go for no query. find_result.go writes the Markdown
+// and the JSON.
+//
+// Some things that people look for:
+//
+//	how many lines, uses or files a reply shows   tuning.go
+//	what makes a file rank higher                 search_rank_features.go
+//	which words mark a failure in a log           source_log.go
+//	where a definition starts and ends            source_outline*.go
+//	which files are tests, docs or generated      kind.go
 package main

@@ -26,7 +26,8 @@ type FindOptions struct {
 	// QueryReader is read in place of Query if it is not nil. It may be of any size. The result
 	// then repeats the query's most important lines, so that it can stand alone as a prompt.
 	QueryReader io.Reader
-	// Keep has gitignore patterns for files that are shown whole, whatever the query.
+	// Keep has gitignore patterns for files that are shown whole, whatever the query. A pattern
+	// without wildcards can also bring back a file that git ignores.
 	Keep []string
 
 	_ struct{} // so that a later release can add fields
@@ -80,15 +81,15 @@ func find(ctx context.Context, req findRequest) (*Result, *corpus, error) {
 func findCorpusConfig(s scanConfig, q *query, req findRequest) corpusConfig {
 	config := corpusConfig{scanConfig: s, keep: req.keep, needles: q.needles()}
 	config.List = false
-	config.Gitignore = s.Gitignore || req.keep == nil // only --keep can bring an ignored file back
+	config.Gitignore = s.Gitignore || len(req.keep) == 0 // only --keep can bring an ignored file back
 	config.entersSkipped = func(e *Entry) bool { return s.entersSkipped != nil && s.entersSkipped(e) || mayBeSource(e) }
-	config.bestLines = bestLinesFor(q, s.estimator(), 2*s.Budget+1000)
+	config.bestLines = bestLinesFor(q, s.estimator(), keptOfHugeText(s.Budget))
 	if q.kind == noQuery {
-		config.maxTokens = 4 * s.Budget // an overview loads many files, and shows little of each
+		config.maxTokens = maxOverviewFileBudgets * s.Budget
 	} else if s.hasNoSizeLimit != nil { // source is searched whatever its size
 		config.hasNoSizeLimit = func(e *Entry) bool { return s.hasNoSizeLimit(e) || e.is(kindCode) }
 	}
-	if q.kind == questionQuery { // a log or a diff gains terms later, and the other kinds need none
+	if q.kind == questionQuery { // the terms of a log or a diff are chosen after the scan, and the other kinds need none
 		config.terms = q.terms
 	}
 	return config
@@ -103,7 +104,8 @@ func answerQuery(c *corpus, q *query, req findRequest) (*Result, error) {
 	}
 	frame.budget.content -= replyCost(c, kept)
 	found := retrieve(c, q, frame.budget)
-	if req.query.echoInReply && !found.isExact && strings.TrimSpace(joined(q.input.lines)) != frame.title {
+	isAllInTitle := strings.TrimSpace(joined(q.input.lines)) == frame.title
+	if req.query.echoInReply && !found.isExact && !isAllInTitle {
 		found = withQueryText(found, q, frame.budget, queryBudget(q, frame.budget))
 	}
 	found.required = wholeFiles(c.load(kept...))
@@ -147,7 +149,7 @@ func queryBudget(q *query, b replyBudget) int64 {
 	return shareOf(b.content, issueShare)
 }
 
-// showTree answers the lack of a query: with every file if they all fit, and otherwise with an overview.
+// showTree handles an empty query. It shows every file if they all fit, and otherwise an overview.
 func showTree(c *corpus, frame replyFrame, kept []*file) (*Result, error) {
 	fits := func(s shortlist) bool { return replyCost(c, s.files) <= s.limit(frame.budget.total) }
 	rest := dropNoise(c.files, nil, fits)
@@ -157,7 +159,8 @@ func showTree(c *corpus, frame replyFrame, kept []*file) (*Result, error) {
 	if fits(rest) {
 		everything := retrieval{required: wholeFiles(c.load(importance{}.rank(rest.files)...))}
 		whole := frame
-		whole.budget.content = 0
+		whole.budget.content = 0 // every file is required, so nothing more is to be packed
+		// With their headings the files may not fit after all, and then the overview follows.
 		if result, err := fitReply(c.ctx, whole, everything); err == nil {
 			return result, nil
 		}
@@ -168,7 +171,7 @@ func showTree(c *corpus, frame replyFrame, kept []*file) (*Result, error) {
 	return fitReply(c.ctx, frame, found)
 }
 
-// nothingToShow is an error, because an empty reply would read as a clean build.
+// nothingToShow is an error, so that empty piped input cannot look like a build that passed.
 func nothingToShow(c *corpus) error {
 	why := "the input is empty"
 	if c.withheld != nil {
@@ -184,7 +187,7 @@ func newReplyFrame(c *corpus, q *query, maxBytes int) replyFrame {
 	total := c.config.Budget
 	frame := replyFrame{
 		target:         c.report.Target,
-		title:          escapeControls(shorten(q.title, int(min(200, 40+total/20)))), // as much as a small budget can spare
+		title:          escapeControls(shorten(q.title, titleLength(total))),
 		numFiles:       len(c.files) + len(c.withheld) + len(filter(c.report.entries, isUnmeasured)),
 		skipped:        skippedPaths(c),
 		isForLogOrDiff: q.isLogOrDiff(),

@@ -32,7 +32,7 @@ type queryInput struct {
 }
 
 func (in queryInput) read(ctx context.Context, o Options) (*query, error) {
-	q, err := readQuery(ctx, in.reader, keepWithin(o.estimator(), 2*o.Budget+4000, querySnippets))
+	q, err := readQuery(ctx, in.reader, keepWithin(o.estimator(), keptOfHugeText(o.Budget)+maxFailureTokens, querySnippets))
 	if err != nil {
 		return nil, fmt.Errorf("%s %w", in.name, err)
 	}

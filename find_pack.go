@@ -39,7 +39,7 @@ func (s *selection) add(snippets []snippet, budget int64) {
 			return
 		}
 		indexes, cost := s.costOf(next, left)
-		isNewEmptyFile := next.source.numIndexes == 0 && s.taken[next.source] == nil
+		isNewEmptyFile := next.source.isEmpty() && s.taken[next.source] == nil
 		if cost > left || indexes == nil && !isNewEmptyFile {
 			continue
 		}

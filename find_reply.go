@@ -14,49 +14,63 @@ type budgetError string
 
 func (e budgetError) Error() string { return string(e) }
 
-// A replyFrame is what a reply says whatever it shows.
+// A replyFrame holds the parts of a reply that do not depend on its snippets.
 type replyFrame struct {
-	target, title string
-	numFiles      int // that could have been shown
-	skipped       []SkippedPath
-	budget        replyBudget
-	// queryIsAnswer is set for a log or a diff, whose own lines are worth a reply even with no code.
+	target   string
+	title    string // of the query; "" for an overview
+	numFiles int    // in the tree, including withheld and unmeasured files
+	skipped  []SkippedPath
+	budget   replyBudget
+	// isForLogOrDiff is set if the query is a log or a diff, whose own lines are worth a reply even with no code.
 	isForLogOrDiff bool
 }
 
 // fitReply packs a retrieval. Packing prices each line by itself, so the finished Markdown is
 // measured again. If it is over, the packing is repeated with fewer tokens.
 func fitReply(ctx context.Context, frame replyFrame, found retrieval) (*Result, error) {
-	b, hasRequired := frame.budget, len(found.required) > 0
-	shown := filter(found.snippets, func(s snippet) bool { return s.score >= found.minScore })
-	isRequiredCut := slices.ContainsFunc(found.required, func(s snippet) bool { return !s.source.isComplete() })
-	for cut := int64(0); ctx.Err() == nil; {
+	b := frame.budget
+	worthShowing := filter(found.snippets, func(s snippet) bool { return s.score >= found.minScore })
+	if slices.ContainsFunc(found.required, func(s snippet) bool { return !s.source.isComplete() }) {
+		return nil, budgetError("the files to keep take far more than the budget: raise it")
+	}
+	for reduction := int64(0); ctx.Err() == nil; {
 		s := pack(b.est, found.required, unlimited)
-		limit := int64(s.spent) + b.content - cut
+		limit := int64(s.spent) + b.content - reduction
 		s.add(found.query, limit+b.notShown)
-		numBefore := len(s.snippets)
-		s.add(shown, limit)
+		numBeforeCode := len(s.snippets)
+		s.add(worthShowing, limit)
 		result := newResult(frame, found, s, limit+b.notShown-int64(s.spent))
 
-		most := aimFor(b.total)
-		if len(s.snippets) == len(found.required) && hasRequired { // nothing is left to cut
-			most = b.total
+		maxTokens := aimFor(b.total)
+		if len(found.required) > 0 && len(s.snippets) == len(found.required) { // nothing is left to cut
+			maxTokens = b.total
 		}
-		over, isExhausted := excess(result, most, b.maxBytes), cut > b.content
-		saysNothing := !hasRequired && len(s.snippets) == numBefore && (numBefore == 0 || !frame.isForLogOrDiff) &&
-			(len(found.snippets) > 0 || frame.title == "")
-		switch {
-		case isRequiredCut, over > 0 && isExhausted && hasRequired:
-			return nil, budgetError("the files to keep take at least " + commas(max(result.Tokens, b.total+1)) +
-				" tokens with their headings: raise the budget")
-		case over > 0 && isExhausted, over <= 0 && saysNothing:
-			return nil, budgetError("the budget is too small for any text: raise it")
-		case over <= 0:
+		over := excess(result, maxTokens, b.maxBytes)
+		if over <= 0 && !isEmptyReply(frame, found, s, numBeforeCode) {
 			return result, nil
 		}
-		cut += over + cut/2
+		if over <= 0 || reduction > b.content {
+			return nil, tooSmallError(found, result)
+		}
+		reduction += over + reduction/2 // which grows quickly, so that few tries are needed
 	}
 	return nil, context.Cause(ctx)
+}
+
+// isEmptyReply reports whether there was something to show, and none of it has fitted. A reply that
+// only repeats an issue counts as empty, but a reply with some lines of a log or a diff does not.
+func isEmptyReply(frame replyFrame, found retrieval, s *selection, numBeforeCode int) bool {
+	hasCode := len(found.required) > 0 || len(s.snippets) > numBeforeCode
+	hasLogOrDiff := frame.isForLogOrDiff && numBeforeCode > 0
+	isOverview := frame.title == ""
+	return !hasCode && !hasLogOrDiff && (len(found.snippets) > 0 || isOverview)
+}
+
+func tooSmallError(found retrieval, smallest *Result) error {
+	if len(found.required) > 0 {
+		return budgetError("the files to keep take " + commas(smallest.Tokens) + " tokens with their headings: raise the budget")
+	}
+	return budgetError("the budget is too small for any text: raise it")
 }
 
 // excess returns about how many tokens a result is over a limit on its tokens, or on its bytes.
@@ -84,7 +98,9 @@ func newResult(frame replyFrame, found retrieval, s *selection, notShownTokens i
 	fits := func(pointers []Pointer) bool {
 		return est.tokens(notShownMarkdown(pointers, notes))+2 <= notShownTokens
 	}
-	if frame.title != "" && (found.isExact || fits(nil)) {
+	// An overview has no closing section. An exact answer has its notes even if it must cut code for them,
+	// because they say what it lacks.
+	if isOverview := frame.title == ""; !isOverview && (found.isExact || fits(nil)) {
 		r.Notes = notes
 		for _, p := range pointersOf(found, s) {
 			if est.tokens(notShownMarkdown(r.NotShown, nil)) < shareOf(frame.budget.total, pointerShare) && fits(append(r.NotShown, p)) {
@@ -113,15 +129,16 @@ func excerptsOf(s *selection) []Excerpt {
 		}
 		runs, rank := s.runsIn(src), s.taken[src].rank
 		switch {
-		case src.isVerbatim() && src.numIndexes == 0:
+		case src.isVerbatim() && src.isEmpty():
 			byRank[rank] = append(byRank[rank], rangeExcerpt(src, nil, ""))
-		case src.isVerbatim():
+		case src.isVerbatim(): // each range is an excerpt
 			for _, run := range runs {
 				rank = s.rankOf(src, run)
 				byRank[rank] = append(byRank[rank], rangeExcerpt(src, run, joined(run)))
 			}
-		case runs != nil || src.numIndexes == 0:
-			byRank[rank] = append(byRank[rank], joinedExcerpt(src, runs, joinRuns(src, runs, int(s.spent))))
+		case runs != nil || src.isEmpty(): // all of a log's or a diff's lines are one excerpt
+			maxListBytes := int(s.spent) // so that a diff's list of omitted files is about a quarter of the reply
+			byRank[rank] = append(byRank[rank], joinedExcerpt(src, runs, joinRuns(src, runs, maxListBytes)))
 		}
 	}
 	return append([]Excerpt{}, slices.Concat(valuesByKey(byRank)...)...)
@@ -199,8 +216,8 @@ func moreMatchesNote(counts []MatchCount) string {
 	return fmt.Sprintf("%s more in %s, first %s.", plural(total, "line"), plural(len(counts), "file"), strings.Join(files, ", "))
 }
 
-// notSearchedNote names what was not searched. What ripgrep would skip too is mentioned only if it
-// might explain why something was not found.
+// notSearchedNote names what was not searched. Paths that any search tool skips, such as ignored
+// files, are mentioned only if the search may have missed something.
 func notSearchedNote(skipped []SkippedPath, mayHaveMissed bool) string {
 	var names []string
 	hasIgnored := false

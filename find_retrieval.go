@@ -25,9 +25,9 @@ type retrieval struct {
 
 	matches []fileMatches // of an exact search, so that the lines which are not shown can be counted
 	notes   []string
-	isExact bool // its notes are part of the answer, and are never cut
+	isExact bool // it answers a name, a text or a location, and does not rank by words
 	isMiss  bool // nothing matches the query
-	// namesSkipped is set if the reply has to say what was not searched.
+	// reportsSkipped is set if the reply has to say what was not searched.
 	reportsSkipped bool
 }
 

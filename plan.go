@@ -37,7 +37,7 @@ func makePlan(ctx context.Context, s scanConfig, input queryInput, keep []string
 	// Standard input cannot be read again, so it is split during the scan, in case it is too big.
 	stream := newRangeSplitter("-", s.estimator(), aimFor(s.Budget))
 	config := corpusConfig{scanConfig: s, keep: keep, countsTokens: true, onStreamPiece: stream.add,
-		bestLines: bestLinesFor(q, s.estimator(), min(2*s.Budget+1000, maxReadFirstTokens))}
+		bestLines: bestLinesFor(q, s.estimator(), min(keptOfHugeText(s.Budget), maxReadFirstTokens))}
 	if !q.isLogOrDiff() { // a log or a diff gains terms later
 		config.terms = q.terms
 	}

@@ -30,8 +30,7 @@ type corpusConfig struct {
 	onStreamPiece func(piece []byte, isLast bool) // sees standard input, which cannot be read again; may be nil
 }
 
-// A corpus is the result of a scan. Its methods remember what they have read, but give the same
-// answers whenever they are called, and may be called at the same time.
+// A corpus is the result of a scan. Its files do not change. Its methods cache what they read.
 type corpus struct {
 	ctx      context.Context
 	config   corpusConfig
@@ -84,7 +83,7 @@ func scanCorpus(ctx context.Context, config corpusConfig) (*corpus, error) {
 	return c, nil
 }
 
-// chunkHandler returns the function that takes a file's reads during the scan. A secret file is
+// chunkHandler returns the callback that receives each chunk of a file during the scan. A secret file is
 // never searched, because a match would confirm a guess at its contents.
 func (c *corpus) chunkHandler(f *file) func(*input) {
 	terms, isStream := c.config.terms, f.target.isStdin
@@ -93,7 +92,8 @@ func (c *corpus) chunkHandler(f *file) func(*input) {
 	if isStream {
 		stream = c.newReader(f)
 	}
-	return f.chunkHandler(f.Path, c.config.List || isStream, func(piece []byte, isLast bool) {
+	wantsSHA := c.config.List || isStream // a list has every hash, and a stream cannot be read again for its hash
+	return f.chunkHandler(f.Path, wantsSHA, func(piece []byte, isLast bool) {
 		if isStream {
 			stream.add(piece, isLast)
 			if c.config.onStreamPiece != nil {
@@ -127,8 +127,9 @@ func searchableText(f *file, piece []byte) []byte {
 }
 
 // categorize returns the files of the counted entries, each with its category and its tokens.
+// If the README is a link, the file that it leads to counts as the README.
 func (c *corpus) categorize(entries []*Entry, byEntry map[*Entry]*file) (files []*file) {
-	main, linkedReadme := mainCategory(entries), ""
+	dominant, linkedReadme := mainCategory(entries), ""
 	if link := firstMatch(entries, func(e *Entry) bool { return e.Skipped == skipSymlink && isReadme(e) }); link != nil {
 		to, _ := os.Readlink(link.diskPath()) // in a monorepo, the README of the main package
 		linkedReadme = path.Join(path.Dir(link.Path), to)
@@ -139,7 +140,7 @@ func (c *corpus) categorize(entries []*Entry, byEntry map[*Entry]*file) (files [
 			e.kinds |= kindGuide
 		}
 		f.category, f.tokens = categoryOf(e), e.Tokens
-		if f.category == main {
+		if f.category == dominant {
 			f.category = sourceCategory
 		}
 		if !c.config.countsTokens && isNotebook(f.Path) { // a reply shows none of its outputs
@@ -180,7 +181,7 @@ func (c *corpus) newReader(f *file) *sourceReader {
 		name:      f.Path,
 		masker:    newMasker(f.Path, f.kinds, f.isSecret),
 		bestLines: c.config.bestLines(f),
-		fits: func(body string) bool { // no token has more than 16 bytes on average
+		fits: func(body string) bool { // the size alone rejects a long text, as tokens average under 16 bytes
 			return int64(len(body))/16 <= budget && c.est.tokens(body) <= aimFor(budget)-headingTokens
 		},
 	}
@@ -193,7 +194,7 @@ func (c *corpus) newReader(f *file) *sourceReader {
 // reportedPath spells a path for a reply. Even a file's name may hold a key.
 func reportedPath(e *Entry) string { return maskSecrets(escape(e.Path)) }
 
-// remember keeps a source, which is true of the file as it is now.
+// remember caches a source, and notes whether its file has changed since the scan.
 func (c *corpus) remember(f *file, s *source, now digest) {
 	s.sha256 = now.sha256
 	c.mu.Lock()
@@ -219,7 +220,7 @@ func (c *corpus) sourceOf(f *file) *source {
 	return c.sources[f]
 }
 
-// reread passes a file's reads to use, and reports whether it reached the file's end. Every read after
+// reread passes each chunk of a file to use, and reports whether it reached the file's end. Every read after
 // the scan goes through here, so this is where a withheld file is refused.
 func (c *corpus) reread(f *file, use func(*input)) bool {
 	if withholdReason(f) != "" || f.target.isStdin {
@@ -252,14 +253,14 @@ func (c *corpus) holdsSecret(f *file) bool {
 	}
 	var now digest
 	m := newMasker(f.Path, f.kinds, false)
-	isRead := c.reread(f, now.chunkHandler(f.Path, false, func(piece []byte, _ bool) {
+	c.reread(f, now.chunkHandler(f.Path, false, func(piece []byte, _ bool) {
 		text := string(piece)
 		holds = holds || m.mask(text) != text
 	}))
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.hasSecret[f] = holds
-	c.hasChanged[f] = !isRead || now.fingerprint != f.fingerprint
+	c.hasChanged[f] = c.hasChanged[f] || now.fingerprint != f.fingerprint
 	return holds
 }
 
@@ -299,7 +300,9 @@ func (c *corpus) filesWith(needles ...needle) []*file {
 func (c *corpus) filesDefining(files []*file, names []string) (defining []*file) {
 	needles, found := mapped(names, asWord), make([]map[needle]occurrence, len(files))
 	inParallel(c.ctx, 0, indexesOf(files), func(i int) {
-		c.reread(files[i], func(in *input) { found[i] = occurrences(found[i], needles, in.text) })
+		if !files[i].isSecret {
+			c.reread(files[i], func(in *input) { found[i] = occurrences(found[i], needles, in.text) })
+		}
 	})
 	for i, f := range files {
 		if slices.ContainsFunc(needles, func(n needle) bool { return found[i][n].isDefined }) {

@@ -104,7 +104,7 @@ type digest struct {
 	sha256      string // "" unless it was asked for
 }
 
-// chunkHandler returns a function that takes an input's reads. It fills in the digest, and passes
+// chunkHandler returns a callback for each chunk of an input. It fills in the digest, and passes
 // the text on in pieces.
 func (d *digest) chunkHandler(name string, wantsSHA bool, use func(piece []byte, isLast bool)) func(*input) {
 	var secure hash.Hash

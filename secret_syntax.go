@@ -5,11 +5,11 @@
 package main
 
 import (
-	"slices"
 	"strings"
 )
 
-// valueReach is how many bytes after its key a single value may end.
+// valueReach is how far past its key a value is read. No person chooses a longer password, and a
+// longer random value is masked whole by the rule for random values.
 const valueReach = 400
 
 // A keyedValue is a value together with how it was tied to its key.
@@ -84,9 +84,9 @@ func foldedValue(text string, key byteRange) (keyedValue, bool) {
 var (
 	// plainAssignment is an operator that assigns, after any type.
 	plainAssignment = lazyRegexp(`^(?:(?:: ?[\w&?\[\]]+| \{[ a-z;]+\})? *(?:=>|[:?]?=)|\s*:)$`)
-	// looseSeparator is the start of the next argument, or any operator that may bring a default or
-	// make a comparison, whatever stands before that operator.
-	looseSeparator = lazyRegexp(`^(?:[,(]|| to| is|\.equals\(|(?:[^\w;,.-][^;,\n]{0,30}?)?(?:[=|{]|\?[?:]|<-|->| or))$`)
+	// looseSeparator matches what stands between the key and the quote in set("password", "x"),
+	// PASSWORD 'x', password is "x", password == "x" and env.PASSWORD ?? "x".
+	looseSeparator = lazyRegexp(`^(?:[,(]?| to| is|\.equals\(|(?:[^\w;,.-][^;,\n]{0,30}?)?(?:[=|{]|\?[?:]|<-|->| or))$`)
 	// otherAttribute follows a key that is itself a value, as in type="password" name="a1".
 	otherAttribute = lazyRegexp(`^ +[\w:-]+=$`)
 	// literalPrefix converts or marks a literal, as []byte( and the b of b"…" do.
@@ -97,7 +97,7 @@ var (
 func assignedLiteral(text string, key byteRange) (keyedValue, bool) {
 	const longestTie = 80
 	from := skipKeyClosers(text, key.end)
-	separator := strings.ReplaceAll(firstBytes(text[from:], longestTie), "'static", "_static")
+	separator := strings.ReplaceAll(firstBytes(text[from:], longestTie), "'static", "_static") // a Rust lifetime is no quote
 	quote := strings.IndexAny(separator, "\"'`")
 	if quote < 0 {
 		return keyedValue{}, false
@@ -109,7 +109,7 @@ func assignedLiteral(text string, key byteRange) (keyedValue, bool) {
 	if isAdjacent || !isPlain && (!looseSeparator().MatchString(separator) || strings.Contains(text[from:from+quote], "\n")) {
 		return keyedValue{}, false
 	}
-	isVerb := separator == "" && key.of(text) == "pass"
+	isVerb := separator == "" && key.of(text) == "pass" // as in: then pass `batch=1`
 	if isVerb || otherAttribute().MatchString(separator) {
 		return keyedValue{}, false
 	}
@@ -158,14 +158,21 @@ var bareValueEnd = lazyRegexp(`(?:</|;(?:[A-Z]|$)|[,;]$|&[a-z_]+=).*`)
 
 // valueAt reads the quoted or bare value that starts at text[at].
 func valueAt(text string, at int) (keyedValue, bool) {
-	if strings.HasPrefix(text[at:], `\"`) {
+	isEscaped := strings.HasPrefix(text[at:], `\"`) // the value is in a string inside a string
+	if isEscaped {
 		at++
 	}
 	if quote := byteAt(text, at); isByteIn(quote, "\"'`") {
 		if strings.HasPrefix(text[at:], strings.Repeat(string(quote), 3)) {
 			at += 2
 		}
-		end := skipWhile(text, at+1, func(b byte) bool { return b != quote && b != '\n' && (b != '\\' || quote != '"') })
+		end := at + 1
+		for end < len(text) && text[end] != quote && text[end] != '\n' && !(isEscaped && text[end] == '\\') {
+			if text[end] == '\\' && byteAt(text, end+1) == quote {
+				end++
+			}
+			end++
+		}
 		return keyedValue{byteRange: byteRange{at + 1, end}}, end > at+1
 	}
 	end := skipWhile(text, at, func(b byte) bool { return b > ' ' && !isByteIn(b, "\"'`") })
@@ -175,7 +182,7 @@ func valueAt(text string, at int) (keyedValue, bool) {
 
 var (
 	bracketListStart = lazyRegexp(`^["']?(?:: ?[\w\[\]<>]+)?\s*[:=]+\s*(?:(?:\[\]string)?\{|\[|\()\s*["']`)
-	dashListItem     = lazyRegexp(`^\r?\n[ \t]*- +`)
+	dashListItem     = lazyRegexp(`^(?:[ \t]*(?:#.*)?\r?\n)+[ \t]*- +`) // after any blank lines and comments
 )
 
 // listItems returns the values of the list that a key opens: quoted texts in brackets, or the
@@ -193,7 +200,7 @@ func listItems(text string, key byteRange) (items []keyedValue) {
 		return items
 	}
 	for at := key.end + 1; byteAt(text, key.end) == ':'; {
-		dash := dashListItem().FindString(firstBytes(text[at:], 80))
+		dash := dashListItem().FindString(firstBytes(text[at:], 200))
 		item, ok := valueAt(text, at+len(dash))
 		if dash == "" || !ok || text[item.end-1] == ':' {
 			break
@@ -251,6 +258,7 @@ func insertedRows(text string, open int) (rows table) {
 	for byteAt(text, open) == '(' {
 		cells, end := cellsFrom(text, open+1, ',', ')')
 		rows = append(rows, cells)
+		// The word VALUES or a comma leads to the next row.
 		open = skipWhile(text, end, func(b byte) bool { return b <= ' ' || isByteIn(b, ",VALUESvalues") })
 	}
 	return rows
@@ -265,16 +273,20 @@ func cellsFrom(text string, start int, separator, terminator byte) (cells []byte
 		isRowEnd := end == len(text) || b == terminator && (b == '\n' || quote == 0 && depth == 0)
 		switch {
 		case isRowEnd || b == separator && quote == 0 && depth == 0:
-			cell := strings.TrimLeft(text[start:end], " \t\r\n\"'`*")
+			cell := strings.TrimLeft(text[start:end], " \t\r\n\"'`")
 			start = end - len(cell)
 			cells = append(cells, byteRange{start, start + len(strings.TrimRight(cell, " \t\r\n\"'`"))})
 			start = end + 1
+		case b == '\\' && quote != 0 && byteAt(text, end+1) == quote:
+			end++
 		case b == quote:
 			quote = 0
 		case quote == 0 && (b == '"' || b == '\'' && terminator == ')'):
 			quote = b
-		case quote == 0 && terminator == ')' && isByteIn(b, "()"): // a call such as NOW()
-			depth += 1 - 2*int(b-'(')
+		case quote == 0 && terminator == ')' && b == '(': // a call such as NOW()
+			depth++
+		case quote == 0 && terminator == ')' && b == ')':
+			depth--
 		}
 		if isRowEnd {
 			return cells, min(end+1, len(text))
@@ -285,11 +297,13 @@ func cellsFrom(text string, start int, separator, terminator byte) (cells []byte
 // cellsUnder returns the cells of the columns whose names satisfy isWanted.
 func (rows table) cellsUnder(text string, isWanted func(name string) bool) (cells []byteRange) {
 	for column, name := range rows[0] {
-		if len(strings.Fields(name.of(text))) > 3 || !isWanted(strings.ReplaceAll(name.of(text), " ", "_")) {
+		if len(strings.Fields(name.of(text))) > 3 || !isWanted(strings.ReplaceAll(strings.Trim(name.of(text), "*"), " ", "_")) {
 			continue
 		}
 		for _, row := range rows[1:] {
-			cells = append(cells, first(slices.Clip(row[min(column, len(row)):]), 1)...)
+			if column < len(row) {
+				cells = append(cells, row[column])
+			}
 		}
 	}
 	return cells

@@ -34,6 +34,8 @@ func newSource(path string, f *format, body string) *source {
 	return &source{path: path, format: f, lines: lines, numIndexes: len(lines), numLines: len(lines)}
 }
 
+func (s *source) isEmpty() bool { return s.numIndexes == 0 }
+
 func (s *source) isFile() bool { return s.path != "" }
 
 // isVerbatim reports whether a reply shows the source as numbered ranges of its lines.

@@ -22,7 +22,7 @@ const (
 
 var pieceBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// inPieces returns a function that takes an input's reads, and regroups them into pieces that
+// inPieces returns a callback that regroups an input's chunks into pieces that
 // each end with a line.
 func inPieces(name string, use func(piece []byte, last bool)) func(*input) {
 	var pending []byte

@@ -10,6 +10,16 @@ const defaultFindBudget = 4000
 // the budget for the error of the estimate.
 func aimFor(budget int64) int64 { return budget - (budget-1)/20 - 1 }
 
+// keptOfHugeText returns how many tokens of a text are kept in memory if it is too large to keep
+// whole. That is enough to fill any reply, with some to choose from.
+func keptOfHugeText(budget int64) int64 { return 2*budget + 1000 }
+
+// maxFailureTokens more are kept of a log that is the query, whose failures are also searched for.
+const maxFailureTokens = 3000
+
+// titleLength returns how many characters of the query a reply's opening repeats.
+func titleLength(budget int64) int { return int(min(200, 40+budget/20)) }
+
 // How a reply divides its budget.
 const (
 	headingTokens     = 20      // about what it takes to name a file and fence it
@@ -107,6 +117,9 @@ const (
 
 // How an overview divides its budget.
 const (
+	// An overview loads many files and shows little of each, so it cuts any file of more than this many budgets.
+	maxOverviewFileBudgets = 4
+
 	minReadmeTokens = 600
 	readmeShare     = 1.0 / 16 // unless the whole tree leaves more
 	guidesShare     = 1.0 / 5  // for the README and agents' instructions together
