@@ -260,7 +260,7 @@ func TestMarkdownFitsAComment(t *testing.T) {
 		files[fmt.Sprint(i, strings.Repeat("`", 200), "/a")] = "word"
 	}
 	out := runInProcess(t, "budget", tree(t, files), "--baseline", t.TempDir(), "--format=markdown", "--top=1k", "--budget=1")
-	if text := out.text; len(text) >= 60_000 || !bytes.Contains(text, []byte("| and 600 more |")) {
+	if text := out.text; len(text) >= 60_000 || !bytes.Contains(text, []byte(" more |")) {
 		t.Errorf("%d bytes, ending in %s", len(text), text[len(text)-200:])
 	}
 }

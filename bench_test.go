@@ -72,7 +72,8 @@ func BenchmarkRatios(b *testing.B) {
 		}
 		all := tree(b, files)
 		for name, words := range map[string]string{"budget": "budget --json", "plan": "plan",
-			"need": "plan --need words"} {
+			"patterns": "plan --emit ignore",
+			"need":     "plan --need words"} {
 			b.Run(name, func(b *testing.B) {
 				ratio(b, command("contextbudget "+words, all), command("contextbudget "+words, all+"/part0"))
 			})

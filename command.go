@@ -51,6 +51,9 @@ func runCommand(ctx context.Context, req request) (output, error) {
 		doc.OwnList = doc.List
 		out.text = indentJSON(doc)
 	} else {
+		if req.Model == "" && req.Estimator == "" { // plan has another default than budget
+			req.view.planFlags += " --estimator " + EstimatorChars
+		}
 		out.text = []byte(printDocument(doc, req.view))
 	}
 	return out, nil
@@ -115,7 +118,7 @@ func emitList(ctx context.Context, req request) (output, error) {
 		return output{report: p.after, notes: []string{"nothing emitted: no plan fits, as " + commas(p.after.Counts.TotalTokens) +
 			" tokens would have to stay; --emit text takes parts of files"}}, nil
 	}
-	lines := ignorePatterns(p.after.entries)
+	lines := ignoreFileOf(p).lines()
 	if req.emit == "files" {
 		if lines, err = keptPaths(p.after.entries); err != nil {
 			return output{}, err

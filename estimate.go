@@ -51,8 +51,9 @@ func Count(text, model string) (int64, error) {
 
 // A method is one way to estimate tokens.
 type method struct {
-	name  string
-	label string // its name in text reports
+	name   string
+	label  string // its name in text reports
+	phrase string // follows a total, as in "3,000 tokens as Claude counts"
 
 	// These fields are set only for a method that was fitted to a tokenizer.
 	table  *costTable
@@ -60,19 +61,19 @@ type method struct {
 	models string // a description of all such models
 }
 
-// methods lists every estimator. Validation, the help, the MCP tool's schema and the second
-// opinions all use this table.
+// methods lists every estimator. Validation, the help, the MCP tool's schema and the check of a
+// passing report all use this table.
 var methods = []*method{
-	{name: EstimatorChars, label: "chars/4"},
-	{name: EstimatorBytes, label: "bytes/4"},
-	fittedMethod(EstimatorApprox, "gpt", "GPT-4o and later"),
-	fittedMethod(EstimatorClaude3, "claude-3", "Claude 3 to 4.6"),
-	fittedMethod(EstimatorClaude47, "claude-4.7", "Claude 4.7 and later"),
-	fittedMethod(EstimatorGemma3, "gemini", "Gemini 2 and later"),
+	{name: EstimatorChars, label: "chars/4", phrase: "at chars/4"},
+	{name: EstimatorBytes, label: "bytes/4", phrase: "at bytes/4"},
+	fittedMethod(EstimatorApprox, "gpt", "GPT", "GPT-4o and later"),
+	fittedMethod(EstimatorClaude3, "claude-3", "Claude 4.6", "Claude 3 to 4.6"),
+	fittedMethod(EstimatorClaude47, "claude-4.7", "Claude", "Claude 4.7 and later"),
+	fittedMethod(EstimatorGemma3, "gemini", "Gemini", "Gemini 2 and later"),
 }
 
-func fittedMethod(name, model, models string) *method {
-	return &method{name, name, costTables[name], model, models}
+func fittedMethod(name, model, family, models string) *method {
+	return &method{name, name, "as " + family + " counts", costTables[name], model, models}
 }
 
 func (m *method) isFitted() bool { return m.models != "" }
@@ -282,7 +283,8 @@ var generations = []generation{
 	// No estimator is fitted to these families. EstimatorApprox was the closest for the
 	// families that were measured.
 	{modelFamily(`qwen|qwq|deepseek|(?:code)?llama|(?:mi|dev|code|magi|mini)stral|[mp]ixtral|` +
-		`kimi|moonshot|(?:chat)?glm|grok`), 0, EstimatorApprox},
+		`kimi|moonshot|(?:chat)?glm|grok|minimax|nemotron|muse|mimo|phi|granite|command-[ra]|ernie|hunyuan|` +
+		`nova|olmo|doubao|seed|step|longcat|falcon|jamba|sonar|mercury`), 0, EstimatorApprox},
 }
 
 // modelFamily returns an expression for the names of a family's models, given the words that
@@ -320,7 +322,7 @@ func chooseEstimator(model string) (string, error) {
 func estimatorFor(model string) (string, error) {
 	name := modelSpelling.Replace(strings.ToLower(model))
 	err := errors.New("is in no known family: they are Claude (opus, sonnet-4.6), GPT (gpt-5.5, o3, codex), " +
-		"Gemini (gemini-2.5-pro), Gemma (gemma-3), Qwen, DeepSeek, Llama, Mistral, Kimi, GLM, Grok. " +
+		"Gemini (gemini-2.5-pro), Gemma (gemma-3), Qwen, DeepSeek, Llama, Mistral, Kimi, GLM, Grok, MiniMax and more. " +
 		"For another, choose an --estimator")
 	for _, g := range generations {
 		m := g.family().FindStringSubmatch(name)

@@ -153,6 +153,9 @@ func queryBudget(q *query, b replyBudget) int64 {
 func showTree(c *corpus, frame replyFrame, kept []*file) (*Result, error) {
 	fits := func(s shortlist) bool { return replyCost(c, s.files) <= s.limit(frame.budget.total) }
 	rest := dropNoise(c.files, nil, fits)
+	if !fits(rest) {
+		rest = dropDuplicates(rest, nil)
+	}
 	if sumTokens(rest.files) == 0 {
 		return nil, nothingToShow(c)
 	}

@@ -96,7 +96,7 @@ func (m *treeMap) render(all []*file) string {
 		}
 		switch entry := m.entries[f]; {
 		case entry == "":
-			counts[dir][cmp.Or(f.noiseCategory().noun, categories[f.category].noun)]++
+			counts[dir][cmp.Or(noiseCategoryOf(f.kinds).noun, categories[f.category].noun)]++
 		case strings.HasSuffix(entry, "\n"):
 			details[dir] += entry
 		default:
@@ -135,7 +135,7 @@ func detailsOf(f loadedFile) string {
 	most := 2 + int(math.Sqrt(float64(f.numLines))/8)
 	stem, _, _ := strings.Cut(f.base(), ".")
 	var names []string
-	tests := f.source.testModule()
+	tests := f.source.testModule
 	for _, s := range sorted(f.source.symbols, tallerFirst) {
 		// A definition that holds the whole file, such as a namespace, says no more than the path.
 		isWholeFile := s.name == stem || s.name == "__init__" || 5*s.size() > 4*f.numLines

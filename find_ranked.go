@@ -11,7 +11,7 @@ import (
 func rankForQuery(c *corpus, q *query, quota candidateQuota) (*query, *ranking) {
 	refs := findReferences(c, q)
 	q = expandQuery(c, q, refs)
-	return q, rankFiles(c, q, refs, dropNoise(c.files, refs, neverFits), quota)
+	return q, rankFiles(c, q, refs, dropDuplicates(dropNoise(c.files, refs, neverFits), refs), quota)
 }
 
 // matchSnippets returns the code at the query's locations, and then the best chunks of the candidates.

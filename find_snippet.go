@@ -100,7 +100,7 @@ func aroundLine(s *source, number, maxLines, margin int, score float64) []snippe
 // start of its text, because a heading alone says little.
 func outlineSnippets(s *source, score float64) (snippets []snippet) {
 	const groupSize = 8 // this many lines have the same score, so that no outline is a single line
-	tests := s.testModule()
+	tests := s.testModule
 	symbols := filter(s.symbols, func(d symbol) bool { return !tests.holds(d.span) || d.span == tests })
 	slices.SortStableFunc(symbols, tallerFirst)
 	for i, d := range symbols {

@@ -21,7 +21,7 @@ type use struct {
 // usesIn looks at the masked text, so that no guess at a secret is confirmed.
 func usesIn(f loadedFile, needles []needle, heading string) (uses []use) {
 	const contextBytes = 100 // before a match in a very long line
-	lines, tests := f.source.lines, f.source.testModule()
+	lines, tests := f.source.lines, f.source.testModule
 	isTable := f.source.format == dataFormat && isWordIn(path.Ext(f.Path), ".csv .tsv")
 	for i, end := 0, 0; i < len(lines); i = end {
 		whole := lines[i]

@@ -27,7 +27,7 @@ func parseArgs(args []string) (*request, error) {
 		}
 	default:
 		if aboutCommands[args[0]] == "" {
-			return r, fmt.Errorf("unknown command %q: %s", args[0], commandChoices)
+			return r, unknownCommandError(args[0])
 		}
 		r.command = args[0]
 		return r, parseFlags(r, args[1:])
@@ -35,13 +35,46 @@ func parseArgs(args []string) (*request, error) {
 	return r, nil
 }
 
+func unknownCommandError(word string) error {
+	if exists(word) {
+		return fmt.Errorf("unknown command %q: to count it, run %s budget %s", word, toolName, pathArgument(word))
+	}
+	return fmt.Errorf("unknown command %q: %s", word, commandChoices)
+}
+
 const commandChoices = "use find to search, budget to count, plan, session or mcp"
 
-func parseFlags(r *request, args []string) error {
-	type setting struct {
-		option
-		typed string
+// A setting is a flag with the value that was typed for it.
+type setting struct {
+	option
+	typed string
+}
+
+// planFlagsFor returns the paths, and the flags that choose and count files, as a shell would take them.
+func planFlagsFor(paths []string, settings []setting) (flags string) {
+	if !slices.Equal(paths, []string{"."}) {
+		flags = prefixed(" ", strings.Join(mapped(paths, pathArgument), " "))
 	}
+	for _, s := range settings {
+		if s.commands == scans || isWordIn(s.name, "budget model estimator scale") {
+			flags += " --" + s.name
+			if s.value != "" {
+				flags += " " + shellQuote(s.typed)
+			}
+		}
+	}
+	return flags
+}
+
+// pathArgument spells a path so that neither a shell nor this program takes it for anything else.
+func pathArgument(name string) string {
+	if strings.HasPrefix(name, "-") && name != "-" {
+		name = "./" + name
+	}
+	return shellQuote(name)
+}
+
+func parseFlags(r *request, args []string) error {
 	var settings []setting
 	for len(args) > 0 {
 		arg := args[0]
@@ -82,7 +115,7 @@ func parseFlags(r *request, args []string) error {
 			return fmt.Errorf("--%s %q %w", s.name, s.typed, err)
 		}
 	}
-	r.view.top, r.view.isMarkdown = r.Top, r.format == "markdown"
+	r.view = view{top: r.Top, depth: r.Depth, isMarkdown: r.format == "markdown", planFlags: planFlagsFor(r.Paths, settings)}
 	return checkCombination(r)
 }
 

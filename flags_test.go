@@ -17,7 +17,8 @@ var modelNames = map[string]string{
 		4.5-sonnet 3.5-sonnet claude-sonnet-v4.5`,
 	EstimatorApprox: `gpt gpt-5.5 GPT-4o gpt4o gpt-4o-mini-2024-07-18 gpt-4.1-nano chatgpt-4o-latest o1 o3 o4-mini
 		openai/o3-pro codex codex-mini-latest gpt-5.1-codex-max gpt-oss-120b azure/gpt-41
-		qwen3-coder deepseek-chat meta-llama/llama-4-maverick kimi-k2.5 glm-4.7 devstral-2512 mixtral-8x7b grok-4`,
+		qwen3-coder deepseek-chat meta-llama/llama-4-maverick kimi-k2.5 glm-4.7 devstral-2512 mixtral-8x7b grok-4
+		minimax-m2.5 nvidia/nemotron-3-super muse-spark xiaomi/mimo-v2-pro phi-4 command-r-plus`,
 	EstimatorGemma3: `gemini gemini-2.5-pro models/gemini-2.0-flash-001 gemini-3-pro-preview gemini-flash-latest
 		gemini-exp-1206 google/gemini-pro-2.5 gemma3:27b gemma-4-31b-it gemma-3n`,
 	"": `nonesuch anthropic.claude-v2:1 claude-instant-1.2 magnum-octopus corpus o200k foo3 4.7 claude-2.1 gpt-4 gpt-4-0613 gpt-4-turbo gpt-35-turbo

@@ -17,28 +17,45 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"unicode/utf8"
 )
 
 // A patternSet is a list of gitignore patterns, which match exactly as they do in git. Literal
 // patterns and patterns that end in an extension are found by a map lookup, so thousands of
 // them cost little.
 type patternSet struct {
-	byKey       map[string][]*pattern // keyed by literal text, by extension, or by wildcardKey
-	first       *pattern              // nil if the set is empty
-	hasNegation bool
+	byKey map[string][]*pattern // keyed by literal text, by extension, or by a wildcard key
+	first *pattern              // nil if the set is empty
 }
 
-// wildcardKey is the key of the patterns that must be tried on every path.
-const wildcardKey = "/"
+// These are the keys of the patterns that must be tried on every path, and on every directory.
+const wildcardKey, wildcardDirKey = "/", "//"
 
 // A pattern is one parsed line of an ignore file.
 type pattern struct {
-	line                       int      // its position in the set; a later pattern wins
-	negated, dirOnly, anchored bool     // it starts with !, ends with /, has a / elsewhere
-	isStarSuffix               bool     // it is one star and then literal text, such as *.go
-	text                       string   // for a literal pattern: the text without escapes
-	parts                      []string // for any other: the path components, in the syntax of path.Match
-	longestLiteral, suffix     string   // text that every match contains, and text that it ends with
+	line                       int        // its position in the set; a later pattern wins
+	negated, dirOnly, anchored bool       // it starts with !, ends with /, has a / elsewhere
+	isStarSuffix               bool       // it is one star and then literal text, such as *.go
+	text                       string     // for a literal pattern: the text without escapes
+	parts                      []string   // for any other: the path components, in the syntax of path.Match
+	longestLiteral, suffix     string     // text that every match contains, and text that it ends with
+	pairs                      pairFilter // of longestLiteral
+}
+
+// A pairFilter is a small Bloom filter of the pairs of adjacent bytes in a text. If a text lacks a bit of
+// a literal's filter, it cannot contain the literal. That rules out most patterns in one step.
+type pairFilter [2]uint64
+
+func pairFilterOf(text string) (filter pairFilter) {
+	for i := 1; i < len(text); i++ {
+		bit := (uint32(text[i-1])<<8 | uint32(text[i])) * 0x9E3779B1 >> 25
+		filter[bit>>6] |= 1 << (bit & 63)
+	}
+	return filter
+}
+
+func (f pairFilter) mayContain(literal pairFilter) bool {
+	return literal[0]&^f[0]|literal[1]&^f[1] == 0
 }
 
 func (p *pattern) isLiteral() bool { return p.parts == nil }
@@ -65,8 +82,11 @@ func compilePatterns(lines []string) *patternSet {
 		if !p.isLiteral() {
 			key = cmp.Or(path.Ext(p.suffix), wildcardKey)
 		}
+		if key == wildcardKey && p.dirOnly {
+			key = wildcardDirKey
+		}
 		s.byKey[key] = append(s.byKey[key], p)
-		s.first, s.hasNegation = cmp.Or(s.first, p), s.hasNegation || p.negated
+		s.first = cmp.Or(s.first, p)
 	}
 	return s
 }
@@ -78,9 +98,8 @@ const (
 )
 
 var (
-	// globToken matches the special parts of a pattern: a slash, an escaped byte, a wildcard
-	// or a character class. It also matches an unfinished escape or class.
-	globToken = lazyRegexp(`(?s)/|\\.?|\*+|\?|` + classSyntax + `|\[.*`)
+	// classStart matches the class that a text opens with, or all of the text if the class never ends.
+	classStart = lazyRegexp(`(?s)^(?:` + classSyntax + `|.*)`)
 	// classParts captures a class's negation mark and its members.
 	classParts = lazyRegexp(`(?s)^\[([!^]?)(.*)\]$`)
 	validClass = lazyRegexp(`(?s)^` + classSyntax + `$`)
@@ -107,7 +126,7 @@ func parsePattern(line string, number int) *pattern {
 	line = strings.TrimPrefix(line, "/")
 	p.text = line
 	if strings.ContainsAny(line, `\*?[`) {
-		p.text = globToken().ReplaceAllStringFunc(line, literalOf)
+		p.text = mapGlobTokens(line, keepText, literalOf)
 	}
 	if !strings.Contains(p.text, "\x00") {
 		return p
@@ -117,13 +136,42 @@ func parsePattern(line string, number int) *pattern {
 			p.longestLiteral = p.suffix
 		}
 	}
+	p.pairs = pairFilterOf(p.longestLiteral)
 	p.isStarSuffix = line == "*"+p.suffix && !p.anchored
-	p.parts = strings.Split(globToken().ReplaceAllStringFunc(bytesAsRunes(line), globOf), "\x00")
+	p.parts = strings.Split(mapGlobTokens(bytesAsRunes(line), keepText, globOf), "\x00")
 	if p.parts[len(p.parts)-1] == "**" { // x/** is what is inside x, not x itself
 		p.parts = append(p.parts, "*")
 	}
 	return p
 }
+
+// mapGlobTokens rewrites a pattern. It passes each slash, escaped character, wildcard and character
+// class to onToken, and the text between them to onText.
+func mapGlobTokens(line string, onText, onToken func(string) string) string {
+	var result strings.Builder
+	for {
+		start := strings.IndexAny(line, `/\*?[`)
+		if start < 0 {
+			return result.String() + onText(line)
+		}
+		token := line[start:]
+		switch token[0] {
+		case '\\':
+			_, size := utf8.DecodeRuneInString(token[1:])
+			token = token[:1+size]
+		case '*':
+			token = token[:len(token)-len(strings.TrimLeft(token, "*"))]
+		case '[':
+			token = classStart().FindString(token)
+		default:
+			token = token[:1]
+		}
+		result.WriteString(onText(line[:start]) + onToken(token))
+		line = line[start+len(token):]
+	}
+}
+
+func keepText(text string) string { return text }
 
 // literalOf returns the byte that a token of a pattern stands for, or NUL for a wildcard.
 func literalOf(token string) string {
@@ -146,7 +194,7 @@ func globOf(token string) string {
 		return "\x00"
 	case token[0] == '\\':
 		return token
-	case !validClass().MatchString(token): // *** means **, and an unclosed [ stays malformed
+	case token[0] != '[' || !validClass().MatchString(token): // *** means **, and an unclosed [ stays malformed
 		return token[:min(len(token), 2)]
 	}
 	m := classParts().FindStringSubmatch(token)
@@ -165,17 +213,15 @@ func globOf(token string) string {
 // whenever git would match the original path. Git does not fold a capital that is escaped or
 // that stands alone in a class, so \A and [A] match nothing.
 func foldPattern(line string) string {
-	var folded strings.Builder
-	end := 0
-	for _, at := range globToken().FindAllStringIndex(line, -1) {
-		token := line[at[0]:at[1]]
-		if m := classParts().FindStringSubmatch(token); m != nil {
-			token = "[" + m[1] + classRange().ReplaceAllStringFunc(m[2], foldClassMember) + "]"
+	return mapGlobTokens(line, lowerASCII, func(token string) string {
+		if token[0] != '[' {
+			return token
 		}
-		folded.WriteString(lowerASCII(line[end:at[0]]) + token)
-		end = at[1]
-	}
-	return folded.String() + lowerASCII(line[end:])
+		if m := classParts().FindStringSubmatch(token); m != nil {
+			return "[" + m[1] + classRange().ReplaceAllStringFunc(m[2], foldClassMember) + "]"
+		}
+		return token
+	})
 }
 
 // foldClassMember adds the lower case of the capitals in a range or a named class.
@@ -206,6 +252,9 @@ func lowerASCII(text string) string {
 // bytesAsRunes turns each byte into a rune of its own, because git's wildcards match bytes
 // while [path.Match] matches runes.
 func bytesAsRunes(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return text
+	}
 	characters := make([]rune, len(text))
 	for i := range characters {
 		characters[i] = rune(text[i])
@@ -253,18 +302,29 @@ func (s *patternSet) lastMatch(entry string, above int, isDir bool) (last *patte
 // argument above is how many bytes at the start of the path lie outside the scanned tree. A
 // pattern may spell out those directories, but a leading ** does not search them.
 func (s *patternSet) eachMatch(entry string, above int, isDir bool, visit func(*pattern)) {
+	if s.first == nil {
+		return
+	}
 	below := entry[above:]
 	entry = strings.TrimPrefix(entry, "/")
 	name := afterLast(entry, '/')
-	for _, key := range [...]string{name, entry, path.Ext(name), wildcardKey} {
+	pairs := pairFilterOf(entry)
+	keys := []string{name, entry, path.Ext(name), wildcardKey, wildcardDirKey}
+	if !isDir {
+		keys = keys[:len(keys)-1]
+	}
+	for _, key := range keys {
 		for _, p := range s.byKey[key] {
+			if !pairs.mayContain(p.pairs) || p.dirOnly && !isDir {
+				continue
+			}
 			subject := entry
 			if !p.anchored {
 				subject = name
 			} else if !p.isLiteral() && p.parts[0] == "**" {
 				subject = below
 			}
-			if (isDir || !p.dirOnly) && p.matches(subject) {
+			if p.matches(subject) {
 				visit(p)
 			}
 		}

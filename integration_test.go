@@ -118,7 +118,7 @@ func TestWorkflow(t *testing.T) {
 			test -x "$GOBIN/contextbudget" && cat "$GITHUB_STEP_SUMMARY"`)
 		log, summary, isWanted := strings.Cut(out, want)
 		const row = "| `AGENTS.md` | "
-		if !isWanted || !strings.Contains(log, row) || !strings.Contains(summary, row) || strings.Contains(log, "It grew by") != (lines == 150) {
+		if !isWanted || !strings.Contains(log, row) || !strings.Contains(summary, row) || strings.Contains(log, "The total grew by") != (lines == 150) {
 			t.Errorf("with %d lines:\n%s", lines, out)
 		}
 	}

@@ -6,6 +6,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -33,13 +34,12 @@ const (
 	kindExample
 	kindTooling      // dotfiles, scripts and build configuration
 	kindCode         // written in a programming language
+	kindMarkup       // an application's own template or stylesheet
 	kindManifest     // the top directory's package manifest, such as go.mod
 	kindGuide        // the README, and instructions for agents
 	kindInSourceRoot // below a source root such as src/, where docs/ or test/ may hold ordinary source
 	kindInJVMPackage // in a JVM source tree, where directories are named after packages
 )
-
-const allKinds = ^kind(0)
 
 // anywhere, as the unless field of a row of kindTable, makes the row apply in every directory.
 const anywhere = 0
@@ -91,7 +91,7 @@ var kindTable = [...]struct {
 		.terraform/ bundled/ vendors/ /deps/ /extern/ /external/ **/carthage/checkouts/`},
 	{kindVendor, anywhere, `jquery.js jquery-[0-9]*.js underscore-[0-9]*.js bootstrap.bundle.*`},
 	{kindBuilt, kindInJVMPackage, `
-		project.assets.json *.nuget.* *.aux *.fls *.fdb_latexmk *.bbl *.blg lcov.info coverage.xml
+		*.phar project.assets.json *.nuget.* *.aux *.fls *.fdb_latexmk *.bbl *.blg lcov.info coverage.xml
 		compile_commands.json htmlcov/ lcov-report/ __pycache__/ *.egg-info/ .gradle/ deriveddata/
 		_build/ _site/ .build/ .nuxt/ .output/ .svelte-kit/ .dart_tool/ .docusaurus/ .turbo/
 		.parcel-cache/ .ipynb_checkpoints/ storybook-static/ cmake-build-*/ cmakefiles/
@@ -124,13 +124,15 @@ var kindTable = [...]struct {
 		!**/lang/**/*.json !**/translations/**/*.json`},
 	{kindAsset, anywhere, `
 		*.svg *.eps *.xpm *.xbm *.drawio *.excalidraw *.gltf *.cast *.prefab *.unity *.asset *.mat
-		*.anim *.controller *.shadergraph *.xcassets/`},
+		*.sfd *.glif *.anim *.controller *.shadergraph *.xcassets/`},
 	{kindData, anywhere, `
 		*.csv *.tsv *.jsonl *.ndjson *.geojson *.log *.log.[0-9]* nohup.out *.snap *.golden *.dat *.po *.pot
-		*.xlf *.har *.resx *.strings *.xcstrings *.arb *.bib messages_*.properties`},
+		*.xlf *.har *.resx *.strings *.xcstrings *.arb *.bib messages_*.properties
+		**/localization/**/*.json **/localisation/**/*.json readme[._-]??.md readme[._-]??[_-]??.md`},
 	{kindData, kindInJVMPackage, `
 		testdata/ test-data/ test_data/ fixtures/ __fixtures__/ __snapshots__/ cassettes/ locales/
-		*.lproj/ **/res/values-*/ zh[_-]*/ pt[_-]br/ ` + translationPatterns("/")},
+		*.lproj/ **/res/values-*/ zh[_-]*/ pt[_-]br/ **/test/data/ **/tests/data/ **/spec/data/ ` +
+		translationPatterns("/") + translatedPagePatterns()},
 	{kindData, anywhere, translationPatterns(".*")},
 	{kindProject, anywhere, `
 		*.meta *.sln *.slnx *.iml *.vcxproj *.vcxproj.* *.dotsettings *.globalconfig *.ruleset
@@ -161,8 +163,9 @@ var kindTable = [...]struct {
 	{kindExample, anywhere, `*.stories.* _examples/ /*example/ /demo/ /sample/ /contrib/`},
 	{kindExample, kindInSourceRoot, `examples/ samples/ samples~/ demos/ *playground/`},
 	{kindTooling, anywhere, `
-		.* /build.* /bin/bundle /bin/rails /bin/rake /bin/setup /manage.py
-		.*/ /_*/ /tools/ /script/ /scripts/ /hack/ /ci/ /eng/ /cmake/ /buildsrc/ /build-logic/
+		.* /build.* /bin/bundle /bin/rails /bin/rake /bin/setup /manage.py .*/`},
+	{kindTooling, kindInSourceRoot, `
+		/_*/ /tools/ /script/ /scripts/ /hack/ /ci/ /eng/ /cmake/ /buildsrc/ /build-logic/
 		/build/ /out/ /target/ /obj/`},
 	{kindCode, anywhere, `
 		*.c *.h *.cc *.cpp *.cxx *.hh *.hpp *.hxx *.inl *.cu *.cuh *.ino *.m *.mm *.s *.asm *.go *.rs
@@ -176,6 +179,11 @@ var kindTable = [...]struct {
 		!*.d.ts !*.config.js !*.config.cjs !*.config.mjs !*.config.ts !*.config.mts !*.conf.js
 		!gulpfile.* !gruntfile.* !/setup.py !noxfile.py !assemblyinfo.cs !/package*.swift
 		!/config/**/*.rb !/config/*.php !/config/*.exs !/db/*.rb`},
+	{kindMarkup, anywhere, `
+		*.erb *.haml *.slim *.jbuilder *.twig *.jinja *.jinja2 *.njk *.cshtml *.jsp *.ftl *.hbs *.handlebars
+		*.mustache *.ejs *.pug *.liquid *.eex *.heex *.gohtml *.templ *.scss *.sass *.less *.styl
+		**/templates/**/*.html **/views/**/*.html *.component.html **/app/**/*.css **/src/**/*.css
+		**/internal/**/*.css **/styles/**/*.css **/stylesheets/**/*.css !bootstrap*.css !tailwind*.css`},
 	{kindManifest, anywhere, `
 		/go.mod /package.json /deno.json /cargo.toml /pyproject.toml /setup.py /pom.xml /build.gradle
 		/build.gradle.kts /build.sbt /gemfile /composer.json /package.swift /pubspec.yaml /mix.exs
@@ -195,6 +203,14 @@ func translationPatterns(ending string) (patterns string) {
 		patterns += "**/" + dir + "/??" + ending + " **/" + dir + "/??[_-]??*" + ending + " "
 	}
 	return patterns + "!go" + ending + " !js" + ending + " !ts" + ending + " !py" + ending
+}
+
+// translatedPagePatterns returns patterns for a site's pages in other languages than English.
+func translatedPagePatterns() (patterns string) {
+	for language := range strings.FieldsSeq("ar de es fa fr he id it ja ko nl pl pt ru tr uk vi zh") {
+		patterns += " **/docs/" + language + "/ **/content/" + language + "/"
+	}
+	return patterns
 }
 
 // kindMarkers classify a directory by the files that it contains. The directory's name is not
@@ -223,13 +239,9 @@ var kindPatterns = sync.OnceValues(func() (all *patternSet, rows []int) {
 	return compilePatterns(lines), rows
 })
 
-// kindsByName returns the inherited kinds, plus any of the wanted kinds that kindTable gives
-// to the path itself.
-func kindsByName(path string, isDir bool, inherited, wanted kind) kind {
+// kindsByName returns the inherited kinds, plus the kinds that kindTable gives to the path itself.
+func kindsByName(path string, isDir bool, inherited kind) kind {
 	kinds := inherited
-	if wanted&^kindIgnored == 0 {
-		return kinds
-	}
 	patterns, rows := kindPatterns()
 	var last [len(kindTable)]*pattern
 	record := func(p *pattern) { last[rows[p.line]] = laterPattern(last[rows[p.line]], p) }
@@ -239,14 +251,14 @@ func kindsByName(path string, isDir bool, inherited, wanted kind) kind {
 	}
 	for i, p := range last {
 		if p != nil && !p.negated && p.dirOnly == isDir && inherited&kindTable[i].unless == 0 {
-			kinds |= kindTable[i].kind & wanted
+			kinds |= kindTable[i].kind
 		}
 	}
 	return kinds
 }
 
 // kindsOfName returns the kinds that a file has by its name, without its directories' kinds.
-func kindsOfName(name string) kind { return kindsByName(name, false, 0, allKinds) }
+func kindsOfName(name string) kind { return kindsByName(name, false, 0) }
 
 // kindsOfPath returns the kinds that a file has by its own name and by its directories'
 // names. It is for a path that is not on disk, such as a path in a diff.
@@ -255,10 +267,10 @@ func kindsOfPath(name string) (kinds kind) {
 	name = strings.TrimLeft(name[max(len(name)-maxPathLength, 0):], "/")
 	for i := range len(name) {
 		if name[i] == '/' {
-			kinds = kindsByName(name[:i], true, kinds, allKinds)
+			kinds = kindsByName(name[:i], true, kinds)
 		}
 	}
-	return kindsByName(name, false, kinds, allKinds)
+	return kindsByName(name, false, kinds)
 }
 
 func isCode(name string) bool { return kindsOfName(name)&kindCode != 0 }
@@ -281,6 +293,9 @@ func kindsByText(name string, text []byte) (kinds kind) {
 	}
 	if bytes.HasPrefix(text, []byte("#!/")) && path.Ext(name) == "" {
 		kinds |= kindCode
+		if bytes.Contains(text, []byte("__HALT_COMPILER();")) { // a PHP archive
+			kinds |= kindBuilt
+		}
 	}
 	if bytes.HasPrefix(text, []byte(replyTitle)) && ownOutput().Match(text[:min(len(text), headSize)]) {
 		kinds |= kindOwnOutput
@@ -294,9 +309,23 @@ const replyTitle = "# Context from "
 // ownOutput matches the second line of that Markdown, as any release has written it.
 var ownOutput = lazyRegexp(`^.*\n(?:Chosen for|[\d,]+ files? whole)`)
 
-// attributes are the linguist settings of a .gitattributes file, which override the built-in
-// rules. For each kind, a pattern gives files that kind, and a negated pattern takes it away.
-type attributes map[kind]*patternSet
+// attributes are the linguist settings of a .gitattributes file, which override the built-in rules.
+type attributes map[kind]*attributeRules
+
+// attributeRules are the lines of a .gitattributes file that speak of one kind.
+type attributeRules struct {
+	patterns *patternSet
+	lines    []string
+	states   []attributeState // for each line
+}
+
+type attributeState int
+
+const (
+	attributeSet         attributeState = iota // name, or name=true
+	attributeUnset                             // -name, or name=false
+	attributeUnspecified                       // !name, which leaves it to the built-in rules again
+)
 
 var attributeKinds = map[string]kind{
 	"linguist-generated":     kindGenerated,
@@ -310,7 +339,7 @@ var attributeLine = lazyRegexp(`^\s*(?:"([^"]+)"|([^\s#!]\S*))\s(.*)`)
 // readAttributes reads the .gitattributes in a repository's top directory, if there is one.
 func readAttributes(top string) (attributes, error) {
 	lines, err := readGitPatterns(filepath.Join(top, ".gitattributes"))
-	patterns := map[kind][]string{}
+	a := attributes{}
 	for _, line := range lines {
 		m := attributeLine().FindStringSubmatch(line)
 		if m == nil {
@@ -318,30 +347,34 @@ func readAttributes(top string) (attributes, error) {
 		}
 		for _, setting := range strings.Fields(m[3]) {
 			name, value, _ := strings.Cut(setting, "=")
-			name, unset := strings.CutPrefix(name, "-")
-			pattern := m[1] + m[2]
-			if unset || value == "false" {
-				pattern = "!" + pattern
+			k, state := attributeKinds[strings.TrimLeft(name, "-!")], attributeSet
+			switch {
+			case k == 0:
+				continue
+			case name[0] == '!':
+				state = attributeUnspecified
+			case name[0] == '-' || value == "false":
+				state = attributeUnset
 			}
-			if k := attributeKinds[name]; k != 0 {
-				patterns[k] = append(patterns[k], pattern)
-			}
+			a[k] = cmp.Or(a[k], &attributeRules{})
+			a[k].lines, a[k].states = append(a[k].lines, m[1]+m[2]), append(a[k].states, state)
 		}
 	}
-	a := attributes{}
-	for k, lines := range patterns {
-		a[k] = compilePatterns(lines)
+	for _, rules := range a {
+		rules.patterns = compilePatterns(rules.lines)
 	}
 	return a, err
 }
 
 // apply returns a file's kinds after the overrides. The path is relative to the top directory.
 func (a attributes) apply(path string, kinds kind) kind {
-	for k, patterns := range a {
-		if p := patterns.lastMatch(path, 0, false); p != nil && p.negated {
-			kinds &^= k
-		} else if p != nil {
+	for k, rules := range a {
+		switch p := rules.patterns.lastMatch(path, 0, false); {
+		case p == nil:
+		case rules.states[p.line] == attributeSet:
 			kinds |= k
+		case rules.states[p.line] == attributeUnset:
+			kinds &^= k
 		}
 	}
 	return kinds
@@ -350,23 +383,39 @@ func (a attributes) apply(path string, kinds kind) kind {
 // negatedKinds returns the kinds that the attributes take away from some files. A directory of
 // such a kind cannot be skipped whole, because it may hold one of those files.
 func (a attributes) negatedKinds() (kinds kind) {
-	for k, patterns := range a {
-		if patterns.hasNegation {
+	for k, rules := range a {
+		if slices.Contains(rules.states, attributeUnset) {
 			kinds |= k
 		}
 	}
 	return kinds
 }
 
-// The syntax of comments, in any common language.
-const (
-	lineComment  = `(?://|#|--|;|%|<\?|@rem).*`
-	blockComment = `(?s:/\*.*?\*/|<!--.*?-->|""".*?"""|\(\*.*?\*\))`
-)
+// commentMarks open and close a comment in the common languages.
+var commentMarks = [][2]string{
+	{"//", "\n"}, {"#", "\n"}, {"/*", "*/"}, {"<!--", "-->"}, {"--", "\n"}, {";", "\n"}, {"%", "\n"},
+	{"<?", "\n"}, {"@rem", "\n"}, {`"""`, `"""`}, {"(*", "*)"},
+}
 
-// openingComments matches the comments at the start of a file. Only these comments can mark
+// openingComments returns the comments at the start of a text. Only these comments can mark
 // the file as generated: further down, a generator may quote the header that it writes.
-var openingComments = lazyRegexp(`^(?:\s+|` + lineComment + `|` + blockComment + `)*`)
+func openingComments(text []byte) []byte {
+	for rest := text; ; {
+		rest = bytes.TrimLeft(rest, " \t\r\n\f")
+		at := slices.IndexFunc(commentMarks, func(marks [2]string) bool {
+			return len(rest) >= len(marks[0]) && string(rest[:len(marks[0])]) == marks[0]
+		})
+		if at < 0 {
+			return text[:len(text)-len(rest)]
+		}
+		opener, closer := commentMarks[at][0], commentMarks[at][1]
+		_, after, isClosed := bytes.Cut(rest[len(opener):], []byte(closer))
+		if !isClosed && closer != "\n" {
+			return text[:len(text)-len(rest)]
+		}
+		rest = after
+	}
+}
 
 // wrappedSentence matches a line break, and the comment marker after it, within a sentence.
 var wrappedSentence = lazyRegexp(`([a-z,])\r?\n[^\w@\n]*([a-z])`)
@@ -463,18 +512,29 @@ func looksGenerated(name string, text []byte) bool {
 	case ".md", ".mdx", ".markdown": // where # starts a heading, not a comment
 		head, _, _ = bytes.Cut(head, []byte("#"))
 	}
-	if !mentionsGenerating(head) {
-		return false
-	}
-	comments := openingComments().Find(head)
+	comments := openingComments(head)
 	if !mentionsGenerating(comments) {
 		return false
 	}
-	if bytes.Contains(comments, []byte("// Code generated by ")) && bytes.Contains(comments, []byte("DO NOT EDIT")) {
+	if bytes.Contains(comments, []byte("// Code generated ")) && bytes.Contains(comments, []byte("DO NOT EDIT")) {
 		return true // Go's convention is common, so it bypasses the slow regular expressions
 	}
-	comments = wrappedSentence().ReplaceAll(comments, []byte("$1 $2"))
-	return generatedNote().Match(comments) && (!generatedValuesNote().Match(comments) || toolOrWarning().Match(comments))
+	note := wrappedSentence().ReplaceAll(aroundGenerating(comments), []byte("$1 $2"))
+	return generatedNote().Match(note) && (!generatedValuesNote().Match(note) || toolOrWarning().Match(comments))
+}
+
+// aroundGenerating returns the lines that mention generating, each with the two lines before it and the
+// few after it. The regular expressions would take long over a whole licence or a package's documentation.
+func aroundGenerating(comments []byte) (near []byte) {
+	const linesBefore, linesAfter = 2, 6
+	lines, next := slices.Collect(bytes.Lines(comments)), 0
+	for i, line := range lines {
+		if mentionsGenerating(line) {
+			end := min(i+linesAfter+1, len(lines))
+			near, next = append(near, bytes.Join(lines[max(i-linesBefore, next):end], nil)...), end
+		}
+	}
+	return near
 }
 
 // mentionsGenerating is a quick test that rules out most files before any regular expression
@@ -514,3 +574,78 @@ const (
 // wideASCIIStart matches a file that starts with two ASCII characters in UTF-16 or UTF-32.
 // The leading NULs allow for big-endian order.
 var wideASCIIStart = lazyRegexp(`^\x00{0,3}(?:` + asciiInUTF16 + `{2}|` + asciiInUTF32 + `{2})`)
+
+// A category is a group of files that a plan keeps or drops together.
+type category struct {
+	kind kind
+	name string // as [Entry.Kind] has it
+	what string // in a plan's steps
+	noun string // in a map
+}
+
+// noiseCategories hold what nobody should read, in the order in which a plan drops them.
+var noiseCategories = []category{
+	{kindIgnored, "ignored", "git-ignored files", ""},
+	{kindCopy, "worktrees", "other worktrees", ""},
+	{kindOwnOutput, "replies", "texts of earlier plans", ""},
+	{kindGenerated, "generated", "generated files", "generated"},
+	{kindBuilt, "built", "build output", "built"},
+	{kindVendor, "vendored", "vendored code", "vendored"},
+	{kindAsset, "assets", "text assets", "other"},
+}
+
+// categories hold all other files, in the order in which a plan with no query drops them.
+var categories = []category{
+	{kindData, "data", "fixtures and data", "data"},
+	{kindProject, "project", "project files and history", "other"},
+	{kindTest, "tests", "tests", "test"},
+	{kindDocs, "docs", "docs", "doc"},
+	{kindExample, "examples", "examples", "example"},
+	{kindTooling, "tooling", "tooling", "other"},
+	{0, "config", "configuration and other files", "other"},
+	{kindCode | kindMarkup | kindManifest, "source", "source", "source"},
+	{kindGuide, "readme", "README and agent instructions", "doc"},
+}
+
+// Indexes into categories.
+const dataCategory, testCategory, otherCategory, sourceCategory, guideCategory = 0, 2, 6, 7, 8
+
+// categoryOf returns a file's index into categories, whether or not the file is also noise.
+func categoryOf(kinds kind, name string, size int64) int {
+	switch {
+	case kinds&kindGuide != 0:
+		return guideCategory
+	case kinds&kindManifest != 0:
+		return sourceCategory
+	case size > 32<<10 && isDataFormat(name, kinds):
+		return dataCategory
+	}
+	for i, c := range categories {
+		if c.kind&kinds != 0 {
+			return i
+		}
+	}
+	return otherCategory
+}
+
+// isDataFormat reports whether a file is in a format in which nobody maintains a large file by hand.
+// An application's own templates and stylesheets are the exception.
+func isDataFormat(name string, kinds kind) bool {
+	switch path.Ext(name) {
+	case ".json", ".xml", ".yaml", ".yml":
+		return true
+	case ".css", ".html":
+		return kinds&kindMarkup == 0
+	}
+	return false
+}
+
+// noiseCategoryOf returns the first category of noise that a file is in, or the zero category.
+func noiseCategoryOf(kinds kind) category {
+	for i := 0; i < len(noiseCategories) && kinds&noiseKinds != 0; i++ {
+		if noiseCategories[i].kind&kinds != 0 {
+			return noiseCategories[i]
+		}
+	}
+	return category{}
+}

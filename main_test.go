@@ -203,15 +203,4 @@ func counted(r *Report) (paths []string) {
 	return paths
 }
 
-var plainWord = lazyRegexp(`^[\w@%+=:,./-]+$`)
-
-// shellWords quotes arguments so that a shell would read them back.
-func shellWords(words ...string) string {
-	words = slices.Clone(words)
-	for i, word := range words {
-		if !plainWord().MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
-}
+func shellWords(words ...string) string { return strings.Join(mapped(words, shellQuote), " ") }

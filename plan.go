@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 )
 
@@ -48,7 +47,7 @@ func makePlan(ctx context.Context, s scanConfig, input queryInput, keep []string
 	p := &plan{corpus: c, query: q}
 	var chosen shortlist
 	if q.kind == noQuery {
-		chosen = chooseByImportance(c)
+		chosen = chooseByCategory(c)
 	} else {
 		var r *ranking
 		p.query, r = rankForQuery(c, q, fullQuota)
@@ -56,7 +55,7 @@ func makePlan(ctx context.Context, s scanConfig, input queryInput, keep []string
 			return nil, cmp.Or(context.Cause(ctx), noMatchError(c, q.title))
 		}
 		ranked := withoutSecrets(c, r.shortlist, mapped(r.candidates, func(c *candidate) *file { return c.file }))
-		chosen = keepWhatFits(c, ranked, func(*file) string { return weakerMatch })
+		chosen = keepWhatFits(c, ranked, 0, func(*file) string { return weakerMatch })
 		p.confidence, p.readFirst = r.confidence, rangesToReadFirst(c, ranked.files, r.candidates)
 	}
 	p.kept, p.dropped = chosen.files, slices.Concat(c.withheld, chosen.dropped)
@@ -70,85 +69,6 @@ func makePlan(ctx context.Context, s scanConfig, input queryInput, keep []string
 func noMatchError(c *corpus, title string) error {
 	return fmt.Errorf("the query %q matches no file in %s. Use words from the code.%s",
 		shorten(title, 200), c.report.Target, prefixed(" ", notSearchedNote(skippedPaths(c), true)))
-}
-
-// chooseByImportance is the plan for no query. It drops nothing but secrets from a tree that fits.
-func chooseByImportance(c *corpus) shortlist {
-	budget := c.config.Budget
-	safe := shortlist{files: c.files}
-	if sumTokens(c.files)/2 <= budget { // most of the files may be kept, so check them all at once
-		safe = withoutSecrets(c, safe, c.files)
-	}
-	fits := func(s shortlist) bool { return sumTokens(s.files) <= s.limit(budget) }
-	rest := dropNoise(safe.files, nil, fits)
-	isFit := fits(rest)
-	rest.dropped = slices.Concat(safe.dropped, rest.dropped)
-	if isFit {
-		rest.files = importance{}.rank(rest.files)
-		return withoutSecrets(c, rest, rest.files)
-	}
-	// A file that would leave no view of the rest comes after the source.
-	position := func(f *file) int {
-		if f.category == guideCategory && f.Tokens > shareOf(budget, guidesShare) || f.category == sourceCategory && f.Tokens > budget/2 {
-			return 2*sourceCategory - 1
-		}
-		return 2 * f.category
-	}
-	scores := scoreImportance(c, rest.files)
-	rest.files = sorted(rest.files, func(a, b *file) int { return cmp.Or(position(b)-position(a), scores.moreImportantFirst(a, b)) })
-	return keepWhatFits(c, rest, func(f *file) string { return categories[f.category].what })
-}
-
-// withoutSecrets checks some of a shortlist's files, and drops the files that hold a secret. A list
-// hands on whole files, so it cannot mask them. Only a file that the user named stays.
-func withoutSecrets(c *corpus, s shortlist, toCheck []*file) shortlist {
-	holds := make([]bool, len(toCheck))
-	inParallel(c.ctx, 0, indexesOf(toCheck), func(i int) { holds[i] = !toCheck[i].isNamed && c.holdsSecret(toCheck[i]) })
-	isDropped := map[*file]bool{}
-	dropped := slices.Clip(s.dropped)
-	for i, f := range toCheck {
-		isDropped[f] = holds[i]
-	}
-	for _, f := range filter(s.files, func(f *file) bool { return isDropped[f] }) {
-		dropped = append(dropped, exclusion{f, likelySecret})
-	}
-	return shortlist{filter(s.files, func(f *file) bool { return !isDropped[f] }), dropped}
-}
-
-// keepWhatFits goes through ranked files, and keeps each file that still fits.
-func keepWhatFits(c *corpus, ranked shortlist, reasonToDrop func(*file) string) shortlist {
-	ranked = withoutSecrets(c, ranked, filter(ranked.files, (*file).isPinned))
-	budget := c.config.Budget
-	left := aimFor(budget) - sumTokens(filter(ranked.files, (*file).isPinned))
-	reasons := map[*file]string{}
-	for _, f := range ranked.files {
-		switch {
-		case f.isPinned():
-		case f.Tokens > left:
-			reasons[f] = reasonToDrop(f)
-		case c.holdsSecret(f):
-			reasons[f] = likelySecret
-		default:
-			left -= f.Tokens
-		}
-	}
-	if left == aimFor(budget) {
-		// Any file is better than none: the best that fits the whole budget, or else the best of
-		// all, to be read in ranges.
-		isWithin := func(tokens int64) func(*file) bool {
-			return func(f *file) bool { return f.Tokens > 0 && f.Tokens <= tokens && !c.holdsSecret(f) }
-		}
-		delete(reasons, cmp.Or(firstMatch(ranked.files, isWithin(budget)), firstMatch(ranked.files, isWithin(math.MaxInt64))))
-	}
-	chosen := shortlist{dropped: slices.Clip(ranked.dropped)}
-	for _, f := range ranked.files {
-		if reasons[f] == "" {
-			chosen.files = append(chosen.files, f)
-		} else {
-			chosen.dropped = append(chosen.dropped, exclusion{f, reasons[f]})
-		}
-	}
-	return chosen
 }
 
 // reportOnKept returns the corpus's report with the dropped files as excluded entries.

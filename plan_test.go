@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -21,9 +22,9 @@ func awkwardTree(t *testing.T, rng *rand.Rand) string {
 		name := ""
 		for range rng.IntN(4) {
 			name += pick("src", "src", "tests", "docs", "testdata", "dist", "third_party", "[id]", "i",
-				"*", "#d", "!d", "d ", `d\`) + "/"
+				"Tests", "x.go", ".d", "*", "#d", "!d", "d ", `d\`) + "/"
 		}
-		name += pick("a", "[a]", "?", "**", "#", "!", " ", `\`, "é", "\xff") +
+		name += pick("a", "[a]", "?", "**", "#", "!", " ", `\`, "é", "\xff", "test_", ".", "A") +
 			pick(".go", ".go", "_test.go", ".md", ".o", ".svg", ".pem", ".x ", ".x\r")
 		files[name] = pick("", "\x00", "same",
 			strings.Repeat(pick("needle ", "hay ", "火\n"), rng.IntN(300)), fmt.Sprint(rng.Perm(rng.IntN(200))))
@@ -37,7 +38,15 @@ func TestPlanLaws(t *testing.T) {
 		t.Skip("needs a file system that takes any name")
 	}
 	_, noGit := exec.LookPath("git")
-	for seed := range uint64(100) {
+	forms := map[string]int{}
+	defer func() {
+		for form, count := range forms {
+			if count == 0 {
+				t.Errorf("no ignore file had %q", form)
+			}
+		}
+	}()
+	for seed := range uint64(150) {
 		rng := rand.New(rand.NewPCG(seed, 2))
 		dir, budget := awkwardTree(t, rng), int64(50+rng.IntN(1<<(8+rng.IntN(6))))
 		shared := []string{dir, "--max-bytes", "1500", "--estimator",
@@ -71,9 +80,16 @@ func TestPlanLaws(t *testing.T) {
 		for _, pattern := range p.Exclude {
 			shared = append(shared, "--exclude", pattern)
 		}
-		check("so does budget with those in the JSON",
+		// A flag's pattern has no wildcards if a file has that very name, as some in these trees do.
+		isName := func(pattern string) bool {
+			return strings.Contains(pattern, "*") && isEntry(strings.TrimPrefix(pattern, "!"), []string{dir})
+		}
+		check("so does budget with the patterns in the JSON", slices.ContainsFunc(p.Exclude, isName) ||
 			slices.Equal(counted(answer(t, append([]string{"budget"}, shared...)...).Report), counted(doc.Report)))
 
+		for _, form := range []string{"\n*\n!*/\n", "\n*.", "\n*_test.go", "\ntests/", "/*.", "/**/*.", "/**\n", "# but keep"} {
+			forms[form] += bytes.Count(patterns, []byte(form))
+		}
 		paths := runInProcess(t, append(args, "--emit=files")...).text
 		emitted := strings.Split(strings.TrimSuffix(strings.ReplaceAll(string(paths), dir+"/", ""), "\n"), "\n")
 		check("the emitted files are the kept ones", slices.Equal(emitted, counted(doc.Report)))
@@ -85,7 +101,7 @@ func TestPlanLaws(t *testing.T) {
 
 		for line := range strings.Lines(printDocument(doc, view{})) {
 			check("the text fits 80 columns: "+line,
-				len([]rune(line)) <= pageWidth+1 || strings.Contains(line, ":1-") || strings.Contains(line, dir[:10]))
+				len([]rune(line)) <= pageWidth+1 || strings.Contains(line, "/") || strings.Contains(line, ":1-") || strings.Contains(line, dir[:10]))
 		}
 	}
 }

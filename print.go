@@ -26,6 +26,8 @@ type view struct {
 	note       string // a remark about the estimate, printed after the total
 	forTool    bool   // the reader is an agent, so advice names budget_path's arguments and no flags
 	isMarkdown bool
+	depth      int    // of the tree, or 0 for any
+	planFlags  string // the paths and flags with which plan counts what this report counts
 }
 
 // A page collects a report's text. Every line passes through [escapeControls], so a file name cannot
@@ -36,6 +38,8 @@ type page struct {
 }
 
 func (p *page) rows() int { return cmp.Or(p.top, pageRows) }
+
+func (p *page) numLines() int { return bytes.Count(p.Bytes(), []byte("\n")) }
 
 func (p *page) isFull() bool { return p.isMarkdown && p.Len() > maxMarkdown }
 
@@ -78,11 +82,12 @@ func (p *page) paragraph(title, text string) {
 	}
 }
 
-// name shortens a name to fit on a line. In Markdown it also makes the name a code span, the
-// only place where GitHub does not interpret markup, links and mentions.
+// name returns a name in full, so that it can be pasted. In Markdown the name is a code span, the
+// only place where GitHub does not interpret markup, links and mentions. There a very long name is
+// shortened, so that the report fits a comment.
 func (p *page) name(text string) string {
 	if !p.isMarkdown {
-		return shorten(escapeControls(text), 50)
+		return escapeControls(text)
 	}
 	text = shorten(escapeControls(text), 200)
 	fence := fenceFor(text, "`")
@@ -142,24 +147,27 @@ func (p *page) row(r row) {
 }
 
 // verdict writes the start of every report: the verdict, the total, and any change since the
-// baseline. It also names up to two exceeded limits or growth allowances, since the total
-// alone would not explain those failures. The phrase what follows the total, as "in 12 files".
+// baseline. If a limit or growth fails the verdict, that comes first, and a total that fits is
+// given without its share of the budget. The phrase what follows the total, as "in 12 files".
 func (p *page) verdict(doc *document, what string) {
+	opening := doc.Verdict + ": "
 	if p.isMarkdown {
-		p.WriteString("**" + doc.Verdict + "**: ")
-	} else {
-		p.line("Verdict: " + doc.Verdict)
+		opening = "**" + doc.Verdict + "**: "
 	}
+	c, est := doc.Counts, doc.estimator()
+	total := fmt.Sprintf("%s of %s tokens (%s)", commas(c.TotalTokens), commas(c.BudgetTokens), percent(c.TotalTokens, c.BudgetTokens))
 	for _, f := range first(filter(worstFirst(doc.Findings), isBreach), 2) {
 		subject := p.name(f.File)
 		if f.Rule == ruleOverGrowth {
-			subject = "It"
+			subject = "The total"
 		}
-		p.paragraph(subject, " "+f.Message+".")
+		p.paragraph(opening, subject+" "+f.Message+".")
+		opening = ""
 	}
-	c := doc.Counts
-	p.paragraph("", fmt.Sprintf("%s of %s tokens (%s) %s, estimated as %s", commas(c.TotalTokens), commas(c.BudgetTokens),
-		percent(c.TotalTokens, c.BudgetTokens), what, estimatorName(doc.estimator())))
+	if opening == "" && c.RemainingTokens >= 0 {
+		total = commas(c.TotalTokens) + " tokens"
+	}
+	p.paragraph(opening, total+" "+what+", "+est.method().phrase+scaleSuffix(est))
 	p.paragraph("", p.note)
 	p.paragraph("By model: ", totalsByModel(doc.Report))
 	if doc.Baseline != nil {
@@ -180,12 +188,13 @@ func totalsByModel(r *Report) string {
 	return strings.Join(totals, "; ")
 }
 
-func estimatorName(e Estimator) string {
-	name := e.method().label
-	if e.Scale != 1 {
-		name += fmt.Sprintf(" × %v", e.Scale)
+func estimatorName(e Estimator) string { return e.method().label + scaleSuffix(e) }
+
+func scaleSuffix(e Estimator) string {
+	if e.Scale == 1 {
+		return ""
 	}
-	return name
+	return fmt.Sprintf(" × %v", e.Scale)
 }
 
 // findings writes the worst few findings of each rule, so that no rule crowds out another. It
@@ -196,8 +205,6 @@ func (p *page) findings(all []Finding) {
 	for _, f := range worstFirst(all) {
 		shouldShow := shown[f.Rule] < cmp.Or(p.top, 3) || isBreach(f) || strings.HasPrefix(f.File, "mcp:")
 		switch {
-		case f.File == ".git" && f.Severity == "info": // that .git was skipped is no news
-			continue
 		case !shouldShow || p.isFull():
 			hidden++
 			continue

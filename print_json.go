@@ -76,7 +76,7 @@ func newPlanSection(p *plan, hasModel bool) *planSection {
 		Steps:         stepsOf(p),
 		ReadFirst:     append([]lineRange{}, p.readFirst...),
 		Oversized:     mapped(p.oversized, oversizedRowOf),
-		Exclude:       mapped(ignorePatterns(p.after.entries), escapeInvalid),
+		Exclude:       mapped(ignoreFileOf(p).patterns(), escapeInvalid),
 		Risks:         append(planWarnings(p), estimateRisk(p.corpus.est, hasModel)),
 		plan:          p,
 	}
@@ -97,18 +97,15 @@ func stepsOf(p *plan) []planStep {
 	for _, x := range p.dropped {
 		byReason[x.reason] = append(byReason[x.reason], x.file)
 	}
-	add := func(rung string, reasons ...string) {
-		for _, reason := range reasons {
-			if files := byReason[reason]; files != nil {
-				steps = append(steps, planStep{rung, reason, len(files), sumTokens(files)})
-			}
+	for i, reason := range dropReasons {
+		rung := "filter"
+		if i <= len(noiseCategories) { // secrets and noise
+			rung = "prevent"
+		}
+		if files := byReason[reason]; files != nil {
+			steps = append(steps, planStep{rung, reason, len(files), sumTokens(files)})
 		}
 	}
-	nameOf := func(c category) string { return c.what }
-	add("prevent", likelySecret)
-	add("prevent", mapped(noiseCategories, nameOf)...)
-	add("filter", duplicate, noMatch, weakMatch, weakerMatch)
-	add("filter", mapped(categories, nameOf)...)
 	return steps
 }
 

@@ -33,7 +33,7 @@ func printPlan(p *page, doc *document) {
 	for _, g := range s.LeftOut {
 		locations = append(locations, cmp.Or(strings.TrimSuffix(g.Path, "."), "the top directory"))
 	}
-	reduction := prefixed("left out ", joinFirst(cuts, p.rows()))
+	reduction := prefixed("left out ", joinFirst(cuts, len(cuts)))
 	if cuts == nil && doc.Verdict == WithinBudget {
 		reduction = "it fits as it is, no reduction needed"
 	}
@@ -42,12 +42,17 @@ func printPlan(p *page, doc *document) {
 	p.line("CONTEXT PLAN")
 	p.paragraph("Need: ", need)
 	p.paragraph("Sources: ", fmt.Sprintf("%s tokens in %s%s.", commas(s.BeforeTokens), plural(s.BeforeFiles, "file"),
-		prefixed("; not counted: ", notCounted(made.corpus.report.Counts.Skipped))))
+		prefixed("; not counted: ", notCounted(p, made.corpus.report.entries))))
 	p.paragraph("Reduction: ", cmp.Or(reduction, "none")+".")
 	p.paragraph("Exact evidence retained: ", plural(c.Files, "file")+", whole and unchanged.")
 	p.paragraph("Retrieval trigger: ", cmp.Or(retrieval, "none")+".")
 	p.paragraph("Expected benefit: ", commas(s.SavedTokens)+" tokens saved.")
 	p.paragraph("Integrity risk: ", strings.Join(s.Risks, " "))
+	kept := map[string]int64{}
+	for _, kind := range c.Kinds {
+		kept[kind.Path] = kind.Tokens
+	}
+	printKinds(p, kindRowsOf(made.corpus.report), s.BeforeTokens, kept)
 	p.findings(made.corpus.changedFiles())
 	p.list(doc.List)
 }
@@ -72,7 +77,9 @@ func rangeNames(ranges []lineRange) (all []string) {
 func printKept(p *page, doc *document) {
 	const few = 30
 	if doc.Counts.Files > few {
-		printRanking(p, "Kept, by directory", doc.groups, len(doc.groups), doc.Counts.TotalTokens)
+		p.blankLine()
+		p.line("Kept:")
+		printTree(p, newTokenTree(doc.entries).heaviest(cmp.Or(p.top, minTreeRows), p.depth), doc.Counts.TotalTokens)
 		return
 	}
 	var names []string

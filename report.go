@@ -57,6 +57,9 @@ type Counts struct {
 	Skipped                             map[string]int // the number of entries for each Entry.Skipped
 	Findings                            map[string]int // the number of findings for each severity
 	Extensions, Top, Dirs               []Group        // all extensions, the largest files, the largest directories
+	Kinds                               []Group        // for each Entry.Kind; they sum to the total
+
+	_ struct{} // so that a later release can add fields
 }
 
 // A Group is a row of a ranking: the sum of the counted files in a directory, the sum of the
@@ -94,6 +97,12 @@ type Finding struct {
 	advice       string // what to do when the gap makes a run fail
 	breach       string // if set, the verdict is OverBudget, and the summary gives this reason
 }
+
+const (
+	ruleLargeFile    = "large-file"
+	ruleSkippedLarge = "skipped-large"
+	ruleSkippedDir   = "skipped-dir"
+)
 
 // unknownSize stands for a size that cannot be learned, as for an unreadable directory.
 const unknownSize = -1
@@ -190,6 +199,8 @@ func tally(o Options, found inventory) Report {
 
 	c.Extensions = groupBy(counted, (*Entry).extension)
 	groups := groupBy(counted, func(e *Entry) string { return e.group(o.Depth) })
+	c.Kinds = groupBy(counted, func(e *Entry) string { return e.Kind })
+	c.Kinds = slices.DeleteFunc(c.Kinds, func(g Group) bool { return g.Path == "" }) // a session's items have no kind
 	c.Top = largestEntries(counted, o.Top)
 	c.Dirs = first(groups, o.Top)
 
@@ -249,11 +260,11 @@ func inspect(o Options, entries []*Entry) (findings []Finding) {
 		var f Finding
 		switch {
 		case e.Skipped == "" && e.Tokens*10 > o.Budget:
-			f = Finding{Rule: "large-file", Severity: "high", tokens: e.Tokens}
+			f = Finding{Rule: ruleLargeFile, Severity: "high", tokens: e.Tokens}
 			f.Message = "takes " + percent(e.Tokens, o.Budget) + " of the budget"
 			f.Evidence = fmt.Sprintf("%d tokens, budget %d", e.Tokens, o.Budget)
 		case e.Skipped == skipLarge:
-			f = Finding{Rule: "skipped-large", Severity: "medium", isIncomplete: e.isLargeText}
+			f = Finding{Rule: ruleSkippedLarge, Severity: "medium", isIncomplete: e.isLargeText}
 			f.Message = "not counted: over the size limit, and not text"
 			f.Evidence = fmt.Sprintf("%s, limit %d", sizeEvidence(e.Bytes), o.MaxBytes)
 			if e.isLargeText {
@@ -262,7 +273,7 @@ func inspect(o Options, entries []*Entry) (findings []Finding) {
 					" tokens, over the size limit; name it as a path to count it"
 			}
 		case e.Skipped == skipDefaultDir:
-			f = Finding{Rule: "skipped-dir", Severity: "info"}
+			f = Finding{Rule: ruleSkippedDir, Severity: "info"}
 			f.Message = "not entered: on the default skip list"
 		case e.Skipped == skipUnreadable:
 			f = Finding{Rule: "skipped-unreadable", Severity: "medium", isIncomplete: true}
@@ -615,11 +626,14 @@ func (c Counts) MarshalJSON() ([]byte, error) {
 	for _, g := range c.Dirs {
 		put("dir:"+g.Path, g.Tokens)
 	}
+	for _, g := range c.Kinds {
+		put("kind:"+g.Path, g.Tokens)
+	}
 	return append(out, '}'), nil
 }
 
 // UnmarshalJSON reads what [Counts.MarshalJSON] writes, and ignores unknown keys. Figures that
-// the JSON does not hold stay zero: every group's Bytes, and a directory's Files.
+// the JSON does not hold stay zero: every group's Bytes, and the Files of a directory or a kind.
 func (c *Counts) UnmarshalJSON(data []byte) error {
 	var values map[string]int64
 	if err := json.Unmarshal(data, &values); err != nil || values == nil {
@@ -645,6 +659,8 @@ func (c *Counts) UnmarshalJSON(data []byte) error {
 			c.Top = append(c.Top, Group{Path: name, Files: 1, Tokens: n})
 		case ranking == "dir":
 			c.Dirs = append(c.Dirs, Group{Path: name, Tokens: n})
+		case ranking == "kind":
+			c.Kinds = append(c.Kinds, Group{Path: name, Tokens: n})
 		case ranking == "ext" && isTokens:
 			c.Extensions = append(c.Extensions, Group{Path: ext, Files: int(values["ext:"+ext+":files"]), Tokens: n})
 		case isSkipped && n != 0:
@@ -653,7 +669,7 @@ func (c *Counts) UnmarshalJSON(data []byte) error {
 			c.Findings[severity] = int(n)
 		}
 	}
-	for _, groups := range [][]Group{c.Top, c.Dirs, c.Extensions} {
+	for _, groups := range [][]Group{c.Top, c.Dirs, c.Extensions, c.Kinds} {
 		slices.SortFunc(groups, func(a, b Group) int {
 			a.Path, b.Path = unescape(a.Path), unescape(b.Path)
 			return largerGroupFirst(a, b)
@@ -669,4 +685,20 @@ func percent(part, whole int64) string {
 		return "<1%"
 	}
 	return commas(int64(share+0.5)) + "%"
+}
+
+// mainCategory returns the category that counts as source. In a tree with no code, such as a
+// book, that is the category with the most tokens.
+func mainCategory(entries []*Entry) int {
+	tokens := make([]int64, guideCategory)
+	for _, e := range entries {
+		switch c := e.category(); {
+		case !e.isCounted() || c == guideCategory || e.is(noiseKinds):
+		case e.is(kindCode) && (c == sourceCategory || c == testCategory):
+			return sourceCategory
+		default:
+			tokens[c] += e.Tokens
+		}
+	}
+	return slices.Index(tokens, slices.Max(tokens))
 }

@@ -157,6 +157,10 @@ type Entry struct {
 	// "excluded", "ignored", "generated", "vendor", "symlink", "special", "unreadable",
 	// "large", "encoding" or "binary".
 	Skipped string
+	// Kind says what the file is. From the first to be dropped by a plan to the last, the kinds
+	// are "ignored", "worktrees", "replies", "generated", "built", "vendored", "assets", "data",
+	// "project", "tests", "docs", "examples", "tooling", "config", "source" and "readme".
+	Kind string
 
 	target      *target     // the path argument under which the entry was found
 	err         error       // why the entry could not be read
@@ -176,6 +180,14 @@ type dropRecord struct {
 
 // is reports whether the entry has any of the given kinds.
 func (e *Entry) is(kinds kind) bool { return e.kinds&kinds != 0 }
+
+// category returns the entry's index into categories.
+func (e *Entry) category() int { return categoryOf(e.kinds, e.Path, e.Bytes) }
+
+// kindName returns the value for [Entry.Kind].
+func (e *Entry) kindName() string {
+	return cmp.Or(noiseCategoryOf(e.kinds).name, categories[e.category()].name)
+}
 
 func (e *Entry) isCounted() bool { return e.Skipped == "" }
 
@@ -267,13 +279,14 @@ type entryJSON struct {
 	Chars   *int64 `json:"chars,omitempty"`
 	Tokens  *int64 `json:"tokens,omitempty"`
 	Skipped string `json:"skipped,omitempty"`
+	Kind    string `json:"kind,omitempty"`
 	*dropRecord
 }
 
-// MarshalJSON writes an object with "path" and "bytes". A counted file also has "chars" and
+// MarshalJSON writes an object with "path", "bytes" and "kind". A counted file also has "chars" and
 // "tokens", and a skipped entry has "skipped". The path is escaped as [Report] describes.
 func (e Entry) MarshalJSON() ([]byte, error) {
-	row := entryJSON{Path: escape(e.Path), Bytes: e.Bytes, Skipped: e.Skipped, dropRecord: e.dropped}
+	row := entryJSON{Path: escape(e.Path), Bytes: e.Bytes, Skipped: e.Skipped, Kind: e.Kind, dropRecord: e.dropped}
 	if e.Skipped == "" {
 		row.Chars, row.Tokens = &e.Chars, &e.Tokens
 	}
@@ -286,7 +299,7 @@ func (e *Entry) UnmarshalJSON(data []byte) error {
 	err := json.Unmarshal(data, &row)
 	e.Path = unescape(row.Path)
 	e.Bytes = row.Bytes
-	e.Skipped = row.Skipped
+	e.Skipped, e.Kind = row.Skipped, row.Kind
 	e.target = noTarget
 	if row.Step != "" {
 		e.dropped = row.dropRecord
@@ -304,7 +317,7 @@ type target struct {
 	outerLength                         int    // the bytes of shownPrefix that lie outside the tree; see outerPrefixLength
 	isFile, isStdin                     bool
 	root                                *os.Root // if set, no link may lead out of this directory
-	*checkout                                    // nil for standard input, or if the scan detects no kinds
+	*checkout                                    // nil for standard input
 }
 
 // noTarget is the target of entries that do not come from a scan, as in a saved report.
@@ -321,8 +334,6 @@ type checkout struct {
 // The zero value of each setting turns it off or selects its default.
 type scanConfig struct {
 	Options
-	// kinds are the kinds to detect, in addition to the kinds that the options leave out.
-	kinds kind
 	// hasNoSizeLimit reports whether a file is counted even if it exceeds MaxBytes.
 	hasNoSizeLimit func(*Entry) bool
 	// watch is called when a text file is opened. The function that it returns is called with
@@ -369,18 +380,23 @@ type scanner struct {
 	numListed   atomic.Int64         // entries listed so far
 	tokens      atomic.Int64         // tokens counted so far
 	inventory
+
+	// An ignore or attributes file that is over a limit fails the scan only if it decides what is
+	// left out. Otherwise it would only have named the kinds of some files.
+	needsIgnoreRules, needsAttributes bool
 }
 
 // scan returns the entries under c.Paths. The options must have been through
 // [Options.withDefaults]. It lists every directory before it reads any file, so a tree with too
 // many entries is refused early.
 func scan(ctx context.Context, c scanConfig) (found inventory, err error) {
-	c.kinds |= c.excludedKinds()
+	isSearch := c.gitSettings != nil
 	c.entryLimit = cmp.Or(c.entryLimit, maxEntries)
 	if c.gitSettings == nil {
 		c.gitSettings = func(string) gitSettings { return gitSettings{} }
 	}
 	s := &scanner{scanConfig: c, excludes: userPatterns(c.Exclude...), targetPaths: map[string]bool{}}
+	s.needsIgnoreRules, s.needsAttributes = isSearch || c.Gitignore, isSearch || c.excludedKinds() != 0
 	s.checkouts = map[string]*checkout{}
 	s.ctx, s.fail = context.WithCancelCause(ctx)
 	defer s.fail(nil)
@@ -484,7 +500,7 @@ func (s *scanner) resolveTargets() (*directory, error) {
 		case root.isDir:
 			top.subdirs = append(top.subdirs, &directory{self: root, rules: rules})
 		default:
-			root.kinds = root.withAttributes(kindsByName(root.relPath(), false, 0, s.kinds))
+			root.kinds = root.withAttributes(kindsByName(root.relPath(), false, 0))
 			root.Skipped = s.skipForKind(root)
 		}
 	}
@@ -494,7 +510,7 @@ func (s *scanner) resolveTargets() (*directory, error) {
 // locate records the target's checkout and its path in that checkout. It returns the ignore
 // rules that the target inherits from the directories above it.
 func (s *scanner) locate(t *target) (*gitRules, error) {
-	if s.kinds == 0 || t.isStdin {
+	if t.isStdin {
 		return nil, nil
 	}
 	dir := t.real
@@ -505,17 +521,21 @@ func (s *scanner) locate(t *target) (*gitRules, error) {
 	t.repoPrefix = strings.TrimPrefix(dirPrefix(dir[len(top):]), "/")
 	if s.checkouts[top] == nil {
 		found, err := readAttributes(top)
-		if err != nil {
+		if err != nil && s.needsAttributes {
 			return nil, err
 		}
 		hasGit := exists(filepath.Join(top, ".git"))
 		s.checkouts[top] = &checkout{hasGit: hasGit, attributes: found}
 	}
 	t.checkout = s.checkouts[top]
-	if t.isFile || s.kinds&kindIgnored == 0 {
+	if t.isFile {
 		return nil, nil
 	}
-	return rulesAbove(top, t.repoPrefix, s.gitSettings)
+	rules, err := rulesAbove(top, t.repoPrefix, s.gitSettings)
+	if !s.needsIgnoreRules {
+		return rules, nil
+	}
+	return rules, err
 }
 
 // resolve turns a path as typed into the entry at which its scan starts.
@@ -595,11 +615,13 @@ func (s *scanner) list(dir *directory) {
 		})
 		return found
 	}
-	if s.kinds != 0 && self.relPath() != "" {
+	if self.relPath() != "" {
 		self.kinds = kindsByListing(self.kinds, has)
 		if self.target.hasGit && has(".git") && isWorktree(self.diskPath()) {
 			self.kinds |= kindCopy
 		}
+	} else { // a target has no kind, but it may be a directory of source
+		self.kinds = kindsByListing(kindsOfPath(self.target.repoPrefix), has) & (kindInSourceRoot | kindInJVMPackage)
 	}
 	self.Skipped = s.skipForKind(self)
 	if self.Skipped != "" {
@@ -614,12 +636,10 @@ func (s *scanner) list(dir *directory) {
 	if self.relPath() != "" {
 		prefix += "/"
 	}
-	if s.kinds&kindIgnored != 0 {
-		rules, err = rules.enter(self.diskPath(), len(t.repoPrefix)+len(prefix)-len(t.shownPrefix), has, s.gitSettings)
-		if err != nil {
-			s.fail(err)
-			return
-		}
+	rules, err = rules.enter(self.diskPath(), len(t.repoPrefix)+len(prefix)-len(t.shownPrefix), has, s.gitSettings)
+	if err != nil && s.needsIgnoreRules {
+		s.fail(err)
+		return
 	}
 	dir.entries = make([]Entry, len(listing))
 	for i, d := range listing {
@@ -641,9 +661,9 @@ func (s *scanner) list(dir *directory) {
 // classify gives a listed entry its kinds, and the reason to skip it, if any.
 func (s *scanner) classify(e *Entry, d fs.DirEntry, rules *gitRules) {
 	name := d.Name()
-	e.kinds = e.withAttributes(kindsByName(e.relPath(), e.isDir, e.kinds, s.kinds))
+	e.kinds = e.withAttributes(kindsByName(e.relPath(), e.isDir, e.kinds))
 	isVersionControl := name == ".git" || slices.Contains(s.vcsDirs, name)
-	if s.kinds&kindIgnored != 0 && (isVersionControl || rules.ignores(e.target.repoPrefix+e.relPath(), e.isDir)) {
+	if isVersionControl || rules.ignores(e.target.repoPrefix+e.relPath(), e.isDir) {
 		e.kinds |= kindIgnored
 	}
 	excluded := len(s.Exclude) > 0 && s.excludes.matches(e.Path, e.target.outerLength, e.isDir)
@@ -691,15 +711,18 @@ func (s *scanner) read(e *Entry) {
 	if s.List && e.Skipped != "" && e.Bytes == 0 { // a list also shows the size of unread files
 		e.Bytes = sizeOf(e.diskPath())
 	}
+	e.Kind = e.kindName()
 }
 
 // count decides from a file's first chunk whether to skip the file, and otherwise measures it.
 func (s *scanner) count(e *Entry, in *input) error {
 	e.Bytes = in.size
 	if !in.last && !e.target.isStdin {
-		e.Bytes = sizeOf(realPath(e.diskPath()))
+		if info, err := os.Stat(e.diskPath()); err == nil {
+			e.Bytes = info.Size()
+		}
 	}
-	if in.skipReason == "" && s.kinds&kindGenerated != 0 {
+	if in.skipReason == "" {
 		e.kinds = e.withAttributes(e.kinds | kindsByText(e.Path, in.text))
 	}
 	e.Skipped = s.skipForKind(e)

@@ -349,7 +349,7 @@ func TestKindsByName(t *testing.T) {
 		"credentials": kindSecret, "credentials/": 0, "keys.go": 0,
 	} {
 		path, isDir := strings.CutSuffix(name, "/")
-		if got := kindsByName(path, isDir, 0, ^kind(0)) &^ (kindCode | kindManifest); got != want {
+		if got := kindsByName(path, isDir, 0) &^ (kindCode | kindManifest); got != want {
 			t.Errorf("%s has kinds %b, want %b", name, got, want)
 		}
 	}

@@ -52,7 +52,7 @@ func scanCorpus(ctx context.Context, config corpusConfig) (*corpus, error) {
 		hasSecret: map[*file]bool{}, hasChanged: map[*file]bool{}}
 	byEntry := map[*Entry]*file{}
 	s := config.scanConfig
-	s.kinds, s.entryLimit = allKinds, maxCorpusEntries
+	s.entryLimit = maxCorpusEntries
 	s.watch = func(e *Entry) func(*input) {
 		f := &file{Entry: e, depth: strings.Count(e.relPath(), "/"), isSecret: isSecretFile(e), isNamed: e.target.isFile}
 		c.mu.Lock()
@@ -139,7 +139,7 @@ func (c *corpus) categorize(entries []*Entry, byEntry map[*Entry]*file) (files [
 		if e.Path == linkedReadme {
 			e.kinds |= kindGuide
 		}
-		f.category, f.tokens = categoryOf(e), e.Tokens
+		f.category, f.tokens = e.category(), e.Tokens
 		if f.category == dominant {
 			f.category = sourceCategory
 		}

@@ -84,14 +84,10 @@ func findCallees(c *corpus, caller loadedFile, indexes span) (callees []definiti
 // source to tests, and functions and types to values.
 func likeliestDefinitions(all []definition, name qualifiedName) (likeliest []definition) {
 	best := math.MaxInt
-	testModules := map[*source]span{}
 	for _, d := range all {
-		if _, isKnown := testModules[d.source]; !isKnown {
-			testModules[d.source] = d.source.testModule()
-		}
 		distance := 100*int(qualifierFit(d, name)) + 10*int(d.file.priority())
 		switch {
-		case testModules[d.source].holds(d.span), d.role == variableKeyword && d.within != "":
+		case d.source.testModule.holds(d.span), d.role == variableKeyword && d.within != "":
 			distance += 15
 		case afterLast(d.within, '.') == d.name || d.isPrototype() || hasAnyPrefix(d.signature, "impl", "extension "):
 			distance += 2 // a constructor, a declaration, or more of a type that is defined elsewhere

@@ -9,7 +9,6 @@ import (
 	"encoding/hex"
 	"hash"
 	"hash/maphash"
-	"path"
 	"slices"
 	"strings"
 )
@@ -39,11 +38,6 @@ func (f *file) linesWith(needles ...needle) (lines int) {
 		lines += f.needleMatches[n].lines
 	}
 	return lines
-}
-
-// noiseCategory returns the first category of noise that the file is in, or the zero category.
-func (f *file) noiseCategory() category {
-	return firstMatch(noiseCategories, func(c category) bool { return f.is(c.kind) })
 }
 
 // A priority orders the files that have an exact match.
@@ -128,74 +122,6 @@ func (d *digest) chunkHandler(name string, wantsSHA bool, use func(piece []byte,
 	}
 }
 
-// A category is a group of files that a plan keeps or drops together.
-type category struct {
-	kind kind
-	what string // its name in a plan's report
-	noun string // its name in a map
-}
-
-// noiseCategories hold what nobody should read, in the order in which a plan drops them.
-var noiseCategories = []category{
-	{kindIgnored, "git-ignored files", ""},
-	{kindCopy, "other worktrees", ""},
-	{kindOwnOutput, "texts of earlier plans", ""},
-	{kindGenerated, "generated files", "generated"},
-	{kindBuilt, "build output", "built"},
-	{kindVendor, "vendored code", "vendored"},
-	{kindAsset, "text assets", "other"},
-}
-
-// categories hold all other files, in the order in which a plan with no query drops them.
-var categories = []category{
-	{kindData, "fixtures and data", "data"},
-	{kindProject, "project files and history", "other"},
-	{kindTest, "tests", "test"},
-	{kindDocs, "docs", "doc"},
-	{kindExample, "examples", "example"},
-	{kindTooling, "tooling", "other"},
-	{0, "configuration and other files", "other"},
-	{kindCode | kindManifest, "source", "source"},
-	{kindGuide, "README and agent instructions", "doc"},
-}
-
-// Indexes into categories.
-const dataCategory, testCategory, otherCategory, sourceCategory, guideCategory = 0, 2, 6, 7, 8
-
-// dataExtensions are the formats in which nobody maintains a large file by hand.
-var dataExtensions = setOf(".json .xml .yaml .yml .css .html")
-
-func categoryOf(e *Entry) int {
-	switch {
-	case e.is(kindGuide):
-		return guideCategory
-	case e.is(kindManifest):
-		return sourceCategory
-	case e.Bytes > 32<<10 && dataExtensions[path.Ext(e.Path)]:
-		return dataCategory
-	}
-	if i := slices.IndexFunc(categories, func(c category) bool { return c.kind&e.kinds != 0 }); i >= 0 {
-		return i
-	}
-	return otherCategory
-}
-
-// mainCategory returns the category that counts as source. In a tree with no code, such as a
-// book, that is the category with the most tokens.
-func mainCategory(entries []*Entry) int {
-	tokens := make([]int64, guideCategory)
-	for _, e := range entries {
-		switch c := categoryOf(e); {
-		case !e.isCounted() || c == guideCategory || e.is(noiseKinds):
-		case e.is(kindCode) && (c == sourceCategory || c == testCategory):
-			return sourceCategory
-		default:
-			tokens[c] += e.Tokens
-		}
-	}
-	return slices.Index(tokens, slices.Max(tokens))
-}
-
 func isReadme(e *Entry) bool {
 	return e.is(kindGuide) && strings.HasPrefix(strings.ToLower(e.base()), "readme")
 }
@@ -217,3 +143,9 @@ const (
 	weakMatch    = "files that barely match"
 	weakerMatch  = "weaker matches"
 )
+
+// dropReasons has every reason to leave a file out, in the order in which a plan applies them.
+var dropReasons = slices.Concat([]string{likelySecret}, mapped(noiseCategories, categoryReason),
+	[]string{duplicate, noMatch, weakMatch, weakerMatch}, mapped(categories, categoryReason))
+
+func categoryReason(c category) string { return c.what }

@@ -36,7 +36,7 @@ func (s shortlist) limit(budget int64) int64 {
 
 func neverFits(shortlist) bool { return false }
 
-// dropNoise drops one category of noise after another, and then duplicates, until the rest fits.
+// dropNoise drops one category of noise after another, until the rest fits.
 // A README at the top stays, and so does a file that the query names.
 func dropNoise(files []*file, refs references, fits func(shortlist) bool) shortlist {
 	s := shortlist{files: files}
@@ -51,10 +51,7 @@ func dropNoise(files []*file, refs references, fits func(shortlist) bool) shortl
 			})
 		}
 	}
-	if fits(s) {
-		return s
-	}
-	return dropDuplicates(s, refs)
+	return s
 }
 
 // dropDuplicates keeps the most valuable of each set of equal files. It keeps all empty files,

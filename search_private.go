@@ -17,7 +17,7 @@ func withholdReason(f *file) string {
 	case f.isSecret:
 		return likelySecret
 	case f.is(alwaysDropped):
-		return f.noiseCategory().what
+		return noiseCategoryOf(f.kinds).what
 	}
 	return ""
 }

@@ -30,7 +30,7 @@ var chunkFeatures = []feature[scoredChunk]{
 	{0.4, false, func(c scoredChunk) float64 { return math.Log1p(float64(c.numBranches)) }},
 	{-0.3, false, func(c scoredChunk) float64 { return math.Log(float64(len(c.in.chunks))) }},
 	{-1.1, false, func(c scoredChunk) float64 { return math.Log(float64(100 + c.numBytes)) }},
-	{-2, false, func(c scoredChunk) float64 { return oneIf(c.in.testModule.holds(c.span)) }},
+	{-2, false, func(c scoredChunk) float64 { return oneIf(c.in.source.testModule.holds(c.span)) }},
 }
 
 // opensFile is the feature for a file's imports. An issue's fix often changes them, but a short

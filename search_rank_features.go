@@ -35,7 +35,6 @@ type candidate struct {
 
 	score, bestScore float64 // from the scan's hits: its own, and the best candidate's
 	chunks           []chunk
-	testModule       span
 	isBundle         bool    // it is other files of the project joined together
 	isOnlyLocation   bool    // the query gives lines in it, and in no other file
 	definesTitle     bool    // the title is a name that no other candidate defines

@@ -21,7 +21,8 @@ type source struct {
 	// These count what was read, including anything that was then dropped.
 	numIndexes, numLines, numSymbols int
 
-	licenceEnd  int // the last index of an opening comment that gives a licence, or 0
+	licenceEnd  int  // the last index of an opening comment that gives a licence, or 0
+	testModule  span // the module of tests that languages such as Rust keep beside the code
 	sha256      string
 	isMasked    bool
 	holdsSecret bool     // it is masked, or has a secret in a part that is never shown, such as a notebook's output
@@ -99,13 +100,6 @@ func (s *source) ownerOf(indexes span) symbol {
 		lines = lines[:len(lines)-1]
 	}
 	return s.symbolAround(spanOf(lines), symbol.hasBody)
-}
-
-// testModule returns the module of tests that languages such as Rust keep beside the code.
-func (s *source) testModule() span {
-	return firstMatch(s.symbols, func(d symbol) bool {
-		return d.within == "" && (d.name == "tests" || d.name == "test" && d.role == typeKeyword)
-	}).span
 }
 
 // changedLines returns the lines that a diff adds to a file or removes from it, with their

@@ -182,6 +182,9 @@ func (r *sourceReader) outline(lines []line, isFirst bool) {
 		r.symbols = append(r.symbols, symbols...)
 		if isFirst {
 			r.licenceEnd = licenceEnd
+			r.testModule = firstMatch(symbols, func(s symbol) bool {
+				return s.within == "" && (s.name == "tests" || s.name == "test" && s.role == typeKeyword)
+			}).span
 		}
 	}
 }

@@ -130,5 +130,12 @@ const (
 	maxManifestShare = 1.0 / 20
 )
 
+// minFillShare is the share of the budget below which a plan with no query keeps no more files. The
+// scraps that would still fit are worth little, and each costs a pattern.
+const minFillShare = 1.0 / 50
+
+// maxCompletionShare is how large the rest of a directory may be, beside its kept files, for a plan to keep it too.
+const maxCompletionShare = 1.0 / 3
+
 // shareOf returns a share of some tokens, rounded down.
 func shareOf(tokens int64, share float64) int64 { return int64(float64(tokens)*share + 1e-9) }

@@ -73,3 +73,13 @@ func quotePattern(name string) string {
 	}
 	return pattern
 }
+
+var plainShellWord = lazyRegexp(`^[\w@%+=:,./-]+$`)
+
+// shellQuote quotes a word so that a shell reads it back.
+func shellQuote(word string) string {
+	if plainShellWord().MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
