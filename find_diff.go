@@ -102,7 +102,7 @@ func relatedLines(q *query, candidates []*candidate) (lines []relatedLine) {
 		for _, word := range r.words {
 			r.score += math.Pow(linesWithWord[word], -0.7)
 		}
-		if isComment(r.line.trimmed()) {
+		if looksLikeComment(r.line.trimmed()) {
 			r.score /= 10
 		}
 		if r.in.category != sourceCategory {

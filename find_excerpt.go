@@ -18,7 +18,7 @@ func newExcerpt(s *source, form, text string) Excerpt {
 // packing asks for many excerpts only to price their headings.
 func rangeExcerpt(s *source, lines []line, text string) Excerpt {
 	e, numbers := newExcerpt(s, "", text), numbersOf(lines)
-	e.Language = languageOf(s)
+	e.Language = fenceLanguageOf(s)
 	if len(lines) == 0 {
 		return e
 	}
@@ -40,7 +40,7 @@ func rangeExcerpt(s *source, lines []line, text string) Excerpt {
 func joinedExcerpt(s *source, runs [][]line, text string) Excerpt {
 	isAll := len(runs) == 0 && s.numIndexes == 0 || len(runs) == 1 && len(runs[0]) == s.numIndexes
 	e := newExcerpt(s, s.format.form, text)
-	e.Language, e.Partial = languageOf(s), !isAll && s.format != openingFormat
+	e.Language, e.Partial = fenceLanguageOf(s), !isAll && s.format != openingFormat
 	switch isOutput := s.format == logFormat || s.format == diffFormat; {
 	case !s.isFile() && s.format != mapFormat:
 		e.Form = formQuery
@@ -69,20 +69,20 @@ func joinRuns(s *source, runs [][]line, maxListBytes int) (text string) {
 	return text
 }
 
-// languages pairs each extension that plainly gives a language with that language's name in a fence.
-const languages = ` .py python .js javascript .mjs javascript .cjs javascript .ts typescript .mts typescript
+// fenceLanguages pairs each extension that plainly gives a language with that language's name in a fence.
+const fenceLanguages = ` .py python .js javascript .mjs javascript .cjs javascript .ts typescript .mts typescript
 	.rs rust .rb ruby .kt kotlin .kts kotlin .cs csharp .cc cpp .cxx cpp .hpp cpp .md markdown .yml yaml
 	.ex elixir .exs elixir .hs haskell .ps1 powershell .go go .java java .c c .cpp cpp .php php .swift swift
 	.scala scala .dart dart .lua lua .r r .sh sh .sql sql .jsx jsx .tsx tsx .vue vue .svelte svelte .zig zig
 	.json json .yaml yaml .toml toml .xml xml .html html .css css .scss scss .rst rst .diff diff `
 
-func languageOf(s *source) string {
+func fenceLanguageOf(s *source) string {
 	switch s.format {
 	case diffFormat:
 		return "diff"
 	case logFormat, notebookFormat:
 		return ""
 	}
-	_, after, _ := strings.Cut(languages, cmp.Or(strings.ToLower(path.Ext(s.path)), "none")+" ")
+	_, after, _ := strings.Cut(fenceLanguages, cmp.Or(strings.ToLower(path.Ext(s.path)), "none")+" ")
 	return after[:skipWhile(after, 0, isAlphanumeric)]
 }

@@ -57,7 +57,7 @@ func bestLineOf(best snippet, words *scorer) []snippet {
 func calledDefinitions(q *query, r *ranking) (called []definition) {
 	for _, name := range slices.Sorted(slices.Values(q.called)) {
 		for _, d := range r.definitions[name] {
-			if len(r.definitions[name]) <= maxDefiningFiles && (d.isFunction() || d.role == typeKeyword && d.height() <= maxCalleeLines) {
+			if len(r.definitions[name]) <= maxDefiningFiles && (d.isFunction() || d.kind == typeSymbol && d.height() <= maxCalleeLines) {
 				called = append(called, d)
 			}
 		}

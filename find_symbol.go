@@ -57,8 +57,11 @@ func isWordOfQuestion(q *query, name qualifiedName, definitions []definition) bo
 		return name.isPlain
 	}
 	d := definitions[0]
+	if strings.Contains(name.word, "-") {
+		return !d.isFunction()
+	}
 	numFiles := len(slices.CompactFunc(slices.Clone(definitions), func(a, b definition) bool { return a.file == b.file }))
-	isCommon := d.file.priority() != sourcePriority || d.role == variableKeyword || numFiles > maxFilesDefiningAWord
+	isCommon := d.file.priority() != sourcePriority || d.kind == valueSymbol || numFiles > maxFilesDefiningAWord
 	return name.isPlain && isCommon || q.kind == questionQuery && d.size() > largeClassLines && !d.isFunction()
 }
 
@@ -108,7 +111,7 @@ func filesNamed(c *corpus, name qualifiedName) (definitions []definition) {
 			(f.linesWith(asWord(name.word)) == 0 || path.Base(path.Dir(f.Path)) == name.qualifier)
 	})
 	for _, f := range c.load(first(files, maxFilesOfOneName)...) {
-		whole := symbol{span: f.source.all(), head: 1, name: name.word, role: typeKeyword}
+		whole := symbol{span: f.source.all(), head: 1, declaration: declaration{name: name.word, kind: typeSymbol}}
 		definitions = append(definitions, definition{f.file, f.source, whole})
 	}
 	return definitions

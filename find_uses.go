@@ -35,7 +35,7 @@ func usesIn(f loadedFile, needles []needle, heading string) (uses []use) {
 		if at < 0 {
 			continue
 		}
-		u := use{number: whole.number, isComment: isComment(whole.trimmed()), nth: len(uses), priority: f.priority()}
+		u := use{number: whole.number, isComment: looksLikeComment(whole.trimmed()), nth: len(uses), priority: f.priority()}
 		if len(whole.trimmed()) > maxListedLineBytes && at > 2*contextBytes {
 			whole.text = "…" + strings.ToValidUTF8(whole.text[at-contextBytes:], "")
 		}

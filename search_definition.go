@@ -16,8 +16,7 @@ type definition struct {
 	symbol
 }
 
-// definitionsByName collects the definitions of the wanted names. A macro such as span! is
-// listed under its name with and without the sign.
+// definitionsByName collects the definitions of the wanted names.
 func definitionsByName(files []loadedFile, isWanted func(name string) bool) map[string][]definition {
 	byName := map[string][]definition{}
 	for _, f := range files {
@@ -25,11 +24,10 @@ func definitionsByName(files []loadedFile, isWanted func(name string) bool) map[
 			continue
 		}
 		for _, s := range f.source.symbols {
-			if isWanted(s.name) {
-				byName[s.name] = append(byName[s.name], definition{f.file, f.source, s})
-			}
-			if strings.HasPrefix(s.signature, "macro_rules!") && isWanted(s.name+"!") {
-				byName[s.name+"!"] = append(byName[s.name+"!"], definition{f.file, f.source, s})
+			for _, name := range append(strings.Fields(s.aliases), s.name) {
+				if isWanted(name) {
+					byName[name] = append(byName[name], definition{f.file, f.source, s})
+				}
 			}
 		}
 	}
@@ -87,11 +85,13 @@ func likeliestDefinitions(all []definition, name qualifiedName) (likeliest []def
 	for _, d := range all {
 		distance := 100*int(qualifierFit(d, name)) + 10*int(d.file.priority())
 		switch {
-		case d.source.testModule.holds(d.span), d.role == variableKeyword && d.within != "":
+		case d.source.testModule.holds(d.span), d.kind == valueSymbol && d.within != "":
 			distance += 15
-		case afterLast(d.within, '.') == d.name || d.isPrototype() || hasAnyPrefix(d.signature, "impl", "extension "):
+		case d.isLocal:
+			distance += 3
+		case afterLast(d.within, '.') == d.name || d.isPrototype || hasAnyPrefix(d.signature, "impl", "extension "):
 			distance += 2 // a constructor, a declaration, or more of a type that is defined elsewhere
-		case d.role == variableKeyword:
+		case d.kind == valueSymbol:
 			distance++
 		}
 		if distance < best {

@@ -31,6 +31,8 @@ var (
 	// nameSyntax has a name and its nearest qualifier, perhaps after the file of a test.
 	nameSyntax = lazyRegexp(`^(\x60)?(?:\S+\.\w+::)?(?:(?:[\w$\\.:]*?|\S*\(\*)([\w$]+)\)?(?:\\?\.|::|#|->|\\))?` +
 		`([$@]?[\pL_][\pL\pN\pM_]*[?!]?)(\\?\(|\x60)?$`)
+	// hyphenatedName may be a function in a shell script, but is more often a word or a flag.
+	hyphenatedName = lazyRegexp(`^\w+(?:-+\w+)+$`)
 	// askingWords are how people ask for a name, as in "who calls vat".
 	askingWords = setOf(`who what where is are the of to and calls callers uses used usages references
 		definition defined def defp fn fun func function`)
@@ -46,6 +48,9 @@ func parseNames(typed string) (names []qualifiedName) {
 		words = filter(words, func(word string) bool {
 			return !askingWords[strings.ToLower(word)] && (keywords[word] == 0 || isProse)
 		})
+	}
+	if hyphenatedName().MatchString(typed) {
+		return []qualifiedName{{word: typed, isPlain: true}}
 	}
 	for _, word := range words {
 		m := nameSyntax().FindStringSubmatch(word)

@@ -68,17 +68,16 @@ func occurrences(found map[needle]occurrence, needles []needle, chunk []byte) ma
 	return found
 }
 
-// isDefinition reports whether text[start:end] is the name that its line defines. It sees only
-// that line, so it assumes that a body follows if the line ends in an opening brace.
+// isDefinition reports whether text[start:end] is the name that its line defines.
 func isDefinition(text []byte, start, end int) bool {
 	const maxDistance = 200
 	from := max(start-maxDistance, 0)
 	from += bytes.LastIndexByte(text[from:start], '\n') + 1
 	line, _, _ := bytes.Cut(first(text[from:], 2*maxDistance), []byte("\n"))
 	line = bytes.TrimSpace(line)
-	if end < len(text) && isNameByte(text[end]) || isComment(string(first(line, 4))) {
+	if end < len(text) && isNameByte(text[end]) || looksLikeComment(string(first(line, 4))) {
 		return false
 	}
-	name, _ := definedName(string(line), bytes.HasSuffix(line, []byte("{")))
+	name := declarationOnLine(string(line)).name
 	return strings.Trim(name, "_") == strings.Trim(string(text[start:end]), "_")
 }

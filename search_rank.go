@@ -177,7 +177,7 @@ func newCandidates(c *corpus, q *query, refs references, words *scorer, chosen [
 	definitions := definitionsByName(originals, func(name string) bool { return q.terms.names[name] })
 	for _, name := range sortedKeys(definitions) {
 		likeliest := likeliestDefinitions(definitions[name], qualifiedName{word: name})
-		definitions[name] = filter(likeliest, func(d definition) bool { return !d.isPrototype() })
+		definitions[name] = filter(likeliest, func(d definition) bool { return !d.isPrototype })
 		for _, d := range definitions[name] {
 			byFile[d.file].namesDefined += 1 / float64(len(definitions[name]))
 		}

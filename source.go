@@ -4,7 +4,6 @@
 package main
 
 import (
-	"slices"
 	"sort"
 )
 
@@ -15,6 +14,7 @@ type source struct {
 	format  *format
 	lines   []line
 	symbols []symbol    // in order, each before the symbols inside it
+	parents []int       // as [parentsOf] gives them
 	logs    []span      // output that was pasted into prose
 	changes []*fileDiff // what any diff in it does to each file
 
@@ -82,12 +82,9 @@ func (s *source) bytesIn(indexes span) (size int) {
 // If there is none, the result has no name.
 func (s *source) symbolAround(indexes span, accept func(symbol) bool) symbol {
 	end := sort.Search(len(s.symbols), func(i int) bool { return s.symbols[i].first > indexes.first })
-	for _, candidate := range slices.Backward(s.symbols[:end]) {
-		if candidate.holds(indexes) && accept(candidate) {
-			return candidate
-		}
-		if candidate.within == "" { // no earlier symbol can reach past one at the top level
-			break
+	for i := end - 1; i >= 0; i = s.parents[i] {
+		if s.symbols[i].holds(indexes) && accept(s.symbols[i]) {
+			return s.symbols[i]
 		}
 	}
 	return symbol{}

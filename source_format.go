@@ -64,7 +64,6 @@ var (
 func formatOfLine(text string) *format {
 	text = firstBytes(text, 300)
 	trimmed := strings.TrimSpace(text)
-	_, role := definedName(trimmed, false)
 	switch {
 	case trimmed == "":
 		return nil
@@ -72,7 +71,7 @@ func formatOfLine(text string) *format {
 		return logFormat
 	case markup().MatchString(text) || isNameByte(text[0]) && proseSyntax().MatchString(trimmed):
 		return proseFormat
-	case role == functionKeyword || role == typeKeyword || isByteIn(trimmed[len(trimmed)-1], "{;"),
+	case declarationOf(trimmed, trimmed, &language{}, scope{}).kind > valueSymbol || isByteIn(trimmed[len(trimmed)-1], "{;"),
 		hasAnyPrefix(trimmed, "return ", "import ", "//", "}", "<", `"`) || strings.Contains(trimmed, " = "):
 		return codeFormat
 	}
@@ -91,7 +90,7 @@ func formatOf(name, body string, from provenance) *format {
 	switch ext := path.Ext(name); {
 	case kindsOfName(name)&kindData != 0 && (from == fromProject || ext != ".jsonl"):
 		return dataFormat
-	case ext != "" && ext != ".txt" && ext != ".jsonl":
+	case ext != "" && ext != ".txt" && ext != ".jsonl", from != asQuery && strings.HasPrefix(body, "#!"):
 		return codeFormat
 	}
 	opening := strings.TrimSpace(stripANSI(firstBytes(body, chunkSize)))

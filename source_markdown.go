@@ -15,8 +15,8 @@ func sectionsIn(lines []line) (sections []symbol) {
 	for i, l := range lines {
 		if title, level := headingAt(lines, i); level > 0 && fence == "" {
 			above, _ := slices.BinarySearch(levels, level)
-			s := symbol{span: l.at(), head: l.index, name: cmp.Or(clip(title, 60), "…"),
-				signature: clip(l.trimmed(), 240), role: typeKeyword}
+			s := symbol{span: l.at(), head: l.index, signature: clip(l.trimmed(), 240),
+				declaration: declaration{name: cmp.Or(clip(title, 60), "…"), kind: typeSymbol}}
 			if above > 0 {
 				s.within = sections[open[above-1]].name
 			}

@@ -84,7 +84,8 @@ type sourceReader struct {
 	fits      func(body string) bool // a log or a diff that fits the budget is kept as it is
 	bestLines lineChooser
 
-	endsInLine bool // the last piece ended in the middle of a line
+	lang       *language // of code, once its first line has been seen
+	endsInLine bool      // the last piece ended in the middle of a line
 }
 
 // add masks a piece before it splits it, so that no range of lines can start inside a key.
@@ -133,6 +134,7 @@ func (r *sourceReader) add(piece []byte, isLast bool) {
 	if !isFirst || !isLast {
 		r.keepBestLines()
 	}
+	r.parents = parentsOf(r.symbols)
 }
 
 // clean removes what would only waste tokens, and notes each alteration. For a log it also
@@ -178,12 +180,15 @@ func (r *sourceReader) outline(lines []line, isFirst bool) {
 			}
 		}
 	case codeFormat, configFormat, notebookFormat:
-		symbols, licenceEnd := definitionsIn(lines)
+		if r.lang == nil {
+			r.lang = languageOf(r.name, joined(first(lines, 1)))
+		}
+		symbols, licenceEnd := definitionsIn(lines, r.lang)
 		r.symbols = append(r.symbols, symbols...)
 		if isFirst {
 			r.licenceEnd = licenceEnd
 			r.testModule = firstMatch(symbols, func(s symbol) bool {
-				return s.within == "" && (s.name == "tests" || s.name == "test" && s.role == typeKeyword)
+				return s.within == "" && (s.name == "tests" || s.name == "test" && s.kind == typeSymbol)
 			}).span
 		}
 	}
@@ -192,6 +197,7 @@ func (r *sourceReader) outline(lines []line, isFirst bool) {
 // keepBestLines drops all other lines. It copies what stays, so that the piece can be freed.
 // In a log, a dropped line is counted with a kept line of the same template.
 func (r *sourceReader) keepBestLines() {
+	r.parents = parentsOf(r.symbols)
 	isKept := r.bestLines(r.source)
 	var kept []line
 	dropped := map[uint64]int{}
@@ -211,6 +217,7 @@ func (r *sourceReader) keepBestLines() {
 	r.symbols = filter(r.symbols, func(s symbol) bool { return len(r.in(s.span)) > 0 })
 	for i, s := range r.symbols {
 		r.symbols[i].name = strings.Clone(s.name)
+		r.symbols[i].aliases = strings.Clone(s.aliases)
 		r.symbols[i].signature = strings.Clone(s.signature)
 		r.symbols[i].within = strings.Clone(s.within)
 	}

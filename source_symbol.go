@@ -7,10 +7,11 @@ import "strings"
 // A symbol is a definition in code, with the comments above it, or a section of prose.
 type symbol struct {
 	span
-	head            int // the index of its signature or heading
-	name, signature string
-	within          string // the dotted name of what encloses it, as in Shop.Cart
-	role            role
+	declaration
+	head      int // the index of its signature or heading
+	signature string
+	isLocal   bool   // it is defined inside a function
+	within    string // the dotted name of what encloses it, as in Shop.Cart
 }
 
 func (s symbol) fullName() string { return strings.TrimPrefix(s.within+"."+s.name, ".") }
@@ -21,29 +22,24 @@ func (s symbol) body() span { return span{s.head, s.last} }
 // height returns how many lines the symbol has without the comments above it.
 func (s symbol) height() int { return s.body().size() }
 
-func (s symbol) isFunction() bool { return s.role == functionKeyword || s.role == bareFunction }
+func (s symbol) isFunction() bool { return s.kind == functionSymbol }
 
 // hasBody reports whether the symbol is more than a field or a constant.
 func (s symbol) hasBody() bool { return s.last > s.head || s.isFunction() }
-
-// isPrototype reports whether the symbol declares a function whose body is elsewhere.
-func (s symbol) isPrototype() bool {
-	return s.isFunction() && strings.HasSuffix(s.signature, ";") && !strings.ContainsAny(s.signature, "={")
-}
 
 func anySymbol(symbol) bool { return true }
 
 func tallerFirst(a, b symbol) int { return b.height() - a.height() }
 
-// A role is what a keyword does at the start of a statement, and so what the statement defines.
-type role int
-
-const (
-	typeKeyword         role = iota + 1 // a class, a module or anything else that holds definitions
-	functionKeyword                     // def, fn, func
-	variableKeyword                     // let, var
-	bareFunction                        // a function that has no keyword, as in C
-	controlKeyword                      // if, return, import
-	modifierKeyword                     // static, pub, or a built-in type
-	continuationKeyword                 // else, catch, end: the statement above goes on
-)
+// parentsOf returns, for each symbol, the position of the symbol around it, or -1.
+func parentsOf(symbols []symbol) []int {
+	parents := make([]int, len(symbols))
+	for i, s := range symbols {
+		parent := i - 1
+		for parent >= 0 && !symbols[parent].holds(s.span) {
+			parent = parents[parent]
+		}
+		parents[i] = parent
+	}
+	return parents
+}

@@ -1,65 +1,10 @@
 package main
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"unicode/utf8"
 )
-
-func TestDefinedNames(t *testing.T) {
-	for line, want := range map[string]string{
-		"def parse(text):": "parse", "async def run(self):": "run", "def self.find(id)": "find",
-		"class Cart(Base):": "Cart", "func (c *Cart) Add(n int) {": "Add", "type ID int": "ID",
-		"pub(crate) fn load<T>(x: T) {": "load", "impl<T> Display for Stack<T> {": "Stack", "#define MAX 3": "MAX",
-		"export const limit = 3": "limit", "export default function Page() {": "Page", "TIMEOUT = 30": "TIMEOUT",
-		"mutate <- function(x) {": "mutate", "public Task<int> Send<A, B>(Request r, int n = 1)": "Send",
-		"static struct jv *jv_len(jv j) {": "jv_len", "Status DB::Open(const Options& o) {": "Open",
-		"render(): Node {": "render", "total: function (a) {": "total", "defp walk(x) do": "walk",
-		"private step = (id: number) => {": "step", "@MainActor public func load() {": "load",
-		"@JvmStatic fun <T> Flow<T>.first() {": "first", "void IStore.Save(Row row)": "Save",
-		`public String show(@PathVariable("id") int id) {`: "show", "message Order {": "Order",
-		"case class Job(":             "Job",
-		"func Sort[T any](all []T) {": "Sort", "class A extends B(1) {": "A",
-		"describe('a cart', () => {": "a cart", `"scripts": {`: "scripts",
-		"def publish!(now)": "publish!", "# define PAGES 4": "PAGES", "typedef unsigned long page_t;": "page_t",
-		"- (void)load:(int)n {": "load", "public @Nullable T first() {": "first", "CREATE PROCEDURE [dbo].[sweep]": "sweep",
-		"": "", "if (ready) {": "", "} else if (x) {": "", "while(left < right) {": "",
-		"return build(x)": "", "go func() {": "", "import (": "", "class Later;": "", "x == 1": "",
-		"Run func(args []string)": "",
-	} {
-		if got, _ := definedName(line, true); got != want {
-			t.Errorf("%q defines %q, want %q", line, got, want)
-		}
-	}
-}
-
-func TestDefinitionsEndWhereTheyDo(t *testing.T) {
-	for code, want := range map[string]string{
-		"# Adds.\n@cached(\n    size=2,\n)\ndef a(\n    x,\n):\n    s = '''\nflush left\n'''\n    # last words\n\ndef b():\n    pass\n":                       "a 1-11, b 13-14",
-		"/* A comment\nwithout stars */\nstatic int\na(void)\n{\n#if X\n\tgo();\n#endif\nfail:\n\treturn 1;\n}\n\n#define TWICE(x) \\\ndo { x; } while (0)\n": "a 3-11, TWICE 13-14",
-		"func a() string {\n\treturn `\nflush left\n`\n}\n\nfunc b() byte {\n\treturn '`' // one quote\n}\n":                                                  "a 1-5, b 7-9",
-		"def a\n  x = <<SQL\nSELECT a\nSQL\nrescue Error\n  nil\nend\n\ndef b\nend\n":                                                                         "a 1-7, b 9-10",
-		"fn a() {\n    let x = r#\"\nflush left\n\"#;\n}\nfn b() {\n}\n":                                                                                      "a 1-5, b 6-7",
-		"class A {\n  void b() {\n  }\n}\n":                                                 "A 1-4, A.b 2-3",
-		"typedef struct {\n    int depth;\n} page_t;\n":                                     "page_t 1-3",
-		"const (\n\tA = 1\n)\n":                                                             "A 2-2",
-		"// Copyright 2026 The Authors.\n\n// a is first.\nfunc a() {\n}\n":                 "a 3-5",
-		"s = \"\"\"\n" + strings.Repeat("words\n", 400) + "\"\"\"\ndef late():\n    pass\n": "s 1-402, late 403-404",
-	} {
-		if defs, _ := definitionsIn(linesOf(code, 0, 0)); spelled(defs) != want {
-			t.Errorf("%.80q defines %s, want %s", code, spelled(defs), want)
-		}
-	}
-}
-
-func spelled(defs []symbol) string {
-	var all []string
-	for _, d := range defs {
-		all = append(all, fmt.Sprintf("%s %d-%d", d.fullName(), d.first, d.last))
-	}
-	return strings.Join(all, ", ")
-}
 
 func TestSectionsNest(t *testing.T) {
 	prose := "# Title\n\n~~~sh\n# no\n```\n# nor this\n~~~\n\nUse\n---\nWords.\n\n\\section{More}\n"

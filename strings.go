@@ -64,7 +64,14 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 func isByteIn(b byte, set string) bool { return strings.IndexByte(set, b) >= 0 }
 
 // isWordIn reports whether a word is in a space-separated list.
-func isWordIn(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
+func isWordIn(word, list string) bool {
+	for other := range strings.FieldsSeq(list) {
+		if other == word {
+			return true
+		}
+	}
+	return false
+}
 
 // skipWhile returns the offset of the first byte at or after i that does not match. If all
 // match, it returns the length of the text.
@@ -101,3 +108,7 @@ func stripANSI(text string) string {
 
 // fingerprintSeed differs from run to run, so hashes that use it must not be saved or printed.
 var fingerprintSeed = maphash.MakeSeed()
+
+func hasAnySuffix(text string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
+}
