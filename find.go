@@ -89,7 +89,10 @@ func findCorpusConfig(s scanConfig, q *query, req findRequest) corpusConfig {
 	} else if s.hasNoSizeLimit != nil { // source is searched whatever its size
 		config.hasNoSizeLimit = func(e *Entry) bool { return s.hasNoSizeLimit(e) || e.is(kindCode) }
 	}
-	if q.kind == questionQuery { // the terms of a log or a diff are chosen after the scan, and the other kinds need none
+	if locations := q.onlyLocations(); locations != nil && len(req.keep) == 0 {
+		config.chooseFiles = func(entries []*Entry) []*Entry { return entriesToRead(entries, locations) }
+	}
+	if q.isOrHas(questionQuery) { // the terms of a log or a diff are chosen after the scan, and the other kinds need none
 		config.terms = q.terms
 	}
 	return config
@@ -124,6 +127,8 @@ func retrieve(c *corpus, q *query, b replyBudget) retrieval {
 		return findForLog(c, q, b)
 	case diffQuery:
 		return findForDiff(c, q, b)
+	case severalQueries:
+		return findSeveral(c, q, b)
 	}
 	// Only the tree can tell whether a few words are a file's name, names in the code, or a message.
 	if found, ok := findLocations(c, q.locations); ok {
@@ -136,6 +141,32 @@ func retrieve(c *corpus, q *query, b replyBudget) retrieval {
 		return found
 	}
 	return findForQuestion(c, q, b)
+}
+
+// findSeveral answers each part of a query, unless the tree has the whole line as it is typed.
+func findSeveral(c *corpus, q *query, b replyBudget) retrieval {
+	if found, ok := findUnquotedText(c, q, b); ok {
+		return found
+	}
+	if found, ok := findLocations(c, q.locations); ok { // a path with blanks
+		return found
+	}
+	var parts []retrieval
+	for _, part := range q.parts {
+		found := retrieval{isMiss: true}
+		if part.piece.isInSentence && part.kind != textQuery {
+			found, _ = findLocations(c, part.locations)
+		} else {
+			found = retrieve(c, part, b)
+		}
+		if !part.piece.isInSentence || isWorthItsTokens(found, b) {
+			parts = append(parts, found)
+		}
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return combine(parts, b)
 }
 
 // queryBudget returns the tokens that a reply may spend on repeating the query.

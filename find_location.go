@@ -45,14 +45,11 @@ func findLocations(c *corpus, locations []location) (found retrieval, ok bool) {
 // entry that cannot be shown.
 func filesOf(c *corpus, entries []*Entry) (files []*file, notes []string) {
 	fileOf := func(e *Entry) *file { return firstMatch(c.files, func(f *file) bool { return f.Entry == e }) }
-	for _, e := range first(entries, 1000) {
+	for _, e := range first(entries, maxEntriesOfOneName) {
 		name := reportedPath(e)
-		if e.Skipped == skipSymlink {
-			targets := entriesAt(c.report.entries, realPath(e.diskPath()))
-			if targets != nil && realPath(targets[0].diskPath()) == realPath(e.diskPath()) && targets[0] != e {
-				e = targets[0]
-				notes = append(notes, fmt.Sprintf("%s is a link to %s.", name, reportedPath(e)))
-			}
+		if linked := followLink(c.report.entries, e); linked != e {
+			e = linked
+			notes = append(notes, fmt.Sprintf("%s is a link to %s.", name, reportedPath(e)))
 		}
 		if f := fileOf(e); f != nil {
 			files = append(files, f)
@@ -61,6 +58,29 @@ func filesOf(c *corpus, entries []*Entry) (files []*file, notes []string) {
 		}
 	}
 	return files, first(notes, 5)
+}
+
+// followLink returns the entry that a link leads to. If there is none, it returns the entry itself.
+func followLink(entries []*Entry, e *Entry) *Entry {
+	if e.Skipped == skipSymlink {
+		real := realPath(e.diskPath())
+		if targets := entriesAt(entries, real); targets != nil && realPath(targets[0].diskPath()) == real {
+			return targets[0]
+		}
+	}
+	return e
+}
+
+// entriesToRead returns the only entries that an answer to some locations can show.
+func entriesToRead(entries []*Entry, locations []location) (toRead []*Entry) {
+	for _, l := range locations {
+		for _, e := range first(entriesAt(entries, l.path), maxEntriesOfOneName) {
+			if e = followLink(entries, e); !slices.Contains(toRead, e) {
+				toRead = append(toRead, e)
+			}
+		}
+	}
+	return toRead
 }
 
 // skipPhrases explain the reasons of a SkippedPath.

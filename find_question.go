@@ -21,15 +21,13 @@ func findForQuestion(c *corpus, q *query, b replyBudget) retrieval {
 	case r.candidates == nil:
 		return miss(foundNowhere(shorten(q.title, 200)))
 	}
-	found := retrieval{
-		snippets: matchSnippets(c.ctx, r.candidates, b.total),
-		minScore: bestMatchScore * min(maxStopShare, stopTokens/float64(b.total)),
-	}
+	var found retrieval
+	found.snippets, found.minScore = matchSnippetsAndStop(c.ctx, r.candidates, b.total)
 	if q.isLong() {
-		found.minScore /= issueStopDivisor
+		found.minScore, found.groupsByFile = issueStopScore*min(defaultFindBudget/float64(b.total), 1), true
 	} else if len(found.snippets) > 0 {
 		best := slices.MinFunc(found.snippets, higherScoreFirst)
-		found.snippets = append(found.snippets, calleeSnippets(c, r, best, found.minScore*0.9)...)
+		found.snippets = append(found.snippets, calleeSnippets(c, r, best, found.minScore)...)
 	}
 	if len(missing) > 0 {
 		found.notes, found.reportsSkipped = append(found.notes, foundNowhere(missing...)), true
@@ -43,12 +41,18 @@ func findForQuestion(c *corpus, q *query, b replyBudget) retrieval {
 	return found
 }
 
-// calleeSnippets returns the first few functions that a snippet calls.
-func calleeSnippets(c *corpus, r *ranking, caller snippet, score float64) (snippets []snippet) {
-	const most = 3
+// calleeSnippets returns the first few functions that a snippet calls. A callee is shown if it is short, is
+// in the same file, and has a word of the query. Any other callee is only pointed at.
+func calleeSnippets(c *corpus, r *ranking, caller snippet, minScore float64) []snippet {
+	const mostShown, mostPointedAt = 2, 3
+	var shown, pointedAt []snippet
 	in := firstMatch(r.candidates, func(c *candidate) bool { return c.source == caller.source })
 	for _, d := range findCallees(c, in.loadedFile, caller.span) {
-		snippets = append(snippets, newSnippet(d.source, d.span, score))
+		if d.source == caller.source && d.height() <= maxCalleeLines && len(shown) < mostShown && r.words.weightIn(d.source.text(d.span)) > 0 {
+			shown = append(shown, newSnippet(d.source, d.span, minScore))
+		} else {
+			pointedAt = append(pointedAt, newSnippet(d.source, d.span, minScore*0.9))
+		}
 	}
-	return first(snippets, most)
+	return append(shown, first(pointedAt, mostPointedAt)...)
 }

@@ -16,6 +16,12 @@ func rankForQuery(c *corpus, q *query, quota candidateQuota) (*query, *ranking) 
 
 // matchSnippets returns the code at the query's locations, and then the best chunks of the candidates.
 func matchSnippets(ctx context.Context, candidates []*candidate, budget int64) []snippet {
+	snippets, _ := matchSnippetsAndStop(ctx, candidates, budget)
+	return snippets
+}
+
+// matchSnippetsAndStop also returns the lowest score that is worth showing for a short question.
+func matchSnippetsAndStop(ctx context.Context, candidates []*candidate, budget int64) (_ []snippet, minScore float64) {
 	var located, matching []snippet
 	var withChunks []*candidate
 	for _, c := range candidates {
@@ -29,19 +35,37 @@ func matchSnippets(ctx context.Context, candidates []*candidate, budget int64) [
 	}
 	enough := int(min(100+budget/60, 1<<20)) // chunks to fill the budget several times over
 	isSeen := map[string]bool{}
-	for _, c := range first(rankChunks(ctx, withChunks), enough) {
-		if text := c.in.source.text(c.span); !isSeen[text] || !c.in.source.isVerbatim() {
+	passages := first(rankPassages(ctx, withChunks), enough)
+	for _, p := range passages {
+		if text := p.in.source.text(p.span); !isSeen[text] || !p.in.source.isVerbatim() {
 			isSeen[text] = true
-			matching = append(matching, newSnippet(c.in.source, c.span, c.score))
+			matching = append(matching, newSnippet(p.in.source, p.span, p.density*typicalPassageTokens))
 		}
 	}
 	slices.SortStableFunc(matching, higherScoreFirst)
 	if len(matching) > 0 {
-		matching = append(scaled(matching, bestMatchScore/matching[0].score), bestLineOf(matching[0], candidates[0].words)...)
+		minScore = stopScore(matching, budget)
+		factor := bestMatchScore / matching[0].score
+		minScore, matching = minScore*factor, append(scaled(matching, factor), bestLineOf(matching[0], candidates[0].words)...)
 	}
 	// One fault may fail many tests. Only the first few of them come before the code that they call.
 	const foremost = 32
-	return slices.Concat(first(located, foremost), scaled(located, calleeScore*0.9), matching)
+	return slices.Concat(first(located, foremost), scaled(located, calleeScore*0.9), matching), minScore
+}
+
+// stopScore takes snippets by falling score. It returns the score of the last that is dense enough, and that comes
+// within both the usual number of passages and their usual size. The best snippet is always worth showing.
+func stopScore(snippets []snippet, budget int64) float64 {
+	scale := max(float64(budget)/defaultFindBudget, 1)
+	lowest, tokens := snippets[0].score*0.97, 0.0 // just under the best lines of the best snippet
+	for _, s := range first(snippets, int(maxPassages*scale)) {
+		tokens += float64(s.source.bytesIn(s.span))/bytesPerToken + headingTokens
+		if s.score < minDensity*typicalPassageTokens/(scale*scale) || tokens > maxAnswerTokens*scale {
+			break
+		}
+		lowest = min(lowest, s.score)
+	}
+	return lowest
 }
 
 // bestLineOf returns snippets for a budget in which the best chunk does not fit.

@@ -29,7 +29,7 @@ type replyFrame struct {
 // measured again. If it is over, the packing is repeated with fewer tokens.
 func fitReply(ctx context.Context, frame replyFrame, found retrieval) (*Result, error) {
 	b := frame.budget
-	worthShowing := filter(found.snippets, func(s snippet) bool { return s.score >= found.minScore })
+	worthShowing := found.worthShowing()
 	if slices.ContainsFunc(found.required, func(s snippet) bool { return !s.source.isComplete() }) {
 		return nil, budgetError("the files to keep take far more than the budget: raise it")
 	}
@@ -87,7 +87,7 @@ func newResult(frame replyFrame, found retrieval, s *selection, notShownTokens i
 	r := &Result{
 		Tool: toolName, Version: version, Schema: "contextbudget.find.v1",
 		Query: frame.title, Found: !found.isMiss, Target: frame.target, Summary: summaryOf(s, frame.numFiles),
-		Snippets: excerptsOf(s), Matches: matchesOf(s), NotShown: []Pointer{}, Notes: []string{},
+		Snippets: excerptsOf(s, found.groupsByFile), Matches: matchesOf(s), NotShown: []Pointer{}, Notes: []string{},
 		MoreMatches: countMoreMatches(found.matches, s), NotSearched: frame.skipped,
 	}
 	notes := append([]string{moreMatchesNote(r.MoreMatches)}, found.notes...)
@@ -119,7 +119,7 @@ func summaryOf(s *selection, numFiles int) string {
 }
 
 // excerptsOf returns the ranges and the outlines of a selection, the best first.
-func excerptsOf(s *selection) []Excerpt {
+func excerptsOf(s *selection, groupsByFile bool) []Excerpt {
 	byRank := map[int][]Excerpt{}
 	for _, src := range s.sources {
 		outline := filter(s.singleLines(src), func(l takenLine) bool { return l.heading == "" })
@@ -133,7 +133,9 @@ func excerptsOf(s *selection) []Excerpt {
 			byRank[rank] = append(byRank[rank], rangeExcerpt(src, nil, ""))
 		case src.isVerbatim(): // each range is an excerpt
 			for _, run := range runs {
-				rank = s.rankOf(src, run)
+				if !groupsByFile {
+					rank = s.rankOf(src, run)
+				}
 				byRank[rank] = append(byRank[rank], rangeExcerpt(src, run, joined(run)))
 			}
 		case runs != nil || src.isEmpty(): // all of a log's or a diff's lines are one excerpt
@@ -187,7 +189,7 @@ func pointersOf(found retrieval, s *selection) (pointers []Pointer) {
 		if hasLocation && !isPointed && !s.shows(src, next.span) {
 			pointed = append(pointed, next)
 			numbers := numbersOf(lines)
-			pointers = append(pointers, Pointer{src.path, numbers.first, numbers.last, escapeControls(shorten(src.ownerOf(next.span).name, 40))})
+			pointers = append(pointers, Pointer{src.path, numbers.first, numbers.last, escapeControls(shorten(src.ownerOf(next.span).name, maxNameLength))})
 		}
 	}
 	return pointers

@@ -27,8 +27,14 @@ type retrieval struct {
 	notes   []string
 	isExact bool // it answers a name, a text or a location, and does not rank by words
 	isMiss  bool // nothing matches the query
+	// groupsByFile is set if a file's ranges stand together in line order, and not each by its score.
+	groupsByFile bool
 	// reportsSkipped is set if the reply has to say what was not searched.
 	reportsSkipped bool
+}
+
+func (r retrieval) worthShowing() []snippet {
+	return filter(r.snippets, func(s snippet) bool { return s.score >= r.minScore })
 }
 
 // fileMatches are the lines of one file that match an exact search.

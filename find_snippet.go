@@ -65,7 +65,7 @@ func openings(s *source, indexes span, score float64) (snippets []snippet) {
 // singleLine returns a line for the list with the given heading.
 func singleLine(s *source, l line, heading string, score float64) snippet {
 	owner := s.symbolAround(l.at(), func(d symbol) bool { return d.head != l.index && d.hasBody() })
-	listed := &listedLine{heading, escapeControls(shorten(owner.name, 40)), clip(l.trimmed(), maxListedLineBytes)}
+	listed := &listedLine{heading, escapeControls(shorten(owner.name, maxNameLength)), clip(l.trimmed(), maxListedLineBytes)}
 	return snippet{source: s, span: l.at(), score: score, listed: listed}
 }
 

@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -16,6 +17,9 @@ func findNames(c *corpus, q *query, b replyBudget) (found retrieval, ok bool) {
 	var needles []needle
 	var words, missing []string
 	var definitions []definition
+	if slices.ContainsFunc(q.names, func(name qualifiedName) bool { return name.isPlain && !isDefinedRarely(c, name) }) {
+		return found, false
+	}
 	for _, name := range q.names {
 		definitions = findDefinitions(c, name)
 		if isWordOfQuestion(q, name, definitions) || isSettingOrFile(c, q, name, definitions) {
@@ -38,17 +42,29 @@ func findNames(c *corpus, q *query, b replyBudget) (found retrieval, ok bool) {
 		}
 		needles, words = append(needles, name.spellings()...), append(words, name.word)
 	}
-	toList := c.filesWith(needles...)
-	if len(q.names) == 1 {
-		toList = filesThatMayMean(c, q.names[0], definitions, toList)
+	files := c.filesWith(needles...)
+	toList, isNarrowed := files, len(q.names) == 1 && isCommonMethod(c, q.names[0], definitions)
+	if isNarrowed {
+		toList = filter(files, func(f *file) bool { return f.linesWith(q.names[0].qualifierNeedle()) > 0 || f == definitions[0].file })
 	}
-	uses, matches := findUses(c, toList, needles, "Uses of "+strings.Join(words, ", "), b)
+	uses, matches := findUses(c, files, toList, needles, "Uses of "+strings.Join(words, ", "), b)
+	if isNarrowed {
+		uses = usesThatFit(uses, q.names[0])
+	}
 	ok = found.snippets != nil || uses != nil
 	found.snippets, found.matches = append(found.snippets, listUses(uses, found.snippets, b)...), matches
 	if missing != nil {
 		found.notes = append(found.notes, foundNowhere(missing...))
 	}
 	return found, ok
+}
+
+// isDefinedRarely judges by the scan alone whether a word has a few definitions, which saves loading its files.
+func isDefinedRarely(c *corpus, name qualifiedName) bool {
+	word := asWord(name.word)
+	defining := filter(c.filesWith(word), func(f *file) bool { return f.needleMatches[word].isDefined })
+	inSource := filter(defining, func(f *file) bool { return f.priority() == sourcePriority })
+	return strings.Contains(name.word, "-") || defining != nil && len(inSource) <= 4*maxFilesDefiningAWord
 }
 
 // isWordOfQuestion reports whether a name's definitions show it to be just a word of a question.
@@ -71,6 +87,10 @@ func isSettingOrFile(c *corpus, q *query, name qualifiedName, definitions []defi
 	if name.qualifier == "" || definitions != nil && qualifierFit(definitions[0], name) != isUnrelatedToQualifier {
 		return false
 	}
+	if definitions != nil && definitions[0].isFunction() && definitions[0].file.priority() == sourcePriority &&
+		len(definitions) <= maxDefinitionsShown {
+		return false // the qualifier is a variable, as in api.fetchOrder
+	}
 	return c.filesWith(needle{text: q.literal}) != nil ||
 		definitions == nil && (len(q.names) > 1 || hasFileExtension(q.literal))
 }
@@ -92,13 +112,43 @@ func otherNameNote(name qualifiedName, definitions []definition) string {
 	return fmt.Sprintf("No definition of %s is seen to be in %s.", name.word, name.qualifier)
 }
 
-// filesThatMayMean narrows the files in which to list a method's uses. If other classes have the
-// method too, a file that never mentions this class likely means one of theirs.
-func filesThatMayMean(c *corpus, name qualifiedName, definitions []definition, files []*file) []*file {
-	if name.qualifier == "" || definitions == nil || len(findDefinitions(c, qualifiedName{word: name.word})) <= len(definitions) {
-		return files
+// isCommonMethod reports whether most lines with a method's name may be about other methods: other
+// classes have the name too, or very many lines do.
+func isCommonMethod(c *corpus, name qualifiedName, definitions []definition) bool {
+	if name.qualifier == "" || definitions == nil || qualifierFit(definitions[0], name) == isUnrelatedToQualifier {
+		return false
 	}
-	return filter(files, func(f *file) bool { return f.linesWith(name.qualifierNeedle()) > 0 || f == definitions[0].file })
+	numLines, numDefining := 0, 0
+	for _, f := range c.filesWith(asWord(name.word)) {
+		numLines += f.linesWith(asWord(name.word))
+		numDefining += int(oneIf(f.needleMatches[asWord(name.word)].isDefined))
+	}
+	return numLines > maxUsesInSource || numDefining > len(definitions) ||
+		slices.ContainsFunc(definitions[0].source.symbols, func(s symbol) bool {
+			return s.name == name.word && qualifierFit(definition{definitions[0].file, definitions[0].source, s}, name) != isMemberOfQualifier
+		})
+}
+
+// usesThatFit drops the uses that are in comments, that define another method, or that go through another
+// type, as Vec::new does. The uses that name the qualifier come first. Nothing tells a variable's type.
+func usesThatFit(uses []use, name qualifiedName) []use {
+	call := regexp.MustCompile(`(?:(\w+)(?:<[^()]*>)?(?:\.|::|->))?\b` + regexp.QuoteMeta(name.word))
+	var named, possible []use
+	for _, u := range uses {
+		text := u.source.text(u.span)
+		receivers := mapped(call.FindAllStringSubmatch(text, -1), lastItem)
+		isOtherDefinition := u.source.symbolAround(u.span, func(s symbol) bool { return s.head == u.first }).name == name.word
+		switch {
+		case slices.ContainsFunc(receivers, func(r string) bool { return strings.EqualFold(r, name.qualifier) }):
+			u.nth = -1
+			named = append(named, u)
+		case !u.isComment && !isOtherDefinition && slices.ContainsFunc(receivers, func(r string) bool {
+			return r == "" || r == "Self" || !strings.Contains(text, r+"::") && (asciiClasses[r[0]] != upper || strings.Contains(text, "."+r))
+		}):
+			possible = append(possible, u)
+		}
+	}
+	return append(named, possible...)
 }
 
 // filesNamed returns the source files that are themselves the definition of a name. Such a file

@@ -10,10 +10,14 @@ import (
 
 // findText answers a query in quotes.
 func findText(c *corpus, q *query, b replyBudget) retrieval {
-	if found, uses := findLiteral(c, q.literal, b); uses != nil {
+	files := c.filesWith(needle{text: q.literal})
+	if q.piece.within != nil {
+		files = filter(files, func(f *file) bool { return isWithinAny(f.Entry, q.piece.within) })
+	}
+	if found, uses := findLiteral(c, files, q.literal, b); uses != nil {
 		return found
 	}
-	notFound := miss(foundNowhere(shorten(q.title, 200)))
+	notFound := miss(foundNowhere(shorten(q.title, 200) + prefixed(" in ", strings.Join(q.piece.within, " "))))
 	if strings.Contains(q.literal, " ") { // a message may have parts that vary
 		notFound.notes = append(notFound.notes, "Without the quotes, its words are matched.")
 	}
@@ -29,7 +33,7 @@ func findUnquotedText(c *corpus, q *query, b replyBudget) (found retrieval, ok b
 	if q.literal == "" || isPhrase && (isTwoNames || len(c.filesWith(needle{text: q.literal})) > maxPhraseLines) {
 		return found, false
 	}
-	found, uses := findLiteral(c, q.literal, b)
+	found, uses := findLiteral(c, c.filesWith(needle{text: q.literal}), q.literal, b)
 	if isPhrase && (len(uses) > maxPhraseLines || !slices.ContainsFunc(uses, isInSourceCode)) {
 		return found, false
 	}
@@ -40,10 +44,10 @@ func isInSourceCode(u use) bool { return u.priority == sourcePriority && !u.isCo
 
 // findLiteral lists the lines that have a text. If only one or two lines of code have it, the
 // functions around them come too.
-func findLiteral(c *corpus, text string, b replyBudget) (retrieval, []use) {
+func findLiteral(c *corpus, files []*file, text string, b replyBudget) (retrieval, []use) {
 	const few = 2
 	needles := []needle{{text: text}}
-	uses, matches := findUses(c, c.filesWith(needles...), needles, "Lines with "+strconv.Quote(shorten(text, 60)), b)
+	uses, matches := findUses(c, files, files, needles, "Lines with "+strconv.Quote(shorten(text, 60)), b)
 	snippets, withContext := listUses(uses, nil, b), uses
 	if len(uses) > few {
 		withContext = filter(uses, isInSourceCode)

@@ -64,14 +64,13 @@ func indexOfAny(text string, needles []needle) int {
 	return -1
 }
 
-// findUses returns the uses in the first of the files that are to be listed, and counts the
-// matching lines of all files that have a needle.
-func findUses(c *corpus, toList []*file, needles []needle, heading string, b replyBudget) (uses []use, matches []fileMatches) {
+// findUses counts the matching lines of some files, and returns the uses in the first of the files that are to be listed.
+func findUses(c *corpus, files, toList []*file, needles []needle, heading string, b replyBudget) (uses []use, matches []fileMatches) {
 	isListed := map[*file]bool{}
 	for _, f := range c.load(first(toList, (maxUsesInSource+maxUsesElsewhere)*b.scale())...) {
 		isListed[f.file] = true
 	}
-	for _, f := range c.filesWith(needles...) {
+	for _, f := range files {
 		m := fileMatches{file: f, source: c.sourceOf(f), numLines: f.linesWith(needles...)}
 		if m.source != nil {
 			own := usesIn(loadedFile{f, m.source}, needles, escapeControls(heading))

@@ -60,13 +60,14 @@ var tools = []tool{
 		definition: `{
 			"name": "find_context",
 			"description": "Search the project and get the code itself, in one call in place of grep and reads. ` +
-			`A name or Class.method gives its definition and uses; \"text in quotes\" its lines; ` +
-			`path:line or path:first-last that code; a question in the code's words the best functions, ` +
-			`and pointers to pass back; a log or diff the code that it is about; no need an overview.",
+			`A name or Class.method gives its definition and uses; \"quoted text\" its lines; ` +
+			`path:line or path:first-last that code; a question in the code's words the best functions; ` +
+			`a log or diff its code; no need an overview. Ask all you need at once, split by semicolons: ` +
+			`Cart.total; \"not found\" src/; a.py:10-40,90-120; how is tax rounded",
 			"inputSchema": {
 				"type": "object",
 				"properties": {
-					"need": {"type": "string", "description": "Names, \"text\", path:line, a question, issue, log or diff"},
+					"need": {"type": "string", "description": "Queries, or an issue, log or diff"},
 					"path": {"type": "string", "description": "Directory or file to search; default the whole project"},
 					"budget": {"type": "string", "description": "Most tokens to return; default 4k"}
 				},

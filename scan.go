@@ -348,6 +348,9 @@ type scanConfig struct {
 	warn func(string)
 	// roots holds, for some of the Paths, a directory that no link may lead out of.
 	roots map[string]*os.Root
+	// chooseFiles, if it is set, gets all entries before any is read. It returns the entries to read,
+	// and the other files are skipped as excluded.
+	chooseFiles func([]*Entry) []*Entry
 	// entersSkipped reports whether to enter a directory although it is on the skip list.
 	entersSkipped func(*Entry) bool
 	// keepsPaths makes entries' paths start with their target even if there is only one
@@ -415,7 +418,16 @@ func scan(ctx context.Context, c scanConfig) (found inventory, err error) {
 		level = next
 	}
 	s.entries = top.flatten(nil)
-	inParallel(s.ctx, s.workers, s.entries, s.read)
+	toRead := s.entries
+	if s.chooseFiles != nil {
+		toRead = s.chooseFiles(s.entries)
+		for _, e := range s.entries {
+			if e.Skipped == "" && !slices.Contains(toRead, e) {
+				e.Skipped = skipExcluded
+			}
+		}
+	}
+	inParallel(s.ctx, s.workers, toRead, s.read)
 	for _, root := range top.entries {
 		if root.err != nil {
 			s.fail(fmt.Errorf("cannot read %s: %w", escape(root.diskPath()), root.err))

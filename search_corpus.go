@@ -268,12 +268,14 @@ func (c *corpus) holdsSecret(f *file) bool {
 // search for these terms. A hit may lie inside a secret, so check it with maskedHits before a
 // reply depends on it.
 func (c *corpus) hitsIn(files []*file, terms *termSet) [][]hit {
-	hits := make([][]hit, len(files))
+	hits, scanned := make([][]hit, len(files)), terms.indexesIn(c.config.terms)
 	inParallel(c.ctx, 0, indexesOf(files), func(i int) {
 		switch f := files[i]; {
 		case f.isSecret:
 		case f.termsAreCounted && terms == c.config.terms:
 			hits[i] = f.hits
+		case f.termsAreCounted && scanned != nil:
+			hits[i] = renumbered(f.hits, scanned)
 		case f.target.isStdin:
 			hits[i] = maskedHits(c.sourceOf(f), terms)
 		default:

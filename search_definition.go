@@ -38,7 +38,9 @@ func definitionsByName(files []loadedFile, isWanted func(name string) bool) map[
 func findDefinitions(c *corpus, name qualifiedName) []definition {
 	word := asWord(name.word)
 	files := bestFirst(c.filesWith(word), func(f *file) float64 {
-		return 2*oneIf(hasWord(f.Path, name.qualifier)) + oneIf(f.needleMatches[word].isDefined)
+		inPath := filter(append([]string{name.qualifier}, name.outer...), func(part string) bool { return hasWord(f.Path, part) })
+		mentionsQualifier := f.linesWith(name.qualifierNeedle()) > 0
+		return 2*float64(len(inPath)) + oneIf(f.needleMatches[word].isDefined) + oneIf(mentionsQualifier)/2
 	})
 	loaded := c.load(first(files, maxFilesToOutline)...)
 	return likeliestDefinitions(definitionsByName(loaded, func(other string) bool { return other == name.word })[name.word], name)
@@ -83,7 +85,8 @@ func findCallees(c *corpus, caller loadedFile, indexes span) (callees []definiti
 func likeliestDefinitions(all []definition, name qualifiedName) (likeliest []definition) {
 	best := math.MaxInt
 	for _, d := range all {
-		distance := 100*int(qualifierFit(d, name)) + 10*int(d.file.priority())
+		unmatched := filter(name.outer, func(part string) bool { return !hasWord(d.within, part) && !isInPackage(d, part) })
+		distance := 1000*int(qualifierFit(d, name)) + 100*min(len(unmatched), 9) + 10*int(d.file.priority())
 		switch {
 		case d.source.testModule.holds(d.span), d.kind == valueSymbol && d.within != "":
 			distance += 15
@@ -115,7 +118,6 @@ const (
 )
 
 func qualifierFit(d definition, name qualifiedName) fit {
-	const packageLines = 200 // within which a file names its package
 	owner := afterLast(d.within, '.')
 	receiver, _, _ := strings.Cut(d.signature, name.word+"(") // as in func (c *Cart) and Cart::
 	switch {
@@ -123,13 +125,18 @@ func qualifierFit(d definition, name qualifiedName) fit {
 		return isMemberOfQualifier
 	case hasWord(d.within, name.qualifier):
 		return isNestedInQualifier
-	case hasWord(d.file.Path, name.qualifier),
-		slices.ContainsFunc(d.source.in(span{1, packageLines}), func(l line) bool {
-			return strings.HasPrefix(l.text, "package ") && hasWord(l.text, "package "+name.qualifier)
-		}):
+	case isInPackage(d, name.qualifier):
 		return isInQualifiersFile
 	}
 	return isUnrelatedToQualifier
+}
+
+// isInPackage reports whether a word is in the path of a definition's file, or is the package that the file declares.
+func isInPackage(d definition, word string) bool {
+	const packageLines = 200 // within which a file names its package
+	return hasWord(d.file.Path, word) || slices.ContainsFunc(d.source.in(span{1, packageLines}), func(l line) bool {
+		return hasAnyPrefix(l.text, "package ", "namespace ") && hasWord(l.text, word)
+	})
 }
 
 // hasWord reports whether a text has a whole word, in any case.

@@ -5,6 +5,7 @@ package main
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -38,6 +39,17 @@ func linesAfterPath(rest string) (numbers span, size int) {
 // locationEnd matches what may follow a line number: a column, and closing signs.
 var locationEnd = lazyRegexp(`^(?:[:,] ?\d+)?[)\]]?[,:]?(?:\s+|$)`)
 
+// moreRanges matches the further lines and ranges in a.py:10-40,90-120.
+var moreRanges = lazyRegexp(`^(?:,\d{1,9}(?:-\d{1,9})?)+`)
+
+func parseRanges(list string) (ranges []span) {
+	for _, text := range strings.Split(list, ",")[1:] {
+		numbers, _ := linesAfterPath(":" + text)
+		ranges = append(ranges, numbers)
+	}
+	return ranges
+}
+
 // cutLocation reads the location that a text opens with. The path may run on to pathEnd. With
 // no line numbers after any part of it, the location is the whole path.
 func cutLocation(text string, pathEnd int) (l location, rest string) {
@@ -46,8 +58,13 @@ func cutLocation(text string, pathEnd int) (l location, rest string) {
 			continue
 		}
 		if numbers, size := linesAfterPath(text[end:]); size > 0 {
-			if tail := locationEnd().FindStringIndex(text[end+size:]); tail != nil {
-				return location{strings.Trim(text[:end], "\"'`"), []span{numbers}}, text[end+size+tail[1]:]
+			more := moreRanges().FindString(text[end+size:])
+			if text[end] != ':' { // a.py(88,4) has a column
+				more = ""
+			}
+			after := text[end+size+len(more):]
+			if tail := locationEnd().FindStringIndex(after); tail != nil {
+				return location{strings.Trim(text[:end], "\"'`"), append([]span{numbers}, parseRanges(more)...)}, after[tail[1]:]
 			}
 		}
 	}
@@ -66,7 +83,8 @@ func parseLocations(text string) (locations []location) {
 		switch {
 		case l.isCertain():
 			locations, isAfterRange = append(locations, l), rangeSuffix().MatchString(text[:len(text)-len(rest)])
-		case !isAfterRange || len(firstLine(text)) > longestName && !strings.Contains(text, ":"):
+		case !isAfterRange || hasFileExtension(l.path) || strings.ContainsAny(l.path, `;"`),
+			len(firstLine(text)) > longestName && !strings.Contains(text, ":"):
 			return nil
 		}
 		text = rest
@@ -123,4 +141,14 @@ func pathCloseness(e *Entry, typed, spelling string) int {
 		return len(own)
 	}
 	return 0
+}
+
+// isWithinAny reports whether an entry is one of some typed paths, or lies in one. A path may lack its start.
+func isWithinAny(e *Entry, typed []string) bool {
+	return slices.ContainsFunc(typed, func(name string) bool {
+		name = path.Clean(filepath.ToSlash(name))
+		own := "/" + e.target.repoPrefix + e.relPath() + "/"
+		return name == "." || strings.Contains(own, "/"+name+"/") || userPatterns(name).matches(e.Path, 0, false) ||
+			filepath.IsAbs(name) && within(realPath(name), realPath(e.diskPath()))
+	})
 }

@@ -4,13 +4,15 @@ package main
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
 // A qualifiedName is an identifier with its nearest qualifier, as in Cart.total.
 type qualifiedName struct {
 	word, qualifier string
-	isPlain         bool // it could be an ordinary word of a question
+	outer           []string // the qualifiers before the nearest, as in shop.Cart.total
+	isPlain         bool     // it could be an ordinary word of a question
 }
 
 // spellings returns the needles that find the name's uses.
@@ -54,14 +56,20 @@ func parseNames(typed string) (names []qualifiedName) {
 	}
 	for _, word := range words {
 		m := nameSyntax().FindStringSubmatch(word)
-		if m == nil || len(words) > mostNames {
+		if m == nil || len(words) > mostNames || isProse && len(words) > 1 && isWordIn(word, stopWords) {
 			return nil
 		}
 		isPlain := m[0] == m[3] && len(splitIdentifier(m[3])) == 1 && isAlphanumeric(m[3][0]) &&
 			len(words) > 1 && !strings.Contains(typed, "|")
-		names = append(names, qualifiedName{word: m[3], qualifier: m[2], isPlain: isPlain})
+		qualifiers := namesIn(word[:strings.LastIndex(word, m[3])])
+		outer := qualifiers[:max(len(qualifiers)-1, 0)]
+		names = append(names, qualifiedName{word: m[3], qualifier: m[2], outer: outer, isPlain: isPlain})
 	}
 	return names
+}
+
+func hasPlainWord(names []qualifiedName) bool {
+	return slices.ContainsFunc(names, func(n qualifiedName) bool { return n.isPlain })
 }
 
 // kebabCase returns a component's name as markup spells it, or "" for any other name.

@@ -16,6 +16,9 @@ const (
 	maxProseQuery = 1 << 20 // bytes
 	maxDiffQuery  = 16 << 20
 	maxExactQuery = 300 // a longer query is a question, unless it is a list of locations
+
+	// A line that is longer, or that has more parts, is a single question.
+	maxSeveralQueries, maxQueryParts = 2000, 40
 )
 
 // A queryKind decides which retriever answers a query.
@@ -29,6 +32,7 @@ const (
 	questionQuery            // any other words, up to a whole issue
 	logQuery
 	diffQuery
+	severalQueries // vat; "in quotes"; a question
 )
 
 // A query is a parsed request. It does not change once it is made.
@@ -45,6 +49,9 @@ type query struct {
 	names     []qualifiedName
 	literal   string // the text to find as it is; "" for one bare name
 	locations []location
+
+	parts []*query   // of several queries
+	piece queryPiece // of a query that is such a part
 }
 
 // isLong reports whether the query has more than one line, as an issue does.
@@ -61,7 +68,32 @@ func (q *query) needles() (needles []needle) {
 	if q.kind != locationsQuery {
 		needles = append(needles, needle{text: q.literal})
 	}
-	return filter(needles, func(n needle) bool { return n.text != "" })
+	for _, part := range q.parts {
+		needles = append(needles, part.needles()...)
+	}
+	slices.SortFunc(needles, func(a, b needle) int {
+		return cmp.Or(cmp.Compare(a.text, b.text), int(oneIf(a.isWord)-oneIf(b.isWord)))
+	})
+	return filter(slices.Compact(needles), func(n needle) bool { return n.text != "" })
+}
+
+// onlyLocations returns the query's locations if it asks for nothing else, and otherwise nil.
+func (q *query) onlyLocations() (locations []location) {
+	for _, part := range q.parts {
+		if part.kind != locationsQuery {
+			return nil
+		}
+		locations = append(locations, part.locations...)
+	}
+	if q.kind == locationsQuery {
+		return q.locations
+	}
+	return locations
+}
+
+// isOrHas reports whether the query, or any of its parts, is of some kind.
+func (q *query) isOrHas(kind queryKind) bool {
+	return q.kind == kind || slices.ContainsFunc(q.parts, func(part *query) bool { return part.kind == kind })
 }
 
 // expanded returns the query with more lines to search for, and more functions that are called.
@@ -118,7 +150,7 @@ func readQuery(ctx context.Context, from io.Reader, bestLines lineChooser) (*que
 
 var inQuotes = lazyRegexp("^(?:\"(.+)\"|'(.+)'|`(.* .*)`)$")
 
-// parseQuery is the one place that decides a query's kind.
+// parseQuery and parseProse are the only places that decide a query's kind.
 func parseQuery(input *source) *query {
 	q := &query{input: input}
 	switch input.format {
@@ -133,6 +165,28 @@ func parseQuery(input *source) *query {
 		lines, calls := diffLinesAndCalls(input)
 		return q.expanded(lines, calls)
 	}
+	q, text := parseProse(input)
+	if strings.Contains(text, "\n") || len(text) > maxSeveralQueries || q.kind == locationsQuery {
+		return q
+	}
+	pieces := splitQuery(text)
+	if len(pieces) == 0 || len(pieces) == 1 && pieces[0].within == nil && !strings.HasSuffix(text, ";") ||
+		len(pieces) > maxQueryParts {
+		return q
+	}
+	q.kind, q.names = severalQueries, nil
+	for _, piece := range pieces {
+		part, _ := parseProse(newSource("", proseFormat, piece.text))
+		if part.piece = piece; part.kind != questionQuery || part.terms.terms != nil {
+			q.parts = append(q.parts, part)
+		}
+	}
+	return q
+}
+
+// parseProse parses what a person wrote as a single query. It also returns the text without any pasted logs.
+func parseProse(input *source) (*query, string) {
+	q := &query{input: input}
 	text, pasted := proseAndPastedLogs(input)
 	title, lines := weighProse(text)
 	q.kind, q.title, q.lines = questionQuery, title, append(pasted, lines...)
@@ -148,12 +202,12 @@ func parseQuery(input *source) *query {
 			q.locations = []location{whole}
 		}
 		q.names, q.literal = parseNames(text), text
-		if q.names != nil && !slices.ContainsFunc(q.names, func(n qualifiedName) bool { return n.isPlain }) {
+		if q.names != nil && !hasPlainWord(q.names) {
 			q.kind = namesQuery
 		}
 		if len(q.names) == 1 && q.names[0].word == text {
 			q.literal = ""
 		}
 	}
-	return q.expanded(nil, nil)
+	return q.expanded(nil, nil), text
 }

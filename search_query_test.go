@@ -18,7 +18,8 @@ func TestQueryKinds(t *testing.T) {
 		`"already closed"`: textQuery, "'a.py:3'": textQuery,
 		"shop/tax.py": locationsQuery, "tax.py:4-9 vat": locationsQuery, `File "tax.py", line 3`: locationsQuery,
 		`C:\work\tax.py(3,9)`: locationsQuery, "app/(shop)/[id]/page.tsx#L4": locationsQuery, "bin/setup:3": locationsQuery,
-		"lock file": questionQuery, "localhost:8080": questionQuery, "it fails in tax.py:3": questionQuery,
+		"lock file": questionQuery, "localhost:8080": questionQuery, "it fails in tax.py:3": severalQueries,
+		"vat; total": severalQueries, "for (i = 0; i < n; i++)": questionQuery, `"a; b"`: textQuery, "a.py:1-2,8-9": locationsQuery,
 		"--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-a\n+b\n": diffQuery,
 		"$ make\nERROR: no such file\nFAIL\n":           logQuery,
 	} {

@@ -90,6 +90,37 @@ func (set *termSet) addHits(earlier []hit, piece []byte) []hit {
 	return slices.Clone(s.take())
 }
 
+// indexesIn returns this set's index of each term of a larger set, or -1 for a term that it lacks. It returns
+// nil unless the larger set has all of this set's terms.
+func (set *termSet) indexesIn(larger *termSet) (indexes []int) {
+	if larger == nil {
+		return nil
+	}
+	own, numFound := map[[2]string]int{}, 0
+	for _, t := range set.terms {
+		own[[2]string{t.stem, t.second}] = t.index + 1
+	}
+	for _, t := range larger.terms {
+		indexes = append(indexes, own[[2]string{t.stem, t.second}]-1)
+		numFound += int(oneIf(lastItem(indexes) >= 0))
+	}
+	if numFound < len(set.terms) {
+		return nil
+	}
+	return indexes
+}
+
+// renumbered turns the hits of a larger set into the hits of a set, given that set's [termSet.indexesIn].
+func renumbered(hits []hit, indexes []int) (own []hit) {
+	for _, h := range hits {
+		if indexes[h.term] >= 0 {
+			h.term = uint16(indexes[h.term])
+			own = append(own, h)
+		}
+	}
+	return own
+}
+
 // scorer weighs each term by how few of the files have it, which is its inverse document
 // frequency. With nil frequencies, only the query decides the weights.
 func (set *termSet) scorer(documentFrequency []float64, numFiles float64) *scorer {
@@ -128,9 +159,13 @@ func (b *termBuilder) addLine(text string, weight float64, stopWords string) {
 	isSearchable := func(word string) bool {
 		return len(word) >= 2 && len(word) <= maxWordSize && !strings.Contains(stopWords, " "+word+" ")
 	}
-	previous := ""
+	previous, previousWord := "", ""
 	for _, m := range identifier().FindAllStringSubmatch(text, -1) {
 		name, share := m[2], 1.0
+		if both := previousWord + strings.ToLower(name); weight == titleWeight && isSearchable(previousWord) && isSearchable(both) {
+			b.add(stemOf(both), "", weight, compoundShare) // log out, for logout
+		}
+		previousWord = strings.ToLower(name)
 		parts := splitIdentifier(name)
 		if whole := strings.Join(parts, ""); isSearchable(whole) && !strings.ContainsFunc(name, isSpaceless) {
 			t := b.add(stemOf(whole), "", 0, 1)

@@ -28,8 +28,8 @@ func splitIntoChunks(s *source) (chunks []span) {
 	return joinSmallChunks(s, append(chunks, splitIntoRuns(s.in(span{next, s.numIndexes}))...))
 }
 
-// joinSmallChunks joins neighbours that are too small to be worth a heading each. It also
-// gives each chunk the blank lines after it.
+// joinSmallChunks joins neighbours that are too small to be worth a heading each, but never a function
+// to anything else. It also gives each chunk the blank lines after it.
 func joinSmallChunks(s *source, chunks []span) (result []span) {
 	const mostJoined, tiny = 1200, 30 // bytes
 	for _, chunk := range chunks {
@@ -37,7 +37,8 @@ func joinSmallChunks(s *source, chunks []span) (result []span) {
 		switch {
 		case last < 0 || len(s.in(span{result[last].last, chunk.first})) != chunk.first-result[last].last+1:
 			result = append(result, chunk) // the source has dropped the lines between them
-		case s.bytesIn(span{result[last].first, chunk.last}) <= mostJoined || s.bytesIn(chunk) <= tiny:
+		case s.bytesIn(span{result[last].first, chunk.last}) <= mostJoined && !crossesFunction(s, result[last], chunk),
+			s.bytesIn(chunk) <= tiny:
 			result[last].last = chunk.last
 		default:
 			result[last].last = chunk.first - 1
@@ -45,6 +46,11 @@ func joinSmallChunks(s *source, chunks []span) (result []span) {
 		}
 	}
 	return result
+}
+
+func crossesFunction(s *source, before, after span) bool {
+	a, b := s.ownerOf(before), s.ownerOf(after)
+	return a != b && (a.isFunction() || b.isFunction())
 }
 
 // splitIntoRuns cuts lines where a paragraph or a statement starts, or anywhere if a run

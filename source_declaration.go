@@ -314,7 +314,7 @@ func specialDeclaration(code string) declaration {
 		return declaration{name: lastItem(names), kind: typeSymbol}
 	}
 	list := lastItem(typedefNames().FindStringSubmatch(lastBytes(code, maxBytes))) + " " + lastItem(typedefTag().FindStringSubmatch(start))
-	name, aliases, _ := strings.Cut(strings.Join(strings.FieldsFunc(list, func(r rune) bool { return r < 128 && !isNameByte(byte(r)) }), " "), " ")
+	name, aliases, _ := strings.Cut(strings.Join(namesIn(list), " "), " ")
 	isForward := hasAnyPrefix(code, "typedef struct", "typedef union") && !strings.Contains(code, "{")
 	return declaration{name: name, aliases: aliases, kind: typeSymbol, isPrototype: isForward}
 }

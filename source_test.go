@@ -66,7 +66,7 @@ func FuzzSource(f *testing.F) {
 				t.Errorf("%q defines %+v", body, d)
 			}
 		}
-		shown := Result{Snippets: excerptsOf(pack(plainEstimator, ownSnippets(r.source, nil, []span{{2, 2}}), 200))}
+		shown := Result{Snippets: excerptsOf(pack(plainEstimator, ownSnippets(r.source, nil, []span{{2, 2}}), 200), false)}
 		if out := shown.Markdown(); !utf8.ValidString(out) {
 			t.Errorf("%q is shown as %q", body, out)
 		}

@@ -47,25 +47,31 @@ const (
 	fillerScore      = 1e-6 // only fills a budget that would otherwise go unused
 )
 
-// Where the answer to a question stops, as a share of the best chunk's score. The share is
-// stopTokens divided by the budget, up to maxStopShare, so a larger budget prints weaker matches.
+// Where the answer to a question stops. A larger budget goes on to weaker matches.
 const (
-	maxStopShare = 0.075
-	stopTokens   = 300
+	// minDensity is the probability for each token, below which a passage costs more than it is worth.
+	minDensity      = 0.06 / 1000
+	maxPassages     = 7
+	maxAnswerTokens = 2000
 	// An issue's fix is less often at its best match, so an issue's answer goes on much longer.
-	issueStopDivisor = 400
+	issueStopScore = 1e-4
+	// bestChunkBonus, times the square root of a file's probability, is added to its best chunk's probability.
+	bestChunkBonus = 0.03
+	// These two turn a passage's bytes into tokens, and its density into a score that compares with a file's probability.
+	bytesPerToken, typicalPassageTokens = 4.3, 200
 	// Below this probability the first file is wrong more often than right, and the reply says so.
 	lowConfidence = 0.3
 )
 
 // How much a word of the query counts, by where it stands and by what it is.
 const (
-	titleWeight = 10
-	proseWeight = 1
-	codeWeight  = 0.5 // pasted code and logs hold many words by chance
-	formWeight  = 0.1 // the headings of an issue form say nothing of the task
-	partShare   = 0.5 // for a word that is seen only as part of an identifier
-	pairShare   = 0.4 // for two words in a row, on top of the words themselves
+	titleWeight   = 10
+	proseWeight   = 1
+	codeWeight    = 0.5 // pasted code and logs hold many words by chance
+	formWeight    = 0.1 // the headings of an issue form say nothing of the task
+	partShare     = 0.5 // for a word that is seen only as part of an identifier
+	compoundShare = 0.4 // for the one word that two words in a row would make
+	pairShare     = 0.4 // for two words in a row, on top of the words themselves
 )
 
 // A candidateQuota says how many files of each group are read and ranked in full. The scan's
@@ -93,8 +99,9 @@ const (
 	maxUsesInSource     = 40 // about a screen of ripgrep's output
 	maxUsesElsewhere    = 4  // enough to show that tests or docs have the name too
 	maxFilesOfOneName   = 12
-	maxFilesToOutline   = 60 // that are read to look for a name's definition
-	maxPhraseLines      = 8  // words without quotes that stand on more lines are a question
+	maxEntriesOfOneName = 1000 // among which those files are chosen
+	maxFilesToOutline   = 60   // that are read to look for a name's definition
+	maxPhraseLines      = 8    // words without quotes that stand on more lines are a question
 )
 
 // When a plain word in a query is taken for a word of a question, and not for a name.
@@ -113,6 +120,7 @@ const (
 	locationMargin     = 12  // around a location in no definition, or in a long one
 	textMargin         = 3   // the same around a line that has a quoted text
 	maxListedLineBytes = 240
+	maxNameLength      = 160 // a longer name is no identifier
 )
 
 // How an overview divides its budget.

@@ -209,3 +209,11 @@ func isBeyondLatin(word string) bool {
 	last, _ := utf8.DecodeLastRuneInString(word)
 	return last >= 0x370
 }
+
+// namesIn returns the identifiers of a text.
+func namesIn(text string) (names []string) {
+	for start, end := range wordsIn(text, isNameByte) {
+		names = append(names, text[start:end])
+	}
+	return names
+}
