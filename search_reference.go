@@ -14,8 +14,8 @@ import (
 // A fileReference is how a query points at one file.
 type fileReference struct {
 	mention
-	change    *fileDiff // what a diff in the query does to the file
-	isApplied bool      // the file is the new side of that change
+	change    *series // what a diff in the query does to the file
+	isApplied bool    // the file is the new side of that change
 }
 
 // isInDiff reports whether the query's diff already shows all of some lines of the file.
@@ -40,14 +40,14 @@ func findReferences(c *corpus, q *query) references {
 			}
 		}
 	}
-	changes := changesByFile(files, q.input.changes)
+	changes := seriesByFile(files, q.input.changes)
 	changed := filter(files, func(f *file) bool { return changes[f] != nil })
 	for _, f := range changed {
 		refs[f] = fileReference{mention: refs[f].mention, change: changes[f]}
 	}
 	for _, f := range c.load(first(changed, fullQuota.changed)...) {
 		ref := refs[f.file]
-		ref.locations, ref.isApplied = changedLocations(q.input, ref.change, f.source)
+		ref.locations, ref.isApplied = ref.change.locate(q.input, f.source)
 		refs[f.file] = ref
 	}
 	return refs

@@ -106,9 +106,9 @@ func (s *source) changedLines(change *fileDiff) (lines []string) {
 		return nil
 	}
 	for _, h := range change.hunks {
-		for _, l := range s.in(h.span) {
-			if !l.continuesLine && hasAnyPrefix(l.text, "+", "-") {
-				lines = append(lines, l.text)
+		for _, l := range h.parseLines(s.in(h.span)) {
+			if l.sign() != ' ' {
+				lines = append(lines, string(l.sign())+l.code)
 			}
 		}
 	}

@@ -5,7 +5,7 @@ package main
 import (
 	"cmp"
 	"math"
-	"sort"
+	"slices"
 	"strings"
 )
 
@@ -21,10 +21,11 @@ type fileDiff struct {
 type hunk struct {
 	span               // its lines in the diff
 	before, after span // its line numbers in the old and in the new file
+	numParents    int  // 1, or more in the combined diff of a merge, where the old file is the first parent's
 }
 
 var (
-	hunkHeader = lazyRegexp(`^@@+ -(\d+)(?:,(\d+))? (?:-\S+ )*\+(\d+)(?:,(\d+))? @@`)
+	hunkHeader = lazyRegexp(`^@@+ ((?:-\d+(?:,\d+)? ){1,64}\+\d+(?:,\d+)?) @@`)
 	commitLine = lazyRegexp(`^(?:commit|From) [0-9a-f]{7,}\b`)
 )
 
@@ -49,36 +50,73 @@ func changesIn(lines []line) (changes []*fileDiff) {
 // addHunk reads the hunk that the lines open with, and returns how many lines it has. Only the
 // counts in its header tell where it ends, because a removed line may itself begin with dashes.
 func (d *fileDiff) addHunk(lines []line) (size int) {
-	m := hunkHeader().FindStringSubmatch(lines[0].text)
-	before, after := hunkSide(m[1], m[2]), hunkSide(m[3], m[4])
-	oldLeft, newLeft := before.size(), after.size()
+	sides := mapped(strings.Fields(hunkHeader().FindStringSubmatch(lines[0].text)[1]), hunkSide)
+	h := hunk{before: sides[0], after: lastItem(sides), numParents: len(sides) - 1}
+	left := mapped(sides, span.size)
 	for size = 1; size < len(lines); size++ {
-		sign := lines[size].text[0]
-		if lines[size].continuesLine || sign == '\\' {
+		if lines[size].continuesLine || lines[size].text[0] == '\\' {
 			continue
 		}
-		if oldLeft <= 0 && newLeft <= 0 || !isByteIn(sign, " +-\r\n") {
+		l := h.parseLine(lines[size].text)
+		if slices.Max(left) <= 0 || strings.Trim(l.signs, " +-\r\n") != "" {
 			break
 		}
-		switch sign {
+		for side := range left {
+			if l.isOn(side) {
+				left[side]--
+			}
+		}
+		switch l.sign() {
 		case '-':
 			d.removed++
-			oldLeft--
 		case '+':
 			d.added++
-			newLeft--
-		default:
-			oldLeft--
-			newLeft--
 		}
 	}
-	d.hunks = append(d.hunks, hunk{spanOf(lines[:size]), before, after})
+	h.span = spanOf(lines[:size])
+	d.hunks = append(d.hunks, h)
 	return size
 }
 
-// hunkSide returns the line numbers for a start and a count in a hunk's header.
-func hunkSide(start, count string) span {
+// hunkSide returns the line numbers for a range in a hunk's header, such as -10,3.
+func hunkSide(text string) span {
+	start, count, _ := strings.Cut(text[1:], ",")
 	return span{parseDigits(start), parseDigits(start) + parseDigits(cmp.Or(count, "1")) - 1}
+}
+
+// A hunkLine is a line of code in a hunk, after a sign for each parent.
+type hunkLine struct{ signs, code string }
+
+// parseLine allows for a blank line that has lost its signs, as in a mail.
+func (h hunk) parseLine(text string) hunkLine {
+	width := min(h.numParents, len(text))
+	return hunkLine{text[:width] + strings.Repeat(" ", h.numParents-width), text[width:]}
+}
+
+// parseLines takes the lines of a hunk with its header. Of a very long line it gives the first part.
+func (h hunk) parseLines(lines []line) (parsed []hunkLine) {
+	for _, l := range lines {
+		if l.index != h.first && !l.continuesLine && l.text[0] != '\\' {
+			parsed = append(parsed, h.parseLine(l.text))
+		}
+	}
+	return parsed
+}
+
+// sign returns '-' or '+' if the line is removed from or added to any parent, and otherwise a blank.
+func (l hunkLine) sign() byte {
+	if at := strings.IndexAny(l.signs, "+-"); at >= 0 {
+		return l.signs[at]
+	}
+	return ' '
+}
+
+// isOn reports whether a side has the line. The parents count from 0, and the new side follows them.
+func (l hunkLine) isOn(side int) bool {
+	if l.sign() == '-' {
+		return byteAt(l.signs, side) == '-'
+	}
+	return byteAt(l.signs, side) != '+'
 }
 
 // isNoise reports whether the file's changes are of no use to a reviewer.
@@ -99,10 +137,4 @@ func (d *fileDiff) score() float64 {
 		return score / 2
 	}
 	return score
-}
-
-// showsAll reports whether one hunk shows all of some line numbers of the new file.
-func (d *fileDiff) showsAll(numbers span) bool {
-	at := sort.Search(len(d.hunks), func(i int) bool { return d.hunks[i].after.last >= numbers.last })
-	return at < len(d.hunks) && d.hunks[at].after.holds(numbers)
 }

@@ -15,6 +15,7 @@ type diffHeader struct {
 
 	names         [2]string // of the old and the new side, as written, with any prefix such as a/
 	oldPath, path string    // the same without their prefixes
+	renamedFrom   string    // the old path of a file that git says was renamed
 	isDeleted     bool
 	hasHunks      bool
 
@@ -101,6 +102,9 @@ func (h *diffHeader) addLine(line string) bool {
 		h.setNames("", rest, true)
 	case hasAnyPrefix(line, "rename from ", "copy from "):
 		h.setNames(strings.TrimPrefix(rest, "from "), "", false)
+		if mark == "rename" {
+			h.renamedFrom = h.oldPath
+		}
 	case hasAnyPrefix(line, "rename to ", "copy to "):
 		h.setNames("", strings.TrimPrefix(rest, "to "), false)
 	default:
@@ -128,4 +132,12 @@ func (h *diffHeader) setNames(oldName, newName string, mayHavePrefixes bool) {
 	if oldTop != newTop && mayHavePrefixes {
 		h.oldPath, h.path = cmp.Or(oldRest, h.oldPath), cmp.Or(newRest, h.names[1], oldRest, h.path)
 	}
+}
+
+// gitPrefixes matches two names that begin with a/ and b/, or with the letters of diff.mnemonicPrefix.
+var gitPrefixes = lazyRegexp(`^[abciow12]/.*\n[abciow12]/`)
+
+// hasGitPrefixes reports whether the prefixes are git's own. Any others could end anywhere in a name.
+func (h *diffHeader) hasGitPrefixes() bool {
+	return gitPrefixes().MatchString(h.names[0]+"\n"+h.names[1]) && h.names[0][0] != h.names[1][0]
 }
