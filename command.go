@@ -84,6 +84,8 @@ func runFind(ctx context.Context, req request) (output, error) {
 	out := output{text: []byte(result.Markdown()), notes: changeNotes(c), passes: result.Found, report: c.report}
 	if req.format == "json" {
 		out.text = result.JSON()
+	} else if req.terminal != nil {
+		out.text = []byte(req.terminal.render(result))
 	}
 	return out, nil
 }

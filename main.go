@@ -76,7 +76,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if req.command == "mcp" {
 		return c.status(c.serve(ctx, req, stdin))
 	}
-	req.Stdin = stdin
+	req.Stdin, req.terminal = stdin, terminalAt(stdout)
 	out, err := runCommand(ctx, *req)
 	if err != nil {
 		return c.status(err)

@@ -17,6 +17,8 @@ type request struct {
 	session sessionOptions
 	view    view
 
+	terminal *terminal // nil unless the command line writes to one
+
 	query     queryInput
 	queryFile string // from which the query is still to be read; "-" for standard input
 	keep      []string
