@@ -80,7 +80,8 @@ type replay struct {
 func replayChanges(diff, file *source, changes []*fileDiff, isBackward bool) *replay {
 	const mostChanges, farthestShift = 200, 1000
 	r := &replay{diff: diff, file: file, isBackward: isBackward, firstAgrees: true, allAgree: true}
-	if len(changes) > 1 { // commits from two branches do not count each other's lines
+	// A commit's line numbers do not count the lines that another branch has brought.
+	if len(changes) > 1 || commitLine().MatchString(diff.text(span{1, 1})) {
 		r.maxShift = farthestShift
 	}
 	for number := 1; number <= file.numLines && file.isComplete(); number++ {
@@ -122,7 +123,8 @@ func (r *replay) search(lines []hunkLine, numbers span) (start int, isFound bool
 	if numbers.size() == 0 { // an empty side gives the line before it
 		start = numbers.first
 	}
-	for shift := range r.maxShift + 1 {
+	const fewestToShift = 3 // fewer lines could be found anywhere
+	for shift := 0; shift == 0 || shift <= r.maxShift && len(lines) >= fewestToShift; shift++ {
 		for _, at := range []int{start + shift, start - shift} {
 			if at >= 0 && r.hasAt(at, lines) {
 				return at, true
