@@ -20,7 +20,7 @@ func seriesByFile(files []*file, changes []*fileDiff) map[*file]*series {
 	byFile := map[*file]*series{}
 	for _, change := range changes {
 		f := changedFile(change, prefix, byPath)
-		if f == nil || change.isDeleted || change.isNoise() {
+		if f == nil || change.isDeleted || kindsOfPath(f.target.repoPrefix+f.relPath())&unreviewedKinds != 0 {
 			continue
 		}
 		if byFile[f] == nil {

@@ -228,7 +228,7 @@ func (m *masker) nextSection(text string, start int) (end int, next masker) {
 
 // secretContextOfHunks goes by the new name of a diff's file, unless either name is secret.
 func secretContextOfHunks(header diffHeader) secretContext {
-	for _, name := range []string{header.names[0], header.names[1], header.oldPath, header.path} {
+	for _, name := range header.possiblePaths() {
 		if hasSecretName(name, kindsOfPath(name)) {
 			return inSecretHunk
 		}

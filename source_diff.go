@@ -120,7 +120,9 @@ func (l hunkLine) isOn(side int) bool {
 }
 
 // isNoise reports whether the file's changes are of no use to a reviewer.
-func (d *fileDiff) isNoise() bool { return d.kinds&(noiseKinds|kindData|kindSecret) != 0 }
+func (d *fileDiff) isNoise() bool { return d.kinds&unreviewedKinds != 0 }
+
+const unreviewedKinds = noiseKinds | kindData | kindSecret
 
 // score puts source before tests, and tests before noise. Of two similar files the smaller
 // change comes first, so that one huge change cannot crowd out all the others.

@@ -141,3 +141,19 @@ var gitPrefixes = lazyRegexp(`^[abciow12]/.*\n[abciow12]/`)
 func (h *diffHeader) hasGitPrefixes() bool {
 	return gitPrefixes().MatchString(h.names[0]+"\n"+h.names[1]) && h.names[0][0] != h.names[1][0]
 }
+
+// possiblePaths returns all that the header may call its file. A prefix with no slash at its end
+// leaves no sign of where the path starts, so each ending that the two names share may be the path.
+func (h *diffHeader) possiblePaths() []string {
+	const longestPrefix = 100
+	paths, name := []string{h.names[0], h.names[1], h.oldPath, h.path}, h.names[1]
+	if h.hasGitPrefixes() || h.names[0] == name {
+		return paths
+	}
+	for start := range min(len(name), longestPrefix) {
+		if strings.HasSuffix(h.names[0], name[start:]) {
+			paths = append(paths, name[start:])
+		}
+	}
+	return paths
+}
