@@ -53,7 +53,7 @@
 //
 //	how many lines, uses or files a reply shows   tuning.go
 //	what makes a file rank higher                 search_rank_features.go
-//	which words mark a failure in a log           source_log.go
+//	which words mark a failure in a log           source_log.go, source_log_verdict.go
 //	where a definition starts and ends            source_outline.go
 //	what a statement defines, and its name        source_declaration.go
 //	a language's comments, strings and blocks     source_language.go

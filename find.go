@@ -100,13 +100,17 @@ func findCorpusConfig(s scanConfig, q *query, req findRequest) corpusConfig {
 
 // answerQuery retrieves the snippets for a query, and fits them into a reply.
 func answerQuery(c *corpus, q *query, req findRequest) (*Result, error) {
+	q = withReports(c, q)
 	frame := newReplyFrame(c, q, req.maxBytes)
 	kept := filter(c.files, func(f *file) bool { return f.mustStayWhole })
 	if q.kind == noQuery {
 		return showTree(c, frame, kept)
 	}
+	if passed := passedResult(frame, q); passed != nil && kept == nil {
+		return passed, nil
+	}
 	frame.budget.content -= replyCost(c, kept)
-	found := retrieve(c, q, frame.budget)
+	found := withoutNamesakes(c, q, retrieve(c, q, frame.budget))
 	isAllInTitle := strings.TrimSpace(joined(q.input.lines)) == frame.title
 	if req.query.echoInReply && !found.isExact && !isAllInTitle {
 		found = withQueryText(found, q, frame.budget, queryBudget(q, frame.budget))

@@ -13,17 +13,44 @@ import (
 // A line that only stands for the other lines of its template scores less than minLogScore.
 const minLogScore, maxLogScore = 0.02, 5
 
-// errorLine has a location and the word "error", or opens with a failed test's verdict.
-var errorLine = lazyRegexp(`(?i)\d[):\]]+ +(?:- )?(?:fatal )?error\b|^\W*(?:error\[|\d+:\d+ +error\b|(?-i:FAIL(?:ED)?\b.*\w))`)
+// A failureList remembers the failures that a log has given, from its end up.
+type failureList struct {
+	isSeen   map[string]bool
+	numTests int
+}
+
+// rescore puts each distinct reason before the context of any failure. The names of a few failed tests
+// come as early, and the other names after the reasons.
+func (f *failureList) rescore(l logLine, score, length float64) float64 {
+	const mostReasons, mostTests = 100, 8
+	const reasonScore, laterTestScore = 1.2, 0.6
+	reason := l.text
+	switch {
+	case failedTest().MatchString(l.text):
+		f.numTests++
+		_, reason, _ = strings.Cut(l.text, " - ") // a summary may give the reason after the name
+		if f.numTests <= mostTests {
+			reason = l.text
+		} else if f.isSeen[reason] || !givesReason(reason) {
+			return min(score, laterTestScore)
+		}
+	case !givesReason(l.text):
+		return score
+	}
+	if f.isSeen[reason] || len(f.isSeen) >= mostReasons {
+		return score
+	}
+	f.isSeen[reason] = true
+	return max(score, reasonScore/math.Sqrt(l.fromEnd*length))
+}
 
 // logSnippets returns a snippet for each line of a log that is worth showing.
 func logSnippets(s *source, indexes span, matchOf matchFunc) (snippets []snippet) {
 	const endLines, fading = 200, 0.97 // the last lines of a log score too, less and less further up
 	const longLine = 200               // bytes; a longer line has to score more to be shown
-	const mostErrors, errorScore = 100, 1.2
 	log := scoreLogLines(s.in(indexes), matchOf)
 	hasFailed := slices.ContainsFunc(log, func(l logLine) bool { return l.fault == 1 })
-	errors := map[string]bool{}
+	failures := failureList{isSeen: map[string]bool{}}
 	for i, l := range slices.Backward(log) {
 		score := l.score
 		if l.isPass && hasFailed && l.match == 0 {
@@ -36,10 +63,8 @@ func logSnippets(s *source, indexes span, matchOf matchFunc) (snippets []snippet
 		if score >= minLogScore && l.match == 0 {
 			score /= math.Pow(l.fromEnd, 0.3) * math.Sqrt(length)
 		}
-		// Each distinct error comes before the context of any error.
-		if l.fault == 1 && len(errors) < mostErrors && !errors[l.text] && errorLine().MatchString(l.text) {
-			errors[l.text] = true
-			score = max(score, errorScore/math.Sqrt(l.fromEnd*length))
+		if l.fault == 1 {
+			score = failures.rescore(l, score, length)
 		}
 		if score < minLogScore {
 			if l.fromEnd > 1 || l.isPass || hasFailed {

@@ -18,6 +18,8 @@ type Result struct {
 	Query   string `json:"query"`  // its title, masked; "" if there was no query
 	Found   bool   `json:"found"`  // false if nothing matches the query
 	Tokens  int64  `json:"tokens"` // of the Markdown
+	// Passed is set if the query is a log that ends in a pass. The only note is then the whole answer.
+	Passed bool `json:"passed,omitempty"`
 
 	Snippets []Excerpt `json:"snippets"` // the best first
 	Matches  []Match   `json:"matches"`  // single lines, such as the uses of a name
@@ -99,6 +101,9 @@ const (
 
 // Markdown returns the result as the command prints it. That text fits the budget.
 func (r *Result) Markdown() string {
+	if r.Passed {
+		return strings.Join(r.Notes, " ") + "\n"
+	}
 	var out strings.Builder
 	out.WriteString(replyOpening(r.Target, r.Query, r.Summary))
 	hasDigest := map[string]bool{} // it stands once for each file

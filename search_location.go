@@ -104,7 +104,7 @@ func pathSpelling(text string) string {
 // only the end of an entry's path. It may also be from another machine, as in a build's log, if it
 // ends with an entry's directory and name.
 func entriesAt(entries []*Entry, typed string) (found []*Entry) {
-	typed = path.Clean(filepath.ToSlash(strings.TrimPrefix(typed, "file://")))
+	typed = path.Clean(filepath.ToSlash(withoutSchemes(typed)))
 	name, best := pathSpelling(typed), 0
 	base := path.Base(name)
 	for _, e := range entries {

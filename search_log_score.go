@@ -43,6 +43,9 @@ func scoreLogLines(lines []line, matchOf matchFunc) []logLine {
 		l.fromEnd = float64(counts[l.template] + 1)
 		counts[l.template] += 1 + l.copies
 		lateness := 0.1 + float64(l.index)/float64(spanOf(lines).last)
+		if l.fault == locationFault {
+			lateness = 1
+		}
 		l.score = (float64(l.fault)*lateness + 3*l.match/cmp.Or(best, 1)) / l.fromEnd
 	}
 	spread := func(from, to *logLine, share float64) {

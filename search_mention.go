@@ -11,6 +11,7 @@ import (
 // A mention is how a query's text names a file.
 type mention struct {
 	locations []span  // line numbers, in order
+	locatedBy []int   // the positions of the query's lines that give them
 	share     float64 // 1 if it can mean no other file, and less the more files it can mean
 	inTitle   bool    // the title names it, and can mean no other file
 }
@@ -20,6 +21,8 @@ var (
 	javaFrame = lazyRegexp(`((?:[a-z_]\w*\.)+)[A-Z][^\s(]*\((\w+\.\w+:\d+)\)`)
 	// lineBeforePath matches "line 40 of tax.py".
 	lineBeforePath = lazyRegexp("(?i)\\blines? (\\d+(?:[-–]\\d+)?) (?:of|in) `?([\\w/.-]+\\.\\w+)")
+	// includedFrom only says how a compiler came to a header.
+	includedFrom = lazyRegexp(`^In file included from .*`)
 	// lineBelowPath is how linters list locations under the name of their file.
 	lineBelowPath = lazyRegexp(`^(\d{1,9}):\d+ `)
 )
@@ -41,7 +44,8 @@ func findMentions(query []weightedLine, paths, foreignDirs []string) []mention {
 			}
 			numbers, size := linesAfterPath(line[end:])
 			above := "/" + line[strings.LastIndexAny(line[:start], ` ("'`)+1:start]
-			if size == 0 && !strings.ContainsAny(typed, "./") || containsAny(above, foreignDirs...) {
+			if size == 0 && !strings.ContainsAny(typed, "./") || containsAny(above, foreignDirs...) ||
+				above != "/" && hasAnyPrefix(above+typed, foreignDirs...) {
 				continue
 			}
 			isAmbiguous[typed] = len(meant) > 3
@@ -58,6 +62,7 @@ func findMentions(query []weightedLine, paths, foreignDirs []string) []mention {
 				mentions[m].inTitle = mentions[m].inTitle || share == 1 && query[i].weight == titleWeight
 				if size > 0 && share > certainPathShare {
 					mentions[m].locations = append(mentions[m].locations, numbers)
+					mentions[m].locatedBy = append(mentions[m].locatedBy, i)
 				}
 			}
 		}
@@ -73,7 +78,7 @@ func findMentions(query []weightedLine, paths, foreignDirs []string) []mention {
 func withPathsBeforeLines(query []weightedLine) (lines []string) {
 	heading := ""
 	for _, l := range query {
-		text := l.text
+		text := includedFrom().ReplaceAllString(withoutSchemes(l.text), "")
 		if lineBelowPath().MatchString(text) {
 			text = heading + ":" + text
 		} else if text != "" {

@@ -5,6 +5,7 @@ package main
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -96,6 +97,35 @@ func logTitleAndCalls(failures []weightedLine) (title string, calls []string) {
 		calls = append(calls, compoundName().FindAllString(l.text, 3)...)
 	}
 	return cmp.Or(title, "the end of a log"), calls
+}
+
+func hasFailedTest(failures []weightedLine) bool {
+	return slices.ContainsFunc(failures, func(l weightedLine) bool { return namesFailedTest(l.text) })
+}
+
+func failedToCompile(failures []weightedLine) bool {
+	hasError := slices.ContainsFunc(failures, func(l weightedLine) bool { return isCompileError(l.text) })
+	return hasError && !hasFailedTest(failures)
+}
+
+// nameInError is a name that a message sets off as code: by quotes, by a word before it, by a qualifier or as a call.
+var nameInError = lazyRegexp("(?:[`'\"‘]|\\b(?:call to|argument to|method|function|constructor) )" +
+	`(\w+(?:(?:\.|::)\w+)*)|(\w+(?:(?:\.|::)\w+)+)|(\w+)\(`)
+
+// namesInErrors returns the names in the lines that say why a build failed.
+func namesInErrors(failures []weightedLine) (names []qualifiedName) {
+	const most = 40
+	for _, l := range failures {
+		if !isCompileError(l.text) && !givesReason(l.text) {
+			continue
+		}
+		for _, m := range nameInError().FindAllStringSubmatch(l.text, 6) {
+			if name := m[1] + m[2] + m[3]; !hasFileExtension(name) || !strings.Contains(l.text, name+":") {
+				names = append(names, parseNames(name)...)
+			}
+		}
+	}
+	return first(names, most)
 }
 
 // diffLinesAndCalls returns the names of a diff's files and its changed lines, and the functions

@@ -26,15 +26,27 @@ func (r fileReference) isInDiff(s *source, indexes span) bool {
 // references has an entry for each file that a query points at.
 type references map[*file]fileReference
 
-// findReferences passes over dependencies and build output: a stack frame in there is not the project's.
+// projectFiles passes over dependencies and build output: a stack frame in there is not the project's.
+func projectFiles(c *corpus) []*file {
+	return filter(c.files, func(f *file) bool { return !f.is(alwaysDropped|kindBuilt|kindVendor) && !f.isSecret })
+}
+
+// mentionsOf returns how some lines name each of the files.
+func mentionsOf(c *corpus, lines []weightedLine, files []*file) []mention {
+	foreign := append(foreignDirs(c.report.entries), otherDartPackages(c, lines)...)
+	return findMentions(lines, pathsInRepository(files), foreign)
+}
+
+// findReferences returns the files that a query points at.
 func findReferences(c *corpus, q *query) references {
 	refs := references{}
 	if q.kind == noQuery || !strings.ContainsAny(joined(q.input.lines), `./\0123456789`) { // so it has no path
 		return refs
 	}
-	files := filter(c.files, func(f *file) bool { return !f.is(alwaysDropped|kindBuilt|kindVendor) && !f.isSecret })
+	files := projectFiles(c)
 	if q.kind != diffQuery {
-		for i, m := range findMentions(q.lines, pathsInRepository(files), foreignDirs(c.report.entries)) {
+		lines, _ := cutOtherWorktrees(c, q.lines)
+		for i, m := range mentionsOf(c, lines, files) {
 			if m.share > 0 {
 				refs[files[i]] = fileReference{mention: m}
 			}
@@ -136,12 +148,14 @@ func locationsOnSide(sign byte, diff *source, change *fileDiff, file *source) (l
 }
 
 // expandQuery adds to a log or a diff the names that it only points at: the definitions that
-// a diff changes, and the functions that the code just before a failure calls.
+// a diff changes, and the functions that the code just before a failure calls. If nothing has
+// run, only the calls on the line of an error count.
 func expandQuery(c *corpus, q *query, refs references) *query {
 	const mostLocations, linesBefore = 40, 15
 	if !q.isLogOrDiff() {
 		return q
 	}
+	hasRun := !failedToCompile(q.lines)
 	var lines []weightedLine
 	var calls []string
 	files := filter(c.files, func(f *file) bool { return refs[f].locations != nil })
@@ -150,7 +164,9 @@ func expandQuery(c *corpus, q *query, refs references) *query {
 		if ref.change == nil {
 			for _, numbers := range first(ref.locations, mostLocations) {
 				at := spanOf(f.source.numbered(numbers))
-				if around := f.source.symbolAround(at, symbol.hasBody); around.name != "" {
+				if !hasRun {
+					calls = append(calls, callsIn(f.source.text(at))...)
+				} else if around := f.source.symbolAround(at, symbol.hasBody); around.name != "" {
 					calls = append(calls, callsIn(f.source.text(span{max(around.head+1, at.first-linesBefore), at.last}))...)
 				}
 			}

@@ -67,7 +67,7 @@ func formatOfLine(text string) *format {
 	switch {
 	case trimmed == "":
 		return nil
-	case withoutStamp(trimmed) != trimmed || reportLine().MatchString(trimmed):
+	case withoutStamp(trimmed) != trimmed || reportLine().MatchString(trimmed) || isPrintedByBuild(trimmed):
 		return logFormat
 	case markup().MatchString(text) || isNameByte(text[0]) && proseSyntax().MatchString(trimmed):
 		return proseFormat
@@ -129,21 +129,28 @@ func formatOf(name, body string, from provenance) *format {
 }
 
 // isWrittenByAPerson tells what a person wrote from what a program printed. An issue may be mostly
-// pasted output, but it opens with a title, or has some sentences or markup.
+// pasted output, but it opens with a title, or has some sentences or markup. A build's
+// own message before any sentence makes it a log.
 func isWrittenByAPerson(lines []line, votes map[*format]int) bool {
-	if len(lines) < 2 {
-		return true
+	if len(lines) < 2 { // words such as OK and BUILD SUCCESS may be a text to find
+		return !isPrintedByBuild(joined(lines)) || !strings.ContainsAny(joined(lines), "0123456789!")
 	}
-	isSentence := func(l line) bool { return formatOfLine(l.text) == proseFormat }
 	mayBeTitle := strings.Contains(lines[0].text, " ") &&
 		!hasAnyPrefix(lines[0].text, ">", "$", "=", "#  ", "Traceback") &&
 		formatOfLine(lines[0].text) != logFormat
+	hasMarkup := slices.ContainsFunc(lines, func(l line) bool { return markup().MatchString(l.text) })
+	if hasMarkup || mayBeTitle && lines[1].trimmed() == "" {
+		return true
+	}
+	isSentence := func(l line) bool { return formatOfLine(l.text) == proseFormat }
+	if isPrintedByBuild(firstMatch(lines, func(l line) bool { return isSentence(l) || isPrintedByBuild(l.text) }).text) {
+		return false
+	}
 	hasFault := slices.ContainsFunc(lines, func(l line) bool {
 		fault, _ := verdictOf(l.text)
 		return fault > 0
 	})
-	return mayBeTitle && (lines[1].trimmed() == "" || slices.ContainsFunc(first(lines, 8), isSentence)) ||
-		slices.ContainsFunc(lines, func(l line) bool { return markup().MatchString(l.text) }) ||
+	return mayBeTitle && slices.ContainsFunc(first(lines, 8), isSentence) ||
 		8*votes[proseFormat] > len(lines) || !hasFault && len(lines) <= 50
 }
 

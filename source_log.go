@@ -6,6 +6,7 @@ package main
 import (
 	"encoding/json"
 	"hash/maphash"
+	"slices"
 	"strings"
 )
 
@@ -89,8 +90,8 @@ func (u *usualNumber) add(value string) (isRare bool) {
 	return value != u.value && u.same > 10*u.other
 }
 
-// The fault of a line that has no word for a failure, but was red or has a rare number.
-const redLineFault, rareNumberFault = 0.5, 0.25
+// The fault of a line that has no word for a failure, but gives a location in the tree, was red or has a rare number.
+const locationFault, redLineFault, rareNumberFault = 0.875, 0.5, 0.25
 
 // markLog gives each line its template, and says whether it reports a failure or a pass. A line
 // with a rare number, such as status 503 among many of 200, gets a template of its own.
@@ -141,7 +142,7 @@ func verdictOf(line string) (fault float32, isPass bool) {
 		strings.Contains(line, " PASSED") {
 		return 0, true
 	}
-	if hasAnyPrefix(opening, "✗", "✘", "✕", "✖", "×", "❌", "●") {
+	if hasAnyPrefix(opening, "✗", "✘", "✕", "✖", "×", "❌", "●") || isCompileError(line) && line[0] != '-' {
 		return 1, false
 	}
 	var buffer [64]byte
@@ -161,6 +162,31 @@ func verdictOf(line string) (fault float32, isPass bool) {
 		previous = word
 	}
 	return 0, false
+}
+
+// closingPass returns the line that sums a log up as passed. It returns nil if the log goes on after
+// that line, or if any line says beyond doubt that something failed.
+func closingPass(log []line) *line {
+	if slices.ContainsFunc(log, isCertainFailure) {
+		return nil
+	}
+	for i, l := range slices.Backward(log) {
+		if passedRun().MatchString(l.trimmed()) && !failedRun().MatchString(l.text) {
+			return &log[i]
+		}
+		if !runFigures().MatchString(l.trimmed()) {
+			break
+		}
+	}
+	return nil
+}
+
+func isCertainFailure(l line) bool {
+	if fault, isPass := verdictOf(l.text); isPass || fault == 0 && !containsAny(l.text, "xit", "***") {
+		return false // the expressions are slow
+	}
+	return failedRun().MatchString(l.text) || errorLine().MatchString(l.text) || failedTest().MatchString(l.text) ||
+		isCompileError(l.trimmed())
 }
 
 func appendLower(to []byte, word string) []byte {
