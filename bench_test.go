@@ -30,7 +30,6 @@ func BenchmarkRatios(b *testing.B) {
 	}
 	patternFile := filepath.Join(tree(b, map[string]string{"p": patterns.String()}), "p")
 
-	call := `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"find_context","arguments":{"need":"` + need + `"}}}`
 	// The same program without tuneRuntime shows what that is worth.
 	plain := tree(b, map[string]string{"main.go": strings.Replace(readAll(b, "main.go"), ":= tuneRuntime()", ":= 0", 1)})
 	must(b, writeFile(plain+"/overlay", fmt.Sprintf(`{"Replace": {"main.go": %q}}`, plain+"/main.go")))
@@ -54,13 +53,22 @@ func BenchmarkRatios(b *testing.B) {
 		{"overview÷rg", command("contextbudget plan", dir), rg},
 		{"map÷rg", command("contextbudget plan --budget 30k --emit text", dir), rg},
 		{"need÷rg", command("contextbudget plan --need", need, dir), rg},
-		{"name÷rg", command("contextbudget find ParseInLocation", dir), rg},
-		{"question÷rg", command("contextbudget find", need, dir), rg},
-		{"find_context÷rg", command("sh -c", shellWords("echo", call)+" | "+shellWords(bin, "mcp", dir)), rg},
 		{"issue÷rg", command(issue, dir), rg},
 		{"text÷rg", command(issue+" --budget 30k --emit text", dir), rg},
 	} {
 		b.Run(c.name, func(b *testing.B) { ratio(b, c.subject, c.yardstick) })
+	}
+
+	for name, query := range map[string]string{
+		"location": "net/http/client.go:100", "name": "ParseInLocation", "text": `"too many open files"`,
+		"words": "retry on timeout", "question": need, "several": "ParseInLocation; net/http/client.go:100; " + need,
+	} {
+		call := `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"find_context","arguments":{"need":` +
+			strconv.Quote(query) + `}}}`
+		b.Run("find_"+name+"÷rg", func(b *testing.B) { ratio(b, command("contextbudget find", query, dir), rg) })
+		b.Run("mcp_"+name+"÷rg", func(b *testing.B) {
+			ratio(b, command("sh -c", shellWords("echo", call)+" | "+shellWords(bin, "mcp", dir)), rg)
+		})
 	}
 
 	// The rest compare an input with a tenth of it. The files are all of one size.

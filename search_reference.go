@@ -4,10 +4,7 @@
 package main
 
 import (
-	"cmp"
 	"path"
-	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -84,67 +81,6 @@ func foreignDirs(entries []*Entry) (dirs []string) {
 		}
 	}
 	return dirs
-}
-
-// changesByFile tries a diff's paths from the target, from the repository's top, and from the
-// working directory. Of a series of commits, the first in the text is the latest.
-func changesByFile(files []*file, changes []*fileDiff) map[*file]*fileDiff {
-	if changes == nil {
-		return nil
-	}
-	byPath := map[string]*file{}
-	for _, f := range files {
-		byPath[f.relPath()] = cmp.Or(byPath[f.relPath()], f)
-		byPath[f.target.repoPrefix+f.relPath()] = f
-		byPath[path.Clean(filepath.ToSlash(f.diskPath()))] = f
-	}
-	byFile := map[*file]*fileDiff{}
-	for _, change := range slices.Backward(changes) {
-		if f := cmp.Or(byPath[change.path], byPath[change.names[1]]); f != nil && !change.isDeleted && !change.isNoise() {
-			byFile[f] = change
-		}
-	}
-	return byFile
-}
-
-// changedLocations returns the line numbers that a change touches in a file. It reports whether the
-// file is the change's new side. If not, it takes the file for the old side.
-func changedLocations(diff *source, change *fileDiff, file *source) (locations []span, isApplied bool) {
-	locations, isApplied = locationsOnSide('+', diff, change, file)
-	if !isApplied {
-		locations, _ = locationsOnSide('-', diff, change, file)
-	}
-	return locations, isApplied
-}
-
-// locationsOnSide takes the file for the side whose lines have the given sign, and reports
-// whether the file's lines agree with that side.
-func locationsOnSide(sign byte, diff *source, change *fileDiff, file *source) (locations []span, agrees bool) {
-	agrees = true
-	for _, h := range change.hunks {
-		number := h.before.first
-		if sign == '+' {
-			number = h.after.first
-		}
-		for _, l := range diff.in(span{h.first + 1, h.last}) {
-			if l.continuesLine || l.text[0] == '\\' {
-				continue
-			}
-			isChanged, last := isByteIn(l.text[0], "+-"), len(locations)-1
-			if isChanged && last >= 0 && locations[last].last >= number-1 {
-				locations[last].last = number
-			} else if isChanged {
-				locations = append(locations, span{number, number})
-			}
-			if l.text[0] == sign || !isChanged {
-				inFile := strings.TrimSpace(joined(file.numbered(span{number, number})))
-				inDiff := strings.TrimSpace(l.text[1:])
-				agrees = agrees && (strings.HasPrefix(inFile, inDiff) || !file.isComplete() || containsAny(inFile+inDiff, maskMark))
-				number++
-			}
-		}
-	}
-	return locations, agrees
 }
 
 // expandQuery adds to a log or a diff the names that it only points at: the definitions that

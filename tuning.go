@@ -56,7 +56,7 @@ const (
 	// An issue's fix is less often at its best match, so an issue's answer goes on much longer.
 	issueStopScore = 1e-4
 	// bestChunkBonus, times the square root of a file's probability, is added to its best chunk's probability.
-	bestChunkBonus = 0.03
+	bestChunkBonus = 0.12
 	// These two turn a passage's bytes into tokens, and its density into a score that compares with a file's probability.
 	bytesPerToken, typicalPassageTokens = 4.3, 200
 	// Below this probability the first file is wrong more often than right, and the reply says so.
