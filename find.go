@@ -156,6 +156,7 @@ func findSeveral(c *corpus, q *query, b replyBudget) retrieval {
 		return found
 	}
 	var parts []retrieval
+	b.numParts = len(filter(q.parts, func(part *query) bool { return !part.piece.isInSentence }))
 	for _, part := range q.parts {
 		found := retrieval{isMiss: true}
 		if part.piece.isInSentence && part.kind != textQuery {

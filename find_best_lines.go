@@ -15,7 +15,7 @@ func ownSnippets(s *source, words *scorer, locations []span) (snippets []snippet
 	case words == nil:
 		snippets = append(outlineSnippets(s, 1), openings(s, s.afterLicence(), 0.01)...)
 	default:
-		for _, c := range matchChunks(s, words) {
+		for _, c := range matchChunks(s, words, true) {
 			snippets = append(snippets, newSnippet(s, c.span, bestMatchScore*c.match/(1+c.match)))
 		}
 	}

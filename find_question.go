@@ -22,7 +22,7 @@ func findForQuestion(c *corpus, q *query, b replyBudget) retrieval {
 		return miss(foundNowhere(shorten(q.title, 200)))
 	}
 	var found retrieval
-	found.snippets, found.minScore = matchSnippetsAndStop(c.ctx, r.candidates, b.total)
+	found.snippets, found.minScore = matchSnippetsAndStop(c.ctx, r.candidates, b.total, b.numParts)
 	if q.isLong() {
 		found.minScore, found.groupsByFile = issueStopScore*min(defaultFindBudget/float64(b.total), 1), true
 	} else if len(found.snippets) > 0 {

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"math"
 	"slices"
 )
 
@@ -16,12 +17,12 @@ func rankForQuery(c *corpus, q *query, quota candidateQuota) (*query, *ranking) 
 
 // matchSnippets returns the code at the query's locations, and then the best chunks of the candidates.
 func matchSnippets(ctx context.Context, candidates []*candidate, budget int64) []snippet {
-	snippets, _ := matchSnippetsAndStop(ctx, candidates, budget)
+	snippets, _ := matchSnippetsAndStop(ctx, candidates, budget, 0)
 	return snippets
 }
 
 // matchSnippetsAndStop also returns the lowest score that is worth showing for a short question.
-func matchSnippetsAndStop(ctx context.Context, candidates []*candidate, budget int64) (_ []snippet, minScore float64) {
+func matchSnippetsAndStop(ctx context.Context, candidates []*candidate, budget int64, numParts int) (_ []snippet, minScore float64) {
 	var located, matching []snippet
 	var withChunks []*candidate
 	for _, c := range candidates {
@@ -44,7 +45,7 @@ func matchSnippetsAndStop(ctx context.Context, candidates []*candidate, budget i
 	}
 	slices.SortStableFunc(matching, higherScoreFirst)
 	if len(matching) > 0 {
-		minScore = stopScore(matching, budget)
+		minScore = stopScore(matching, max(float64(budget)/defaultFindBudget, 1)/math.Sqrt(float64(max(numParts, 1))))
 		factor := bestMatchScore / matching[0].score
 		minScore, matching = minScore*factor, append(scaled(matching, factor), bestLineOf(matching[0], candidates[0].words)...)
 	}
@@ -55,8 +56,8 @@ func matchSnippetsAndStop(ctx context.Context, candidates []*candidate, budget i
 
 // stopScore takes snippets by falling score. It returns the score of the last that is dense enough, and that comes
 // within both the usual number of passages and their usual size. The best snippet is always worth showing.
-func stopScore(snippets []snippet, budget int64) float64 {
-	scale := max(float64(budget)/defaultFindBudget, 1)
+// scale says how many times as long as usual the answer may be.
+func stopScore(snippets []snippet, scale float64) float64 {
 	lowest, tokens := snippets[0].score*0.97, 0.0 // just under the best lines of the best snippet
 	for _, s := range first(snippets, int(maxPassages*scale)) {
 		tokens += float64(s.source.bytesIn(s.span))/bytesPerToken + headingTokens

@@ -11,10 +11,19 @@ type replyBudget struct {
 	content  int64 // for what the retriever finds
 	notShown int64 // for the closing section
 	maxBytes int   // of the Markdown; 0 for no limit
+	numParts int   // of several queries that share the budget; 0 for a single query
 }
 
 // scale returns how many times the default budget this budget is, and at least 1.
 func (b replyBudget) scale() int { return int(min(max(b.total/defaultFindBudget, 1), 1000)) }
+
+// maxUses returns how many lines of source may be listed for one name or text.
+func (b replyBudget) maxUses() int {
+	if b.numParts > 1 {
+		return maxUsesOfOnePart * b.scale()
+	}
+	return maxUsesInSource * b.scale()
+}
 
 // A retrieval is everything that a reply could hold.
 type retrieval struct {

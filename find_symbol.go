@@ -49,7 +49,7 @@ func findNames(c *corpus, q *query, b replyBudget) (found retrieval, ok bool) {
 	}
 	uses, matches := findUses(c, files, toList, needles, "Uses of "+strings.Join(words, ", "), b)
 	if isNarrowed {
-		uses = usesThatFit(uses, q.names[0])
+		uses = usesThatFit(uses, q.names[0], definitions[0].source)
 	}
 	ok = found.snippets != nil || uses != nil
 	found.snippets, found.matches = append(found.snippets, listUses(uses, found.snippets, b)...), matches
@@ -129,26 +129,27 @@ func isCommonMethod(c *corpus, name qualifiedName, definitions []definition) boo
 		})
 }
 
-// usesThatFit drops the uses that are in comments, that define another method, or that go through another
-// type, as Vec::new does. The uses that name the qualifier come first. Nothing tells a variable's type.
-func usesThatFit(uses []use, name qualifiedName) []use {
-	call := regexp.MustCompile(`(?:(\w+)(?:<[^()]*>)?(?:\.|::|->))?\b` + regexp.QuoteMeta(name.word))
-	var named, possible []use
+// usesThatFit returns the uses that name the qualifier, as pageRepo.update does for PageRepo.update, and the
+// calls within the method's own file. A few calls through other variables follow, since nothing tells their types.
+func usesThatFit(uses []use, name qualifiedName, own *source) []use {
+	call := regexp.MustCompile(`(?:([\w)]+)(?:<[^()]*>)?\??(\.|::|->))?\b` + regexp.QuoteMeta(name.word) + `(\()?`)
+	var fitting, possible []use
 	for _, u := range uses {
 		text := u.source.text(u.span)
-		receivers := mapped(call.FindAllStringSubmatch(text, -1), lastItem)
-		isOtherDefinition := u.source.symbolAround(u.span, func(s symbol) bool { return s.head == u.first }).name == name.word
+		m := call.FindStringSubmatch(text)
+		isDefinition := u.source.symbolAround(u.span, func(s symbol) bool { return s.head == u.first }).name == name.word
 		switch {
-		case slices.ContainsFunc(receivers, func(r string) bool { return strings.EqualFold(r, name.qualifier) }):
-			u.nth = -1
-			named = append(named, u)
-		case !u.isComment && !isOtherDefinition && slices.ContainsFunc(receivers, func(r string) bool {
-			return r == "" || r == "Self" || !strings.Contains(text, r+"::") && (asciiClasses[r[0]] != upper || strings.Contains(text, "."+r))
-		}):
+		case m == nil || isDefinition:
+		case strings.Contains(strings.ToLower(text), strings.ToLower(name.qualifier)):
+			fitting = append(fitting, u)
+		case u.isComment:
+		case u.source == own && (m[1] == "" && m[3] != "" || isWordIn(m[1], "self this Self")):
+			fitting = append(fitting, u)
+		case m[1] != "" && m[2] != "::":
 			possible = append(possible, u)
 		}
 	}
-	return append(named, possible...)
+	return append(fitting, first(possible, maxPossibleUses)...)
 }
 
 // filesNamed returns the source files that are themselves the definition of a name. Such a file
@@ -175,7 +176,7 @@ func definitionSnippets(definitions []definition, b replyBudget) (snippets []sni
 		switch {
 		case i >= maxDefinitionsShown*b.scale():
 			snippets = append(snippets, newSnippet(s, d.span, fillerScore))
-		case d.height() > maxWholeLines && !d.isFunction():
+		case d.height() > maxWholeLines && !d.isFunction() && int64(s.bytesIn(d.span)/4) > min(b.content, defaultFindBudget)/2:
 			snippets = append(snippets, newSnippet(s, span{d.first, d.head + classOpeningLines}, definitionScore))
 			for _, member := range sorted(s.symbols, tallerFirst) {
 				if d.holds(member.span) && member.isFunction() {

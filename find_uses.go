@@ -67,6 +67,9 @@ func indexOfAny(text string, needles []needle) int {
 // findUses counts the matching lines of some files, and returns the uses in the first of the files that are to be listed.
 func findUses(c *corpus, files, toList []*file, needles []needle, heading string, b replyBudget) (uses []use, matches []fileMatches) {
 	isListed := map[*file]bool{}
+	if noise := slices.IndexFunc(toList, func(f *file) bool { return f.priority() == noisePriority }); noise > 0 {
+		toList = first(toList, noise+maxUsesElsewhere*b.scale()) // generated files are large, and seldom listed
+	}
 	for _, f := range c.load(first(toList, (maxUsesInSource+maxUsesElsewhere)*b.scale())...) {
 		isListed[f.file] = true
 	}
@@ -94,10 +97,14 @@ func listUses(uses []use, code []snippet, b replyBudget) []snippet {
 	uses = filter(uses, func(u use) bool { return !shown.isInRange(u.source, u.first) })
 	slices.SortStableFunc(uses, func(a, b use) int { return cmp.Or(int(a.priority-b.priority), a.nth-b.nth) })
 	numInSource := len(filter(uses, func(u use) bool { return u.priority == sourcePriority }))
-	maxElsewhere := maxUsesElsewhere
-	if numInSource == 0 && code == nil { // the other uses are all that there is
-		maxElsewhere = maxUsesInSource
+	maxInSource := b.maxUses()
+	if code == nil { // the lines are the whole answer
+		maxInSource = maxUsesInSource * b.scale()
 	}
-	uses = slices.Concat(first(uses[:numInSource], maxUsesInSource*b.scale()), first(uses[numInSource:], maxElsewhere*b.scale()))
+	maxElsewhere := maxUsesElsewhere * maxInSource / maxUsesInSource
+	if numInSource == 0 && code == nil {
+		maxElsewhere = maxInSource
+	}
+	uses = slices.Concat(first(uses[:numInSource], maxInSource), first(uses[numInSource:], maxElsewhere))
 	return mapped(uses, func(u use) snippet { return u.snippet })
 }

@@ -78,7 +78,7 @@ func splitOversized(c *corpus, kept []*file, stream *rangeSplitter) []oversizedF
 		f, split := files[i], newRangeSplitter(files[i].Path, c.est, aim)
 		if f.target.isStdin {
 			oversized[i] = oversizedFile{f, stream}
-		} else if c.reread(f, inPieces("", split.add)) {
+		} else if c.reread(f, inPieces("", pieceSize, split.add)) {
 			oversized[i] = oversizedFile{f, split}
 		}
 	})

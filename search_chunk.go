@@ -14,8 +14,8 @@ type chunk struct {
 	numBranches    int
 }
 
-func matchChunks(s *source, words *scorer) []chunk {
-	spans := splitIntoChunks(s)
+func matchChunks(s *source, words *scorer, joinsFunctions bool) []chunk {
+	spans := splitIntoChunks(s, joinsFunctions)
 	chunks := make([]chunk, len(spans))
 	for i, indexes := range spans {
 		body := s.text(indexes)

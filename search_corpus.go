@@ -89,11 +89,12 @@ func (c *corpus) chunkHandler(f *file) func(*input) {
 	terms, isStream := c.config.terms, f.target.isStdin
 	f.termsAreCounted = terms != nil && !f.is(noiseKinds)
 	var stream *sourceReader
+	size := chunkSize / 2 // a piece that is only searched stays in the processor's cache
 	if isStream {
-		stream = c.newReader(f)
+		stream, size = c.newReader(f), pieceSize
 	}
 	wantsSHA := c.config.List || isStream // a list has every hash, and a stream cannot be read again for its hash
-	return f.chunkHandler(f.Path, wantsSHA, func(piece []byte, isLast bool) {
+	return f.chunkHandler(f.Path, wantsSHA, size, func(piece []byte, isLast bool) {
 		if isStream {
 			stream.add(piece, isLast)
 			if c.config.onStreamPiece != nil {
@@ -158,7 +159,7 @@ func (c *corpus) load(files ...*file) (loaded []loadedFile) {
 	inParallel(c.ctx, 0, unread, func(f *file) {
 		var now digest
 		r := c.newReader(f)
-		if !c.reread(f, now.chunkHandler(f.Path, true, r.add)) {
+		if !c.reread(f, now.chunkHandler(f.Path, true, pieceSize, r.add)) {
 			return
 		}
 		if c.config.maxTokens > 0 && f.tokens > c.config.maxTokens {
@@ -253,7 +254,7 @@ func (c *corpus) holdsSecret(f *file) bool {
 	}
 	var now digest
 	m := newMasker(f.Path, f.kinds, false)
-	c.reread(f, now.chunkHandler(f.Path, false, func(piece []byte, _ bool) {
+	c.reread(f, now.chunkHandler(f.Path, false, pieceSize, func(piece []byte, _ bool) {
 		text := string(piece)
 		holds = holds || m.mask(text) != text
 	}))
@@ -279,7 +280,7 @@ func (c *corpus) hitsIn(files []*file, terms *termSet) [][]hit {
 		case f.target.isStdin:
 			hits[i] = maskedHits(c.sourceOf(f), terms)
 		default:
-			c.reread(f, inPieces(f.Path, func(piece []byte, _ bool) {
+			c.reread(f, inPieces(f.Path, pieceSize, func(piece []byte, _ bool) {
 				hits[i] = terms.addHits(hits[i], searchableText(f, piece))
 			}))
 		}

@@ -99,14 +99,13 @@ type digest struct {
 }
 
 // chunkHandler returns a callback for each chunk of an input. It fills in the digest, and passes
-// the text on in pieces.
-func (d *digest) chunkHandler(name string, wantsSHA bool, use func(piece []byte, isLast bool)) func(*input) {
+// the text on in pieces of about some size.
+func (d *digest) chunkHandler(name string, wantsSHA bool, size int, use func(piece []byte, isLast bool)) func(*input) {
 	var secure hash.Hash
 	if wantsSHA {
 		secure = sha256.New()
 	}
-	add := inPieces(name, func(piece []byte, isLast bool) {
-		d.fingerprint = 31*d.fingerprint + maphash.Bytes(fingerprintSeed, piece)
+	add := inPieces(name, size, func(piece []byte, isLast bool) {
 		d.numLines += bytes.Count(piece, []byte("\n"))
 		if isLast && len(piece) > 0 && lastItem(piece) != '\n' {
 			d.numLines++
@@ -114,6 +113,7 @@ func (d *digest) chunkHandler(name string, wantsSHA bool, use func(piece []byte,
 		use(piece, isLast)
 	})
 	return func(in *input) {
+		d.fingerprint = 31*d.fingerprint + maphash.Bytes(fingerprintSeed, in.text)
 		if wantsSHA {
 			secure.Write(in.stored)
 			d.sha256 = hex.EncodeToString(secure.Sum(nil))

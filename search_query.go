@@ -121,7 +121,7 @@ func readQuery(ctx context.Context, from io.Reader, bestLines lineChooser) (*que
 	r := &sourceReader{source: &source{}, from: asQuery, masker: newMasker("", 0, false),
 		fits: func(string) bool { return true }, bestLines: bestLines}
 	size := 0
-	add := inPieces("", func(piece []byte, isLast bool) {
+	add := inPieces("", pieceSize, func(piece []byte, isLast bool) {
 		size += len(piece)
 		r.add(piece, isLast)
 	})

@@ -186,7 +186,7 @@ func newCandidates(c *corpus, q *query, refs references, words *scorer, chosen [
 		byFile[ofTitle[0].file].definesTitle = true
 	}
 	inParallel(c.ctx, 0, candidates, func(c *candidate) {
-		c.chunks = matchChunks(c.source, words)
+		c.chunks = matchChunks(c.source, words, q.isLong())
 	})
 	for i, probability := range softmax(c.ctx, fileFeatures, candidates) {
 		candidates[i].probability = probability

@@ -14,29 +14,33 @@ type scoredChunk struct {
 	bestMatch float64 // of any chunk
 }
 
-// chunkFeatures are all that a chunk's probability depends on. They were fitted to the lines that
-// real fixes changed.
-var chunkFeatures = []feature[scoredChunk]{
-	{1, false, func(c scoredChunk) float64 { return math.Log(c.in.probability) }},
-	{6.2, false, func(c scoredChunk) float64 { return c.match / c.bestMatch }},
-	{1.4, false, func(c scoredChunk) float64 { return c.in.words.weightIn(c.owner.within) / c.bestMatch }},
-	{0.6, false, func(c scoredChunk) float64 { return c.in.words.weightIn(c.owner.name) / c.bestMatch }},
-	// A file's own matches count in its probability and in its chunks' matches, and this takes one of the two back.
-	{-2, false, func(c scoredChunk) float64 { return c.in.score / c.in.bestScore }},
-	{1.3, false, func(c scoredChunk) float64 {
-		return oneIf(c.owner.isFunction() && c.in.words.words[c.owner.name] != nil)
-	}},
-	{0.6, false, func(c scoredChunk) float64 { return oneIf(c.owner.isFunction()) }},
-	{1.1, false, func(c scoredChunk) float64 { return oneIf(c.owner.name == "") }},
-	{0.4, false, func(c scoredChunk) float64 { return math.Log1p(float64(c.numBranches)) }},
-	{-0.1, false, func(c scoredChunk) float64 { return math.Log(float64(len(c.in.chunks))) }},
-	{0.2, false, func(c scoredChunk) float64 { return math.Log(float64(100 + c.numBytes)) }},
-	{-2.3, false, func(c scoredChunk) float64 { return oneIf(c.in.source.testModule.holds(c.span)) }},
-	// An issue's fix often changes the imports too, and the code beside a match.
-	{1, false, func(c scoredChunk) float64 { return oneIf(c.in.query.isLong() && c.first == c.in.chunks[0].first) }},
-	{1.2, false, func(c scoredChunk) float64 { return oneIf(c.in.query.isLong()) * c.neighbourMatch / c.bestMatch }},
-	{2.5, false, func(c scoredChunk) float64 { return oneIf(c.in.query.isLong()) * c.in.score / c.in.bestScore }},
-	{-1.5, false, func(c scoredChunk) float64 { return oneIf(c.in.query.isLong()) * c.match / c.bestMatch }},
+// chunkFeatures are all that a chunk's probability depends on. They were fitted to the lines that real
+// fixes changed. Each has a weight for a short question, and a weight for a long task such as an issue.
+func chunkFeatures(isLong bool) []feature[scoredChunk] {
+	row := func(short, long float64, of func(c scoredChunk) float64) feature[scoredChunk] {
+		if isLong {
+			return feature[scoredChunk]{weight: long, of: of}
+		}
+		return feature[scoredChunk]{weight: short, of: of}
+	}
+	return []feature[scoredChunk]{
+		row(1, 0.9, func(c scoredChunk) float64 { return math.Log(c.in.probability) }),
+		row(-2, 1, func(c scoredChunk) float64 { return c.in.score / c.in.bestScore }),
+		row(6.2, 4.5, func(c scoredChunk) float64 { return c.match / c.bestMatch }),
+		row(0, 0.8, func(c scoredChunk) float64 { return c.neighbourMatch / c.bestMatch }),
+		row(1.4, 1.3, func(c scoredChunk) float64 { return c.in.words.weightIn(c.owner.within) / c.bestMatch }),
+		row(0.6, 0, func(c scoredChunk) float64 { return c.in.words.weightIn(c.owner.name) / c.bestMatch }),
+		row(1.3, 0.9, func(c scoredChunk) float64 {
+			return oneIf(c.owner.isFunction() && c.in.words.words[c.owner.name] != nil)
+		}),
+		row(0.6, 0, func(c scoredChunk) float64 { return oneIf(c.owner.isFunction()) }),
+		row(1.1, 0, func(c scoredChunk) float64 { return oneIf(c.owner.name == "") }),
+		row(0, 1.2, func(c scoredChunk) float64 { return oneIf(c.first == c.in.chunks[0].first) }), // which has the imports
+		row(0.4, 0.4, func(c scoredChunk) float64 { return math.Log1p(float64(c.numBranches)) }),
+		row(-0.1, -0.3, func(c scoredChunk) float64 { return math.Log(float64(len(c.in.chunks))) }),
+		row(0.2, -0.1, func(c scoredChunk) float64 { return math.Log(float64(100 + c.numBytes)) }),
+		row(-2.3, -2, func(c scoredChunk) float64 { return oneIf(c.in.source.testModule.holds(c.span)) }),
+	}
 }
 
 // relevantChunks returns the chunks that match or stand beside a match, each file's first chunk,
@@ -64,19 +68,14 @@ type passage struct {
 	density float64 // the probability that it is what the query is about, for each of its tokens
 }
 
-// rankPassages returns the passages of the relevant chunks, the densest first. Each file's best chunk
-// gets more, because a likely file is worth a look even if none of its chunks stands out.
+// rankPassages returns the passages of the relevant chunks, the densest first.
 func rankPassages(ctx context.Context, candidates []*candidate) (passages []passage) {
 	chunks := relevantChunks(candidates)
-	probabilities, bestOf := softmax(ctx, chunkFeatures, chunks), map[*candidate]int{}
-	for i, c := range chunks {
-		if best, ok := bestOf[c.in]; !ok || probabilities[i] > probabilities[best] {
-			bestOf[c.in] = i
-		}
+	if chunks == nil {
+		return nil
 	}
-	for c, best := range bestOf {
-		probabilities[best] += bestChunkBonus * math.Sqrt(c.probability)
-	}
+	isLong := candidates[0].query.isLong()
+	probabilities := softmax(ctx, chunkFeatures(isLong), chunks)
 	for i, c := range chunks {
 		p := passage{in: c.in, span: passageAround(c)}
 		if p.size() == 0 {
@@ -89,7 +88,21 @@ func rankPassages(ctx context.Context, candidates []*candidate) (passages []pass
 			passages = append(passages, p)
 		}
 	}
-	return bestFirst(passages, func(p passage) float64 { return p.density })
+	byDensity := func(p passage) float64 { return p.density }
+	return bestFirst(favourLikelyFiles(bestFirst(passages, byDensity)), byDensity)
+}
+
+// favourLikelyFiles raises the best passage of each file, because a likely file is worth a look even if none
+// of its passages stands out. It takes the passages by falling density.
+func favourLikelyFiles(passages []passage) []passage {
+	isSeen := map[*candidate]bool{}
+	return mapped(passages, func(p passage) passage {
+		if !isSeen[p.in] {
+			isSeen[p.in] = true
+			p.density += bestPassageBonus * math.Sqrt(p.in.probability) / typicalPassageTokens
+		}
+		return p
+	})
 }
 
 // passageAround returns an empty span for a chunk that is not worth showing. Imports are never shown alone: a
@@ -97,7 +110,7 @@ func rankPassages(ctx context.Context, candidates []*candidate) (passages []pass
 func passageAround(c scoredChunk) span {
 	s := c.in.source
 	switch {
-	case c.owner.isFunction() && c.owner.height() <= maxChangedLines && !c.holds(c.owner.body()):
+	case !c.in.query.isLong() && c.owner.isFunction() && c.owner.height() <= maxChangedLines && !c.holds(c.owner.body()):
 		return c.owner.span
 	case c.owner.name != "" || !holdsOnlyImports(s.in(c.span)):
 		return c.span

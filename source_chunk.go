@@ -3,8 +3,9 @@
 package main
 
 // splitIntoChunks returns spans that each make sense alone: every function or section that is
-// short enough to take in at once, and runs of statements for the rest.
-func splitIntoChunks(s *source) (chunks []span) {
+// short enough to take in at once, and runs of statements for the rest. joinsFunctions lets short
+// functions share a chunk with their neighbours.
+func splitIntoChunks(s *source, joinsFunctions bool) (chunks []span) {
 	const shortLines, shortBytes = 60, 3000
 	next := s.licenceEnd + 1
 	for i, d := range s.symbols {
@@ -25,19 +26,19 @@ func splitIntoChunks(s *source) (chunks []span) {
 		chunks = append(chunks, span{max(d.first, next), d.last})
 		next = d.last + 1
 	}
-	return joinSmallChunks(s, append(chunks, splitIntoRuns(s.in(span{next, s.numIndexes}))...))
+	return joinSmallChunks(s, append(chunks, splitIntoRuns(s.in(span{next, s.numIndexes}))...), joinsFunctions)
 }
 
-// joinSmallChunks joins neighbours that are too small to be worth a heading each, but never a function
-// to anything else. It also gives each chunk the blank lines after it.
-func joinSmallChunks(s *source, chunks []span) (result []span) {
+// joinSmallChunks joins neighbours that are too small to be worth a heading each. It also
+// gives each chunk the blank lines after it.
+func joinSmallChunks(s *source, chunks []span, joinsFunctions bool) (result []span) {
 	const mostJoined, tiny = 1200, 30 // bytes
 	for _, chunk := range chunks {
 		last := len(result) - 1
 		switch {
 		case last < 0 || len(s.in(span{result[last].last, chunk.first})) != chunk.first-result[last].last+1:
 			result = append(result, chunk) // the source has dropped the lines between them
-		case s.bytesIn(span{result[last].first, chunk.last}) <= mostJoined && !crossesFunction(s, result[last], chunk),
+		case s.bytesIn(span{result[last].first, chunk.last}) <= mostJoined && (joinsFunctions || !crossesFunction(s, result[last], chunk)),
 			s.bytesIn(chunk) <= tiny:
 			result[last].last = chunk.last
 		default:

@@ -22,9 +22,9 @@ const (
 
 var pieceBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// inPieces returns a callback that regroups an input's chunks into pieces that
-// each end with a line.
-func inPieces(name string, use func(piece []byte, last bool)) func(*input) {
+// inPieces returns a callback that regroups an input's chunks into pieces that each end with a line, and
+// that are not much larger than some size. Only a line that is longer than pieceSize is cut.
+func inPieces(name string, size int, use func(piece []byte, last bool)) func(*input) {
 	var pending []byte
 	lines := 0
 	return func(in *input) {
@@ -42,14 +42,25 @@ func inPieces(name string, use func(piece []byte, last bool)) func(*input) {
 			use(pending, true)
 			pieceBuffers.Put(&pending)
 		case isNotebook(name) && len(pending) < notebookSize:
-		case len(pending) > pieceSize || lines > pieceLines:
-			tail := len(pending) / 2
-			end := bytes.LastIndex(pending[tail:], []byte("\ndiff ")) + 1 // a hunk needs its header
-			end = cmp.Or(end, bytes.LastIndexByte(pending[tail:], '\n')+1, cutPoint(string(pending[tail:])))
-			use(pending[:tail+end], false)
-			pending, lines = append(pending[:0], pending[tail+end:]...), 0
+		case len(pending) > pieceSize || lines > pieceLines, len(pending) > size && bytes.IndexByte(pending[len(pending)/2:], '\n') >= 0:
+			end := pieceEnd(pending, size == pieceSize)
+			use(pending[:end], false)
+			pending, lines = append(pending[:0], pending[end:]...), 0
 		}
 	}
+}
+
+// pieceEnd returns an offset in the second half of a text at which to cut it. A hunk needs its diff's header.
+func pieceEnd(text []byte, keepsDiffsWhole bool) int {
+	half := len(text) / 2
+	end := 0
+	if keepsDiffsWhole {
+		end = bytes.LastIndex(text[half:], []byte("\ndiff ")) + 1
+	}
+	if end = cmp.Or(end, bytes.LastIndexByte(text[half:], '\n')+1); end == 0 {
+		end = cutPoint(string(text[half:]))
+	}
+	return half + end
 }
 
 // cellsOf returns the sources of a notebook's cells. If the data is no notebook, it returns the data and false.

@@ -55,9 +55,9 @@ func FuzzSource(f *testing.F) {
 			t.Fatalf("the lines of %q make %q, with no note", body, got)
 		}
 		next := 1
-		for _, s := range splitIntoChunks(r.source) {
+		for _, s := range splitIntoChunks(r.source, false) {
 			if s.first < next || s.size() < 1 || s.last > r.numIndexes {
-				t.Errorf("the chunks of %q are %v", body, splitIntoChunks(r.source))
+				t.Errorf("the chunks of %q are %v", body, splitIntoChunks(r.source, false))
 			}
 			next = s.last + 1
 		}

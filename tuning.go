@@ -50,13 +50,13 @@ const (
 // Where the answer to a question stops. A larger budget goes on to weaker matches.
 const (
 	// minDensity is the probability for each token, below which a passage costs more than it is worth.
-	minDensity      = 0.06 / 1000
-	maxPassages     = 7
+	minDensity      = 0.065 / 1000
+	maxPassages     = 8
 	maxAnswerTokens = 2000
 	// An issue's fix is less often at its best match, so an issue's answer goes on much longer.
 	issueStopScore = 1e-4
-	// bestChunkBonus, times the square root of a file's probability, is added to its best chunk's probability.
-	bestChunkBonus = 0.12
+	// bestPassageBonus, times the square root of a file's probability, is added to the probability of its best passage.
+	bestPassageBonus = 0.06
 	// These two turn a passage's bytes into tokens, and its density into a score that compares with a file's probability.
 	bytesPerToken, typicalPassageTokens = 4.3, 200
 	// Below this probability the first file is wrong more often than right, and the reply says so.
@@ -97,6 +97,8 @@ const (
 const (
 	maxDefinitionsShown = 3
 	maxUsesInSource     = 40 // about a screen of ripgrep's output
+	maxUsesOfOnePart    = 8  // of several queries, which mostly ask for definitions
+	maxPossibleUses     = 4  // of a common method, through a variable whose type may be any
 	maxUsesElsewhere    = 4  // enough to show that tests or docs have the name too
 	maxFilesOfOneName   = 12
 	maxEntriesOfOneName = 1000 // among which those files are chosen

@@ -119,7 +119,7 @@ func fileChoice(ctx context.Context, task task, all []*candidate) choice {
 
 func chunkChoice(ctx context.Context, task task, all []*candidate) choice {
 	chunks := relevantChunks(all)
-	return choice{task.Repo, featureValues(ctx, chunkFeatures, chunks), mapped(chunks, func(c scoredChunk) bool {
+	return choice{task.Repo, featureValues(ctx, chunkFeatures(false), chunks), mapped(chunks, func(c scoredChunk) bool {
 		numbers := numbersOf(c.in.source.in(c.span))
 		return numbers.size() > 0 && task.isMetBy(c.in.Path, numbers.first, numbers.last)
 	})}
@@ -149,7 +149,7 @@ func TestWeights(t *testing.T) {
 		t.Parallel()
 		var names []string
 		var weights []float64
-		for _, feature := range chunkFeatures {
+		for _, feature := range chunkFeatures(false) {
 			names, weights = append(names, nameOf(feature.of)), append(weights, feature.weight)
 		}
 		refit(t, chunks, names, weights, 1)
