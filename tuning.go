@@ -52,7 +52,7 @@ const (
 	// minDensity is the probability for each token, below which a passage costs more than it is worth.
 	minDensity      = 0.065 / 1000
 	maxPassages     = 8
-	maxAnswerTokens = 2000
+	maxAnswerTokens = 1800
 	// An issue's fix is less often at its best match, so an issue's answer goes on much longer.
 	issueStopScore = 1e-4
 	// bestPassageBonus, times the square root of a file's probability, is added to the probability of its best passage.
