@@ -41,7 +41,7 @@
 //	commands    find*.go, plan*.go, session*.go, baseline*.go
 //	search      search*.go: the query, the corpus, matching and ranking
 //	sources     source*.go: one text as lines with an outline; secret*.go: masking
-//	shared      tuning.go, git_config.go, rpc.go, and helpers such as lists.go and words.go
+//	shared      tuning.go, git*.go, rpc.go, and helpers such as lists.go and words.go
 //	core        scan.go, report.go, kind.go, ignore.go, estimate.go, estimate_table.go
 //
 // search_query.go decides what kind of query was given, and find.go calls the retriever for that

@@ -53,6 +53,8 @@ type findRequest struct {
 	query    queryInput
 	keep     []string
 	maxBytes int // of the Markdown; 0 for no limit
+	// note ends every reply, and noteIfNotFound ends a reply that lacks a definition or any match.
+	note, noteIfNotFound string
 }
 
 // find is the whole pipeline. It also returns the corpus, if the scan succeeded, so that a front
@@ -102,6 +104,8 @@ func findCorpusConfig(s scanConfig, q *query, req findRequest) corpusConfig {
 func answerQuery(c *corpus, q *query, req findRequest) (*Result, error) {
 	q = withReports(c, q)
 	frame := newReplyFrame(c, q, req.maxBytes)
+	frame.note = req.note
+	frame.budget.content -= c.est.tokens(req.note)
 	kept := filter(c.files, func(f *file) bool { return f.mustStayWhole })
 	if q.kind == noQuery {
 		return showTree(c, frame, kept)
@@ -116,6 +120,9 @@ func answerQuery(c *corpus, q *query, req findRequest) (*Result, error) {
 		found = withQueryText(found, q, frame.budget, queryBudget(q, frame.budget))
 	}
 	found.required = wholeFiles(c.load(kept...))
+	if found.isMiss || found.lacksDefinition {
+		found.notes = append(found.notes, req.noteIfNotFound)
+	}
 	return fitReply(c.ctx, frame, found)
 }
 

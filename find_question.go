@@ -33,7 +33,7 @@ func findForQuestion(c *corpus, q *query, b replyBudget) retrieval {
 		found.notes, found.reportsSkipped = append(found.notes, foundNowhere(missing...)), true
 	}
 	if q.kind == namesQuery {
-		found.isExact, found.reportsSkipped = true, true
+		found.isExact, found.reportsSkipped, found.lacksDefinition = true, true, true
 		found.notes = append(found.notes, shorten(q.title, 200)+" stands nowhere as it is typed. These are the nearest matches of its words.")
 	} else if len(r.files) > 1 && r.confidence < lowConfidence {
 		found.notes = append(found.notes, "This choice of files is a guess: no one of them stands out.")

@@ -21,6 +21,7 @@ type replyFrame struct {
 	numFiles int    // in the tree, including withheld and unmeasured files
 	skipped  []SkippedPath
 	budget   replyBudget
+	note     string // that the reply ends with, whatever else is cut
 	// isForLogOrDiff is set if the query is a log or a diff, whose own lines are worth a reply even with no code.
 	isForLogOrDiff bool
 }
@@ -107,6 +108,9 @@ func newResult(frame replyFrame, found retrieval, s *selection, notShownTokens i
 				r.NotShown = append(r.NotShown, p)
 			}
 		}
+	}
+	if frame.note != "" {
+		r.Notes = append(r.Notes, escapeControls(frame.note))
 	}
 	r.Tokens = est.tokens(r.Markdown())
 	return r

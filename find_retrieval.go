@@ -32,10 +32,11 @@ type retrieval struct {
 	snippets []snippet
 	minScore float64 // a snippet that scores less is not shown, but may be pointed at
 
-	matches []fileMatches // of an exact search, so that the lines which are not shown can be counted
-	notes   []string
-	isExact bool // it answers a name, a text or a location, and does not rank by words
-	isMiss  bool // nothing matches the query
+	matches         []fileMatches // of an exact search, so that the lines which are not shown can be counted
+	notes           []string
+	isExact         bool // it answers a name, a text or a location, and does not rank by words
+	isMiss          bool // nothing matches the query
+	lacksDefinition bool // of some name that was asked for
 	// groupsByFile is set if a file's ranges stand together in line order, and not each by its score.
 	groupsByFile bool
 	// reportsSkipped is set if the reply has to say what was not searched.

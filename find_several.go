@@ -26,6 +26,7 @@ func combine(parts []retrieval, b replyBudget) retrieval {
 			all.snippets = append(all.snippets, s)
 		}
 		all.matches, all.notes = append(all.matches, part.matches...), append(all.notes, part.notes...)
+		all.lacksDefinition = all.lacksDefinition || part.lacksDefinition || part.isMiss
 		all.isMiss = all.isMiss && part.isMiss
 		all.reportsSkipped = all.reportsSkipped || part.reportsSkipped
 	}

@@ -31,6 +31,7 @@ func findNames(c *corpus, q *query, b replyBudget) (found retrieval, ok bool) {
 				definitions, note = files, ""
 			}
 		}
+		found.lacksDefinition = found.lacksDefinition || definitions == nil
 		if definitions == nil && c.filesWith(name.spellings()...) == nil {
 			missing = append(missing, name.word)
 			continue

@@ -109,7 +109,7 @@ func (c console) serve(ctx context.Context, req *request, stdin io.Reader) error
 	if err != nil {
 		return err
 	}
-	return newServer(toolRequest{*req, dirs}, c.stdout).serve(ctx, untilDone(ctx, stdin))
+	return newServer(toolRequest{request: *req, served: dirs}, c.stdout).serve(ctx, untilDone(ctx, stdin))
 }
 
 func (c console) write(out []byte) error {

@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -27,13 +28,14 @@ const (
 	callTimeout  = 50 * time.Second // hosts give up after 60 seconds
 )
 
-// A server answers MCP requests. It keeps no state from one call to the next.
+// A server answers MCP requests. All that it remembers of a handshake is whether the client offers roots.
 type server struct {
 	ctx      context.Context // when it ends, every call is cancelled
 	defaults toolRequest
 	timeout  time.Duration
 	scans    chan struct{}  // a semaphore with maxScans slots
 	pending  sync.WaitGroup // replies that are not yet sent
+	roots    *rootsAsker
 
 	// These fields describe the offered tools, which are a prefix of the tools table.
 	names        []string
@@ -56,6 +58,7 @@ func newServer(defaults toolRequest, out io.Writer) *server {
 		defaults: defaults, timeout: callTimeout, out: out,
 		scans: make(chan struct{}, maxScans), running: map[string]*context.CancelFunc{},
 	}
+	s.roots = newRootsAsker(func(request *message) { s.send(request) })
 	for _, t := range offered {
 		s.names, s.definitions = append(s.names, t.schema().Name), append(s.definitions, []byte(t.definition))
 		s.instructions = strings.TrimSpace(s.instructions + " " + t.instruction)
@@ -75,6 +78,7 @@ func (s *server) serve(ctx context.Context, in io.Reader) (err error) {
 			err = errors.Join(err, s.handle(line))
 		}
 	}
+	s.roots.giveUp()
 	s.pending.Wait()
 	if s.err != nil {
 		return fmt.Errorf("cannot write a reply: %w", cause(s.err))
@@ -146,6 +150,7 @@ func (s *server) start(raw []byte) (reply *message, call func() *message) {
 	badParams := m.Params != nil && json.Unmarshal(m.Params, &p) != nil
 	switch {
 	case m.Method == "" && (m.Result != nil || m.Error != nil):
+		s.roots.receive(m)
 		return nil, nil
 	case m.Method != "" && m.ID == nil:
 		if m.Method == "notifications/cancelled" {
@@ -163,7 +168,7 @@ func (s *server) start(raw []byte) (reply *message, call func() *message) {
 }
 
 // answer dispatches a valid request by its method, with the same results as [server.start]. It
-// reads the protocol revision from each request, and does not remember a handshake.
+// reads the protocol revision from each request.
 func (s *server) answer(m message, p params) (reply *message, call func() *message) {
 	revision := p.Meta.ProtocolVersion
 	if m.Method == "initialize" {
@@ -172,7 +177,7 @@ func (s *server) answer(m message, p params) (reply *message, call func() *messa
 	stateless := revision != nil && *revision == statelessRevision
 	respond := func(r result) *message {
 		if stateless || m.Method == "server/discover" {
-			r.ResultType = "complete"
+			r.ResultType = cmp.Or(r.ResultType, "complete")
 			r.Meta.ServerInfo = &program{toolName, version}
 			if r.Tools != nil || r.SupportedVersions != nil {
 				r.TTL = float64(time.Hour.Milliseconds())
@@ -191,6 +196,9 @@ func (s *server) answer(m message, p params) (reply *message, call func() *messa
 	case stateless && p.Meta.ClientCapabilities == nil:
 		return errorResponse(m.ID, codeParams, "_meta lacks io.modelcontextprotocol/clientCapabilities"), nil
 	case m.Method == "initialize":
+		var offered clientCapabilities
+		json.Unmarshal(p.Capabilities, &offered)
+		s.roots.isOffered.Store(offered.Roots != nil)
 		serverInfo.ServerInfo = &program{toolName, version}
 		serverInfo.ProtocolVersion = legacyRevisions[0]
 		if slices.Contains(legacyRevisions, p.ProtocolVersion) {
@@ -209,16 +217,35 @@ func (s *server) answer(m message, p params) (reply *message, call func() *messa
 	case m.Method == "tools/call" && !slices.Contains(s.names, p.Name):
 		return errorResponse(m.ID, codeParams, "unknown tool %q: use %s", p.Name, strings.Join(s.names, " or ")), nil
 	case m.Method == "tools/call":
-		return s.register(tools[slices.Index(s.names, p.Name)], m.ID, p.Arguments, respond)
+		return s.startCall(m.ID, p, stateless, respond)
 	}
 	return errorResponse(m.ID, codeMethod, "unknown method %q", m.Method), nil
+}
+
+// startCall first gets the client's roots, if they could matter. In the stateless revision it asks for them in
+// its result, and the client repeats the call. In any other revision it sends a request of its own.
+func (s *server) startCall(id json.RawMessage, p params, stateless bool, respond func(result) *message) (*message, func() *message) {
+	t := tools[slices.Index(s.names, p.Name)]
+	wantsRoots := t.followsRoots && hasOtherWorktrees(s.defaults.served)
+	isRepeated := p.InputResponses != nil || p.RequestState != ""
+	if wantsRoots && stateless && p.Meta.ClientCapabilities.Roots != nil && !isRepeated {
+		return respond(result{ResultType: "input_required", RequestState: "roots",
+			InputRequests: map[string]inputRequest{"roots": {"roots/list"}}}), nil
+	}
+	return s.register(t, id, p.Arguments, respond, func(ctx context.Context) (list rootList) {
+		if stateless || !wantsRoots {
+			json.Unmarshal(p.InputResponses["roots"], &list)
+			return list
+		}
+		return s.roots.ask(ctx)
+	})
 }
 
 // register records a tool call so that it can be cancelled, and returns the function that runs
 // it. If too many calls are waiting, it returns a refusal instead. The timeout includes the
 // time spent waiting, as the host's timeout does.
 func (s *server) register(t tool, id, arguments json.RawMessage,
-	respond func(result) *message) (*message, func() *message) {
+	respond func(result) *message, getRoots func(context.Context) rootList) (*message, func() *message) {
 	reply := func(text string, err error) *message {
 		if err != nil {
 			text = t.schema().Name + " failed: " + shorten(err.Error(), 2000) // some hosts do not show isError
@@ -238,7 +265,7 @@ func (s *server) register(t tool, id, arguments json.RawMessage,
 	s.callBytes += size
 	return nil, func() *message {
 		defer cancel()
-		text, err := s.waitAndCall(ctx, t, arguments)
+		text, err := s.waitAndCall(ctx, t, arguments, getRoots(ctx))
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.calls--
@@ -254,11 +281,13 @@ func (s *server) register(t tool, id, arguments json.RawMessage,
 }
 
 // waitAndCall runs a tool as soon as fewer than maxScans calls are running.
-func (s *server) waitAndCall(ctx context.Context, t tool, arguments json.RawMessage) (string, error) {
+func (s *server) waitAndCall(ctx context.Context, t tool, arguments json.RawMessage, roots rootList) (string, error) {
 	select {
 	case s.scans <- struct{}{}:
 		defer func() { <-s.scans }()
-		return t.answer(ctx, s.defaults, arguments)
+		req := s.defaults
+		req.clientRoots = rootPaths(roots)
+		return t.answer(ctx, req, arguments)
 	case <-ctx.Done():
 		return "", context.Cause(ctx)
 	}

@@ -355,9 +355,45 @@ func TestWaitingArgumentsAreBounded(t *testing.T) {
 	s.ctx = t.Context()
 	arguments := make([]byte, maxCallBytes/4)
 	for i := range 4 {
-		refusal, _ := s.register(tools[0], []byte("1"), arguments, func(result) *message { return &message{} })
+		refusal, _ := s.register(tools[0], []byte("1"), arguments, func(result) *message { return &message{} }, func(context.Context) rootList { return rootList{} })
 		if (refusal != nil) != (i == 3) { // the ids tip the fourth over
 			t.Errorf("call %d was refused: %v", i, refusal != nil)
 		}
+	}
+}
+
+// TestRootsAfterAHandshake answers the server's first request for roots, and lets its second go unanswered.
+func TestRootsAfterAHandshake(t *testing.T) {
+	t.Parallel()
+	top := realPath(tree(t, map[string]string{"shop/a.py": "total = OLD", "tax/a.py": "total = NEW",
+		"shop/.git/worktrees/tax/commondir": "../..", "shop/.git/worktrees/tax/gitdir": "../../../../tax/.git",
+		"tax/.git": "gitdir: ../shop/.git/worktrees/tax"}))
+	dirs, err := openServed([]string{top + "/shop"}, t.Errorf)
+	must(t, err)
+	defer dirs.close()
+	in, send := io.Pipe()
+	replies, out := io.Pipe()
+	defer send.Close()
+	go newServer(toolRequest{served: dirs}, out).serve(t.Context(), in)
+	dec := json.NewDecoder(replies)
+	exchange := func(line string) (m message) {
+		go io.WriteString(send, line)
+		must(t, dec.Decode(&m))
+		return m
+	}
+	exchange(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"capabilities":{"roots":{}}}}` + "\n")
+	call := strings.Replace(toolCall(1, `{"need":"total"}`), "budget_path", "find_context", 1)
+	request := exchange(call)
+	roots := fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"result":{"roots":[{"uri":"file:///%s/tax"}]}}`+"\n",
+		request.ID, strings.TrimPrefix(filepath.ToSlash(top), "/"))
+	if reply := exchange(roots); request.Method != "roots/list" || !bytes.Contains(reply.Result, []byte("NEW")) {
+		t.Errorf("the server sent %q and then %s, want roots/list and the worktree's code", request.Method, reply.Result)
+	}
+	exchange(call)
+	if reply := exchange("\n"); !bytes.Contains(reply.Result, []byte("OLD")) {
+		t.Errorf("with no response the reply is %s, want the served code", reply.Result)
+	}
+	if reply := exchange(call); reply.Method != "" {
+		t.Errorf("a client that does not respond is sent %s again", reply.Method)
 	}
 }

@@ -15,9 +15,10 @@ import (
 
 // A tool is an MCP tool. Hosts send its whole definition with every prompt, so the definition is short.
 type tool struct {
-	definition  string // as JSON; each argument has a single type, because some hosts refuse a list of types
-	instruction string // when to call it, for hosts that load the definition only on demand
-	call        func(context.Context, toolRequest, arguments) (string, error)
+	definition   string // as JSON; each argument has a single type, because some hosts refuse a list of types
+	instruction  string // when to call it, for hosts that load the definition only on demand
+	followsRoots bool   // it searches the worktree that the client's roots name
+	call         func(context.Context, toolRequest, arguments) (string, error)
 }
 
 const readOnly = `"annotations": {"readOnlyHint": true, "idempotentHint": true, "openWorldHint": false}`
@@ -77,7 +78,8 @@ var tools = []tool{
 		}`,
 		instruction: "To find where something is in the project, or why it fails, call find_context " +
 			"before grep or reading files: it returns the code.",
-		call: findContext,
+		followsRoots: true,
+		call:         findContext,
 	},
 }
 
@@ -100,7 +102,8 @@ func (t tool) schema() (s schema) {
 // A toolRequest starts as the request of the server's command line. Each call changes its own copy.
 type toolRequest struct {
 	request
-	served served
+	served      served
+	clientRoots []string // the directories in which the client works, if it was asked
 }
 
 // arguments are a call's arguments, by name.
@@ -166,7 +169,18 @@ func findContext(ctx context.Context, req toolRequest, given arguments) (string,
 	}
 	maxBytes := min(maxReplyBytes, cmp.Or(req.maxChars, maxReplyBytes))
 	req.Budget = min(req.Budget, int64(maxBytes))
-	result, err := req.served.find(ctx, findRequest{scanConfig: req.scanConfig, query: req.query, maxBytes: maxBytes}, req.Paths[0])
+	search := findRequest{scanConfig: req.scanConfig, query: req.query, maxBytes: maxBytes}
+	where := req.Paths
+	if !filepath.IsAbs(req.Paths[0]) { // only an absolute path says which worktree it means
+		where = req.clientRoots
+	}
+	dirs, opened := inWorktreeOf(req.served, where)
+	defer opened.close()
+	search.noteIfNotFound = partOfRepositoryNote(dirs)
+	if root, relative := dirs.locate(req.Paths[0]); root != nil && !filepath.IsAbs(req.Paths[0]) && innermostWorktree(root, relative) == "." {
+		search.note = worktreeNote(dirs)
+	}
+	result, err := dirs.find(ctx, search, req.Paths[0])
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("%w. Served: %s", err, req.served)
 	}

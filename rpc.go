@@ -55,6 +55,10 @@ type params struct {
 	Cursor          *string         `json:"cursor,omitempty"`
 	RequestID       json.RawMessage `json:"requestId,omitempty"`
 	Meta            meta            `json:"_meta,omitzero"`
+
+	// A client repeats a call with these two after a result that asked for input.
+	InputResponses map[string]json.RawMessage `json:"inputResponses,omitempty"`
+	RequestState   string                     `json:"requestState,omitempty"`
 }
 
 // result holds the result fields of every method that the server or the client uses.
@@ -72,13 +76,31 @@ type result struct {
 	TTL               float64           `json:"ttlMs,omitempty"`
 	CacheScope        string            `json:"cacheScope,omitempty"`
 	Meta              meta              `json:"_meta,omitzero"`
+
+	InputRequests map[string]inputRequest `json:"inputRequests,omitempty"`
+	RequestState  string                  `json:"requestState,omitempty"`
+}
+
+type inputRequest struct {
+	Method string `json:"method"`
+}
+
+// A rootList is the directories in which a client works.
+type rootList struct {
+	Roots []struct {
+		URI string `json:"uri"`
+	} `json:"roots"`
+}
+
+type clientCapabilities struct {
+	Roots *struct{} `json:"roots,omitempty"`
 }
 
 type meta struct {
-	ProtocolVersion    *string   `json:"io.modelcontextprotocol/protocolVersion,omitempty"`
-	ClientCapabilities *struct{} `json:"io.modelcontextprotocol/clientCapabilities,omitempty"`
-	ClientInfo         *program  `json:"io.modelcontextprotocol/clientInfo,omitempty"`
-	ServerInfo         *program  `json:"io.modelcontextprotocol/serverInfo,omitempty"`
+	ProtocolVersion    *string             `json:"io.modelcontextprotocol/protocolVersion,omitempty"`
+	ClientCapabilities *clientCapabilities `json:"io.modelcontextprotocol/clientCapabilities,omitempty"`
+	ClientInfo         *program            `json:"io.modelcontextprotocol/clientInfo,omitempty"`
+	ServerInfo         *program            `json:"io.modelcontextprotocol/serverInfo,omitempty"`
 }
 
 type capabilities struct {

@@ -4,7 +4,6 @@ package main
 
 import (
 	"net/url"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -114,15 +113,8 @@ func searchedCheckouts(c *corpus) (tops []string) {
 // worktreesBeside returns the other worktrees of a checkout's repository, the main one too. Each is
 // spelled as git has it, with its links resolved, and from the checkout.
 func worktreesBeside(top string, searched []string) (spellings []string) {
-	common := commonDir(top)
-	links := []string{common}
-	entries, _ := os.ReadDir(common + "/worktrees")
-	for _, e := range entries {
-		links = append(links, readGitLink(common+"/worktrees/"+e.Name(), "gitdir", "", ""))
-	}
-	for _, link := range links {
-		dir := filepath.Dir(link)
-		if filepath.Base(link) != ".git" || slices.Contains(searched, filepath.ToSlash(realPath(dir))) {
+	for _, dir := range registeredWorktrees(top) {
+		if slices.Contains(searched, filepath.ToSlash(realPath(dir))) {
 			continue
 		}
 		spellings = append(spellings, dir, realPath(dir))

@@ -145,7 +145,7 @@ type mcpClient struct {
 // discover opens a connection in the stateless revision of MCP.
 func (c *mcpClient) discover() (result, error) {
 	revision := statelessRevision
-	c.meta = meta{ProtocolVersion: &revision, ClientCapabilities: &struct{}{}, ClientInfo: &program{toolName, version}}
+	c.meta = meta{ProtocolVersion: &revision, ClientCapabilities: &clientCapabilities{}, ClientInfo: &program{toolName, version}}
 	info, err := c.call("server/discover", params{})
 	if err == nil && !slices.Contains(info.SupportedVersions, revision) {
 		err = protocolError("it is not stateless")
