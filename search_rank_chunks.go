@@ -99,7 +99,7 @@ func favourLikelyFiles(passages []passage) []passage {
 	return mapped(passages, func(p passage) passage {
 		if !isSeen[p.in] {
 			isSeen[p.in] = true
-			p.density += bestPassageBonus * math.Sqrt(p.in.probability) / typicalPassageTokens
+			p.density += bestPassageBonus * p.in.probability / typicalPassageTokens
 		}
 		return p
 	})

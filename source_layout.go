@@ -61,8 +61,8 @@ func layoutOf(lines []line, code string, lang *language) []codeLine {
 	return layout
 }
 
-// label matches "fail:" and "public slots:".
-var label = lazyRegexp(`^\w+(?: \w+)? ?:$`)
+// labelLine matches "fail:" and "public slots:".
+var labelLine = lazyRegexp(`^\w+(?: \w+)? ?:$`)
 
 // kindOfLine takes a line's code, and the code before it. followsGap says that a blank line or a comment lies between.
 func kindOfLine(code, previous string, followsGap bool, lang *language) lineKind {
@@ -75,7 +75,7 @@ func kindOfLine(code, previous string, followsGap bool, lang *language) lineKind
 		}
 		return markerLine
 	case isWordIn(code, "private protected public <?php"),
-		lang.has(semicolons) && strings.HasSuffix(code, ":") && label().MatchString(code):
+		lang.has(semicolons) && strings.HasSuffix(code, ":") && labelLine().MatchString(code):
 		return markerLine
 	case code[0] == '{' && (followsGap && !strings.HasSuffix(previous, ")") || hasAnySuffix(previous, "}", "},", "[")), // a block or an object of its own
 		isByteIn(code[0], ".:&") && strings.HasSuffix(code, "{") && hasAnySuffix(previous, "}", ";"), // a selector

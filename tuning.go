@@ -50,13 +50,13 @@ const (
 // Where the answer to a question stops. A larger budget goes on to weaker matches.
 const (
 	// minDensity is the probability for each token, below which a passage costs more than it is worth.
-	minDensity      = 0.065 / 1000
-	maxPassages     = 8
-	maxAnswerTokens = 1800
+	minDensity      = 0.06 / 1000
+	maxPassages     = 7
+	maxAnswerTokens = 2000
 	// An issue's fix is less often at its best match, so an issue's answer goes on much longer.
 	issueStopScore = 1e-4
-	// bestPassageBonus, times the square root of a file's probability, is added to the probability of its best passage.
-	bestPassageBonus = 0.06
+	// bestPassageBonus, times a file's probability, is added to the probability of its best passage.
+	bestPassageBonus = 0.15
 	// These two turn a passage's bytes into tokens, and its density into a score that compares with a file's probability.
 	bytesPerToken, typicalPassageTokens = 4.3, 200
 	// Below this probability the first file is wrong more often than right, and the reply says so.

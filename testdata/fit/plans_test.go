@@ -168,3 +168,16 @@ func TestOverviews(t *testing.T) {
 	}
 	s.report(t, map[string]float64{"own code at 30000": 90})
 }
+
+// TestExcludes counts the patterns that bring each project within 200,000 of Claude's tokens.
+func TestExcludes(t *testing.T) {
+	top, numPatterns := t.TempDir(), 0
+	for _, p := range projects(t) {
+		numPatterns += len(answer(t, "plan", p.checkOut(t, top), "--model", "opus").Plan.Exclude)
+	}
+	mean := float64(numPatterns) / float64(len(projects(t)))
+	t.Logf("patterns on average: %.0f", mean)
+	if mean > 20 {
+		t.Errorf("an ignore file has %.0f patterns on average, want at most 20", mean)
+	}
+}
