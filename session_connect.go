@@ -36,10 +36,14 @@ func connectServers(ctx context.Context, r *sessionReader, servers serverSet, ex
 		case s.err != nil:
 			return
 		case s.isRequested:
+			fileVariables, isUnread := s.fileVariables(r)
 			newCommand := func() *exec.Cmd {
-				return s.config.command(r.dir, s.hostVariables(r.root), expandsBareVariables)
+				return s.config.command(r.dir, s.hostVariables(r.root), fileVariables, expandsBareVariables)
 			}
 			s.setResult(queryServer(ctx, timeout, newCommand))
+			if s.err != nil && isUnread {
+				s.err = fmt.Errorf("%w; its envFile is missing, unreadable, or outside the repository without --user", s.err)
+			}
 		default:
 			s.err = fmt.Errorf("not started; --connect would run %s, as %s defines it",
 				s.config.program(), r.displayPath(s.file))

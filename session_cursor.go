@@ -26,7 +26,7 @@ const (
 func loadCursor(r *sessionReader) (startupContext, error) {
 	servers := serverSet{}
 	for _, file := range pathsUnder(".cursor/mcp.json", r.home, r.dir) {
-		servers.read(r, serverSource{file: file})
+		servers.read(r, serverSource{file: file, workspace: r.dir})
 	}
 	return startupContext{
 		items:      slices.Concat(cursorInstructions(r), cursorSkills(r), cursorSubagents(r)),

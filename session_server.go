@@ -18,6 +18,7 @@ type mcpServer struct {
 	file      string          // the file that defines the server
 	entry     json.RawMessage // its definition in that file
 	pluginDir string          // set if a Claude Code plugin defines it
+	workspace string          // set if an editor's file defines it: the folder that the editor has open
 
 	// connectServers sets the remaining fields.
 	config       serverConfig
@@ -34,10 +35,11 @@ func (s *mcpServer) entrySize() int64 { return int64(len(compactJSON(s.entry))) 
 // hostVariables returns the variables that agents and editors define for a server's command.
 func (s *mcpServer) hostVariables(root string) map[string]string {
 	home, _ := os.UserHomeDir()
+	workspace := cmp.Or(s.workspace, root)
 	variables := map[string]string{
 		"CLAUDE_PROJECT_DIR":      root,
-		"workspaceFolder":         root,
-		"workspaceFolderBasename": filepath.Base(root),
+		"workspaceFolder":         workspace,
+		"workspaceFolderBasename": filepath.Base(workspace),
 		"userHome":                home,
 		"pathSeparator":           string(filepath.Separator),
 		"/":                       string(filepath.Separator),
@@ -49,6 +51,17 @@ func (s *mcpServer) hostVariables(root string) map[string]string {
 		variables["CLAUDE_PLUGIN_DATA"] = filepath.Join(configDir, "plugins", "data", pluginName)
 	}
 	return variables
+}
+
+// fileVariables returns the variables in the file that an editor's server names as its envFile, each
+// as NAME=value. Such a file is seldom committed, so a server is started even if it cannot be read.
+func (s *mcpServer) fileVariables(r *sessionReader) (variables []string, isUnread bool) {
+	if s.workspace == "" || s.config.EnvFile == "" {
+		return nil, false
+	}
+	path := pathFrom(s.workspace, expandVariables(s.config.EnvFile, s.hostVariables(r.root), false))
+	text, resolved := r.fork().read(path)
+	return parseEnvFile(text), resolved == ""
 }
 
 // setResult records the outcome of querying the server.

@@ -17,6 +17,7 @@ type serverConfig struct {
 	Args                             []string
 	Env                              map[string]json.RawMessage
 
+	EnvFile                    string   // read by Cursor and VS Code
 	AlwaysLoad                 *bool    // read by Claude Code; overrides the setting of each tool
 	DeferTools                 string   // read by Copilot
 	IncludeTools, ExcludeTools []string // read by Gemini CLI
@@ -40,14 +41,16 @@ func parseServerConfig(entry json.RawMessage) (serverConfig, error) {
 }
 
 // command returns the command that starts the server, with variables expanded as by expandVariables.
-func (c serverConfig) command(dir string, hostVariables map[string]string, expandsBare bool) *exec.Cmd {
+// The entry's env overrides fileVariables, which override the environment.
+func (c serverConfig) command(dir string, hostVariables map[string]string, fileVariables []string,
+	expandsBare bool) *exec.Cmd {
 	expand := func(text string) string { return expandVariables(text, hostVariables, expandsBare) }
 	cmd := exec.Command(expand(c.Command))
 	for _, arg := range c.Args {
 		cmd.Args = append(cmd.Args, expand(arg))
 	}
 	cmd.Dir = pathFrom(dir, expand(c.Cwd))
-	cmd.Env = cmd.Environ()
+	cmd.Env = append(cmd.Environ(), fileVariables...)
 	for name, value := range hostVariables {
 		if strings.HasPrefix(name, "CLAUDE_") && value != "" { // Claude Code also exports its variables
 			cmd.Env = append(cmd.Env, name+"="+value)
@@ -59,6 +62,19 @@ func (c serverConfig) command(dir string, hostVariables map[string]string, expan
 		cmd.Env = append(cmd.Env, name+"="+expand(value))
 	}
 	return cmd
+}
+
+// envFileLine captures a name, and then its value: in double quotes, in single quotes, or bare.
+var envFileLine = lazyRegexp(`(?m)^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*` +
+	`(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|(.*?)[ \t\r]*(?:[ \t]#.*)?$)`)
+
+// parseEnvFile returns the variables of a .env file, each as NAME=value.
+func parseEnvFile(text string) (variables []string) {
+	unescape := strings.NewReplacer(`\n`, "\n", `\"`, `"`).Replace
+	for _, match := range envFileLine().FindAllStringSubmatch(text, -1) {
+		variables = append(variables, match[1]+"="+unescape(match[2])+match[3]+match[4])
+	}
+	return variables
 }
 
 // variableReference matches ${NAME}, ${env:NAME}, ${NAME:-default} and the bare form $NAME.

@@ -25,6 +25,8 @@ type serverSource struct {
 	file           string
 	allowsTopLevel bool     // servers may stand at the top level, without "mcpServers" around them
 	disabled       []string // the names of servers to leave out
+	// workspace is set for an editor's file, and is the folder that the editor has open.
+	workspace string
 
 	// These are set for a Claude Code plugin.
 	namePrefix, pluginDir string
@@ -41,7 +43,9 @@ func (s serverSet) add(list serverList, source serverSource) {
 				continue
 			}
 			fullName := source.namePrefix + name
-			s[fullName] = &mcpServer{Name: fullName, file: source.file, entry: entry, pluginDir: source.pluginDir}
+			s[fullName] = &mcpServer{
+				Name: fullName, file: source.file, entry: entry, pluginDir: source.pluginDir, workspace: source.workspace,
+			}
 		}
 	}
 }
