@@ -78,20 +78,10 @@ func activePlugins(r *sessionReader, settings *claudeSettings, configDirs []stri
 			active = append(active, withManifest(r, listed))
 		}
 	}
-	for _, id := range sortedKeys(settings.EnabledPlugins) {
-		if settings.EnabledPlugins[id].isOff {
-			continue
-		}
-		enabled := firstMatch(market.Plugins, func(p *claudePlugin) bool {
-			return p.dir != "" && p.Name+"@"+market.Name == id
-		})
-		if enabled == nil {
-			r.notMeasured(id, 0, "is an enabled plugin that is not in the repository")
-			continue
-		}
+	for _, enabled := range enabledPlugins(r, market, settings.EnabledPlugins) {
 		isSame := func(p *claudePlugin) bool { return p.dir == enabled.dir && p.Name == enabled.Name }
 		if !slices.ContainsFunc(active, isSame) {
-			active = append(active, withManifest(r, enabled))
+			active = append(active, enabled)
 		}
 	}
 	for _, skillsDir := range pathsUnder("skills", configDirs...) {
@@ -100,6 +90,25 @@ func activePlugins(r *sessionReader, settings *claudeSettings, configDirs []stri
 		}
 	}
 	return active
+}
+
+// enabledPlugins returns the plugins of a marketplace that the enabledPlugins setting turns on.
+// Any other plugin that it turns on is reported as not measured.
+func enabledPlugins(r *sessionReader, market marketplace, setting map[string]toggle) (plugins []*claudePlugin) {
+	for _, id := range sortedKeys(setting) {
+		if setting[id].isOff {
+			continue
+		}
+		listed := firstMatch(market.Plugins, func(p *claudePlugin) bool {
+			return p.dir != "" && p.Name+"@"+market.Name == id
+		})
+		if listed == nil {
+			r.notMeasured(id, 0, "is an enabled plugin that is not in the repository")
+			continue
+		}
+		plugins = append(plugins, withManifest(r, listed))
+	}
+	return plugins
 }
 
 // A marketplace is a catalogue of plugins, as marketplace.json holds it.

@@ -1,121 +1,70 @@
-// What GitHub Copilot loads at startup. These rules come from the documentation of the Copilot CLI,
-// and are the default in VS Code too.
+// What GitHub Copilot loads at startup. These rules were seen in the requests of Copilot CLI 1.0.102.
+// This file puts together the parts that the session_copilot_*.go files read.
 
 package main
 
-import (
-	"math"
-	"path/filepath"
-	"slices"
-)
+import "slices"
 
 var copilotAgent = agent{
 	name:         "copilot",
 	title:        "Copilot",
 	projectFiles: ".github/copilot-instructions.md .github/instructions .github/skills .github/agents .vscode/mcp.json",
 	load:         loadCopilot,
-	templates:    itemTemplates{itemSkill: nameAndDescription, itemSubagent: nameAndDescription},
+	templates:    copilotTemplates,
 	notIncluded:  "the system prompt, built-in tools and directory listing cannot be seen from files",
 	ruleScoping:  "a narrower pattern",
 }
 
-const (
-	// copilotInstructionFiles are read in each directory from the repository's root down.
-	copilotInstructionFiles = ".github/copilot-instructions.md AGENTS.md CLAUDE.md .claude/CLAUDE.md GEMINI.md"
-	// With this many tools or more, over all servers, Copilot loads their schemas on demand.
-	copilotManyTools = 30
-)
+var copilotTemplates = itemTemplates{
+	itemInstructions: "<custom_instruction>\n{text}\n</custom_instruction>\n\n",
+	itemImport:       "\n\n<imported_custom_instruction source=\"{path}\">\n{text}</imported_custom_instruction>",
+	itemRule:         "{text}\n\n",
+	// A subagent is named in the description of a tool, and again in that tool's schema.
+	itemSubagent: "- **{name}**: {text}\n\n,\"{name}\"",
+}
 
 func loadCopilot(r *sessionReader) (startupContext, error) {
 	userDir := r.userDir("COPILOT_HOME", ".copilot")
-	serverFiles := slices.Concat(
-		pathsUnder("mcp-config.json", userDir),
-		pathsUnder(".vscode/mcp.json", r.dir),
-		r.inProjectDirs(".github/mcp.json .mcp.json"),
-	)
-	servers := serverSet{}
-	for _, file := range serverFiles {
-		servers.read(r, serverSource{file: file, allowsTopLevel: true})
+	settings := readCopilotSettings(r, userDir)
+	plugins := enabledPlugins(r, readMarketplace(r), settings.EnabledPlugins)
+	var inPlugins []*component
+	for _, p := range plugins {
+		inPlugins = append(inPlugins, componentsOf(r, p)...)
 	}
-	skillDirs := slices.Concat(
-		pathsUnder("skills", userDir),
-		pathsUnder(".agents/skills .claude/skills", r.home),
-		r.inProjectDirs(".github/skills .agents/skills .claude/skills"),
-	)
-	subagentDirs := slices.Concat(
-		pathsUnder("agents", userDir),
-		pathsUnder(".claude/agents", r.home),
-		r.inProjectDirs(".github/agents .claude/agents"),
-	)
 	items := slices.Concat(
 		copilotInstructions(r, userDir),
-		copilotListing(itemSkill, readMarkdownIn(r, skillSuffix, skillDirs...)),
-		copilotListing(itemSubagent, readMarkdownIn(r, ".md", subagentDirs...)),
+		copilotRules(r, userDir),
+		copilotSkillListing(copilotSkills(r, userDir, inPlugins), settings.DisabledSkills),
+		copilotSubagents(r, userDir, inPlugins),
 	)
-	return startupContext{items: items, servers: servers, serverText: copilotServerText}, nil
+	return startupContext{
+		items:      items,
+		servers:    copilotServers(r, userDir, plugins, settings.DisabledMcpServers),
+		serverText: new(copilotToolList).serverText,
+	}, nil
 }
 
-// copilotInstructions returns the instruction files with their imports, and the rules that apply to
-// every file.
-func copilotInstructions(r *sessionReader, userDir string) []sessionItem {
-	loader := newInstructionLoader(r, copilotImportRules(r, userDir))
-	paths := append(pathsUnder("copilot-instructions.md", userDir), r.inProjectDirs(copilotInstructionFiles)...)
-	for _, path := range paths {
-		loader.load(itemInstructions, path)
-	}
-	ruleDirs := append(pathsUnder("instructions", userDir), pathsUnder(".github/instructions", r.dir, r.root)...)
-	matchesEveryFile := func(pattern string) bool { return isWordIn(pattern, "** **/* *") }
-	for _, f := range readMarkdownIn(r, ".instructions.md", ruleDirs...) {
-		if slices.ContainsFunc(f.meta.list("applyTo"), matchesEveryFile) {
-			loader.load(itemRule, f.path)
-		}
-	}
-	// The documentation does not say whether Copilot obeys the paths of these rules, so all are counted.
-	for _, path := range r.filesIn(".md", pathsUnder(".claude/rules", r.root, r.dir)...) {
-		loader.load(itemRule, path)
-	}
-	return loader.items
+// copilotSettings holds the keys of settings.json that change what Copilot loads.
+type copilotSettings struct {
+	EnabledPlugins                     map[string]toggle // by "plugin@marketplace"
+	DisabledSkills, DisabledMcpServers []string
 }
 
-// copilotImportRules returns the rules for imports. An import must be a relative path, and must lead
-// to a file in the repository or in the user's Copilot directory.
-func copilotImportRules(r *sessionReader, userDir string) importRules {
-	resolve := func(name string, importers []*markdownFile) string {
-		path := filepath.Join(filepath.Dir(lastItem(importers).path), name)
-		isAllowed := within(r.root, path) || r.user && within(userDir, path)
-		if filepath.IsAbs(name) || !isAllowed {
-			return ""
-		}
-		return path
+// readCopilotSettings returns the user's settings. Of the repository's, only enabledPlugins applies.
+// Later files override earlier files.
+func readCopilotSettings(r *sessionReader, userDir string) copilotSettings {
+	settings := copilotSettings{EnabledPlugins: map[string]toggle{}}
+	for _, file := range pathsUnder("settings.json", userDir) {
+		readConfig(r, file, &settings)
 	}
-	return importRules{maxDepth: math.MaxInt, repeats: oncePerText, parse: parseCopilotInstructions, resolve: resolve}
-}
-
-// parseCopilotInstructions takes a file verbatim. Copilot does not follow the imports of rules or of
-// GEMINI.md.
-func parseCopilotInstructions(kind itemKind, f *markdownFile) instructionText {
-	if kind == itemRule || kind == itemInstructions && filepath.Base(f.path) == "GEMINI.md" {
-		return instructionText{text: f.text}
+	project := copilotSettings{EnabledPlugins: settings.EnabledPlugins}
+	files := slices.Concat(
+		pathsUnder(".claude/settings.json .claude/settings.local.json", r.dir),
+		pathsUnder(".github/copilot/settings.json .github/copilot/settings.local.json", r.root, r.dir),
+	)
+	for _, file := range files {
+		readConfig(r, file, &project)
 	}
-	_, prose := scanMarkdown(f.text)
-	return instructionText{text: f.text, imports: importNames(prose)}
-}
-
-// copilotListing returns an entry for each skill or subagent that the model is told about.
-func copilotListing(kind itemKind, files []*markdownFile) (items []sessionItem) {
-	for _, f := range files {
-		if f.description() != "" && !f.isManualOnly() {
-			items = append(items, f.item(kind, f.description()))
-		}
-	}
-	return items
-}
-
-// copilotServerText returns the schemas of a server's tools, or only their names if there are many
-// tools. It leaves out the server's instructions, which Copilot loads only for servers that GitHub lists.
-func copilotServerText(server *mcpServer, totalTools int) string {
-	if totalTools >= copilotManyTools && server.config.DeferTools != "never" {
-		return toolNames(server.tools)
-	}
-	return schemasOf(server.tools...)
+	settings.EnabledPlugins = project.EnabledPlugins
+	return settings
 }

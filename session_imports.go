@@ -25,8 +25,6 @@ const (
 	// oncePerFile counts a file once. If a shorter chain of imports reaches the file later, its
 	// imports are followed again, since more of them may now be within maxDepth.
 	oncePerFile repeatRule = iota
-	// oncePerText skips a file if a file with the same text has been counted.
-	oncePerText
 	// everyTime counts a file each time, unless the import would form a cycle.
 	everyTime
 )
@@ -52,12 +50,11 @@ type instructionLoader struct {
 
 	items      []sessionItem
 	totalBytes int
-	depths     map[string]int  // for each counted file, by real path, the depth at which it was reached
-	texts      map[string]bool // the text of each counted file, trimmed
+	depths     map[string]int // for each counted file, by real path, the depth at which it was reached
 }
 
 func newInstructionLoader(r *sessionReader, rules importRules) *instructionLoader {
-	return &instructionLoader{reader: r, rules: rules, depths: map[string]int{}, texts: map[string]bool{}}
+	return &instructionLoader{reader: r, rules: rules, depths: map[string]int{}}
 }
 
 // load adds a file and everything that it imports. A missing file adds nothing.
@@ -76,7 +73,6 @@ func (l *instructionLoader) follow(kind itemKind, path string, importers []*mark
 			l.totalBytes += len(f.text)
 		}
 		l.depths[f.realPath] = depth
-		l.texts[strings.TrimSpace(f.text)] = true
 	}
 	if depth == l.rules.maxDepth {
 		return
@@ -107,10 +103,7 @@ func (l *instructionLoader) readUnlessRepeated(path string, importers []*markdow
 		return nil
 	}
 	isSameFile := func(importer *markdownFile) bool { return importer.realPath == f.realPath }
-	switch {
-	case l.rules.repeats == oncePerText && l.texts[strings.TrimSpace(f.text)]:
-		return nil
-	case l.rules.repeats == everyTime && slices.ContainsFunc(importers, isSameFile):
+	if l.rules.repeats == everyTime && slices.ContainsFunc(importers, isSameFile) {
 		return nil
 	}
 	return f
@@ -133,11 +126,16 @@ var (
 	importMark = lazyRegexp(`(?:^|[\s(\[*_"'])@((?:\\ |\S)+)`)
 )
 
-// importNames returns the paths that lines of prose import, in the syntax of Claude Code and Copilot.
+// withoutInlineCode joins lines of prose, and blanks out the code between backticks.
+func withoutInlineCode(prose []string) string {
+	return inlineCode().ReplaceAllString(strings.Join(prose, "\n"), " ")
+}
+
+// importNames returns the paths that lines of prose import, in the syntax of Claude Code.
 // An @ in inline code or in an email address is not an import. A #fragment and closing punctuation
 // are not part of the path.
 func importNames(prose []string) (names []string) {
-	text := inlineCode().ReplaceAllString(strings.Join(prose, "\n"), " ")
+	text := withoutInlineCode(prose)
 	for _, match := range importMark().FindAllStringSubmatch(text, -1) {
 		name, _, _ := strings.Cut(strings.ReplaceAll(match[1], `\ `, " "), "#")
 		names = append(names, strings.TrimRight(name, `.,;:!?)]*_"'`))

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -77,6 +78,14 @@ func (s *mcpServer) setResult(info result, err error) {
 		}
 		s.tools = append(s.tools, tool)
 	}
+}
+
+// enabledTools returns a copy of the tools that the entry's "tools" list names, or of all if it has none.
+func (s *mcpServer) enabledTools() []listedTool {
+	names, isList := s.config.Tools.([]any)
+	return filter(s.tools, func(tool listedTool) bool {
+		return !isList || slices.Contains(names, "*") || slices.Contains(names, any(tool.Name))
+	})
 }
 
 // A listedTool is a tool as a server's tools/list response describes it.

@@ -19,6 +19,7 @@ type serverConfig struct {
 
 	EnvFile                    string   // read by Cursor and VS Code
 	AlwaysLoad                 *bool    // read by Claude Code; overrides the setting of each tool
+	Tools                      any      // read by Copilot: the names of the tools to use, or "*"
 	DeferTools                 string   // read by Copilot
 	IncludeTools, ExcludeTools []string // read by Gemini CLI
 }

@@ -66,11 +66,11 @@ func (s serverSet) read(r *sessionReader, source serverSource) {
 	s.add(list, source)
 }
 
-// toolCount returns the number of tools that all the servers have listed.
+// toolCount returns the number of tools that are enabled in all the servers.
 func (s serverSet) toolCount() int {
 	count := 0
 	for _, server := range s {
-		count += len(server.tools)
+		count += len(server.enabledTools())
 	}
 	return count
 }
