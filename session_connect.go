@@ -42,7 +42,7 @@ func connectServers(ctx context.Context, r *sessionReader, servers serverSet, ex
 			}
 			s.setResult(queryServer(ctx, timeout, newCommand))
 			if s.err != nil && isUnread {
-				s.err = fmt.Errorf("%w; its envFile is missing, unreadable, or outside the repository without --user", s.err)
+				s.err = fmt.Errorf("%w; its envFile is missing, unreadable, or outside the repository", s.err)
 			}
 		default:
 			s.err = fmt.Errorf("not started; --connect would run %s, as %s defines it",

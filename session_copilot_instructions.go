@@ -53,7 +53,9 @@ func copilotImportRules(r *sessionReader, userDir string) importRules {
 		}
 		return path
 	}
-	return importRules{maxDepth: copilotImportDepth, repeats: oncePerFile, parse: parseCopilotInstructions, resolve: resolve}
+	return importRules{
+		maxDepth: copilotImportDepth, repeats: oncePerFile, parse: parseCopilotInstructions, resolve: resolve,
+	}
 }
 
 // copilotImport captures the path after an @ that is not inside a word, less closing punctuation.

@@ -54,7 +54,8 @@ func (l *copilotToolList) serverText(server *mcpServer, totalTools int) string {
 		return schemasOf(tools...)
 	}
 	paragraph, _, _ := strings.Cut(strings.TrimSpace(server.instructions), "\n\n")
-	text := name + " MCP server - " + firstChars(paragraph, copilotSummaryChars) + ". Tools prefixed with `" + name + "-`:\n"
+	summary := firstChars(paragraph, copilotSummaryChars)
+	text := name + " MCP server - " + summary + ". Tools prefixed with `" + name + "-`:\n"
 	text += strings.Join(mapped(tools, func(tool listedTool) string { return "- " + tool.Name + "\n" }), "")
 	if !l.hasSearchTool {
 		l.hasSearchTool = true
