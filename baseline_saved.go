@@ -17,11 +17,16 @@ const maxSavedReport = 128 << 20
 type savedReport struct {
 	Report
 	Plan    *struct{}
-	Session *session
+	Session *savedSession
+}
+
+type savedSession struct {
+	session
+	AddedTokens *int64 `json:"addedTokens"` // nil in reports of 0.4.0 and earlier
 }
 
 // parseSavedReport parses a saved report. It is an error if another command made the report.
-func parseSavedReport(text, command string) (*Report, error) {
+func parseSavedReport(text, command string) (*savedReport, error) {
 	var saved savedReport
 	err := json.Unmarshal([]byte(text), &saved)
 	var syntaxErr *json.SyntaxError
@@ -43,14 +48,57 @@ func parseSavedReport(text, command string) (*Report, error) {
 	}
 	// Reports of 0.3.0 and earlier count the tool schemas that Claude Code loads only on demand.
 	// Subtract them, so that both totals mean the same.
-	for _, server := range cmp.Or(saved.Session, &session{}).Servers {
+	for _, server := range cmp.Or(saved.Session, &savedSession{}).Servers {
 		saved.Counts.TotalTokens -= server.Tokens - server.DeferredTokens
 		entry := firstMatch(saved.entries, func(e *Entry) bool { return e.Path == "mcp:"+server.Name })
 		if entry != nil {
 			entry.Tokens = server.DeferredTokens
 		}
 	}
-	return &saved.Report, nil
+	return &saved, nil
+}
+
+// addMissingFrames makes a session report of 0.4.0 or earlier comparable with today's session. Such a
+// report lacks the text that an agent adds to items and servers, which would look like growth. So each
+// item and server that is in both reports gains the tokens that the agent adds to it today.
+func (s *savedReport) addMissingFrames(now *session) {
+	if s.Session == nil || s.Session.AddedTokens != nil {
+		return
+	}
+	added := map[string][]int64{} // by path; an agent may import a file several times
+	for _, item := range now.Items {
+		added[item.Path] = append(added[item.Path], item.AddedTokens)
+	}
+	for _, server := range now.Servers {
+		added["mcp:"+server.Name] = []int64{server.AddedTokens}
+	}
+	entries := map[string]*Entry{}
+	for _, e := range s.entries {
+		entries[escape(e.Path)] = e
+	}
+	for _, path := range s.Session.countedPaths() {
+		if len(added[path]) == 0 {
+			continue
+		}
+		s.Counts.TotalTokens += added[path][0]
+		if entries[path] != nil {
+			entries[path].Tokens += added[path][0]
+		}
+		added[path] = added[path][1:]
+	}
+}
+
+// countedPaths returns the path of each item and of each measured server.
+func (s *savedSession) countedPaths() (paths []string) {
+	for _, item := range s.Items {
+		paths = append(paths, item.Path)
+	}
+	for _, server := range s.Servers {
+		if server.Status == statusMeasured {
+			paths = append(paths, "mcp:"+server.Name)
+		}
+	}
+	return paths
 }
 
 // isConsistent reports whether the figures add up. Without this check, a missing key

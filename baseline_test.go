@@ -53,12 +53,13 @@ func TestReleasedReportsAreBaselines(t *testing.T) {
 	for _, c := range []struct{ command, saved, want string }{
 		{"budget", "budget-list-0.1.0", "350 -43 [{docs/b.md 50 0} {CLAUDE.md 100 107}] false"},
 		{"budget", "budget-0.1.0", "350 -43 [] true"},
-		{"session", "session-0.1.0", "100 7 [] true"},
+		// Released sessions lack the 83 tokens that Claude Code adds to the file, so the baseline gains them.
+		{"session", "session-0.1.0", "183 7 [] true"},
 		{"budget", "budget-baseline-0.2.0", "350 -43 [{docs/b.md 50 0} {CLAUDE.md 100 107}] false"},
-		{"session", "session-baseline-0.2.0", "100 7 [{CLAUDE.md 100 107}] false"},
+		{"session", "session-baseline-0.2.0", "183 7 [{CLAUDE.md 183 190}] false"},
 		{"budget", "budget-list-0.3.0", "350 -43 [{docs/b.md 50 0} {CLAUDE.md 100 107}] false"},
 		// This report counts 33 tokens of tool schemas, of which the agent loads 5 at startup.
-		{"session", "session-server-0.3.0", "105 2 [{CLAUDE.md 100 107} {mcp:s 5 0}] false"},
+		{"session", "session-server-0.3.0", "188 2 [{CLAUDE.md 183 190} {mcp:s 5 0}] false"},
 	} {
 		text := readAll(t, "testdata/released/"+c.saved+".json")
 		asUTF16, _ := binary.Append(nil, binary.LittleEndian,
@@ -274,7 +275,7 @@ func FuzzSavedReport(f *testing.F) {
 		if err != nil {
 			return
 		}
-		b := compareReports(before, &Report{Limits: []Limit{{Pattern: "a*"}}}, 10)
+		b := compareReports(&before.Report, &Report{Limits: []Limit{{Pattern: "a*"}}}, 10)
 		if b.TotalTokens < 0 || b.TotalTokens > before.Counts.TotalTokens || b.ChangeTokens != -b.TotalTokens {
 			t.Errorf("%q gives %+v", text, b)
 		}

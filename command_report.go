@@ -15,13 +15,13 @@ func makeDocument(ctx context.Context, req request) (*document, error) {
 	if req.baseline == "" {
 		return measureDocument(ctx, req)
 	}
-	before, err := readSavedBaseline(ctx, req)
+	saved, err := readSavedBaseline(ctx, req)
 	if err != nil {
 		return nil, fmt.Errorf("--baseline %s %w", escape(req.baseline), err)
 	}
 	isSession := req.command == "session"
-	if before != nil && isSession && req.Estimator == "" && req.Model == "" {
-		req.Estimator, req.Scale = before.estimator().Name, cmp.Or(req.Scale, before.estimator().Scale)
+	if saved != nil && isSession && req.Estimator == "" && req.Model == "" {
+		req.Estimator, req.Scale = saved.estimator().Name, cmp.Or(req.Scale, saved.estimator().Scale)
 	}
 	today := req
 	excludeFromScan(&today.Options, req.baseline) // CI often keeps the baseline in the workspace
@@ -29,9 +29,12 @@ func makeDocument(ctx context.Context, req request) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	if before == nil {
+	var before *Report
+	if saved == nil {
 		before, err = measureBaselineDirectory(ctx, req)
 	} else {
+		saved.addMissingFrames(doc.Session)
+		before = &saved.Report
 		err = checkComparable(before, doc.Report, isSession)
 	}
 	if err != nil {
@@ -75,7 +78,7 @@ func measureDocument(ctx context.Context, req request) (*document, error) {
 }
 
 // readSavedBaseline returns nil if the baseline is a directory.
-func readSavedBaseline(ctx context.Context, req request) (*Report, error) {
+func readSavedBaseline(ctx context.Context, req request) (*savedReport, error) {
 	if isDir(req.baseline) {
 		return nil, nil
 	}

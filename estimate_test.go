@@ -152,7 +152,12 @@ func TestCountsAreTheSameEverywhere(t *testing.T) {
 		want := Estimator{m.name, 1}.tokens(text)
 		for _, budget := range []string{"1", "40k", "10m"} {
 			for _, command := range []string{"budget", "plan", "session"} {
-				if got := answer(t, command, dir, "--estimator", m.name, "--budget", budget).Counts.TotalTokens; got != want {
+				doc := answer(t, command, dir, "--estimator", m.name, "--budget", budget)
+				got := doc.Counts.TotalTokens
+				if doc.Session != nil {
+					got -= doc.Session.AddedTokens
+				}
+				if got != want {
 					t.Errorf("%s by %s at %s: %d tokens, want %d", command, m.name, budget, got, want)
 				}
 			}

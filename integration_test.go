@@ -121,5 +121,8 @@ func TestWorkflow(t *testing.T) {
 		if !isWanted || !strings.Contains(log, row) || !strings.Contains(summary, row) || strings.Contains(log, "The total grew by") != (lines == 150) {
 			t.Errorf("with %d lines:\n%s", lines, out)
 		}
+		if strings.Contains(out, "Gemini CLI") {
+			t.Errorf("an agent with no files has a report:\n%s", out)
+		}
 	}
 }

@@ -34,7 +34,7 @@ func measureSession(ctx context.Context, o Options, options sessionOptions) (*Re
 	if err != nil {
 		return nil, nil, err
 	}
-	r.windowChars = claudeWindowChars(cmp.Or(modelEstimator, o.Estimator), o.Budget)
+	r.window = claudeWindowFor(cmp.Or(modelEstimator, o.Estimator), o.Budget)
 	selected := agents[options.agentIndex]
 	if options.command != "" && selected.name != claudeAgent.name {
 		return nil, nil, fmt.Errorf("--command is for %s, and not for %s", claudeAgent.title, selected.title)
@@ -70,8 +70,9 @@ func measureAgent(ctx context.Context, a agent, o Options, r *sessionReader) (*s
 
 	counter := newSessionCounter(a, o)
 	for _, item := range loaded.items {
-		item.Path = r.displayPath(item.Path)
-		counter.addItem(item)
+		file := item.Path
+		item.Path = r.displayPath(file)
+		counter.addItem(item, pathInRoot(r.root, file))
 	}
 	totalTools := loaded.servers.toolCount()
 	for _, server := range valuesByKey(loaded.servers) {
@@ -80,7 +81,11 @@ func measureAgent(ctx context.Context, a agent, o Options, r *sessionReader) (*s
 			reportUnmeasuredServer(r, server)
 			continue
 		}
-		counter.addServer(server, loaded.serverText(server, totalTools))
+		addedText := ""
+		if loaded.toolFrames != nil {
+			addedText = loaded.toolFrames(server)
+		}
+		counter.addServer(server, loaded.serverText(server, totalTools), addedText)
 	}
 	return counter, nil
 }

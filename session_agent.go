@@ -12,8 +12,10 @@ type agent struct {
 	projectFiles string
 	// load reads the agent's files, and returns what the agent would load.
 	load func(*sessionReader) (startupContext, error)
-	// templates holds the text that the agent puts around each file, skill and subagent.
+	// templates holds the wording of each entry in the agent's listings.
 	templates itemTemplates
+	// frames holds the text that the agent adds to files, entries and servers.
+	frames []frame
 	// expandsBareVariables says that the agent expands $NAME in a server's command, besides ${NAME}.
 	expandsBareVariables bool
 
@@ -29,4 +31,6 @@ type startupContext struct {
 	// serverText returns the text that the agent sends at startup for a server and its tools.
 	// totalTools is the number of tools of all servers together.
 	serverText func(server *mcpServer, totalTools int) string
+	// toolFrames returns the text that the agent adds to a server's tools. It is nil if the agent adds none.
+	toolFrames func(server *mcpServer) string
 }

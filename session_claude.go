@@ -14,8 +14,15 @@ var claudeAgent = agent{
 	projectFiles: "CLAUDE.md CLAUDE.local.md .claude .mcp.json",
 	load:         loadClaude,
 	templates:    claudeTemplates,
+	frames:       claudeFrames,
 	notIncluded:  "the system prompt and built-in tools cannot be seen from files",
 	ruleScoping:  "a paths: list",
+}
+
+var claudeFrames = []frame{
+	{kinds: fileKinds, once: 230, each: "Contents of {root}/{path} (project instructions, checked into the codebase):\n\n"},
+	{kinds: []itemKind{itemSkill, itemCommand, itemSubagent}, each: "\n"},
+	{kinds: []itemKind{serverInstructions}, once: 124, each: "## {name}\n\n"},
 }
 
 func loadClaude(r *sessionReader) (startupContext, error) {
@@ -28,7 +35,7 @@ func loadClaude(r *sessionReader) (startupContext, error) {
 		instructions.items,
 		claudeAutoMemory(r, settings),
 		claudeOutputStyle(r, settings, configDirs, plugins),
-		claudeListing(settings, components, r.windowChars),
+		claudeListing(settings, components, r.window),
 	)
 	if r.command != "" {
 		used, err := commandComponents(r, r.command, components)

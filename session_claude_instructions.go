@@ -41,6 +41,10 @@ func loadClaudeInstructions(r *sessionReader, settings *claudeSettings, configDi
 	for _, path := range filter(r.filesIn(".md", pathsUnder("rules", configDirs...)...), isIncluded) {
 		loader.load(itemRule, path)
 	}
+	for i, item := range loader.items {
+		// Claude Code asks once before it loads a project's imports from outside the starting directory.
+		loader.items[i].NeedsApproval = item.Kind == itemImport && within(r.root, item.Path) && !within(r.dir, item.Path)
+	}
 	return loader
 }
 
@@ -75,7 +79,31 @@ func parseClaudeInstructions(kind itemKind, f *markdownFile) instructionText {
 		isScoped = paths != nil && !slices.Contains(paths, "**")
 	}
 	text, prose := scanMarkdown(text)
-	return instructionText{text: text, imports: importNames(prose), isOnDemand: isScoped}
+	return instructionText{text: text, imports: claudeImportNames(prose), isOnDemand: isScoped}
+}
+
+// enclosedAt matches an @ that directly follows a parenthesis, a quote, or a bracket that opens no link.
+var enclosedAt = lazyRegexp(`[("']@|\[@[^\]]*(?:$|\]$|\][^(])`)
+
+// linkedImport captures an import that is the text of a link.
+var linkedImport = lazyRegexp(`(\[@[^\]\s]*)\]\(`)
+
+// notImportedTypes are common types of file that Claude Code does not import.
+const notImportedTypes = ".mdc .mdx .png .jpg .jpeg .gif .webp .pdf"
+
+// claudeImportNames returns the paths that Claude Code imports for lines of prose.
+func claudeImportNames(prose []string) []string {
+	var lines []string
+	for _, line := range prose {
+		line = enclosedAt().ReplaceAllStringFunc(line, func(match string) string {
+			return strings.Replace(match, "@", "", 1)
+		})
+		lines = append(lines, linkedImport().ReplaceAllString(line, "$1 "))
+	}
+	return filter(importNames(lines), func(name string) bool {
+		extension := strings.ToLower(filepath.Ext(name))
+		return extension == "" || !isWordIn(extension, notImportedTypes)
+	})
 }
 
 // resolveClaudeImport returns the path of the file that "@name" imports, or "". A file that may not

@@ -22,23 +22,24 @@ const (
 	firstLineChars          = 100 // of the body, which stands in for a missing description
 )
 
-// claudeWindowChars returns the size in characters that Claude Code assumes for its context window.
-func claudeWindowChars(estimator string, budget int64) float64 {
+// claudeWindowFor returns the sizes for the models that an estimator stands for.
+func claudeWindowFor(estimator string, budget int64) claudeWindow {
 	if estimator == EstimatorClaude3 {
 		// A small --budget is a gate and not the window's size, so it must not shrink the listing.
-		return 4 * float64(max(budget, defaultBudget))
+		return claudeWindow{chars: 4 * float64(max(budget, defaultBudget)), builtInSkillChars: 6_804}
 	}
-	return 3 * 1_000_000 // a million tokens of three characters each
+	// A million tokens of three characters each.
+	return claudeWindow{chars: 3 * 1_000_000, builtInSkillChars: 6_440}
 }
 
 // claudeListing returns an item for each entry of the listing. Every listed skill and command has its
-// name there. Their descriptions are added in order until the listing reaches its limit. Subagents do
-// not count toward that limit.
-func claudeListing(settings *claudeSettings, components []*component, windowChars float64) (items []sessionItem) {
+// name there. Their descriptions are added in order until the listing reaches its limit. Claude Code's
+// own skills count toward that limit, and subagents do not.
+func claudeListing(settings *claudeSettings, components []*component, window claudeWindow) (items []sessionItem) {
 	skills := filter(components, func(c *component) bool { return c.isInvocable() && isListedSkill(c, settings) })
-	remainingChars := maxListingChars(settings, windowChars)
+	remainingChars := maxListingChars(settings, window.chars) - window.builtInSkillChars
 	for _, c := range skills {
-		remainingChars -= charCount(claudeTemplates.render(listingEntry(c, "")))
+		remainingChars -= charCount(claudeTemplates.render(listingEntry(c, "")) + "\n")
 	}
 	for _, c := range skills {
 		description := afterName(skillDescription(c, settings))
@@ -49,7 +50,7 @@ func claudeListing(settings *claudeSettings, components []*component, windowChar
 		items = append(items, listingEntry(c, description))
 	}
 	for _, c := range filter(components, (*component).isSubagent) {
-		items = append(items, listingEntry(c, afterName(subagentDescription(c))))
+		items = append(items, subagentEntry(c))
 	}
 	return items
 }
@@ -109,14 +110,15 @@ func skillDescription(c *component, settings *claudeSettings) string {
 	return firstChars(strings.TrimSpace(descriptionOrFirstLine(c)+" "+c.meta.text("when_to_use")), maxChars)
 }
 
-// subagentDescription returns what the listing says about a subagent.
-func subagentDescription(c *component) string {
-	description := descriptionOrFirstLine(c)
-	tools := c.meta.list("tools")
-	if tools != nil {
-		description += " (Tools: " + strings.Join(tools, ", ") + ")"
+// subagentEntry returns the item for a subagent's name, description and tools.
+func subagentEntry(c *component) sessionItem {
+	entry := listingEntry(c, afterName(descriptionOrFirstLine(c)))
+	if tools := c.meta.list("tools"); tools != nil {
+		entry.text += " (Tools: " + strings.Join(tools, ", ") + ")"
+	} else {
+		entry.addedText = " (Tools: All tools)"
 	}
-	return description
+	return entry
 }
 
 func descriptionOrFirstLine(c *component) string {

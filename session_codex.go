@@ -16,12 +16,20 @@ var codexAgent = agent{
 	projectFiles: "AGENTS.md AGENTS.override.md .codex .agents/skills",
 	load:         loadCodex,
 	templates:    codexTemplates,
+	frames:       codexFrames,
 	notIncluded:  "the base prompt, built-in tools and skills cannot be seen from files",
 }
 
 var codexTemplates = itemTemplates{
 	itemSkill:    "- {name}: (file: {text})", // Codex lists a skill's location, and not its description
 	itemSubagent: nameAndDescription,
+}
+
+var codexFrames = []frame{
+	{kinds: fileKinds, once: 110, each: "\n"},
+	{kinds: []itemKind{itemSkill}, once: 60}, // the line that gives the skills' directory
+	// With the first subagent, Codex describes its own roles too.
+	{kinds: []itemKind{itemSubagent}, once: 2_368, each: "{\n}\n"},
 }
 
 const (

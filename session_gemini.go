@@ -19,8 +19,22 @@ var geminiAgent = agent{
 		itemSkill:    "<skill>\n<name>{name}</name>\n<description>{text}</description>\n<location>{path}</location>\n</skill>",
 		itemSubagent: "<subagent>\n<name>{name}</name>\n<description>{text}</description>\n</subagent>",
 	},
+	frames:               geminiFrames,
 	expandsBareVariables: true,
 	notIncluded:          "the system prompt, built-in tools and directory listing cannot be seen from files",
+}
+
+var geminiFrames = []frame{
+	{kinds: []itemKind{itemInstructions, serverInstructions}, once: 72},
+	{
+		kinds: []itemKind{itemInstructions},
+		each:  "--- Context from: {root}/{path} ---\n--- End of Context from: {root}/{path} ---\n\n",
+	},
+	{kinds: []itemKind{itemImport}, each: "<!-- Imported from: {name} -->\n<!-- End of import from: {name} -->\n"},
+	// A skill's location is absolute, and the tool that activates skills names each of them twice.
+	{kinds: []itemKind{itemSkill}, each: `{root}/, '{name}',"{name}"`},
+	{kinds: []itemKind{itemSkill, itemSubagent}, each: "\n  \n    \n    \n  "}, // an entry's indentation
+	{kinds: []itemKind{serverInstructions}, each: proseOfSize(140) + "{name}"},
 }
 
 const geminiImportDepth = 5
@@ -50,6 +64,7 @@ func loadGemini(r *sessionReader) (startupContext, error) {
 		items:      slices.Concat(instructions, geminiSkills(r, settings, home), geminiSubagents(r, home)),
 		servers:    servers,
 		serverText: geminiServerText,
+		toolFrames: geminiToolFrames,
 	}, nil
 }
 
@@ -178,25 +193,37 @@ func geminiSkills(r *sessionReader, settings geminiSettings, home string) []sess
 }
 
 // geminiSubagents returns an entry for each subagent. The project's subagent replaces the user's
-// subagent of the same name.
+// subagent of the same name, and is listed only once the user has approved it.
 func geminiSubagents(r *sessionReader, home string) []sessionItem {
 	subagents := map[string]sessionItem{}
 	for _, root := range pathsUnder(".gemini/agents", home, r.dir) {
 		for _, f := range readMarkdownIn(r, ".md", root) {
 			if filepath.Dir(f.path) == root && !strings.HasPrefix(f.baseName(), "_") && f.description() != "" {
-				subagents[f.name()] = f.item(itemSubagent, f.description())
+				subagent := f.item(itemSubagent, f.description())
+				subagent.NeedsApproval = within(r.dir, root) && r.dir != home
+				subagents[f.name()] = subagent
 			}
 		}
 	}
 	return valuesByKey(subagents)
 }
 
-// geminiServerText returns the schema of each tool that the server's entry allows, and the server's
-// instructions.
-func geminiServerText(server *mcpServer, _ int) string {
-	allowed := filter(server.tools, func(tool listedTool) bool {
+// geminiTools returns the tools that a server's entry allows.
+func geminiTools(server *mcpServer) []listedTool {
+	return filter(server.tools, func(tool listedTool) bool {
 		isIncluded := server.config.IncludeTools == nil || slices.Contains(server.config.IncludeTools, tool.Name)
 		return isIncluded && !slices.Contains(server.config.ExcludeTools, tool.Name)
 	})
-	return schemasOf(allowed...) + server.instructions
+}
+
+// geminiServerText returns the schema of each allowed tool, and the server's instructions.
+func geminiServerText(server *mcpServer, _ int) string {
+	return schemasOf(geminiTools(server)...) + server.instructions
+}
+
+// geminiToolFrames returns what Gemini CLI adds to the tools: a prefix on each name, and a parameter.
+// The size of the parameter's description is fitted to the measured tokens, so it covers a longer key too.
+func geminiToolFrames(server *mcpServer) string {
+	parameter := `,"wait_for_previous":{"type":"boolean","description":"` + proseOfSize(250) + `"}`
+	return strings.Repeat("mcp_"+server.Name+"_"+parameter, len(geminiTools(server)))
 }

@@ -33,7 +33,7 @@ const (
 )
 
 // A sessionItem is one piece of text that an agent loads, such as an instruction file or a skill's
-// entry in a listing. Counting fills in Chars and Tokens, and sets an empty When to whenStarting.
+// entry in a listing. Counting fills in the sizes, and sets an empty When to whenStarting.
 type sessionItem struct {
 	Kind   itemKind `json:"kind"`
 	Name   string   `json:"name"`
@@ -41,9 +41,15 @@ type sessionItem struct {
 	When   string   `json:"when"`
 	Chars  int64    `json:"chars"`
 	Tokens int64    `json:"tokens"`
+	// AddedTokens is the part of Tokens that the agent's frames take. Chars leaves the frames out.
+	AddedTokens int64 `json:"addedTokens"`
+	// NeedsApproval says that the agent loads the item only after the user has approved it.
+	NeedsApproval bool `json:"needsApproval,omitempty"`
 
-	text        string // what the agent takes from the file, before any template is applied
-	isTruncated bool   // the agent loads only the start of the file
+	text        string      // what the agent takes from the file, before any template is applied
+	addedText   string      // what the agent adds to this item alone, besides its frames
+	meta        frontmatter // of the file
+	isTruncated bool        // the agent loads only the start of the file
 }
 
 // itemTemplates holds the text that an agent sends at startup for each kind of item. In a template,

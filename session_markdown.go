@@ -85,7 +85,7 @@ func (f *markdownFile) item(kind itemKind, text string) sessionItem {
 	if kind == itemSkill || kind == itemSubagent {
 		name = f.name()
 	}
-	return sessionItem{Kind: kind, Name: name, Path: f.path, text: text}
+	return sessionItem{Kind: kind, Name: name, Path: f.path, text: text, meta: f.meta}
 }
 
 // truncatedItem returns an item for instructions of which an agent loads at most maxBytes.

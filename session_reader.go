@@ -33,13 +33,19 @@ type sessionOptions struct {
 // that the user names, and that is not an error.
 func (o sessionOptions) isBaseline() bool { return o.baselineRoot != "" }
 
+// A claudeWindow holds the sizes in Claude Code that depend on the model.
+type claudeWindow struct {
+	chars             float64 // of the context window, as Claude Code assumes it
+	builtInSkillChars int64   // what Claude Code's own skills take of the listing
+}
+
 // A sessionReader gives an agent's loader access to files.
 type sessionReader struct {
 	sessionOptions
-	dir         string  // the real path of the directory in which the agent starts
-	root        string  // the real path of the repository's root
-	home        string  // the real path of the home directory, or "" without --user
-	windowChars float64 // the size of the context window, as Claude Code assumes it
+	dir    string // the real path of the directory in which the agent starts
+	root   string // the real path of the repository's root
+	home   string // the real path of the home directory, or "" without --user
+	window claudeWindow
 
 	unmeasured map[string]*Finding // a finding for each thing that was not measured, by its name
 	err        error               // set if a size limit or a system limit stops the measurement

@@ -74,6 +74,11 @@ func fakeServer() {
 			reply = `"result":{"protocolVersion":"2024-11-05","capabilities":{},"instructions":"12345678"}`
 		case req.Method == "initialize" && behaviour == "wordy":
 			reply = `"result":{"protocolVersion":"2024-11-05","instructions":"` + strings.Repeat("x", 5000) + `"}`
+		case req.Method == "initialize" && behaviour == "records":
+			reply = `"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},` +
+				`"instructions":"Use these tools to read the records of the tracker."}`
+		case behaviour == "records":
+			reply = `"result":{"tools":[` + recordTools() + `]}`
 		case req.Method == "initialize" && behaviour == "future":
 			reply = `"result":{"protocolVersion":"2030-01-01","capabilities":{"tools":{}}}`
 		case req.Method == "initialize":
@@ -101,6 +106,19 @@ func fakeServer() {
 		}
 		fmt.Printf("{\"jsonrpc\":\"2.0\",\"id\":%s,%s}\n", req.ID, reply)
 	}
+}
+
+// recordTools returns the ten tools of the servers with which the real agents were measured.
+func recordTools() string {
+	const tool = `{"name":"get_record_%d",` +
+		`"description":"Looks up one record in the tracker by its key, and returns its fields and its latest comments.",` +
+		`"inputSchema":{"type":"object","properties":{"key":{"type":"string","description":"The key of the record."},` +
+		`"limit":{"type":"integer","description":"How many comments to return."}},"required":["key"]}}`
+	var tools []string
+	for i := range 10 {
+		tools = append(tools, fmt.Sprintf(tool, i))
+	}
+	return strings.Join(tools, ",")
 }
 
 func TestOnlyAServersProgramIsShown(t *testing.T) {
