@@ -58,6 +58,8 @@ func TestReleasedReportsAreBaselines(t *testing.T) {
 		{"budget", "budget-baseline-0.2.0", "350 -43 [{docs/b.md 50 0} {CLAUDE.md 100 107}] false"},
 		{"session", "session-baseline-0.2.0", "183 7 [{CLAUDE.md 183 190}] false"},
 		{"budget", "budget-list-0.3.0", "350 -43 [{docs/b.md 50 0} {CLAUDE.md 100 107}] false"},
+		{"budget", "budget-list-0.4.0", "350 -43 [{docs/b.md 50 0} {CLAUDE.md 100 107}] false"},
+		{"session", "session-list-0.4.0", "183 7 [{CLAUDE.md 183 190}] false"},
 		// This report counts 33 tokens of tool schemas, of which the agent loads 5 at startup.
 		{"session", "session-server-0.3.0", "188 2 [{CLAUDE.md 183 190} {mcp:s 5 0}] false"},
 	} {

@@ -14,7 +14,7 @@ import (
 )
 
 // BenchmarkRatios runs the real binary turn about with a yardstick, and reports
-// the ratio of their median times. docs/speed.md has the method and the figures.
+// the ratio of their median times. docs/development.md has the method and the figures.
 func BenchmarkRatios(b *testing.B) {
 	bin := filepath.Join(b.TempDir(), "contextbudget")
 	goRoot, err := exec.Command("go", "env", "GOROOT").Output()

@@ -102,7 +102,8 @@ func emitText(ctx context.Context, req request) (output, error) {
 	case !result.Found:
 		return output{}, noMatchError(c, result.Query)
 	}
-	size := fmt.Sprintf("%s of %s tokens by %s: %s", commas(result.Tokens), commas(c.config.Budget), estimatorName(c.est), result.Summary)
+	size := fmt.Sprintf("%s of %s tokens by %s: %s",
+		commas(result.Tokens), commas(c.config.Budget), estimatorName(c.est), result.Summary)
 	if req.Model == "" && req.Estimator == "" {
 		size += "; Claude or Gemini needs --model"
 	}

@@ -165,7 +165,7 @@ func findSeveral(c *corpus, q *query, b replyBudget) retrieval {
 	var parts []retrieval
 	b.numParts = len(filter(q.parts, func(part *query) bool { return !part.piece.isInSentence }))
 	for _, part := range q.parts {
-		found := retrieval{isMiss: true}
+		var found retrieval
 		if part.piece.isInSentence && part.kind != textQuery {
 			found, _ = findLocations(c, part.locations)
 		} else {

@@ -30,7 +30,8 @@ func rangeExcerpt(s *source, lines []line, text string) Excerpt {
 	indexes := spanOf(withoutBlankEnds(lines))
 	e.Name = escapeControls(s.symbolAround(indexes, anySymbol).name)
 	if len(lines) < s.numIndexes {
-		e.Within = escapeControls(shorten(s.symbolAround(indexes, func(d symbol) bool { return !indexes.holds(d.body()) }).fullName(), 60))
+		outer := s.symbolAround(indexes, func(d symbol) bool { return !indexes.holds(d.body()) })
+		e.Within = escapeControls(shorten(outer.fullName(), 60))
 	}
 	return e
 }

@@ -28,7 +28,8 @@ func findLocations(c *corpus, locations []location) (found retrieval, ok bool) {
 		for _, f := range c.load(first(files, maxFilesOfOneName)...) {
 			found.isMiss = false
 			if l.lines == nil {
-				found.snippets = slices.Concat(found.snippets, wholeFiles([]loadedFile{f}), scaled(ownSnippets(f.source, nil, nil), definitionScore))
+				ifTooLarge := scaled(ownSnippets(f.source, nil, nil), definitionScore)
+				found.snippets = slices.Concat(found.snippets, wholeFiles([]loadedFile{f}), ifTooLarge)
 				continue
 			}
 			found.snippets = append(found.snippets, atLocations(f.source, l.lines, locationScore)...)

@@ -34,7 +34,8 @@ func findForQuestion(c *corpus, q *query, b replyBudget) retrieval {
 	}
 	if q.kind == namesQuery {
 		found.isExact, found.reportsSkipped, found.lacksDefinition = true, true, true
-		found.notes = append(found.notes, shorten(q.title, 200)+" stands nowhere as it is typed. These are the nearest matches of its words.")
+		found.notes = append(found.notes,
+			shorten(q.title, 200)+" stands nowhere as it is typed. These are the nearest matches of its words.")
 	} else if len(r.files) > 1 && r.confidence < lowConfidence {
 		found.notes = append(found.notes, "This choice of files is a guess: no one of them stands out.")
 	}
@@ -48,7 +49,8 @@ func calleeSnippets(c *corpus, r *ranking, caller snippet, minScore float64) []s
 	var shown, pointedAt []snippet
 	in := firstMatch(r.candidates, func(c *candidate) bool { return c.source == caller.source })
 	for _, d := range findCallees(c, in.loadedFile, caller.span) {
-		if d.source == caller.source && d.height() <= maxCalleeLines && len(shown) < mostShown && r.words.weightIn(d.source.text(d.span)) > 0 {
+		isShortAndNear := d.source == caller.source && d.height() <= maxCalleeLines
+		if isShortAndNear && len(shown) < mostShown && r.words.weightIn(d.source.text(d.span)) > 0 {
 			shown = append(shown, newSnippet(d.source, d.span, minScore))
 		} else {
 			pointedAt = append(pointedAt, newSnippet(d.source, d.span, minScore*0.9))

@@ -82,7 +82,8 @@ func bestLineOf(best snippet, words *scorer) []snippet {
 func calledDefinitions(q *query, r *ranking) (called []definition) {
 	for _, name := range slices.Sorted(slices.Values(q.called)) {
 		for _, d := range r.definitions[name] {
-			if len(r.definitions[name]) <= maxDefiningFiles && (d.isFunction() || d.kind == typeSymbol && d.height() <= maxCalleeLines) {
+			isSmallType := d.kind == typeSymbol && d.height() <= maxCalleeLines
+			if len(r.definitions[name]) <= maxDefiningFiles && (d.isFunction() || isSmallType) {
 				called = append(called, d)
 			}
 		}

@@ -104,7 +104,8 @@ func newResult(frame replyFrame, found retrieval, s *selection, notShownTokens i
 	if isOverview := frame.title == ""; !isOverview && (found.isExact || fits(nil)) {
 		r.Notes = notes
 		for _, p := range pointersOf(found, s) {
-			if est.tokens(notShownMarkdown(r.NotShown, nil)) < shareOf(frame.budget.total, pointerShare) && fits(append(r.NotShown, p)) {
+			spent := est.tokens(notShownMarkdown(r.NotShown, nil))
+			if spent < shareOf(frame.budget.total, pointerShare) && fits(append(r.NotShown, p)) {
 				r.NotShown = append(r.NotShown, p)
 			}
 		}
@@ -119,7 +120,8 @@ func newResult(frame replyFrame, found retrieval, s *selection, notShownTokens i
 func summaryOf(s *selection, numFiles int) string {
 	shown := filter(s.sources, (*source).isFile)
 	whole := len(filter(shown, func(src *source) bool { return s.isWhole(src) && src.format != openingFormat }))
-	return fmt.Sprintf("%s whole, %s in part, %s left out", plural(whole, "file"), commas(len(shown)-whole), commas(numFiles-len(shown)))
+	return fmt.Sprintf("%s whole, %s in part, %s left out",
+		plural(whole, "file"), commas(len(shown)-whole), commas(numFiles-len(shown)))
 }
 
 // excerptsOf returns the ranges and the outlines of a selection, the best first.
@@ -192,8 +194,8 @@ func pointersOf(found retrieval, s *selection) (pointers []Pointer) {
 		hasLocation := src.isFile() && src.path != "-" && next.listed == nil && len(lines) > 0 && !lines[0].continuesLine
 		if hasLocation && !isPointed && !s.shows(src, next.span) {
 			pointed = append(pointed, next)
-			numbers := numbersOf(lines)
-			pointers = append(pointers, Pointer{src.path, numbers.first, numbers.last, escapeControls(shorten(src.ownerOf(next.span).name, maxNameLength))})
+			numbers, name := numbersOf(lines), shorten(src.ownerOf(next.span).name, maxNameLength)
+			pointers = append(pointers, Pointer{src.path, numbers.first, numbers.last, escapeControls(name)})
 		}
 	}
 	return pointers

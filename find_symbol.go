@@ -46,7 +46,8 @@ func findNames(c *corpus, q *query, b replyBudget) (found retrieval, ok bool) {
 	files := c.filesWith(needles...)
 	toList, isNarrowed := files, len(q.names) == 1 && isCommonMethod(c, q.names[0], definitions)
 	if isNarrowed {
-		toList = filter(files, func(f *file) bool { return f.linesWith(q.names[0].qualifierNeedle()) > 0 || f == definitions[0].file })
+		qualifier := q.names[0].qualifierNeedle()
+		toList = filter(files, func(f *file) bool { return f.linesWith(qualifier) > 0 || f == definitions[0].file })
 	}
 	uses, matches := findUses(c, files, toList, needles, "Uses of "+strings.Join(words, ", "), b)
 	if isNarrowed {
@@ -124,10 +125,9 @@ func isCommonMethod(c *corpus, name qualifiedName, definitions []definition) boo
 		numLines += f.linesWith(asWord(name.word))
 		numDefining += int(oneIf(f.needleMatches[asWord(name.word)].isDefined))
 	}
-	return numLines > maxUsesInSource || numDefining > len(definitions) ||
-		slices.ContainsFunc(definitions[0].source.symbols, func(s symbol) bool {
-			return s.name == name.word && qualifierFit(definition{definitions[0].file, definitions[0].source, s}, name) != isMemberOfQualifier
-		})
+	d := definitions[0]
+	isInOtherClass := func(s symbol) bool { return s.name == name.word && s.within != d.within }
+	return numLines > maxUsesInSource || numDefining > len(definitions) || slices.ContainsFunc(d.source.symbols, isInOtherClass)
 }
 
 // usesThatFit returns the uses that name the qualifier, as pageRepo.update does for PageRepo.update, and the

@@ -3,38 +3,31 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
 
-const usage = `contextbudget tells what a tree costs in context-window tokens, and hands you
-the text that fits.
+const usage = `contextbudget is the du of context windows. It shows what a directory costs in a
+language model's tokens, and what to exclude so that it fits.
 
 Examples:
-  A definition and its uses, a message, a location, or a question:
-    contextbudget find Cart.total
-  What failed in a build, and the code:
-    make 2>&1 | contextbudget find -
-  A review:
-    git diff main | contextbudget find - --budget 30k
-  An overview of a project:
-    contextbudget find
-  An issue and its code, for a prompt:
-    contextbudget plan --need-from issue.txt --budget 30k --emit text
   Does it fit, and where do the tokens go?
-    contextbudget budget --model opus --gitignore
-  A gate on what an agent loads:
-    contextbudget session --baseline ../base --max-growth 10%
-  Tools for an agent:
-    claude mcp add contextbudget -- contextbudget mcp .
+    contextbudget budget --model opus --gitignore --budget 200k
+  What do I exclude?
+    contextbudget plan --model opus --budget 200k --emit ignore
+  Which code do I read? Ask for a name, a "text", a path:line or a question:
+    contextbudget find Cart.total
+  What does my agent load before the first prompt?
+    contextbudget session --agent claude-code
 
 Usage:
-  contextbudget find [QUERY] [path...] the code for a name, a location or a question
-  contextbudget budget [path...]      does it fit, and where do the tokens go
-  contextbudget plan [path...]        what to keep so that it fits, or the text
-  contextbudget session [path]        what an agent loads before the first prompt
-  contextbudget mcp [path...]         tools for agents, on stdio
-  contextbudget help COMMAND          its flags, and more examples
+  contextbudget budget [path...]        count tokens, and show where they go
+  contextbudget plan [path...]          choose what to keep so that it fits
+  contextbudget find [QUERY] [path...]  print the code that answers a query
+  contextbudget session [path]          count what an agent loads at its start
+  contextbudget mcp [path...]           serve budget and find to an agent
+  contextbudget help COMMAND            a command's flags, and more examples
   contextbudget --version
 
 ` + exitHelp
@@ -46,32 +39,38 @@ const aboutPaths = "\nA path is a directory, a file, or - for standard input. Th
 // aboutCommands has the help of each command, from its arguments on.
 var aboutCommands = map[string]string{
 	"find": `[QUERY] [path...]
-Prints the code for a name, a location or a question.` + aboutPaths + `
+Prints the code that answers a query. With - as the query, it reads a build's
+log, a diff or an issue from standard input. With no query, it prints an
+overview. Paths narrow the search. The default path is ".".
+
 Examples:
   contextbudget find Cart.total
   contextbudget find '"session already closed"' src
   contextbudget find shop/tax.py:88
   contextbudget find "why is vat rounded twice"
-  go test ./... 2>&1 | contextbudget find -`,
+  contextbudget find 'Cart.total; "not found" src/; tax.py:10-40,90-120'
+  go test ./... 2>&1 | contextbudget find -
+  git diff main | contextbudget find - --budget 30k`,
 
 	"budget": `[path...]
-Says whether it fits, and where the tokens go.` + aboutPaths + `
+Counts tokens, says whether they fit the budget, and shows where they go.` + aboutPaths + `
 Examples:
   contextbudget budget . --model opus --gitignore --budget 128k
   contextbudget budget . --limit /CLAUDE.md=2k --limit docs/=50k --strict
   git diff main | contextbudget budget -`,
 
 	"plan": `[path...]
-Says what to keep so that it fits, or prints the text.` + aboutPaths + `
+Chooses the files to keep so that they fit the budget. Secrets and what git
+ignores are always dropped.` + aboutPaths + `
 Examples:
-  contextbudget plan . --budget 100k --keep src/
+  contextbudget plan . --model opus --budget 100k --emit ignore > .cursorignore
+  contextbudget plan . --budget 100k --keep src/ --emit files
   contextbudget plan . --budget 50k --need "retry on timeout"
-  contextbudget plan --model opus --budget 30k --need-from issue.txt --emit text
-  make 2>&1 | contextbudget plan - --budget 2k --emit text
-  git diff main | contextbudget plan --need-from - --budget 30k --emit text`,
+  contextbudget plan --model opus --budget 30k --need-from issue.txt --emit text`,
 
 	"session": `[path]
-Says what an agent loads before the first prompt.
+Counts what a coding agent loads before the first prompt: instruction files,
+skills, subagents and the tools of MCP servers.
 
 Examples:
   contextbudget session --budget 10k
@@ -81,7 +80,8 @@ Examples:
   contextbudget session --baseline ../base --max-growth 10% --format markdown`,
 
 	"mcp": `[path...]
-Serves budget_path on stdio. A path is a directory that find_context may show.
+Runs an MCP server on standard input and output. It offers the tool budget_path.
+Given directories, it also offers find_context, which searches only those.
 
 Examples:
   claude mcp add contextbudget -- contextbudget mcp .
@@ -93,8 +93,26 @@ func helpFor(command string) string {
 	p.WriteString("Usage: contextbudget " + command + " [flags] " + aboutCommands[command] + "\n\nFlags:\n")
 	for _, o := range optionsOf(&request{}) {
 		if strings.Contains(o.commands, command) {
-			p.wrap(fmt.Sprintf("  --%-19s", o.name+" "+o.value), o.help)
+			p.wrap(fmt.Sprintf("  --%-19s", o.name+" "+o.value), o.help+defaultHelp(command, o.name))
 		}
 	}
 	return p.String() + "\n" + exitHelp
+}
+
+// commandDefaults has the defaults that differ between commands, by flag and command. "" is any other command.
+var commandDefaults = map[string]map[string]string{
+	"budget": {"find": "4k", "": "$CONTEXTBUDGET_BUDGET, or else 200k"},
+	"model": {
+		"budget":  "$CONTEXTBUDGET_MODEL, or else four characters to a token",
+		"session": "$CONTEXTBUDGET_MODEL, or else the agent's usual model",
+		"":        "$CONTEXTBUDGET_MODEL, or else gpt",
+	},
+	"top": {"budget": "one screen, or 10 in JSON", "session": "3, or 10 in JSON", "": "5, or 10 in JSON"},
+}
+
+func defaultHelp(command, flag string) string {
+	if defaults := commandDefaults[flag]; defaults != nil {
+		return " (default: " + cmp.Or(defaults[command], defaults[""]) + ")"
+	}
+	return ""
 }

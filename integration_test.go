@@ -6,6 +6,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -39,7 +40,7 @@ func TestCoreAsSource(t *testing.T) {
 		"data/a.txt": "text", "data/dist/b.js": "",
 		"go.mod": "module example.com/user\ngo 1.25\n",
 		"main.go": `package main
-			import ("context"; "log"; "os"; "sync"; "example.com/user/budget")
+			import ("context"; "fmt"; "log"; "os"; "sync"; "example.com/user/budget")
 			func main() {
 				os.Chdir("data")
 				var calls sync.WaitGroup
@@ -49,10 +50,11 @@ func TestCoreAsSource(t *testing.T) {
 	})
 	copyCore := strings.ReplaceAll(readmeBlock(t, "package budget"), "../contextbudget",
 		shellWords(filepath.ToSlash(here)))
-	got, want := shell(t, dir, copyCore+"go vet ./... && go run ."),
-		shell(t, dir, "cd data && contextbudget budget --json")
-	if got != strings.Repeat(want, 8) || want == "" {
-		t.Errorf("the copy printed\n%s\nand the command\n%s", got, want)
+	inQuestion, _ := Count("How long is this?", "opus")
+	inTree, _ := Count("text", "opus")
+	got, want := shell(t, dir, copyCore+"go vet ./... && go run ."), fmt.Sprintln(inQuestion, inTree)
+	if got != strings.Repeat(want, 8) || inTree == 0 {
+		t.Errorf("the copy printed\n%s\nand the original\n%s", got, want)
 	}
 }
 

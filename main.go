@@ -39,7 +39,7 @@ func main() {
 	os.Exit(code)
 }
 
-// tuneRuntime makes a scan quicker, and changes nothing else. docs/speed.md has the figures.
+// tuneRuntime makes a scan quicker, and changes nothing else. docs/development.md has the figures.
 //
 // A scan is mostly short system calls. With a spare processor, the scheduler stops moving workers
 // between threads. The ballast's pages are never touched: they only delay the first garbage

@@ -177,7 +177,8 @@ func findContext(ctx context.Context, req toolRequest, given arguments) (string,
 	dirs, opened := inWorktreeOf(req.served, where)
 	defer opened.close()
 	search.noteIfNotFound = partOfRepositoryNote(dirs)
-	if root, relative := dirs.locate(req.Paths[0]); root != nil && !filepath.IsAbs(req.Paths[0]) && innermostWorktree(root, relative) == "." {
+	root, relative := dirs.locate(req.Paths[0])
+	if choseWorktree := filepath.IsAbs(req.Paths[0]) || root == nil || innermostWorktree(root, relative) != "."; !choseWorktree {
 		search.note = worktreeNote(dirs)
 	}
 	result, err := dirs.find(ctx, search, req.Paths[0])

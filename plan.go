@@ -88,7 +88,8 @@ func reportOnKept(c *corpus, dropped []exclusion) *Report {
 	})}
 	r := tally(c.config.Options, found)
 	r.summaryPrefix = "kept: "
-	r.summarySuffix = fmt.Sprintf("; left out: %d files, %d tokens", before.Files-r.Counts.Files, before.TotalTokens-r.Counts.TotalTokens)
+	r.summarySuffix = fmt.Sprintf("; left out: %d files, %d tokens",
+		before.Files-r.Counts.Files, before.TotalTokens-r.Counts.TotalTokens)
 	if r.Counts.Files == before.Files && r.passes(nil) {
 		r.summarySuffix = "; no reduction needed"
 	}

@@ -89,7 +89,8 @@ func chooseByImportance(c *corpus) shortlist {
 		return 2 * f.category
 	}
 	reasonOf := func(f *file) string { return categories[f.category].what }
-	if slices.ContainsFunc(s.files, func(f *file) bool { return f.category >= sourceCategory && f.Tokens > 0 && f.Tokens <= budget }) {
+	isSourceThatFits := func(f *file) bool { return f.category >= sourceCategory && f.Tokens > 0 && f.Tokens <= budget }
+	if slices.ContainsFunc(s.files, isSourceThatFits) {
 		for category := range sourceCategory {
 			s = s.without(categories[category].what, func(f *file) bool { return f.category == category })
 		}

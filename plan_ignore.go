@@ -86,7 +86,8 @@ func groupByReason(c cover) (groups []ignoreGroup) {
 		patterns[reason], tokens[reason] = append(patterns[reason], g.pattern(false)), tokens[reason]+sum
 	}
 	for _, reason := range append(slices.Clip(dropReasons), notCounted) {
-		group := ignoreGroup{reason + ": saves " + commas(tokens[reason]) + " tokens", slices.Sorted(slices.Values(patterns[reason]))}
+		comment := reason + ": saves " + commas(tokens[reason]) + " tokens"
+		group := ignoreGroup{comment, slices.Sorted(slices.Values(patterns[reason]))}
 		if reason == notCounted {
 			group.comment = reason
 		}

@@ -257,7 +257,8 @@ func withoutRedundantGlobs(chosen []*globChoice, wanted []*Entry, timesMatched [
 			}
 		}
 		result.globs, result.matched = append(result.globs, c.glob), append(result.matched, matched)
-		result.exceptions = append(result.exceptions, filter(c.exceptions, func(e *Entry) bool { return !slices.Contains(result.exceptions, e) })...)
+		isNew := func(e *Entry) bool { return !slices.Contains(result.exceptions, e) }
+		result.exceptions = append(result.exceptions, filter(c.exceptions, isNew)...)
 	}
 	return result
 }

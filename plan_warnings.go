@@ -45,7 +45,8 @@ func textWarnings(r *Result, c *corpus) []string {
 	for _, m := range r.Matches {
 		add(m.Path, strings.Contains(m.Text, maskMark))
 	}
-	return slices.Concat(listWarning("Likely secrets are masked in", masked), secretsLeftOut(c, c.withheld), scanWarnings(c, c.config.terms))
+	return slices.Concat(listWarning("Likely secrets are masked in", masked),
+		secretsLeftOut(c, c.withheld), scanWarnings(c, c.config.terms))
 }
 
 func secretsLeftOut(c *corpus, dropped []exclusion) []string {

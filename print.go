@@ -155,7 +155,8 @@ func (p *page) verdict(doc *document, what string) {
 		opening = "**" + doc.Verdict + "**: "
 	}
 	c, est := doc.Counts, doc.estimator()
-	total := fmt.Sprintf("%s of %s tokens (%s)", commas(c.TotalTokens), commas(c.BudgetTokens), percent(c.TotalTokens, c.BudgetTokens))
+	total := fmt.Sprintf("%s of %s tokens (%s)",
+		commas(c.TotalTokens), commas(c.BudgetTokens), percent(c.TotalTokens, c.BudgetTokens))
 	for _, f := range first(filter(worstFirst(doc.Findings), isBreach), 2) {
 		subject := p.name(f.File)
 		if f.Rule == ruleOverGrowth {

@@ -133,22 +133,42 @@ func TestEveryExitStatusHasItsGoldenReport(t *testing.T) {
 	}
 }
 
-// TestReadmeSession checks the terminal session in the README. Its commands run in the source
-// of a dependency, which is a real tree that go.sum keeps from changing.
-func TestReadmeSession(t *testing.T) {
+// consoleBlock matches a terminal session in the manual, and captures its lines.
+var consoleBlock = regexp.MustCompile("(?ms)^````console\n(.*?)^````$|^```console\n(.*?)^```$")
+
+// TestManualExamples checks the terminal sessions in the README and in docs. Their commands run in the
+// source of a dependency, which is a real tree that go.sum keeps from changing.
+func TestManualExamples(t *testing.T) {
 	t.Parallel()
 	dir := strings.TrimSpace(shell(t, ".", "go list -m -f '{{.Dir}}' github.com/rogpeppe/go-internal"))
-	shown, got := readmeBlock(t, "$ contextbudget"), ""
-	for line := range strings.Lines(shown) {
-		if command, ok := strings.CutPrefix(line, "$ "); ok {
-			got += line + shell(t, dir, command)
+	pages, err := filepath.Glob("docs/*.md")
+	must(t, err)
+	for _, name := range append(pages, "README.md") {
+		shown := readAll(t, name)
+		got := consoleBlock.ReplaceAllStringFunc(shown, func(block string) string {
+			lines := strings.SplitAfter(block, "\n")
+			rerun := lines[0]
+			for _, line := range lines {
+				if command, ok := strings.CutPrefix(line, "$ "); ok {
+					command = strings.Replace(command, "testdata/example", shellWords(realPath("testdata/example")), 1)
+					rerun += line + shell(t, dir, command)
+				}
+			}
+			return rerun + lastItem(lines)
+		})
+		switch {
+		case !consoleBlock.MatchString(firstBytes(shown, 3000)) && name != "docs/development.md":
+			t.Errorf("%s does not open with a command and its output", name)
+		case flag.Lookup("update").Value.String() == "true":
+			must(t, writeFile(name, got))
+		case got != shown:
+			t.Errorf("an example in %s is out of date: run go test -update, and read the diff", name)
 		}
 	}
-	if flag.Lookup("update").Value.String() == "true" {
-		must(t, writeFile("README.md", strings.Replace(readAll(t, "README.md"), shown, got, 1)))
-	} else if got != shown {
-		t.Errorf("the README's session now prints:\n%s", got)
-	}
+}
+
+func TestReadmeGate(t *testing.T) {
+	t.Parallel()
 	gate := "mkdir gate && cd gate && echo words >README.md && { " +
 		strings.ReplaceAll(readmeBlock(t, "--strict"), "\n", " && ") + "echo passed; }"
 	if out := shell(t, t.TempDir(), gate); !strings.HasSuffix(out, "passed\n") {
@@ -262,6 +282,9 @@ func TestReleasedKeysStay(t *testing.T) {
 		"plan-0.1.0":             "plan --json --list --estimator chars --budget 330",
 		"budget-baseline-0.2.0":  "budget --json --list --limit /CLAUDE.md=2k --limit docs/=1500 --baseline .",
 		"session-baseline-0.2.0": "session --json --list --baseline .",
+		"budget-list-0.4.0":      "budget --json --list",
+		"session-list-0.4.0":     "session --estimator chars --json --list",
+		"plan-0.4.0":             "plan --json --list --estimator chars --budget 330",
 	} {
 		rest := key.FindAllString(shell(t, dir, "contextbudget "+command), -1)
 		for _, want := range key.FindAllString(readAll(t, "testdata/released/"+saved+".json"), -1) {

@@ -17,7 +17,7 @@ import (
 
 const (
 	toolName = "contextbudget"
-	version  = "0.4.0"
+	version  = "0.5.0"
 )
 
 // The values of [Report.Verdict].

@@ -60,7 +60,8 @@ func findCallees(c *corpus, caller loadedFile, indexes span) (callees []definiti
 	}
 	isCalled := func(name string) bool { return slices.Contains(names, name) }
 	inFile := definitionsByName([]loadedFile{caller}, isCalled)
-	foreign := first(filter(names, func(name string) bool { return inFile[name] == nil && len(splitIdentifier(name)) > 1 }), mostNames)
+	isForeign := func(name string) bool { return inFile[name] == nil && len(splitIdentifier(name)) > 1 }
+	foreign := first(filter(names, isForeign), mostNames)
 	dir, _ := path.Split(caller.Path)
 	neighbours := filter(c.files, func(f *file) bool {
 		return foreign != nil && strings.HasPrefix(f.Path, dir) && f != caller.file && f.priority() == sourcePriority
@@ -73,8 +74,10 @@ func findCallees(c *corpus, caller loadedFile, indexes span) (callees []definiti
 			definitions = nearby[name]
 		}
 		definitions = likeliestDefinitions(definitions, qualifiedName{word: name})
-		if len(definitions) == 1 && definitions[0].isFunction() && !(definitions[0].file == caller.file && definitions[0].overlaps(indexes)) {
-			callees = append(callees, definitions[0])
+		d := lastItem(definitions)
+		isCaller := d.file == caller.file && d.overlaps(indexes)
+		if len(definitions) == 1 && d.isFunction() && !isCaller {
+			callees = append(callees, d)
 		}
 	}
 	return callees

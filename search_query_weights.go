@@ -49,7 +49,8 @@ func weighProse(text string) (title string, lines []weightedLine) {
 		wasFenced := fence != ""
 		fence = fenceAfter(fence, line)
 		switch {
-		case wasFenced || fence != "" || stackFrame().MatchString(line) || logEntry().MatchString(line) || versionLine().MatchString(line):
+		case wasFenced || fence != "",
+			stackFrame().MatchString(line) || logEntry().MatchString(line) || versionLine().MatchString(line):
 			lines = append(lines, weightedLine{line, codeWeight})
 		case formBox().MatchString(line) || formHeading().MatchString(line):
 			lines = append(lines, weightedLine{line, formWeight})

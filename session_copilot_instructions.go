@@ -122,7 +122,7 @@ func copilotTableRow(r *sessionReader, f *markdownFile, scope, description strin
 // copilotTable counts a table's heading with its first row.
 func copilotTable(headingChars int, rows []sessionItem) []sessionItem {
 	if len(rows) > 0 {
-		rows[0].text = copilotPassage(headingChars) + rows[0].text
+		rows[0].text = proseOfSize(headingChars) + rows[0].text
 	}
 	return rows
 }

@@ -59,7 +59,7 @@ func (l *copilotToolList) serverText(server *mcpServer, totalTools int) string {
 	text += strings.Join(mapped(tools, func(tool listedTool) string { return "- " + tool.Name + "\n" }), "")
 	if !l.hasSearchTool {
 		l.hasSearchTool = true
-		text += copilotPassage(copilotToolSearch)
+		text += proseOfSize(copilotToolSearch)
 	}
 	return text
 }

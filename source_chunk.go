@@ -38,7 +38,8 @@ func joinSmallChunks(s *source, chunks []span, joinsFunctions bool) (result []sp
 		switch {
 		case last < 0 || len(s.in(span{result[last].last, chunk.first})) != chunk.first-result[last].last+1:
 			result = append(result, chunk) // the source has dropped the lines between them
-		case s.bytesIn(span{result[last].first, chunk.last}) <= mostJoined && (joinsFunctions || !crossesFunction(s, result[last], chunk)),
+		case s.bytesIn(span{result[last].first, chunk.last}) <= mostJoined &&
+			(joinsFunctions || !crossesFunction(s, result[last], chunk)),
 			s.bytesIn(chunk) <= tiny:
 			result[last].last = chunk.last
 		default:

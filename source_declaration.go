@@ -81,15 +81,16 @@ func declarationOf(code, text string, lang *language, in scope) declaration {
 		return declaration{}
 	}
 	d, restAsWritten := keywordDeclaration(names, rest, lang), lastBytes(text, len(rest))
+	opensBlock := strings.HasPrefix(rest, "{")
+	isAssigned := hasAnyPrefix(rest, "=", ":", "<-") && !strings.HasPrefix(rest, "==")
 	switch {
 	case d.name != "":
 	case name == "func": // a value or a type, since it has no name after it
 	case name != "" && isFunctionHeader(names, rest, lang, in):
 		d = declaration{name: name, kind: functionSymbol}
-	case len(names) == 2 && keywords[names[0]] == 0 && keywords[name] == typeKeyword && strings.HasPrefix(rest, "{"): // in Go's list of types
+	case len(names) == 2 && keywords[names[0]] == 0 && keywords[name] == typeKeyword && opensBlock: // Go's "Row struct {"
 		d = declaration{name: names[0], kind: typeSymbol}
-	case name != "" && hasAnyPrefix(rest, "=", ":", "<-") && !strings.HasPrefix(rest, "==") && (isMultiline || strings.Contains(rest, "=")),
-		len(names) > 1 && strings.HasPrefix(rest, "{"):
+	case name != "" && isAssigned && (isMultiline || strings.Contains(rest, "=")), len(names) > 1 && opensBlock:
 		d = declaration{name: name, kind: valueSymbol}
 	case isMultiline: // a test, a route, a resource or a key goes by its string
 		d = declaration{name: titleIn(rest, restAsWritten), kind: valueSymbol}
@@ -217,7 +218,8 @@ func leadingNames(code string, lang *language) (names []string, rest string) {
 		switch b := code[i]; {
 		case end > i && previous != "" && isByteIn(code[i-1], ".:") && !strings.HasSuffix(code[:i], " ::"):
 			names[len(names)-1] = code[i:end]
-		case end > i && len(names) > 1 && keywords[code[i:end]] == continuationKeyword && keywords[previous] == 0 && byteAt(code, end) != '(':
+		case len(names) > 1 && keywords[previous] == 0 && keywords[code[i:end]] == continuationKeyword &&
+			byteAt(code, end) != '(': // as in "class A extends B"
 			return names, code[i:]
 		case code[i:end] == "operator" && lang.has(typedFunctions):
 			end = indexFrom(code, "(", min(end+1, len(code)))
@@ -259,25 +261,31 @@ func comesBeforeTheName(names []string, after string) bool {
 	next, previous := after[:nameEnd(after, 0)], lastItem(names)
 	header, _, _ := strings.Cut(firstBytes(after, 400), "{")
 	switch {
-	case next == "" || keywords[next] == continuationKeyword || isWordIn(next, "noexcept throw") || strings.HasPrefix(after, "const {"):
-		return false
+	case next == "", keywords[next] == continuationKeyword, isWordIn(next, "noexcept throw"),
+		strings.HasPrefix(after, "const {"):
+		return false // these words follow the parameters
 	case isMacro(previous):
-		return strings.Contains(header, "(") || slices.ContainsFunc(names, func(name string) bool { return keywords[name] == typeKeyword })
+		definesType := slices.ContainsFunc(names, func(name string) bool { return keywords[name] == typeKeyword })
+		return definesType || strings.Contains(header, "(")
+	case keywords[previous] == modifierKeyword: // pub(crate), private(set), or a tuple
+		return isWordIn(previous, "pub private") || strings.Contains(header, "(")
+	case previous == "func":
+		return len(names) == 1
 	}
-	return keywords[previous] == modifierKeyword && (previous == "pub" || previous == "private" || strings.Contains(header, "(")) ||
-		previous == "func" && len(names) == 1 || previous == "" && strings.HasPrefix(after[len(next):], "(")
+	return previous == "" && strings.HasPrefix(after[len(next):], "(")
 }
 
 // isMacro reports whether a word is written as macros and a compiler's own attributes are.
 func isMacro(word string) bool {
-	return len(word) > 2 && word == strings.ToUpper(word) || strings.HasPrefix(word, "__") || word == "alignas" || word == "decltype"
+	return len(word) > 2 && word == strings.ToUpper(word) || strings.HasPrefix(word, "__") ||
+		isWordIn(word, "alignas decltype")
 }
 
 // isReturnType reports whether a line could stand before a function's name: it has only names, and calls of macros.
 func isReturnType(code string) bool {
 	before, _, hasBrackets := strings.Cut(code, "(")
-	words := strings.Fields(before)
-	return !strings.Contains(before, "=") && keywords[code[:nameEnd(code, 0)]] != controlKeyword && (!hasBrackets || isMacro(lastItem(words)))
+	isCall := hasBrackets && !isMacro(lastItem(strings.Fields(before)))
+	return !isCall && !strings.Contains(before, "=") && keywords[code[:nameEnd(code, 0)]] != controlKeyword
 }
 
 var (
@@ -300,12 +308,18 @@ func specialDeclaration(code string) declaration {
 	case strings.HasPrefix(code, "#"):
 		return declaration{name: lastItem(macroDefinition().FindStringSubmatch(start)), kind: functionSymbol}
 	case hasAnyPrefix(code, "-", "+"):
-		return declaration{name: lastItem(methodSelector().FindStringSubmatch(start)), kind: functionSymbol, isPrototype: hasAnySuffix(code, ";")}
+		name := lastItem(methodSelector().FindStringSubmatch(start))
+		return declaration{name: name, kind: functionSymbol, isPrototype: hasAnySuffix(code, ";")}
 	case strings.EqualFold(firstBytes(code, len("create ")), "create "):
 		return declaration{name: lastItem(sqlDefinition().FindStringSubmatch(start)), kind: functionSymbol}
-	case code[:nameEnd(code, 0)] != "typedef":
-		return declaration{}
+	case code[:nameEnd(code, 0)] == "typedef":
+		return typedefDeclaration(code, start)
 	}
+	return declaration{}
+}
+
+// typedefDeclaration takes a typedef, and as much of its start as could hold a name.
+func typedefDeclaration(code, start string) declaration {
 	if m := typedefOfFunction().FindStringSubmatch(start); m != nil && !isMacro(m[2]) {
 		return declaration{name: m[1] + m[2], kind: typeSymbol}
 	}
@@ -313,7 +327,8 @@ func specialDeclaration(code string) declaration {
 		names, _ := leadingNames(before, anyLanguage)
 		return declaration{name: lastItem(names), kind: typeSymbol}
 	}
-	list := lastItem(typedefNames().FindStringSubmatch(lastBytes(code, maxBytes))) + " " + lastItem(typedefTag().FindStringSubmatch(start))
+	list := lastItem(typedefNames().FindStringSubmatch(lastBytes(code, len(start)))) + " " +
+		lastItem(typedefTag().FindStringSubmatch(start))
 	name, aliases, _ := strings.Cut(strings.Join(namesIn(list), " "), " ")
 	isForward := hasAnyPrefix(code, "typedef struct", "typedef union") && !strings.Contains(code, "{")
 	return declaration{name: name, aliases: aliases, kind: typeSymbol, isPrototype: isForward}

@@ -6,6 +6,7 @@ package main
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -16,9 +17,10 @@ type series struct {
 	shown   []span      // the file's line numbers that a hunk shows as they are now; set by locate
 }
 
-// showsAll reports whether one hunk shows all of some line numbers of the file.
+// showsAll reports whether the hunks show all of some line numbers of the file.
 func (s *series) showsAll(numbers span) bool {
-	return slices.ContainsFunc(s.shown, func(shown span) bool { return shown.holds(numbers) })
+	i := sort.Search(len(s.shown), func(i int) bool { return s.shown[i].last >= numbers.last })
+	return i < len(s.shown) && s.shown[i].holds(numbers)
 }
 
 // locate returns the line numbers that the series touches in a file. It reports whether the file
@@ -37,7 +39,7 @@ func (s *series) locate(diff, file *source) (locations []span, isApplied bool) {
 		}
 	}
 	if r.firstAgrees {
-		s.shown = r.shown
+		s.shown = joinSpans(r.shown)
 		return joinSpans(r.changed), true
 	}
 	r = replayChanges(diff, file, earliestFirst, false)

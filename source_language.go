@@ -82,6 +82,8 @@ func (l literal) after(canFollow func(code []byte) bool) literal {
 	return l
 }
 
+// These functions are values of canFollow.
+
 func blankOrNothing(code []byte) bool { return len(code) == 0 || isByteIn(lastItem(code), " \t\n") }
 
 func wholeLines(code []byte) bool { return len(code) == 0 || lastItem(code) == '\n' }
@@ -131,8 +133,8 @@ var languages = []language{
 	{names: "java sol proto", traits: likeC,
 		literals: []literal{slashes, slashStar, tripleQuotes, doubleQuotes, singleQuotes}},
 	{names: "dart", traits: likeC,
-		literals: []literal{slashes, slashStar, tripleQuotes, quoted(`'''`, multiline, ""), quoted(`"`, 0, "${"), quoted(`'`, 0, "${"),
-			{opener: "r'", tag: lazyRegexp(`^[^'\n]+'`)}}},
+		literals: []literal{slashes, slashStar, tripleQuotes, quoted(`'''`, multiline, ""),
+			quoted(`"`, 0, "${"), quoted(`'`, 0, "${"), {opener: "r'", tag: lazyRegexp(`^[^'\n]+'`)}}},
 	{names: "go", traits: braces,
 		literals: []literal{slashes, slashStar, doubleQuotes, character, quoted("`", multiline|raw, "")}},
 	{names: "rs", traits: braces | semicolons,
@@ -156,9 +158,10 @@ var languages = []language{
 		literals: []literal{lineComment("#"), tripleQuotes, quoted(`'''`, multiline, ""), doubleQuotes, singleQuotes}},
 	{names: "rb rake gemspec cr ruby",
 		literals: []literal{hashComment, blockComment("=begin", "=end").after(wholeLines), upperHereDoc, regexpLiteral,
-			{opener: "?", tag: lazyRegexp(`^\\?["']`), canFollow: operator}, quoted(`"`, multiline, "#{"), quoted(`'`, multiline, "")}},
+			{opener: "?", tag: lazyRegexp(`^\\?["']`), canFollow: operator},
+			quoted(`"`, multiline, "#{"), quoted(`'`, multiline, "")}},
 	{names: "pl pm perl", traits: braces,
-		literals: []literal{hashComment, {opener: "=", tag: lazyRegexp(`^[a-z]`), closer: "\n=cut", flags: comment | multiline | raw, canFollow: wholeLines},
+		literals: []literal{hashComment, blockComment("=", "\n=cut").after(wholeLines),
 			upperHereDoc, regexpLiteral, escapedByte, doubleQuotes, singleQuotes}},
 	{names: "ex exs elixir", attributes: "@doc @spec @impl @deprecated @typedoc",
 		literals: []literal{hashComment, tripleQuotes, quoted(`'''`, multiline, ""), quoted(`"`, 0, "#{"), singleQuotes}},
@@ -175,7 +178,8 @@ var languages = []language{
 	{names: "sql psql pgsql plpgsql ddl", traits: sqlStatements,
 		literals: []literal{lineComment("--"), slashStar, quoted(`'`, multiline|raw, ""),
 			{opener: "$", tag: lazyRegexp(`^(\w*)\$`), closer: "$TAG$", flags: multiline | raw, canFollow: sqlBodyStart}}},
-	{names: "hs elm purs lean", literals: []literal{lineComment("--"), blockComment("{-", "-}"), tripleQuotes, doubleQuotes, character}},
+	{names: "hs elm purs lean",
+		literals: []literal{lineComment("--"), blockComment("{-", "-}"), tripleQuotes, doubleQuotes, character}},
 	{names: "yml yaml toml ini cfg conf properties",
 		literals: []literal{hashComment, lineComment(";").after(wholeLines), tripleQuotes, doubleQuotes, singleQuotes}},
 }

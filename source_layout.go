@@ -68,6 +68,9 @@ var labelLine = lazyRegexp(`^\w+(?: \w+)? ?:$`)
 func kindOfLine(code, previous string, followsGap bool, lang *language) lineKind {
 	word := code[:nameEnd(code, 0)]
 	rest := code[len(word):]
+	mayHaveBody := strings.HasSuffix(previous, ")") || !followsGap && !hasAnySuffix(previous, "}", "},", "[")
+	// A word such as end or catch may also be the name of a variable, of a key that holds a function, or of a method.
+	isName := hasAnyPrefix(rest, " = ", ": function", ": (") || followsGap && strings.HasPrefix(rest, "(")
 	switch {
 	case code[0] == '#' && lang.has(directives):
 		if macroDefinition().MatchString(code) {
@@ -77,14 +80,14 @@ func kindOfLine(code, previous string, followsGap bool, lang *language) lineKind
 	case isWordIn(code, "private protected public <?php"),
 		lang.has(semicolons) && strings.HasSuffix(code, ":") && labelLine().MatchString(code):
 		return markerLine
-	case code[0] == '{' && (followsGap && !strings.HasSuffix(previous, ")") || hasAnySuffix(previous, "}", "},", "[")), // a block or an object of its own
+	case code[0] == '{' && !mayHaveBody, // a block or an object of its own
 		isByteIn(code[0], ".:&") && strings.HasSuffix(code, "{") && hasAnySuffix(previous, "}", ";"), // a selector
 		isByteIn(code[0], ".:") && lang.has(hyphens),                                                 // a command of the shell
 		strings.HasPrefix(code, "+ ("):                                                               // a method in Objective-C
 		return statementLine
 	case isByteIn(code[0], ")]}{.:,?|&+>=") || strings.HasPrefix(code, "</"):
 		return continuationLine
-	case keywords[word] == continuationKeyword && !hasAnyPrefix(rest, " = ", ": f", ": (") && !(followsGap && strings.HasPrefix(rest, "(")):
+	case keywords[word] == continuationKeyword && !isName:
 		return continuationLine
 	}
 	return statementLine

@@ -51,7 +51,8 @@ func linesOf(body string, lastIndex, lastNumber int) []line {
 			if size > longLine && end > part+part/2 {
 				end = cutPoint(rest[:part])
 			}
-			lines = append(lines, line{text: rest[:end], index: lastIndex + len(lines) + 1, number: number, continuesLine: len(rest) < size})
+			lines = append(lines, line{text: rest[:end], index: lastIndex + len(lines) + 1, number: number,
+				continuesLine: len(rest) < size})
 			rest = rest[end:]
 		}
 	}

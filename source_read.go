@@ -42,7 +42,8 @@ func inPieces(name string, size int, use func(piece []byte, last bool)) func(*in
 			use(pending, true)
 			pieceBuffers.Put(&pending)
 		case isNotebook(name) && len(pending) < notebookSize:
-		case len(pending) > pieceSize || lines > pieceLines, len(pending) > size && bytes.IndexByte(pending[len(pending)/2:], '\n') >= 0:
+		case len(pending) > pieceSize || lines > pieceLines,
+			len(pending) > size && bytes.IndexByte(pending[len(pending)/2:], '\n') >= 0:
 			end := pieceEnd(pending, size == pieceSize)
 			use(pending[:end], false)
 			pending, lines = append(pending[:0], pending[end:]...), 0

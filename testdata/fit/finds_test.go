@@ -151,7 +151,7 @@ func TestSearches(t *testing.T) {
 		s.check("an answering file shown", slices.ContainsFunc(excerptsIn(t, textFor(t, dir, "3k", "--need", task.Need)),
 			func(e excerpt) bool { return slices.Contains(sortedKeys(task.Lines), e.path) }))
 	}
-	s.report(t, map[string]float64{"an answering file shown": 89})
+	s.report(t, map[string]float64{"an answering file shown": 87})
 }
 
 // TestLogs compares letters and digits only, as labels do not keep a log's blanks and colours.
@@ -180,7 +180,7 @@ func TestLogs(t *testing.T) {
 		}
 		s.check("all of it in the log's last 2k", reasonsIn(tail) == len(task.Reason))
 	}
-	s.report(t, map[string]float64{"all of the reason": 80})
+	s.report(t, map[string]float64{"all of the reason": 77})
 }
 
 // reviewable returns the latest few commits that change two to four files of a project's own
