@@ -221,7 +221,7 @@ func moreMatchesNote(counts []MatchCount) string {
 		total += c.Lines
 	}
 	files := mapped(first(counts, 4), func(c MatchCount) string { return fmt.Sprintf("%s (%d)", headingName(c.Path), c.Lines) })
-	return fmt.Sprintf("%s more in %s, first %s.", plural(total, "line"), plural(len(counts), "file"), strings.Join(files, ", "))
+	return fmt.Sprintf("%s more in %s, first %s. A larger budget lists more.", plural(total, "line"), plural(len(counts), "file"), strings.Join(files, ", "))
 }
 
 // notSearchedNote names what was not searched. Paths that any search tool skips, such as ignored

@@ -4,6 +4,7 @@ package main
 
 import (
 	"cmp"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -14,14 +15,14 @@ type use struct {
 	snippet
 	number    int
 	isComment bool
-	nth       int // among the uses in its file, from 0
+	nth       int // among the uses in its file, from 0. An import counts as a very late use
 	priority  priority
 }
 
 // usesIn looks at the masked text, so that no guess at a secret is confirmed.
 func usesIn(f loadedFile, needles []needle, heading string) (uses []use) {
 	const contextBytes = 100 // before a match in a very long line
-	lines, tests := f.source.lines, f.source.testModule
+	lines, tests, numImports := f.source.lines, f.source.testModule, 0
 	isTable := f.source.format == dataFormat && isWordIn(path.Ext(f.Path), ".csv .tsv")
 	for i, end := 0, 0; i < len(lines); i = end {
 		whole := lines[i]
@@ -35,7 +36,10 @@ func usesIn(f loadedFile, needles []needle, heading string) (uses []use) {
 		if at < 0 {
 			continue
 		}
-		u := use{number: whole.number, isComment: looksLikeComment(whole.trimmed()), nth: len(uses), priority: f.priority()}
+		u := use{number: whole.number, isComment: looksLikeComment(whole.trimmed()), priority: f.priority()}
+		if u.nth = len(uses) - numImports; isImport(f.source, whole) {
+			u.nth, numImports = math.MaxInt16+numImports, numImports+1
+		}
 		if len(whole.trimmed()) > maxListedLineBytes && at > 2*contextBytes {
 			whole.text = "…" + strings.ToValidUTF8(whole.text[at-contextBytes:], "")
 		}
@@ -49,6 +53,13 @@ func usesIn(f loadedFile, needles []needle, heading string) (uses []use) {
 		uses = append(uses, u)
 	}
 	return uses
+}
+
+// isImport reports whether a line starts an import, or is one name in a list at the top level of its file.
+func isImport(s *source, l line) bool {
+	text := l.trimmed()
+	isLoneName := nameEnd(text, 0) == len(text)-1 && strings.HasSuffix(text, ",")
+	return importStart().MatchString(text) || isLoneName && s.symbolAround(l.at(), anySymbol).name == ""
 }
 
 // indexOfAny returns the offset of the first of the needles that a line has, or -1.

@@ -25,7 +25,7 @@ func optionsOf(r *request) []option {
 		{"budget", "N", counts,
 			"tokens to fit in, such as 128000, 128k or 1.5m",
 			countFlag(&r.Budget)},
-		{"format", "FORM", reports, "text (the default), json, or for budget and session markdown",
+		{"format", "FORM", reports, "text (the default) or json. budget and session also take markdown",
 			r.setFormat},
 		{"json", "", counts, "print JSON",
 			func(string) error { return r.setFormat("json") }},

@@ -32,7 +32,13 @@ Usage:
 
 ` + exitHelp
 
-const exitHelp = "Exit status: 0 found or within budget, 1 not, 2 error, 141 closed pipe.\n"
+const exitHelp = "Exit status: 0 within the budget, 1 over it, 2 on an error.\n"
+
+// exitHelpOf has the commands whose exit status is not about a budget.
+var exitHelpOf = map[string]string{
+	"find": "Exit status: 0 for an answer, 1 for no match, 2 on an error.\n",
+	"mcp":  "Exit status: 0 when the input ends, 2 on an error.\n",
+}
 
 const aboutPaths = "\nA path is a directory, a file, or - for standard input. The default is \".\".\n"
 
@@ -60,8 +66,8 @@ Examples:
   git diff main | contextbudget budget -`,
 
 	"plan": `[path...]
-Chooses the files to keep so that they fit the budget. Secrets and what git
-ignores are always dropped.` + aboutPaths + `
+Chooses the files to keep so that they fit the budget. It always drops what git
+ignores, and the files in which it recognises a secret.` + aboutPaths + `
 Examples:
   contextbudget plan . --model opus --budget 100k --emit ignore > .cursorignore
   contextbudget plan . --budget 100k --keep src/ --emit files
@@ -96,7 +102,7 @@ func helpFor(command string) string {
 			p.wrap(fmt.Sprintf("  --%-19s", o.name+" "+o.value), o.help+defaultHelp(command, o.name))
 		}
 	}
-	return p.String() + "\n" + exitHelp
+	return p.String() + "\n" + cmp.Or(exitHelpOf[command], exitHelp)
 }
 
 // commandDefaults has the defaults that differ between commands, by flag and command. "" is any other command.
@@ -107,7 +113,8 @@ var commandDefaults = map[string]map[string]string{
 		"session": "$CONTEXTBUDGET_MODEL, or else the agent's usual model",
 		"":        "$CONTEXTBUDGET_MODEL, or else gpt",
 	},
-	"top": {"budget": "one screen, or 10 in JSON", "session": "3, or 10 in JSON", "": "5, or 10 in JSON"},
+	"gitignore": {"budget": "off", "": "such files are scanned, but never kept or shown"},
+	"top":       {"budget": "one screen, or 10 in JSON", "session": "3, or 10 in JSON", "": "5, or 10 in JSON"},
 }
 
 func defaultHelp(command, flag string) string {

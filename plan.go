@@ -67,7 +67,7 @@ func makePlan(ctx context.Context, s scanConfig, input queryInput, keep []string
 }
 
 func noMatchError(c *corpus, title string) error {
-	return fmt.Errorf("the query %q matches no file in %s. Use words from the code.%s",
+	return fmt.Errorf("the query %q matches no file in %s; use words from the code.%s",
 		shorten(title, 200), c.report.Target, prefixed(" ", notSearchedNote(skippedPaths(c), true)))
 }
 

@@ -13,6 +13,10 @@ func findPasswordsByKey(text string, stems []stemMatch, isCode bool) (found []by
 			continue
 		}
 		value, ok := valueOfKey(text, key)
+		if ok && !value.isLoose && !(isCode && value.isBare) && isWordAsPassword(text, key, value.byteRange) {
+			found = append(found, value.byteRange)
+			continue
+		}
 		if !ok || !couldBePassword(value.of(text)) {
 			continue
 		}
@@ -25,6 +29,27 @@ func findPasswordsByKey(text string, stems []stemMatch, isCode bool) (found []by
 		}
 	}
 	return found
+}
+
+// wordsForSettings describe a password's field, or are the well-known default of a service.
+var wordsForSettings = setOf(`required optional nullable string varchar binary boolean object hidden visible masked
+	encrypted hashed bcrypt argon scrypt plaintext enabled disabled default random generate generated prompt missing
+	invalid incorrect undefined unknown changed updated confirmed current something whatever sensitive
+	postgres mariadb rabbitmq minioadmin keycloak`)
+
+var lowerCaseWord = lazyRegexp(`^[a-z]{6,14}$`)
+
+// isWordAsPassword reports whether a plain word is a password, as in db_password = "sunshine". The key has to end
+// in "password". A word that also stands nearby is the name of something, such as the database or its user.
+func isWordAsPassword(text string, key, value byteRange) bool {
+	const reach = 2000
+	word := value.of(text)
+	if !strings.EqualFold(lastBytes(key.of(text), len("password")), "password") || !lowerCaseWord().MatchString(word) {
+		return false
+	}
+	nearby := strings.ToLower(firstBytes(text, value.end+reach)[max(value.start-reach, 0):])
+	return !wordsForSettings[word] && !hasPlaceholderWord(word) && !containsAny(word, "pass", "secret", "test") &&
+		strings.Count(nearby, word) == 1
 }
 
 // isSettingInString reports whether a bare value in code is part of a string such as "User=a;Pwd=b".
