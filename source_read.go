@@ -35,6 +35,9 @@ func inPieces(name string, size int, use func(piece []byte, last bool)) func(*in
 		if pending == nil {
 			pending = (*pieceBuffers.Get().(*[]byte))[:0]
 		}
+		if len(pending)+len(in.text) > cap(pending) { // append would grow it in many small steps
+			pending = slices.Grow(pending, len(pending)+2*chunkSize)
+		}
 		pending = append(pending, in.text...)
 		lines += bytes.Count(in.text, []byte("\n"))
 		switch {
