@@ -66,8 +66,8 @@ Examples:
   git diff main | contextbudget budget -`,
 
 	"plan": `[path...]
-Chooses the files to keep so that they fit the budget. It always drops what git
-ignores, and the files in which it recognises a secret.` + aboutPaths + `
+Chooses the files to keep so that they fit the budget. It drops what git ignores,
+and the files in which it recognises a secret.` + aboutPaths + `
 Examples:
   contextbudget plan . --model opus --budget 100k --emit ignore > .cursorignore
   contextbudget plan . --budget 100k --keep src/ --emit files
@@ -76,7 +76,8 @@ Examples:
 
 	"session": `[path]
 Counts what a coding agent loads before the first prompt: instruction files,
-skills, subagents and the tools of MCP servers.
+skills, subagents and the tools of MCP servers. The path is the directory in
+which the agent starts.
 
 Examples:
   contextbudget session --budget 10k
@@ -113,7 +114,8 @@ var commandDefaults = map[string]map[string]string{
 		"session": "$CONTEXTBUDGET_MODEL, or else the agent's usual model",
 		"":        "$CONTEXTBUDGET_MODEL, or else gpt",
 	},
-	"gitignore": {"budget": "off", "": "such files are scanned, but never kept or shown"},
+	"max-bytes": {"find": "1048576, but source of any size is searched", "": "1048576, and no limit for a file that you name"},
+	"gitignore": {"budget": "off", "": "such files are never kept or shown anyway; the flag also skips reading them"},
 	"top":       {"budget": "one screen, or 10 in JSON", "session": "3, or 10 in JSON", "": "5, or 10 in JSON"},
 }
 

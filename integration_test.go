@@ -74,7 +74,6 @@ func TestWholeAsSource(t *testing.T) {
 				ctx := context.Background()
 				var calls sync.WaitGroup
 				for range 8 { calls.Go(func() {
-					var text bytes.Buffer
 					` + readmeBlock(t, "contextbudget.Run") + `
 					if status == 0 { os.Stdout.Write(text.Bytes()) }
 				}) }

@@ -52,7 +52,7 @@ func ignoreFileOf(p *plan) ignoreFile {
 	})
 	if cutsSource {
 		if patterns := patternsForWhatStays(kept, rest); len(patterns) < excluded.size() {
-			heading.comment += "\nThis file names what stays. It is for a packer or an agent, and not for .gitignore."
+			heading.comment += "\nThis file names what stays. It is for a tool that builds prompts, and not for .gitignore."
 			heading.patterns = patterns
 			return ignoreFile{heading}
 		}

@@ -149,7 +149,7 @@ func trimAdvice(p *page, doc *document) string {
 		return ""
 	}
 	sections := heaviestSections(files[bestAdvice].text, doc.estimator())
-	return fmt.Sprintf("%s (up to %s tokens).%s", bestAdvice, commas(bestSaving), sectionsSentence(p, sections))
+	return fmt.Sprintf("%s (saves up to %s tokens).%s", bestAdvice, commas(bestSaving), sectionsSentence(p, sections))
 }
 
 // ruleAdvice says how to limit a rule that always loads to some files.

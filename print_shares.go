@@ -145,6 +145,9 @@ func joinSmallKinds(rows []kindRow, total int64) (joined []kindRow) {
 // printKinds writes the table of kinds. With the kept tokens of each kind, it has a column for those too.
 func printKinds(p *page, rows []kindRow, total int64, kept map[string]int64) {
 	titles := []string{"Kind", "Left after dropping down to here"}
+	if !slices.ContainsFunc(rows, func(k kindRow) bool { return k.left >= 0 }) {
+		titles[1] = ""
+	}
 	if kept != nil {
 		titles = slices.Insert(titles, 1, "Kept")
 	}

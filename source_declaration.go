@@ -72,7 +72,7 @@ func declarationOf(code, text string, lang *language, in scope) declaration {
 		return d
 	}
 	isMultiline := strings.Contains(text, "\n")
-	names, rest := leadingNames(withoutAttributes(code), lang)
+	names, rest := leadingNames(make([]string, 0, 8), withoutAttributes(code), lang)
 	name := lastItem(names)
 	if len(names) > 2 && keywords[names[1]] == typeKeyword { // as in "case class"
 		names = names[1:]
@@ -204,9 +204,9 @@ func titleIn(code, text string) (title string) {
 
 // leadingNames returns the names that open a statement, each without its qualifiers and type parameters,
 // and the rest of the statement.
-func leadingNames(code string, lang *language) (names []string, rest string) {
+// It appends to names, so that the caller's stack can hold them.
+func leadingNames(names []string, code string, lang *language) (_ []string, rest string) {
 	const maxNames = 16
-	names = make([]string, 0, 8)
 	for i := 0; i < len(code) && len(names) < maxNames; {
 		end, previous := nameEnd(code, i), lastItem(names)
 		if end > i && lang.has(hyphens) {
@@ -324,7 +324,7 @@ func typedefDeclaration(code, start string) declaration {
 		return declaration{name: m[1] + m[2], kind: typeSymbol}
 	}
 	if before, _, ok := strings.Cut(start, " = "); ok && !strings.Contains(before, "{") { // Dart
-		names, _ := leadingNames(before, anyLanguage)
+		names, _ := leadingNames(nil, before, anyLanguage)
 		return declaration{name: lastItem(names), kind: typeSymbol}
 	}
 	list := lastItem(typedefNames().FindStringSubmatch(lastBytes(code, len(start)))) + " " +
@@ -374,6 +374,9 @@ func nameEnd(code string, at int) int { return skipWhile(code, at, isNameByte) }
 
 // declarationOnLine guesses what a single trimmed line defines, in any language.
 func declarationOnLine(text string) declaration {
+	if !strings.ContainsAny(text, "({=:<#;") && keywords[text[:nameEnd(text, 0)]] == 0 && !hasAnyPrefix(text, "CREATE ", "create ") {
+		return declaration{} // a quick way out for prose
+	}
 	if strings.HasSuffix(text, "{") {
 		text += "\n}"
 	}

@@ -104,7 +104,7 @@ func BenchmarkOutlineGrowth(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			var small, large time.Duration
 			for b.Loop() {
-				small, large = small+timeOf(3000), large+timeOf(30_000)
+				small, large = small+timeOf(20_000), large+timeOf(200_000)
 			}
 			b.ReportMetric(float64(large)/float64(small), "ratio")
 		})
