@@ -4,8 +4,8 @@
 package main
 
 import (
+	"encoding/hex"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,16 +17,22 @@ func hasOtherWorktrees(dirs served) bool {
 	return slices.ContainsFunc(dirs, func(dir *os.Root) bool { return otherWorktrees(repositoryTop(dir.Name())) != nil })
 }
 
-// rootPaths returns the directories of a client's roots.
+var (
+	fileURI     = lazyRegexp(`^file://(?:localhost)?(/.*)`)
+	percentCode = lazyRegexp(`%[[:xdigit:]]{2}`)
+)
+
+// rootPaths returns the directories of a client's roots. It does without net/url, since the program imports nothing from net.
 func rootPaths(list rootList) (paths []string) {
 	for _, root := range list.Roots {
-		if uri, err := url.Parse(root.URI); err == nil && uri.Scheme == "file" {
-			name := uri.Path
-			if filepath.VolumeName(strings.TrimPrefix(name, "/")) != "" { // file:///C:/shop
-				name = name[1:]
-			}
-			paths = append(paths, filepath.FromSlash(name))
+		name := percentCode().ReplaceAllStringFunc(lastItem(fileURI().FindStringSubmatch(root.URI)), func(code string) string {
+			decoded, _ := hex.DecodeString(code[1:])
+			return string(decoded)
+		})
+		if filepath.VolumeName(strings.TrimPrefix(name, "/")) != "" { // file:///C:/shop
+			name = name[1:]
 		}
+		paths = append(paths, filepath.FromSlash(name))
 	}
 	return paths
 }
