@@ -4,7 +4,6 @@
 package main
 
 import (
-	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,18 +16,12 @@ func hasOtherWorktrees(dirs served) bool {
 	return slices.ContainsFunc(dirs, func(dir *os.Root) bool { return otherWorktrees(repositoryTop(dir.Name())) != nil })
 }
 
-var (
-	fileURI     = lazyRegexp(`^file://(?:localhost)?(/.*)`)
-	percentCode = lazyRegexp(`%[[:xdigit:]]{2}`)
-)
+var fileURI = lazyRegexp(`^file://(?:localhost)?(/.*)`)
 
-// rootPaths returns the directories of a client's roots. It does without net/url, since the program imports nothing from net.
+// rootPaths returns the directories of a client's roots.
 func rootPaths(list rootList) (paths []string) {
 	for _, root := range list.Roots {
-		name := percentCode().ReplaceAllStringFunc(lastItem(fileURI().FindStringSubmatch(root.URI)), func(code string) string {
-			decoded, _ := hex.DecodeString(code[1:])
-			return string(decoded)
-		})
+		name := percentDecoded(lastItem(fileURI().FindStringSubmatch(root.URI)))
 		if filepath.VolumeName(strings.TrimPrefix(name, "/")) != "" { // file:///C:/shop
 			name = name[1:]
 		}

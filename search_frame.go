@@ -3,7 +3,6 @@
 package main
 
 import (
-	"net/url"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -27,9 +26,7 @@ func withoutSchemes(text string) string {
 	return frameURL().ReplaceAllStringFunc(dartPackage().ReplaceAllString(text, "$1/lib/"), func(link string) string {
 		m := frameURL().FindStringSubmatch(link)
 		scheme, host, name := m[1], m[2], m[3]
-		if plain, err := url.PathUnescape(name); err == nil {
-			name = plain
-		}
+		name = percentDecoded(name)
 		switch {
 		case scheme == "file":
 			return name

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"encoding/hex"
 	"hash/maphash"
 	"regexp"
 	"slices"
@@ -111,4 +112,14 @@ var fingerprintSeed = maphash.MakeSeed()
 
 func hasAnySuffix(text string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
+}
+
+var percentCode = lazyRegexp(`%[[:xdigit:]]{2}`)
+
+// percentDecoded decodes the path of a URI. The program imports nothing from net, so net/url cannot do it.
+func percentDecoded(text string) string {
+	return percentCode().ReplaceAllStringFunc(text, func(code string) string {
+		decoded, _ := hex.DecodeString(code[1:])
+		return string(decoded)
+	})
 }
