@@ -25,7 +25,7 @@ const (
 	headingTokens     = 20      // about what it takes to name a file and fence it
 	notShownShare     = 1.0 / 6 // for the closing section, so that a small reply is still mostly code
 	maxNotShownTokens = 180     // holds a dozen pointers and a sentence
-	pointerShare      = 1.0 / 16
+	pointerShare      = 1.0 / 10
 	maxPointers       = 12
 	pointerScoreShare = 1.0 / 20 // of the lowest score that is shown: a pointer costs far less than code
 
