@@ -76,8 +76,9 @@ func followLink(entries []*Entry, e *Entry) *Entry {
 func entriesToRead(entries []*Entry, locations []location) (toRead []*Entry) {
 	for _, l := range locations {
 		for _, e := range first(entriesAt(entries, l.path), maxEntriesOfOneName) {
-			if e = followLink(entries, e); !slices.Contains(toRead, e) {
-				toRead = append(toRead, e)
+			linked := followLink(entries, e)
+			if !slices.Contains(toRead, linked) {
+				toRead = append(toRead, linked)
 			}
 		}
 	}

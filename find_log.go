@@ -58,7 +58,8 @@ func passedResult(frame replyFrame, q *query) *Result {
 	}
 	r := newResult(frame, retrieval{notes: []string{passedNote(q.input.lines, *pass)}, isExact: true}, &selection{}, 0)
 	r.Passed = true
-	if r.Tokens = frame.budget.est.tokens(r.Markdown()); r.Tokens > frame.budget.total {
+	r.Tokens = frame.budget.est.tokens(r.Markdown())
+	if r.Tokens > frame.budget.total {
 		return nil
 	}
 	return r

@@ -60,7 +60,7 @@ func matchSnippetsAndStop(ctx context.Context, candidates []*candidate, budget i
 func stopScore(snippets []snippet, scale float64) float64 {
 	lowest, tokens := snippets[0].score*0.97, 0.0 // just under the best lines of the best snippet
 	for _, s := range first(snippets, int(maxPassages*scale)) {
-		tokens += float64(s.source.bytesIn(s.span))/bytesPerToken + headingTokens
+		tokens += passageTokens(s.source, s.span)
 		if s.score < minDensity*typicalPassageTokens/(scale*scale) || tokens > maxAnswerTokens*scale {
 			break
 		}

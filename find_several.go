@@ -11,7 +11,7 @@ import (
 func combine(parts []retrieval, b replyBudget) retrieval {
 	const shownScore, fillingScore, pointedScore = 1, 0.5, 0.25
 	all := retrieval{minScore: fillingScore, isExact: true, isMiss: true}
-	wanted := mapped(parts, func(part retrieval) []snippet { return part.worthShowing() })
+	wanted := mapped(parts, retrieval.worthShowing)
 	costs := mapped(wanted, func(snippets []snippet) int64 { return int64(pack(b.est, snippets, b.content).spent) + 1 })
 	share := fairShare(costs, b.content)
 	for i, part := range parts {

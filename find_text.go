@@ -30,10 +30,14 @@ func findText(c *corpus, q *query, b replyBudget) retrieval {
 func findUnquotedText(c *corpus, q *query, b replyBudget) (found retrieval, ok bool) {
 	isPhrase := strings.Contains(q.literal, " ")
 	isTwoNames := len(q.names) == 2 && keywords[q.names[0].word] == 0
-	if q.literal == "" || isPhrase && (isTwoNames || len(c.filesWith(needle{text: q.literal})) > maxPhraseLines) {
+	if q.literal == "" || isPhrase && isTwoNames {
 		return found, false
 	}
-	found, uses := findLiteral(c, c.filesWith(needle{text: q.literal}), q.literal, b)
+	files := c.filesWith(needle{text: q.literal})
+	if isPhrase && len(files) > maxPhraseLines {
+		return found, false
+	}
+	found, uses := findLiteral(c, files, q.literal, b)
 	if isPhrase && (len(uses) > maxPhraseLines || !slices.ContainsFunc(uses, isInSourceCode)) {
 		return found, false
 	}

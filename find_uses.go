@@ -37,7 +37,8 @@ func usesIn(f loadedFile, needles []needle, heading string) (uses []use) {
 			continue
 		}
 		u := use{number: whole.number, isComment: looksLikeComment(whole.trimmed()), priority: f.priority()}
-		if u.nth = len(uses) - numImports; isImport(f.source, whole) {
+		u.nth = len(uses) - numImports
+		if isImport(f.source, whole) {
 			u.nth, numImports = math.MaxInt16+numImports, numImports+1
 		}
 		if len(whole.trimmed()) > maxListedLineBytes && at > 2*contextBytes {

@@ -23,7 +23,7 @@ func withoutNamesakes(c *corpus, q *query, found retrieval) retrieval {
 		}
 	}
 	found.snippets = filter(found.snippets, func(s snippet) bool { return !isNamesake[s.source] })
-	if !slices.ContainsFunc(found.snippets, func(s snippet) bool { return s.score >= found.minScore }) {
+	if len(found.worthShowing()) == 0 {
 		found.snippets, found.isMiss = nil, q.kind == locationsQuery
 	}
 	slices.Sort(paths)

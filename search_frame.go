@@ -25,8 +25,7 @@ func withoutSchemes(text string) string {
 	}
 	return frameURL().ReplaceAllStringFunc(dartPackage().ReplaceAllString(text, "$1/lib/"), func(link string) string {
 		m := frameURL().FindStringSubmatch(link)
-		scheme, host, name := m[1], m[2], m[3]
-		name = percentDecoded(name)
+		scheme, host, name := m[1], m[2], percentDecoded(m[3])
 		switch {
 		case scheme == "file":
 			return name
@@ -59,7 +58,7 @@ func otherDartPackages(c *corpus, lines []weightedLine) (dirs []string) {
 	return dirs
 }
 
-// agentWorktree is where Claude Code makes worktrees. Such a path tells itself, even from another machine.
+// agentWorktree is where Claude Code makes worktrees. Such a path is known by its form, even in a log from another machine.
 const agentWorktree = `[^\s"'()]*\.claude/worktrees/[^/\s]+`
 
 // cutOtherWorktrees takes out of some lines the paths that lie in a worktree which is not being searched.

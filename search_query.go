@@ -177,7 +177,8 @@ func parseQuery(input *source) *query {
 	q.kind, q.names = severalQueries, nil
 	for _, piece := range pieces {
 		part, _ := parseProse(newSource("", proseFormat, piece.text))
-		if part.piece = piece; part.kind != questionQuery || part.terms.terms != nil {
+		part.piece = piece
+		if part.kind != questionQuery || part.terms.terms != nil {
 			q.parts = append(q.parts, part)
 		}
 	}

@@ -68,6 +68,11 @@ type passage struct {
 	density float64 // the probability that it is what the query is about, for each of its tokens
 }
 
+// passageTokens guesses from their bytes what some lines cost, with their heading.
+func passageTokens(s *source, indexes span) float64 {
+	return float64(s.bytesIn(indexes))/bytesPerToken + headingTokens
+}
+
 // rankPassages returns the passages of the relevant chunks, the densest first.
 func rankPassages(ctx context.Context, candidates []*candidate) (passages []passage) {
 	chunks := relevantChunks(candidates)
@@ -81,7 +86,7 @@ func rankPassages(ctx context.Context, candidates []*candidate) (passages []pass
 		if p.size() == 0 {
 			continue
 		}
-		p.density = probabilities[i] / (float64(c.in.source.bytesIn(p.span))/bytesPerToken + headingTokens)
+		p.density = probabilities[i] / passageTokens(c.in.source, p.span)
 		if last := len(passages) - 1; last >= 0 && passages[last].in == p.in && passages[last].span == p.span {
 			passages[last].density += p.density
 		} else {

@@ -107,7 +107,8 @@ func copilotRules(r *sessionReader, userDir string) (items []sessionItem) {
 // copilotExtraDirs returns the directories that the user's environment names, or nil without --user.
 func copilotExtraDirs(r *sessionReader) (dirs []string) {
 	for name := range strings.SplitSeq(os.Getenv("COPILOT_CUSTOM_INSTRUCTIONS_DIRS"), ",") {
-		if name = strings.TrimSpace(name); name != "" && r.user {
+		name = strings.TrimSpace(name)
+		if name != "" && r.user {
 			dirs = append(dirs, realPath(pathFrom(r.dir, name)))
 		}
 	}

@@ -94,7 +94,8 @@ func declarationOf(code, text string, lang *language, in scope) declaration {
 		d = declaration{name: name, kind: valueSymbol}
 	case isMultiline: // a test, a route, a resource or a key goes by its string
 		d = declaration{name: titleIn(rest, restAsWritten), kind: valueSymbol}
-		if rest = strings.TrimLeft(rest, `"_`); !strings.HasPrefix(rest, ":") {
+		rest = strings.TrimLeft(rest, `"_`) // what follows the string
+		if !strings.HasPrefix(rest, ":") {
 			rest = ""
 		}
 	}

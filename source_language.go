@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -32,7 +31,7 @@ const (
 	directives
 	// typedFunctions have no keyword. They start with a return type, as in C.
 	typedFunctions
-	// namedFunctions need neither a keyword nor a type, as JavaScript's methods and the shell's functions do not.
+	// namedFunctions start with just their name, as JavaScript's methods and the shell's functions do.
 	namedFunctions
 	// hyphens may be part of a name.
 	hyphens
@@ -84,37 +83,33 @@ func (l literal) after(canFollow func(code []byte) bool) literal {
 
 // These functions are values of canFollow.
 
-func blankOrNothing(code []byte) bool { return len(code) == 0 || isByteIn(lastItem(code), " \t\n") }
+func endsInBlank(code []byte) bool { return len(code) == 0 || isByteIn(lastItem(code), " \t\n") }
 
-func wholeLines(code []byte) bool { return len(code) == 0 || lastItem(code) == '\n' }
+func endsLine(code []byte) bool { return len(code) == 0 || lastItem(code) == '\n' }
 
-// operator reports whether a value may come next, so that a slash starts a regular expression.
-func operator(code []byte) bool {
+// endsInOperator reports whether a value may come next, so that a slash starts a regular expression.
+func endsInOperator(code []byte) bool {
 	code = bytes.TrimRight(code[max(len(code)-40, 0):], " \t")
-	return len(code) == 0 || isByteIn(lastItem(code), "(,=:[!&|?{;~\n") || endsWithAny(code, "=>", "return", "when", "if")
+	return len(code) == 0 || isByteIn(lastItem(code), "(,=:[!&|?{;~\n") || hasAnySuffix(string(code), "=>", "return", "when", "if")
 }
 
 // sqlBodyStart reports whether a dollar sign starts a string. After DELIMITER or END it ends a statement.
 func sqlBodyStart(code []byte) bool {
 	code = bytes.ToLower(bytes.TrimSpace(code[max(len(code)-40, 0):]))
-	return endsWithAny(code, "as", "do", "plpgsql", "(", "=", ",", "|")
-}
-
-func endsWithAny(code []byte, endings ...string) bool {
-	return slices.ContainsFunc(endings, func(ending string) bool { return bytes.HasSuffix(code, []byte(ending)) })
+	return hasAnySuffix(string(code), "as", "do", "plpgsql", "(", "=", ",", "|")
 }
 
 var (
 	slashes      = lineComment("//")
 	slashStar    = blockComment("/*", "*/")
-	hashComment  = lineComment("#").after(blankOrNothing)
+	hashComment  = lineComment("#").after(endsInBlank)
 	doubleQuotes = quoted(`"`, 0, "")
 	singleQuotes = quoted(`'`, 0, "")
 	tripleQuotes = quoted(`"""`, multiline, "")
 	// character is not just a short string, since a lone quote may start a lifetime or end a name.
 	character     = literal{opener: "'", tag: lazyRegexp(`^(?:\\.[^'\n]{0,8}|[^\\'\n])'`)}
 	escapedByte   = literal{opener: `\`, tag: lazyRegexp(`^[^\n]`)}
-	regexpLiteral = literal{opener: "/", tag: lazyRegexp(`^(?:\\.|\[(?:\\.|[^\]\n])*\]|[^/\n\\[])+/`), canFollow: operator}
+	regexpLiteral = literal{opener: "/", tag: lazyRegexp(`^(?:\\.|\[(?:\\.|[^\]\n])*\]|[^/\n\\[])+/`), canFollow: endsInOperator}
 	hashQuotes    = literal{opener: "#", tag: lazyRegexp(`^(#*)"`), closer: `"#TAG`, flags: multiline | raw}
 	upperHereDoc  = literal{opener: "<<", tag: lazyRegexp(`^[-~]?['"]?([A-Z_]\w*)['"]?`), closer: "TAG", flags: hereDocument}
 	anyHereDoc    = literal{opener: "<<", tag: lazyRegexp(`^[-<]? ?['"\\]?([A-Za-z_]\w*)['"]?`), closer: "TAG", flags: hereDocument}
@@ -153,15 +148,15 @@ var languages = []language{
 		literals: []literal{slashes, slashStar, lineComment("# "), {opener: "?>", closer: "<?", flags: multiline | raw},
 			anyHereDoc, quoted(`"`, multiline, "{$"), quoted(`'`, multiline, "")}},
 	{names: "css scss less", traits: braces | hyphens,
-		literals: []literal{slashes.after(blankOrNothing), slashStar, doubleQuotes, singleQuotes}},
+		literals: []literal{slashes.after(endsInBlank), slashStar, doubleQuotes, singleQuotes}},
 	{names: "py pyi pyx ipynb bzl star gd mojo python",
 		literals: []literal{lineComment("#"), tripleQuotes, quoted(`'''`, multiline, ""), doubleQuotes, singleQuotes}},
 	{names: "rb rake gemspec cr ruby",
-		literals: []literal{hashComment, blockComment("=begin", "=end").after(wholeLines), upperHereDoc, regexpLiteral,
-			{opener: "?", tag: lazyRegexp(`^\\?["']`), canFollow: operator},
+		literals: []literal{hashComment, blockComment("=begin", "=end").after(endsLine), upperHereDoc, regexpLiteral,
+			{opener: "?", tag: lazyRegexp(`^\\?["']`), canFollow: endsInOperator},
 			quoted(`"`, multiline, "#{"), quoted(`'`, multiline, "")}},
 	{names: "pl pm perl", traits: braces,
-		literals: []literal{hashComment, blockComment("=", "\n=cut").after(wholeLines),
+		literals: []literal{hashComment, blockComment("=", "\n=cut").after(endsLine),
 			upperHereDoc, regexpLiteral, escapedByte, doubleQuotes, singleQuotes}},
 	{names: "ex exs elixir", attributes: "@doc @spec @impl @deprecated @typedoc",
 		literals: []literal{hashComment, tripleQuotes, quoted(`'''`, multiline, ""), quoted(`"`, 0, "#{"), singleQuotes}},
@@ -181,13 +176,13 @@ var languages = []language{
 	{names: "hs elm purs lean",
 		literals: []literal{lineComment("--"), blockComment("{-", "-}"), tripleQuotes, doubleQuotes, character}},
 	{names: "yml yaml toml ini cfg conf properties",
-		literals: []literal{hashComment, lineComment(";").after(wholeLines), tripleQuotes, doubleQuotes, singleQuotes}},
+		literals: []literal{hashComment, lineComment(";").after(endsLine), tripleQuotes, doubleQuotes, singleQuotes}},
 }
 
 // anyLanguage has the most common rules, for a text whose language is not in the table.
 var anyLanguage = &language{traits: typedFunctions | namedFunctions,
-	literals: []literal{slashes.after(blankOrNothing), slashStar.after(blankOrNothing), hashComment, blockComment("<!--", "-->"),
-		lineComment("--").after(wholeLines), lineComment(";").after(wholeLines), lineComment("%").after(wholeLines),
+	literals: []literal{slashes.after(endsInBlank), slashStar.after(endsInBlank), hashComment, blockComment("<!--", "-->"),
+		lineComment("--").after(endsLine), lineComment(";").after(endsLine), lineComment("%").after(endsLine),
 		upperHereDoc, tripleQuotes, doubleQuotes, singleQuotes}}
 
 var languagesByName = sync.OnceValue(func() map[string]*language {

@@ -101,7 +101,8 @@ func (s *literalScanner) interpolationEnd(at, depth int) int {
 		} else if b == closer {
 			numOpen--
 		}
-		if at = s.blankLiteral(at, depth); numOpen == 0 {
+		at = s.blankLiteral(at, depth)
+		if numOpen == 0 {
 			break
 		}
 	}

@@ -57,7 +57,8 @@ func (o *outliner) addStatements(start, end int, in scope) {
 			if i > start && s.last+1 < end && o.isConditionalMacro(s) {
 				s.first, s.last = s.head-1, s.last+1
 			}
-			if i = s.last; !o.isPrefix(s, end) {
+			i = s.last
+			if !o.isPrefix(s, end) {
 				o.addStatement(s, in)
 				first = i + 1
 			}

@@ -61,7 +61,8 @@ func pieceEnd(text []byte, keepsDiffsWhole bool) int {
 	if keepsDiffsWhole {
 		end = bytes.LastIndex(text[half:], []byte("\ndiff ")) + 1
 	}
-	if end = cmp.Or(end, bytes.LastIndexByte(text[half:], '\n')+1); end == 0 {
+	end = cmp.Or(end, bytes.LastIndexByte(text[half:], '\n')+1)
+	if end == 0 {
 		end = cutPoint(string(text[half:]))
 	}
 	return half + end
