@@ -6,7 +6,7 @@ import "slices"
 
 // withoutNamesakes drops the code of the files that a query names only by a path in another worktree, and says so.
 func withoutNamesakes(c *corpus, q *query, found retrieval) retrieval {
-	if q.kind != logQuery && q.kind != questionQuery && q.kind != locationsQuery {
+	if q.kind != logQuery && !q.isOrHas(questionQuery) && !q.isOrHas(locationsQuery) {
 		return found
 	}
 	rest, paths := cutOtherWorktrees(c, q.lines)
@@ -24,7 +24,7 @@ func withoutNamesakes(c *corpus, q *query, found retrieval) retrieval {
 	}
 	found.snippets = filter(found.snippets, func(s snippet) bool { return !isNamesake[s.source] })
 	if len(found.worthShowing()) == 0 {
-		found.snippets, found.isMiss = nil, q.kind == locationsQuery
+		found.snippets, found.isMiss = nil, q.onlyLocations() != nil
 	}
 	slices.Sort(paths)
 	for _, name := range first(slices.Compact(paths), 2) {
